@@ -1,0 +1,50 @@
+"""The road map of Romania from Russell and Norvig, Artificial Intelligence: A Modern Approach."""
+
+from support.graph import DirectedGraph
+
+# Kilometres. Every road runs both ways and is listed once.
+ROADS = {
+    "Arad": {"Sibiu": 140, "Timisoara": 118, "Zerind": 75},
+    "Bucharest": {"Fagaras": 211, "Giurgiu": 90, "Pitesti": 101, "Urziceni": 85},
+    "Craiova": {"Drobeta": 120, "Pitesti": 138, "Rimnicu Vilcea": 146},
+    "Hirsova": {"Eforie": 86, "Urziceni": 98},
+    "Iasi": {"Neamt": 87, "Vaslui": 92},
+    "Lugoj": {"Mehadia": 70, "Timisoara": 111},
+    "Mehadia": {"Drobeta": 75},
+    "Oradea": {"Sibiu": 151, "Zerind": 71},
+    "Rimnicu Vilcea": {"Pitesti": 97, "Sibiu": 80},
+    "Sibiu": {"Fagaras": 99},
+    "Urziceni": {"Vaslui": 142},
+}
+
+STRAIGHT_TO_BUCHAREST = {
+    "Arad": 366,
+    "Bucharest": 0,
+    "Craiova": 160,
+    "Drobeta": 242,
+    "Eforie": 161,
+    "Fagaras": 176,
+    "Giurgiu": 77,
+    "Hirsova": 151,
+    "Iasi": 226,
+    "Lugoj": 244,
+    "Mehadia": 241,
+    "Neamt": 234,
+    "Oradea": 380,
+    "Pitesti": 100,
+    "Rimnicu Vilcea": 193,
+    "Sibiu": 253,
+    "Timisoara": 329,
+    "Urziceni": 80,
+    "Vaslui": 199,
+    "Zerind": 374,
+}
+
+
+def romania(start: str = "Arad") -> DirectedGraph:
+    """Drive from `start` to Bucharest, with the straight-line distance as the heuristic."""
+    if start not in STRAIGHT_TO_BUCHAREST:
+        raise ValueError(f"{start!r} is not on the map: try {', '.join(STRAIGHT_TO_BUCHAREST)}")
+    edges = [(one, other, km) for one, roads in ROADS.items() for other, km in roads.items()]
+    edges += [(other, one, km) for one, other, km in edges]
+    return DirectedGraph.from_edges(edges, start, ["Bucharest"], STRAIGHT_TO_BUCHAREST)
