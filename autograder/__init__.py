@@ -1,0 +1,10 @@
+"""Staff only: everything that students must not see, and the searchlab command."""
+
+from pathlib import Path
+
+#: Holds support/, solution/ and assignment.toml, in a checkout, a wheel and the staff zip alike.
+ROOT = Path(__file__).resolve().parent.parent
+
+
+class StaffError(Exception):
+    """Something that the person running searchlab has to put right. The command exits with 2."""

@@ -11,9 +11,9 @@ from support import InformedProblemState
 # Run `python lab.py table`, and paste what it prints over these lines. Steps is the number of
 # moves in a shortest solution; the other columns count the states that your searches expanded.
 #
-# BEGIN SOLUTION
+# BEGIN HIDDEN
 # Problem  Steps    BFS  A*(tiles)  A*(dist)
-# END SOLUTION
+# END HIDDEN
 # STENCIL: # Problem  Steps  BFS  A*(tiles)  A*(dist)
 # STENCIL: # A        ?      ?    ?          ?
 # STENCIL: # B        ?      ?    ?          ?
@@ -29,6 +29,7 @@ from support import InformedProblemState
 DIRECTIONS = {"up": (-1, 0), "down": (1, 0), "left": (0, -1), "right": (0, 1)}
 
 # END HIDDEN
+
 
 class EightPuzzle(InformedProblemState):
     """A board. `tiles` is a list of nine ints, row by row, with 0 for the blank.

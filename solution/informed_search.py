@@ -1,10 +1,10 @@
 """Run your own astar on ProblemStates and print the moves. This file is complete.
 
-    from eight_puzzle import EightPuzzle, tiles_out_of_place
-    from informed_search import InformedSearch
-    from support.boards import BOARDS, GOAL
+from eight_puzzle import EightPuzzle, tiles_out_of_place
+from informed_search import InformedSearch
+from support.boards import BOARDS, GOAL
 
-    InformedSearch(EightPuzzle(BOARDS["A"]), EightPuzzle(GOAL), tiles_out_of_place)
+InformedSearch(EightPuzzle(BOARDS["A"]), EightPuzzle(GOAL), tiles_out_of_place)
 """
 
 from __future__ import annotations

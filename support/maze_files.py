@@ -55,7 +55,9 @@ def _rows(text: str) -> dict[int, str]:
         raise ValueError(f"a maze may have at most {MAX_CELLS:,} cells")
     rows = {number: line.rstrip() for number, line in enumerate(text.splitlines(), 1)}
     filled = [number for number, row in rows.items() if row]
-    return {number: row for number, row in rows.items() if filled and filled[0] <= number <= filled[-1]}
+    return {
+        number: row for number, row in rows.items() if filled and filled[0] <= number <= filled[-1]
+    }
 
 
 def _costs(rows: dict[int, str], legend: dict[str, int], width: int) -> list[list[int]]:

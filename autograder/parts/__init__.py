@@ -1,0 +1,1 @@
+"""The parts that need secrets. Each stands in for the public module of the same name."""

@@ -1,0 +1,109 @@
+"""A worker process as its parent sees it: requests go in, and JSON or a Trouble comes out.
+
+Threads move the bytes, because Windows cannot wait on a pipe with a time limit.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+import queue
+import subprocess
+import sys
+import threading
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from support.checks.trouble import Trouble
+
+MAX_REPLY = 2_000_000
+ONE_THREAD = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+
+
+class Lost(Exception):
+    """The process has ended, or has to be ended."""
+
+    def __init__(self, trouble: Trouble) -> None:
+        self.trouble = trouble
+
+
+class Process:
+    def __init__(self, command: list[str], folder: Path, env: dict[str, str], **options: Any):
+        self.popen = subprocess.Popen(
+            command,
+            cwd=folder,
+            env=env | ONE_THREAD,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            **options,
+        )
+        self._requests: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+        self._replies: queue.Queue[bytes] = queue.Queue(maxsize=8)
+        self._closed = False
+        for pump in (self._write, self._read):
+            threading.Thread(target=pump, daemon=True).start()
+
+    def send(self, **request: Any) -> None:
+        self._requests.put(json.dumps(request, separators=(",", ":")).encode() + b"\n")
+
+    def receive(self, until: float) -> dict[str, Any]:
+        """Return the next message, or raise Lost if none has come by the time `until`."""
+        while time.monotonic() < until:
+            self.inspect()
+            try:
+                line = self._replies.get(timeout=0.05)
+            except queue.Empty:
+                if self.popen.poll() is None:
+                    continue
+                line = b""  # it has ended, but something it started holds the pipe open
+            if not line:
+                with suppress(subprocess.TimeoutExpired):
+                    raise Lost(Trouble.from_exit(self.popen.wait(timeout=1)))
+            if len(line) >= MAX_REPLY:
+                raise Lost(Trouble("garbled", f"it was larger than {MAX_REPLY:,} bytes"))
+            with suppress(ValueError, RecursionError):
+                if isinstance(message := json.loads(line), dict):
+                    return message
+            raise Lost(Trouble("garbled", "it wrote to, or closed, the grader's own pipe"))
+        raise Lost(Trouble("timeout"))
+
+    def inspect(self) -> None:
+        """Raise Lost if the process is over a limit. Only the sandbox sets any."""
+
+    def sweep(self) -> None:
+        """End whatever the student's code started. Only the sandbox can."""
+
+    def close(self) -> None:
+        self._closed = True
+        self.popen.kill()
+        self.popen.wait()
+        self._requests.put(b"")
+        with suppress(queue.Empty):
+            self._replies.get_nowait()  # frees the reader, if it is waiting for room
+
+    def _write(self) -> None:
+        assert self.popen.stdin
+        with suppress(OSError), self.popen.stdin as pipe:
+            while request := self._requests.get():
+                pipe.write(request)
+                pipe.flush()
+
+    def _read(self) -> None:
+        assert self.popen.stdout
+        with self.popen.stdout as pipe:
+            line = b"first"
+            while line and not self._closed:
+                self._replies.put(line := pipe.readline(MAX_REPLY))
+
+
+def launch_plainly(folder: Path, hash_seed: int) -> Process:
+    """Start a worker with no sandbox, as a student does on their own code."""
+    library = str(Path(__file__).resolve().parents[2])
+    program = (
+        f"import sys; sys.path[0] = {library!a}; "
+        "from support.checks.worker.serve import main; main()"
+    )
+    env = os.environ | {"PYTHONHASHSEED": str(hash_seed)}
+    return Process([sys.executable, "-c", program], folder, env)

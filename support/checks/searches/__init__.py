@@ -1,0 +1,4 @@
+"""Judges a search from the record of its calls.
+
+case -> the worker's record -> run -> rules, with replay -> mistakes -> shrink -> explain
+"""

@@ -1,0 +1,70 @@
+"""The worker's line to its parent, kept out of the way of print() and input()."""
+
+import io
+import os
+import sys
+from collections.abc import Callable
+from json import dumps, loads
+from typing import Any
+
+
+class Sink(io.RawIOBase):
+    """Discards what is printed, and remembers how much."""
+
+    printed = 0
+
+    def writable(self) -> bool:
+        return True
+
+    def fileno(self) -> int:
+        return 1
+
+    def write(self, data: Any) -> int:
+        Sink.printed += len(data)
+        return len(data)
+
+
+class Channel:
+    """Takes over standard input and output, and leaves harmless ones in their place."""
+
+    def __init__(self) -> None:
+        self._requests = os.fdopen(os.dup(0), "rb")
+        self._replies = os.fdopen(os.dup(1), "wb")
+        self._owner = os.getpid()
+        nowhere = os.open(os.devnull, os.O_RDWR)
+        for descriptor in (0, 1, 2):
+            os.dup2(nowhere, descriptor)
+        sys.stdout, sys.stderr = (
+            io.TextIOWrapper(io.BufferedWriter(Sink()), "utf-8", "replace") for _ in range(2)
+        )
+
+    def receive(self) -> Any:
+        """Return the next request, or end the process if the parent has gone."""
+        line = self._requests.readline()
+        if not line:
+            os._exit(0)
+        return loads(line)
+
+    def send(self, **message: Any) -> None:
+        if os.getpid() != self._owner:
+            os._exit(0)  # a copy that the student's code forked, and that ran on into ours
+        self._replies.write(dumps(message, separators=(",", ":")).encode() + b"\n")
+        self._replies.flush()
+
+    def run_apart(self, work: Callable[[], None]) -> None:
+        """Do `work`, in a copy of this process where there is fork, and report how it ended.
+
+        With fork, a crash costs no second import, and whatever the work changed is forgotten.
+        """
+        if not hasattr(os, "fork"):
+            work()
+            self.send(ended=0)
+        elif child := os.fork():
+            self.send(ended=os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]))
+        else:
+            self._owner = os.getpid()
+            try:
+                work()
+                os._exit(0)
+            finally:
+                os._exit(1)

@@ -1,0 +1,72 @@
+"""Ends the process when the student's code stops getting anywhere."""
+
+import _thread
+import os
+import signal
+import sys
+from collections.abc import Callable
+from time import process_time, sleep, thread_time
+
+from support.checks.worker import troubles
+
+POLL = 0.05
+_progress = 0
+
+
+def progress() -> None:
+    """Note that the student's code did something new, which renews its allowance."""
+    global _progress
+    _progress += 1
+
+
+class Watchdog:
+    """A thread that no `except` can stop. It counts CPU time, so a busy machine does not matter.
+
+    Time spent waiting without using the CPU is counted by the poll.
+    """
+
+    def __init__(self, report: Callable[[troubles.Report], None]) -> None:
+        self._report = report
+        self._main = _thread.get_ident()
+        self._lock = _thread.allocate_lock()
+        self._allowance: tuple[float, float] | None = None
+        self._spent = self._stalled = 0.0
+        _thread.start_new_thread(self._watch, ())
+
+    def arm(self, stall: float, total: float) -> None:
+        """Allow `stall` seconds without progress, and `total` seconds in all."""
+        with self._lock:
+            self._allowance, self._spent, self._stalled = (stall, total), 0.0, 0.0
+            _kill_after(stall + 2 * POLL)
+
+    def disarm(self) -> None:
+        with self._lock:
+            self._allowance = None
+            _kill_after(0)
+
+    def _watch(self) -> None:
+        used, seen = process_time() - thread_time(), _progress
+        while True:
+            sleep(POLL)
+            before, used = used, process_time() - thread_time()
+            with self._lock:
+                if self._allowance is None:
+                    continue
+                stall, total = self._allowance
+                _kill_after(stall + 2 * POLL)
+                waiting = used - before < POLL / 50
+                charge = POLL if waiting else used - before
+                self._spent += charge
+                self._stalled = self._stalled + charge if seen == _progress else 0
+                seen = _progress
+                if self._stalled > stall or self._spent > total:
+                    try:
+                        self._report(troubles.stuck(sys._current_frames()[self._main], waiting))
+                    finally:
+                        os._exit(0)
+
+
+def _kill_after(cpu_seconds: float) -> None:
+    """Have the kernel end a computation, such as 9**9**9, that never lets the thread run."""
+    if hasattr(signal, "setitimer"):
+        signal.setitimer(signal.ITIMER_PROF, cpu_seconds)
