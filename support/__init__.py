@@ -1,4 +1,4 @@
-"""The problems your searches run on. Read this package, but do not edit it: grading uses our copy."""
+"""The problems your searches run on. Do not edit this package: grading uses our copy."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any

@@ -89,7 +89,7 @@ class DirectedGraph(SearchProblem[Any]):
                     f"the heuristic has {len(heuristic)} values for {len(successors)} states"
                 )
             heuristic = dict(enumerate(heuristic))
-        self._estimates = {
+        self._estimates: dict[Any, float] = {
             self._known(state, "the heuristic's key"): _non_negative(
                 value, f"the heuristic of {state!r}"
             )

@@ -66,7 +66,7 @@ def entries(
     """Share out the points, and give each mistake its full explanation only once."""
     totals = [0, *accumulate(check.weight for check in checks)]
     marks = [round(points * total / totals[-1], 2) for total in totals]
-    made, explained = [], {}
+    made, explained = [], dict[str, str]()
     for check, (low, high), verdict in zip(checks, pairwise(marks), verdicts, strict=True):
         cause = verdict.text
         if verdict.credit < 1 and cause in explained:

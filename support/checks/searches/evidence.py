@@ -9,6 +9,7 @@ import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import pairwise
 from typing import Any
 
 from support.audit import TOLERANCE
@@ -147,7 +148,7 @@ def choices(run: Run, improve_g: bool = False) -> Iterator[tuple[Node, Node]]:
 
 
 def follows(run: Run, policy: str) -> bool:
-    """Say whether the path keeps each state's "first" parent, its "last", or its "last-open" one."""
+    """Say whether the path keeps each state's "first" parent, "last" or "last-open" one."""
     parents: dict[Any, Any] = {}
     closed = {run.case.start}
     for state in run.expansions:
@@ -157,4 +158,4 @@ def follows(run: Run, policy: str) -> bool:
             if overwrite or successor not in parents:
                 parents[successor] = state
     path = run.path or []
-    return all(parents.get(after) == state for state, after in zip(path, path[1:], strict=False))
+    return all(parents.get(after) == state for state, after in pairwise(path))

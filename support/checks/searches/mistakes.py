@@ -143,7 +143,7 @@ RETURNING = (
     ),
     in_the_path(
         "path-of-non-states",
-        "Your path holds things that wrap or describe states. It should hold the states themselves.",
+        "Your path holds things that wrap or describe states. It needs the states themselves.",
         lambda run, path: path and all(isinstance(item, Foreign) for item in path[1:]),
     ),
     Mistake(
@@ -333,7 +333,7 @@ def by_priority(id: str, hint: str, *priorities: Priority) -> Mistake:
     return Mistake(id, hint, ("order", "best"), proven_by=lambda e: e.ordered_by(*priorities))
 
 
-def rounded(way: Callable[[float], float]) -> list[Priority]:
+def rounded(way: Any) -> list[Priority]:
     """The places where a student might round."""
 
     def as_it_goes(node: Node) -> float:
@@ -460,7 +460,7 @@ CHEAPEST_PATHS = (
     ),
     Mistake(
         "zero-cost-cycle",
-        "You treat an equally cheap way to a state as an improvement, so a cycle that costs nothing "
+        "You treat an equally cheap way to a state as an improvement, so a zero-cost cycle "
         "never ends. When is a new path really better than the one you have?",
         ("repeat", "answer"),
         lambda run: 0 in run.case.costs and stopped_by(run, *ENDLESS),

@@ -103,7 +103,7 @@ REOPENING = (
 DEEP = (
     Case(
         "deep",
-        {state: {state + 1: 1} for state in range(1, 1501)} | {1501: {}},
+        {state: {state + 1: 1} if state < 1501 else {} for state in range(1, 1502)},
         start=1,
         goals=frozenset({1501}),
         about="The states are 1, 2, ... 1501 in one line, and the last is the goal.",
@@ -111,12 +111,11 @@ DEEP = (
 )
 
 # No two costs are equal, so a heap has no tie to settle with ==.
+_FAN: dict[int, dict[int, float]] = {1: {leaf: leaf for leaf in range(2, 402)}, 200: {402: 1000}}
 WIDE = (
     Case(
         "wide",
-        {1: {state: state for state in range(2, 402)}}
-        | {state: {} for state in range(2, 403)}
-        | {200: {402: 1000}},
+        {state: _FAN.get(state, {}) for state in range(1, 403)},
         start=1,
         goals=frozenset({402}),
         dress="counted",

@@ -114,7 +114,7 @@ class DepthFirst(Replay):
         }
 
     def _resumes_at(self, stack: list[tuple[Any, dict[Any, None]]], state: Any) -> int | None:
-        """Return how much of `stack` stays when `state` is asked about, or None if it may not be."""
+        """Return how much of `stack` stays when `state` is asked about, if it may be."""
         for height in range(len(stack), 0, -1):
             owner, pending = stack[height - 1]
             if owner == state:

@@ -137,7 +137,7 @@ def plain_result(result: Any, numbers: dict[Any, int]) -> dict[str, Any]:
 
 def plain_number(value: Any) -> float | str:
     """Return a Python or numpy number as a plain one, and anything else as text."""
-    if isinstance(value, Real) and not isinstance(value, bool) and abs(value) < 1e15:
+    if isinstance(value, Real) and not isinstance(value, bool) and -1e15 < value < 1e15:  # type: ignore[operator]
         return float(value)
     return reprlib.repr(value)
 

@@ -44,7 +44,7 @@ def stuck(frame: FrameType, waiting: bool) -> Report:
 
 
 def _frames(frames: Iterable[tuple[FrameType, int]]) -> str:
-    shown = {}
+    shown: dict[str, None] = {}
     for frame, line in frames:
         path = frame.f_code.co_filename
         name = path.removeprefix(FOLDER)
