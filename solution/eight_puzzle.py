@@ -12,7 +12,15 @@ from support import InformedProblemState
 # moves in a shortest solution; the other columns count the states that your searches expanded.
 #
 # BEGIN HIDDEN
-# Problem  Steps    BFS  A*(tiles)  A*(dist)
+# Problem  Steps  BFS    A*(tiles)  A*(dist)
+# A        2      5      2          2
+# B        6      78     7          6
+# C        8      236    17         8
+# D        10     768    38         22
+# E        10     902    38         22
+# F        12     2125   97         17
+# G        15     7694   374        52
+# H        20     60070  3853       215
 # END HIDDEN
 # STENCIL: # Problem  Steps  BFS  A*(tiles)  A*(dist)
 # STENCIL: # A        ?      ?    ?          ?
@@ -62,7 +70,7 @@ class EightPuzzle(InformedProblemState):
         # END SOLUTION
 
     def operatorNames(self) -> list[str]:
-        """Return a different name for each result of applyOperators(), in the same order.
+        """Return a name (a str) for each result of applyOperators(), in the same order.
 
         The names and their order are up to you.
         """

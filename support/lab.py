@@ -72,8 +72,9 @@ def check(course: Course, context: Context, options: argparse.Namespace) -> int:
         raise ValueError(f"there is no part {unknown[0]!r}: choose from {', '.join(course.points)}")
     entries: list[Entry] = []
     for name in names:
-        seconds = course.limits.deadline_seconds
-        graded = run_part(name, course.part(name), course.points[name], context, seconds)
+        part = course.part(name)
+        points = course.points[name] if getattr(part, "SCORED", True) else 0
+        graded = run_part(name, part, points, context, course.limits.deadline_seconds)
         print(show_entries(graded), end="\n\n")
         entries += graded
     for warning in import_warnings(context):

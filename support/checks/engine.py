@@ -61,13 +61,15 @@ def run_part(
 
 
 def entries(
-    name: str, checks: Sequence[Check], points: float, verdicts: Sequence[Verdict]
+    name: str, checks: Sequence[Check], points: float, verdicts: Sequence[Verdict | None]
 ) -> list[Entry]:
     """Share out the points, and give each mistake its full explanation only once."""
-    totals = [0, *accumulate(check.weight for check in checks)]
+    pairs = [pair for pair in zip(checks, verdicts, strict=True) if pair[1]]
+    totals = [0, *accumulate(check.weight for check, _ in pairs)]
     marks = [round(points * total / totals[-1], 2) for total in totals]
     made, explained = [], dict[str, str]()
-    for check, (low, high), verdict in zip(checks, pairwise(marks), verdicts, strict=True):
+    for (check, verdict), (low, high) in zip(pairs, pairwise(marks), strict=True):
+        assert verdict
         cause = verdict.text
         if verdict.credit < 1 and cause in explained:
             verdict = replace(verdict, text=f'Same cause as "{explained[cause]}".', diagnosis=None)

@@ -4,12 +4,14 @@ A part is a module in `support.checks.parts`, named as in assignment.toml, that 
 
     FILE             the student's file that it grades, or None
     CHECKS           a sequence of Check
-    grade(context)   a Verdict for each check
+    grade(context)   a Verdict for each check, or None for one that does not apply
     ONLY_GRADESCOPE  a sentence on what the local check cannot see
 
 and, if it likes:
 
     EXTRA_FILES      more files that the handout needs for it
+    SCORED = False   if its local check says nothing about the score
+    UNSEEN = False   if its grade does not depend on the seed
     ALGORITHMS       searches for `lab.py watch`
     print_table(context, options), add_table_options(parser)   for `lab.py table`
 
@@ -56,16 +58,17 @@ class Context:
     limits: Limits
     clock: Clock
     seed: int | None = None  # of the unseen cases; None where only public ones are run
-    students: dict[tuple[str, int], Student] = field(default_factory=dict)
+    parts: tuple[str, ...] = ()  # the names of those that are on
+    students: dict[tuple[str | None, int], Student] = field(default_factory=dict)
 
-    def student(self, file: str, seed: int = 0) -> Student:
+    def student(self, file: str | None, seed: int = 0) -> Student:
         """Return the worker that holds `file`. Parts share it, so the file is imported once."""
-        if (file, seed) not in self.students:
-            for other in self.students.values():
+        new = Student(self.submission, self.launch, self.limits, self.clock, seed)
+        student = self.students.setdefault((file, seed), new.use(file) if file else new)
+        for other in self.students.values():
+            if other is not student:
                 other.close()  # one at a time, to stay small
-            student = Student(self.submission, self.launch, self.limits, self.clock, seed)
-            self.students[file, seed] = student.use(file)
-        return self.students[file, seed]
+        return student
 
     def close(self) -> None:
         for student in self.students.values():

@@ -11,9 +11,9 @@ WIDTH = 78
 def show_entries(entries: Iterable[Entry]) -> str:
     lines = []
     for entry in entries:
-        score = f"{entry.score:g} / {entry.max_score:g}"
+        score = f"{entry.score:g} / {entry.max_score:g}" if entry.max_score else ""
         mark = "ok  " if entry.passed else "FAIL"
-        lines.append(f"{mark} {entry.name.ljust(WIDTH - 6 - len(score))} {score}")
+        lines.append(f"{mark} {entry.name.ljust(WIDTH - 6 - len(score))} {score}".rstrip())
         text = textwrap.indent(entry.verdict.text, " " * 5)
         if text:
             lines.append(f"\n{text}\n" if "\n" in text else text)

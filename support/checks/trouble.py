@@ -21,12 +21,16 @@ MESSAGES = {
     "input": "Your code called input(), but nobody is at the keyboard. ({detail})",
     "recursion": "Your code recursed too deeply. {detail}",
     "memory": "Your code ran out of memory. Does something grow without end?",
+    "forbidden": "Your code tried something that the grader does not allow, such as using the "
+    "network, another process or a file outside your submission. {detail}",
     "disk": "Your code wrote too many or too large files, and was stopped.",
+    "processes": "Your code started too many processes or threads. {detail}",
     "timeout": "Your code ran out of time and was stopped. Is there an endless loop?",
     "printing": "Your code kept printing until it ran out of time. Is there an endless loop?",
     "blocked": "Your code was blocked, waiting or sleeping, until it ran out of time.",
     "empty-queue": "Your code called get() on an empty Queue, which would block for ever.",
     "runaway": "Your search does not end: it was stopped after {detail}.",
+    "wrong-type": "Your code returned the wrong thing: {detail}.",
     "died": "Your code ended the whole Python process: {detail}.",
     "garbled": "What came back from your code was unusable: {detail}.",
     "deadline": "This was not run: your code had used up the time for grading.",
@@ -41,7 +45,7 @@ PYTHON_2 = (
 # (kind as the worker saw it, pattern, more telling kind)
 REFINEMENTS = (
     ("syntax", r"null bytes|codec can't decode byte|(?i:non-utf-8)", "encoding"),
-    ("error", r"^ValueError: source code .* null bytes|^UnicodeDecodeError[^\n]*\n$", "encoding"),
+    ("error", r"^ValueError: source code .* null bytes", "encoding"),
     ("syntax", PYTHON_2, "python-2"),
     ("error", rf"^(Name|Attribute|ModuleNotFound)Error[^\n]*({PYTHON_2})", "python-2"),
     ("error", r"^NotImplementedError", "not-written"),
@@ -51,6 +55,8 @@ REFINEMENTS = (
     ("error", r"^RecursionError", "recursion"),
     ("error", r"^\w*MemoryError", "memory"),
     ("error", r"^OSError.*File too large", "disk"),
+    ("error", r"^BlockingIOError: \[Errno 11\]|^RuntimeError: can't start new", "processes"),
+    ("error", r"^PermissionError", "forbidden"),
 )
 
 

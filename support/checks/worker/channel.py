@@ -4,6 +4,7 @@ import io
 import os
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from json import dumps, loads
 from typing import Any
 
@@ -56,10 +57,11 @@ class Channel:
 
         With fork, a crash costs no second import, and whatever the work changed is forgotten.
         """
-        if not hasattr(os, "fork"):
+        child = _fork()
+        if child is None:
             work()
             self.send(ended=0)
-        elif child := os.fork():
+        elif child:
             self.send(ended=os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]))
         else:
             self._owner = os.getpid()
@@ -68,3 +70,16 @@ class Channel:
                 os._exit(0)
             finally:
                 os._exit(1)
+
+
+def _fork() -> int | None:
+    """Fork, unless the system cannot or the student's threads have used up the allowance."""
+    if not hasattr(os, "fork"):
+        return None
+    with suppress(ChildProcessError):
+        while os.waitpid(-1, os.WNOHANG)[0]:
+            pass  # dead strays count against the allowance until they are collected
+    try:
+        return os.fork()
+    except OSError:
+        return None

@@ -10,13 +10,16 @@ from time import process_time, sleep, thread_time
 from support.checks.worker import troubles
 
 POLL = 0.05
-_progress = 0
+_progress, _granted = 0, 0.0
 
 
-def progress() -> None:
-    """Note that the student's code did something new, which renews its allowance."""
-    global _progress
-    _progress += 1
+def progress(seconds: float = 0) -> None:
+    """Note that the student's code did something new, which renews its allowance.
+
+    The next step gets `seconds`, if that is more than the usual.
+    """
+    global _progress, _granted
+    _progress, _granted = _progress + 1, seconds
 
 
 class Watchdog:
@@ -35,6 +38,7 @@ class Watchdog:
 
     def arm(self, stall: float, total: float) -> None:
         """Allow `stall` seconds without progress, and `total` seconds in all."""
+        progress()
         with self._lock:
             self._allowance, self._spent, self._stalled = (stall, total), 0.0, 0.0
             _kill_after(stall + 2 * POLL)
@@ -52,7 +56,7 @@ class Watchdog:
             with self._lock:
                 if self._allowance is None:
                     continue
-                stall, total = self._allowance
+                stall, total = max(self._allowance[0], _granted), self._allowance[1]
                 _kill_after(stall + 2 * POLL)
                 waiting = used - before < POLL / 50
                 charge = POLL if waiting else used - before

@@ -1,0 +1,154 @@
+"""Drives the suite worker: which tests pass against an implementation?"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from autograder.parts.tests.implementations import Implementation
+from support.checks.part import Context
+from support.checks.process import Lost, Process
+from support.checks.shapes import fits
+from support.checks.student import read_ending, read_reply
+from support.checks.trouble import HANGS, Trouble
+
+PROGRAM = "inside.suite"
+REPORT = {"kind": str, "detail": str, "where": str}
+LISTING = {"tests": [str], "idle": [str], "broken": [{"file": str, "trouble": REPORT}]}
+MOST_STOPS = 2  # hangs or crashes to sit through for one faulty implementation
+
+
+@dataclass
+class Trial:
+    """The suite against one implementation. A file that did not import counts as one test."""
+
+    passed: dict[str, float] = field(default_factory=dict)  # with the CPU seconds that each took
+    failed: dict[str, Trouble] = field(default_factory=dict)
+    skipped: set[str] = field(default_factory=set)
+    stopped: list[str] = field(default_factory=list)  # those of `failed` that ended the process
+
+
+class Suite:
+    def __init__(self, context: Context) -> None:
+        self.context, folder = context, context.submission.folder
+        self.files = sorted(
+            str(p.relative_to(folder)) for p in folder.rglob("test_*.py") if p.is_file()
+        )
+        self.left_out: set[str] = set()  # tests and files that later runs leave out
+        self.idle: set[str] = set()  # tests without an assertion
+        self._unloadable: dict[str, Trouble] = {}
+        self._collect_first = True
+        self._process: Process | None = None
+        self._at = ""  # the file or test that is running
+
+    def run(self, implementation: Implementation, to_the_end: bool = True) -> Trial:
+        """Run every test. One that hangs or crashes fails alone, and the rest are run afresh."""
+        trial = Trial()
+        while not self.context.clock.expired and (to_the_end or len(trial.stopped) < MOST_STOPS):
+            self._at = ""
+            try:
+                self._attempt(implementation, trial)
+                break
+            except Lost as lost:
+                self.close()
+                self.context.clock.hangs += lost.trouble.kind in HANGS
+                if self.context.clock.expired:
+                    break
+                nowhere = not self._at or self._at in trial.failed
+                trial.failed[self._at or "."] = lost.trouble
+                trial.stopped.append(self._at or ".")
+                if nowhere:
+                    break
+        trial.failed |= self._unloadable
+        return trial
+
+    def close(self) -> None:
+        if self._process:
+            self._process.close()
+        self._process = None
+
+    def _seconds(self, allowance: float) -> float:
+        return allowance / (4 if self.context.clock.hangs > 1 else 1)
+
+    def _wanted(self, *gone: Any) -> list[str]:
+        """List the files that are not gone, nor in a folder that is."""
+        names = {name for some in (self.left_out, self._unloadable, *gone) for name in some}
+        return [f for f in self.files if not names & {f, *map(str, Path(f).parents)}]
+
+    def _start(self) -> Process:
+        submission, limits = self.context.submission, self.context.limits
+        while True:
+            self.close()
+            self._process = process = self.context.launch(0, PROGRAM, submission.files.values())
+            places = (*self.files, *submission.files.values(), "any")
+            process.send(
+                files=self._wanted(),
+                folders=list(dict.fromkeys(str(Path(place).parent) for place in places)),
+                collect_first=self._collect_first,
+                import_seconds=self._seconds(limits.suite_seconds),
+            )
+            try:
+                message = self._after_collection(process, {"needs_implementation": bool})
+            except Lost as lost:
+                if not self._at or self._at in self._unloadable or self.context.clock.expired:
+                    raise
+                self.context.clock.hangs += lost.trouble.kind in HANGS
+                self._unloadable[self._at] = lost.trouble
+                continue
+            if not (message["needs_implementation"] and self._collect_first):
+                process.sweep()
+                self._at = ""
+                return process
+            self._collect_first = False
+
+    def _after_collection(self, process: Process, shape: dict[str, Any]) -> dict[str, Any]:
+        until = self.context.clock.after(self.context.limits.suite_seconds * 2)
+        while fits(message := process.receive(until), {"collecting": str}):
+            if message["collecting"] in self.files or not self._at.endswith(".py"):
+                self._at = message["collecting"]
+        if not fits(message, shape):
+            raise _ending(message)
+        return message
+
+    def _attempt(self, implementation: Implementation, trial: Trial) -> None:
+        process, clock = self._process or self._start(), self.context.clock
+        seconds = self._seconds(self.context.limits.test_seconds)
+        process.send(fork=True)
+        if not fits(message := process.receive(clock.after(0)), {"ready": bool}):
+            raise _ending(message)
+        process.send(
+            bytecode=implementation.bytecode(),
+            files=self._wanted(trial.failed),
+            left_out=sorted({*self.left_out, *trial.passed, *trial.failed, *trial.skipped}),
+            seconds=seconds,
+        )
+        listing = self._after_collection(process, LISTING)
+        self.idle.update(listing["idle"])
+        for broken in listing["broken"]:
+            trial.failed[broken["file"]] = Trouble.reported(*(broken["trouble"][k] for k in REPORT))
+        for self._at in listing["tests"]:  # noqa: B020
+            message = process.receive(clock.after(seconds))
+            if not fits(message, {"seen": {"outcome": str}}):
+                raise _ending(message)
+            outcome = read_reply(message, {"outcome": str, "seconds": float})
+            if outcome.seen["outcome"] == "passed":
+                trial.passed[self._at] = outcome.seen["seconds"]
+            elif outcome.seen["outcome"] == "skipped":
+                trial.skipped.add(self._at)
+            else:
+                trial.failed[self._at] = outcome.trouble or Trouble("error")
+        try:
+            strays = process.receive(clock.after(0)).get("strays")
+            read_ending(process.receive(clock.after(0)))
+            if strays:
+                process.sweep()
+        except Lost:
+            self.close()
+
+
+def _ending(message: dict[str, Any]) -> Lost:
+    """Explain a message that came in place of the one we were waiting for."""
+    if "ended" in message:
+        return Lost(Trouble.from_exit(read_ending(message)))
+    return Lost(read_reply(message, {}).trouble or Trouble("garbled", "it was out of turn"))

@@ -1,0 +1,116 @@
+"""Your tests of the searches. Run them with `pytest`.
+
+Gradescope runs them on our code, not yours. A test counts only if it passes on every correct
+search, so assert what the contract in search.py promises, and nothing that it leaves free.
+"""
+
+import pytest
+
+from search import astar, bfs, dfs
+from support import DirectedGraph, Maze
+
+# BEGIN HIDDEN
+every_search = pytest.mark.parametrize("search", [bfs, dfs, astar])
+
+
+def graph(text, goals="G", **estimates):
+    """Read edges such as "SA1 AG2.5". Each letter of `goals` is a goal."""
+    edges = [(edge[0], edge[1], float(edge[2:])) for edge in text.split()]
+    return DirectedGraph.from_edges(edges, "S", list(goals), estimates)
+
+
+# END HIDDEN
+@pytest.mark.parametrize("search", [bfs, dfs, astar])
+def test_a_graph_with_one_route(search):
+    # States are row numbers. matrix[i][j] is the cost from i to j, or None for no edge.
+    matrix = [
+        [None, 1, None, 4],
+        [None, None, 2, None],
+        [None, None, None, None],
+        [None, None, None, None],
+    ]
+    path, stats = search(DirectedGraph(matrix, goal_indices={2}, start_state=0))
+    # Assert something about path and stats here.
+    # BEGIN SOLUTION
+    assert path == [0, 1, 2]
+    assert stats["path_length"] == 3
+    # END SOLUTION
+
+
+def test_a_graph_with_names_and_a_heuristic():
+    edges = [("S", "A", 1), ("A", "G", 100), ("S", "B", 10), ("B", "G", 10)]
+    problem = DirectedGraph.from_edges(edges, "S", ["G"], heuristic={"A": 1, "B": 10})
+    path, _ = astar(problem)
+    # BEGIN SOLUTION
+    assert path == ["S", "B", "G"]
+    # END SOLUTION
+
+
+def test_a_maze():
+    # States are (row, column). # is a wall, and a digit is the cost of entering that cell.
+    maze = Maze.from_text("""
+        .....
+        .###.
+        S.9.G
+    """)
+    path, _ = bfs(maze)
+    # BEGIN SOLUTION
+    assert path == [(2, column) for column in range(5)]
+    # END SOLUTION
+
+
+# BEGIN HIDDEN
+@every_search
+def test_a_start_that_is_a_goal_is_the_whole_path(search):
+    assert search(graph("SA1 AS1", goals="S"))[0] == ["S"]
+
+
+@every_search
+def test_no_path_is_none_even_with_cycles(search):
+    path, stats = search(graph("SA0 AS0 AB1 BA1"))
+    assert path is None
+    assert stats["path_length"] == 0
+
+
+def test_bfs_finds_the_nearest_goal_and_counts_only_expansions():
+    path, stats = bfs(graph("SA1 SB1 SC1 AD1 DH1 BG1 CE1 EH1", goals="GH"))
+    assert path == ["S", "B", "G"]
+    assert stats["states_expanded"] <= 6
+
+
+def test_bfs_reports_its_largest_frontier():
+    _, stats = bfs(graph("SA1 SB1 SC1 SD1 SE1 AF1 FH1 HG1"))
+    assert 4 <= stats["max_frontier_size"] <= 6
+
+
+def test_dfs_follows_one_branch_to_its_end():
+    _, stats = dfs(graph("SA1 AB1 BC1 CG1 SD1 DE1 EF1 FH1", goals="GH"))
+    assert stats["states_expanded"] <= 5
+
+
+def test_astar_counts_only_expansions_and_uses_its_heuristic():
+    _, stats = astar(graph("SA1 SB1 SC1 SD1 SG3", A=9, B=9, C=9, D=9))
+    assert stats["states_expanded"] <= 2
+
+
+@pytest.mark.parametrize(
+    ("problem", "cheapest"),
+    [
+        pytest.param(graph("SA1 SB5 AB1 BG1"), "SABG", id="later-way-is-better"),
+        pytest.param(graph("SA1 SB2 AB5 BG1"), "SBG", id="later-way-is-worse"),
+        pytest.param(graph("SA.9 AG.9 SG1.5"), "SG", id="fractions"),
+        pytest.param(graph("SA1 AG9 SG11", A=9), "SAG", id="close-rival"),
+        pytest.param(graph("SA1 SB3 AB1 BG3", A=4), "SABG", id="needs-reopening"),
+    ],
+)
+def test_astar_finds_the_cheapest_path(problem, cheapest):
+    assert astar(problem)[0] == list(cheapest)
+
+
+def test_astar_never_compares_states():
+    start, left, right = object(), object(), object()
+    problem = DirectedGraph.from_edges([(start, left, 1), (start, right, 1)], start, [right])
+    assert astar(problem)[0] == [start, right]
+
+
+# END HIDDEN

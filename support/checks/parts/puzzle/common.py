@@ -1,0 +1,83 @@
+"""What the puzzle's checks share: asking about each board, and wording a failure."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from support.boards import draw_boards
+from support.checks.part import Verdict
+from support.checks.report import paragraph
+from support.checks.student import Outcome, Student
+from support.checks.trouble import printable
+
+Facts = dict[str, Any]  # one board's entry in answers.json
+Answered = list[tuple[Facts, Outcome]]
+
+# By diagnosis id.
+HINTS = {
+    "changes-original": "A search keeps many boards at once, so none may change once it is made. "
+    "Do you work on a copy of the list, or on another name for the same list?",
+    "moves-wrap": "The blank left one edge of the board and came back at another. Neighbours in "
+    "the list are not always neighbours on the board, and a negative index counts from the end. "
+    "Which row and column is the blank in?",
+    "missing-move": "Can the blank go each of the four ways from every square that has room?",
+    "names-mismatch": "operatorNames()[i] names applyOperators()[i]. When you leave a move out, "
+    "do you leave out its name too?",
+    "unhashable-state": "A class that defines __eq__ loses its hash, so it cannot go in a set. "
+    "The base class makes both for you from equals() and str(): do you need your own __eq__?",
+    "key-disagrees": "Searches find boards by dictkey(), which is str(board) unless you override "
+    "it. Is it the same exactly when equals() is True?",
+    "blank-counted": "Your answers are what you get by treating the blank as a tile. Is it one?",
+    "flat-indices": "Your answers come from the difference between two positions in the list. "
+    "Positions 2 and 3 differ by one: how many moves apart are those squares?",
+    "goal-ignored": "Your answer is the same whatever the goal. Where do you use that argument?",
+    "heuristic-unfinished": "You return the same thing for every board. Is the function finished, "
+    "and does it return what it works out?",
+}
+
+
+def ask(
+    student: Student,
+    task: str,
+    answers: list[Facts],
+    shape: dict[str, Any],
+    keys: Sequence[str] = (),
+    **given: str,
+) -> Answered:
+    """Run a task on each board. It is told only the board and `keys`, never an answer."""
+    inputs = [given | {key: facts[key] for key in ("board", *keys)} for facts in answers]
+    outcomes = student.run(f"support.checks.worker.puzzle_tasks:{task}", inputs, shape)
+    return list(zip(answers, outcomes, strict=False))
+
+
+def first_failure(answered: Answered, test: Callable[[Facts, Any], Verdict | None]) -> Verdict:
+    for facts, outcome in answered:
+        if trouble := outcome.trouble:
+            about_board = trouble.kind in ("error", "timeout", "recursion")
+            return Verdict.troubled(trouble, draw(("board", facts["board"])) * about_board)
+        if verdict := test(facts, outcome.seen):
+            return verdict
+    return Verdict()
+
+
+def failure(text: str, diagnosis: str | None, *boards: tuple[str, str]) -> Verdict:
+    blocks = [
+        draw(*boards),
+        paragraph(printable(text, 400)),
+        paragraph(HINTS.get(diagnosis or "", "")),
+        "Run it again: python lab.py check puzzle",
+    ]
+    return Verdict(0, "\n\n".join(filter(None, blocks)), diagnosis)
+
+
+def draw(*boards: tuple[str, str]) -> str:
+    """Draw boards that are nine digits, and quote anything else."""
+    proper = [(label, board) for label, board in boards if len(board) == 9 and board.isdecimal()]
+    drawn = draw_boards(*((label, [int(tile) for tile in board]) for label, board in proper))
+    odd = [
+        f"{label}: {printable(board, 80)}"
+        for label, board in boards
+        if (label, board) not in proper
+    ]
+    return "\n".join([drawn, *odd])

@@ -1,0 +1,79 @@
+"""Finds the table in a file, however it was typed."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, field
+
+COLUMNS = ("Steps", "BFS", "A*(tiles)", "A*(dist)")
+HEADINGS = (r"steps|moves", r"bfs", r"tile|misplaced", r"dist|manh")
+
+_LEAD = r"[\s#|*>\"'\u2502-]*"
+ROW = re.compile(
+    rf"(?i){_LEAD}(?:(?:board|problem|puzzle)\s*)?\(?([a-h])\b[*]*[).:]?(?=[\s|,;&])(.*)"
+)
+# A number may have separators between its thousands. A word or a dash holds an empty cell's place.
+CELL = re.compile(r"\d{1,3}(?:[,_'\u202f\u2009]\d{3})+(?!\d)|[^\s|,;&\u2502]+")
+NUMBER = re.compile(r"~?\**(\d[\d,_'\u202f\u2009]{0,12})(?:\.0)?\**")
+
+
+@dataclass
+class Table:
+    cells: dict[tuple[str, str], int] = field(default_factory=dict)  # by (board, column)
+    doubts: dict[tuple[str, str], str] = field(default_factory=dict)  # why a cell is unreadable
+
+
+def read_table(text: str) -> Table:
+    table, order, lines = Table(), COLUMNS, dict[tuple[str, str], int]()
+    for number, line in enumerate(text.splitlines(), 1):
+        if len(line) > 300:
+            continue
+        order = _header(line) or order
+        if not (row := ROW.fullmatch(line.rstrip("\"' \t\\"))):
+            continue
+        board, cells = row[1].upper(), _cells(row[2])
+        if not any(NUMBER.fullmatch(cell) for cell in cells[:1]) and cells[:1] not in (
+            ["?"],
+            ["-"],
+        ):
+            continue  # prose or code
+        for index, column in enumerate(order):
+            key, cell = (board, column), "".join(cells[index : index + 1])
+            if len(cells) != len(order):
+                if len(cells) > 2 and all(map(NUMBER.fullmatch, cells)):
+                    why = f"line {number} has {len(cells)} numbers, not {len(order)}"
+                    table.doubts.setdefault(key, why)
+            elif found := NUMBER.fullmatch(cell):
+                value = int(re.sub(r"\D", "", found[1]))
+                if table.cells.setdefault(key, value) != value:
+                    table.doubts[key] = f"lines {lines[key]} and {number} disagree: keep one table"
+                lines.setdefault(key, number)
+            elif any(character.isdigit() for character in cell):
+                table.doubts.setdefault(key, f"{cell!a} on line {number} is not a whole number")
+    for key, why in table.doubts.items():
+        if "disagree" in why:
+            del table.cells[key]
+    return table
+
+
+def _header(line: str) -> tuple[str, ...] | None:
+    """Return the columns in the order of this line, if it is the table's heading."""
+    found = [re.search(heading, line, re.IGNORECASE) for heading in HEADINGS]
+    if not all(found) or len(re.findall(r"[A-Za-z]{2,}", line)) > 10:
+        return None
+    places = [match.start() for match in found if match]
+    return tuple(column for _, column in sorted(zip(places, COLUMNS, strict=True)))
+
+
+def _cells(text: str) -> list[str]:
+    text = re.sub(r"\([^)]*\)|#.*|\bsteps\b", " ", text)  # remarks, such as "(0.3 s)"
+    if text.count("|") >= 3:  # ruled columns, where a cell may be empty or hold spaces
+        ruled = [re.sub(r"\s", "", cell) or "?" for cell in text.strip().strip("|").split("|")]
+        if len(ruled) == len(COLUMNS):
+            return ruled
+    if not re.search(r"\d\s+\d|\d[,;]\s|;", text.strip()):  # commas alone part the cells
+        cells = [cell.strip() for cell in text.split(",") if cell.strip()]
+        if len(cells) == len(COLUMNS):
+            return cells
+    cells = CELL.findall(text)
+    return cells[1:] if cells and re.fullmatch(r"[0-8]{9}", cells[0]) else cells
