@@ -48,7 +48,7 @@ def take_in(source: Path, wanted: Collection[str], folder: Path) -> tuple[Submis
     rivals = {item.path for name in wanted for item in _candidates(items, name)} - renamed.keys()
     items = [item for item in items if item.path not in rivals]
     anchors = [*renamed, *(item.path for item in items if _is_test(item.path))]
-    base = PurePosixPath(os.path.commonpath([path.parent for path in anchors] or ["."]))
+    base = PurePosixPath(os.path.commonpath([str(path.parent) for path in anchors] or ["."]))
     places = {}
     for item in items:
         target = renamed.get(item.path, item.path)

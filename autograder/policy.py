@@ -38,8 +38,8 @@ class Metadata(Struct):
     @property
     def due(self) -> datetime | None:
         """The latest deadline of anyone in the group."""
-        usual = self.assignment and self.assignment.due_date
-        own = [(user.assignment and user.assignment.due_date) or usual for user in self.users or []]
+        usual = (self.assignment or Dates()).due_date
+        own = [(user.assignment or Dates()).due_date or usual for user in self.users or []]
         return max(filter(None, own or [usual]), default=None)
 
     @property
@@ -86,7 +86,7 @@ def attempt_allowed(metadata: Metadata, attempts: Attempts) -> tuple[bool, str]:
     if not left:
         text += f" The next one is graded from {_when(counted[0] + DAY)}."
     if not allowed:
-        text = f"This submission is over the limit and was not graded: your previous result stands. {text}"
+        text = f"Over the limit, so this was not graded and your previous result stands. {text}"
     return allowed, text
 
 

@@ -49,7 +49,7 @@ class Upload:
             self._add(self._folder(source))
         else:
             self.items = [
-                Item(PurePosixPath(source.name), source.stat().st_size, partial(source.open, "rb"))
+                Item(PurePosixPath(source.name), source.stat().st_size, partial(io.FileIO, source))
             ]
 
     def open_zips(self) -> bool:
@@ -87,7 +87,7 @@ class Upload:
             for name in sorted([*folders, *(name for name in files if not _clutter(name))]):
                 status = os.lstat(path := Path(here, name))
                 if stat.S_ISREG(status.st_mode):
-                    yield Item(inside / name, status.st_size, partial(path.open, "rb"))
+                    yield Item(inside / name, status.st_size, partial(io.FileIO, path))
                 elif not stat.S_ISDIR(status.st_mode):
                     self.notes.append(
                         f"{inside / name} is a link or special file, and was left out."

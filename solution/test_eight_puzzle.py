@@ -1,3 +1,4 @@
+# BEGIN PART puzzle
 """Your tests of the eight puzzle. Run them with `pytest`.
 
 Gradescope runs them on our code, not yours. Our operators may have other names, come in another
@@ -39,3 +40,4 @@ def test_swapping_two_tiles_makes_a_board_unsolvable():
 
 
 # END HIDDEN
+# END PART

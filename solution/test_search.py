@@ -6,13 +6,23 @@ search, so assert what the contract in search.py promises, and nothing that it l
 
 import pytest
 
-from search import astar, bfs, dfs
+import search
 from support import DirectedGraph, Maze
 
+ALGORITHMS = [
+    # BEGIN PART bfs
+    search.bfs,
+    # END PART
+    # BEGIN PART dfs
+    search.dfs,
+    # END PART
+    # BEGIN PART astar
+    search.astar,
+    # END PART
+]
+
+
 # BEGIN HIDDEN
-every_search = pytest.mark.parametrize("search", [bfs, dfs, astar])
-
-
 def graph(text, goals="G", **estimates):
     """Read edges such as "SA1 AG2.5". Each letter of `goals` is a goal."""
     edges = [(edge[0], edge[1], float(edge[2:])) for edge in text.split()]
@@ -20,8 +30,8 @@ def graph(text, goals="G", **estimates):
 
 
 # END HIDDEN
-@pytest.mark.parametrize("search", [bfs, dfs, astar])
-def test_a_graph_with_one_route(search):
+@pytest.mark.parametrize("algorithm", ALGORITHMS)  # one run of this test for each
+def test_a_graph_with_one_route(algorithm):
     # States are row numbers. matrix[i][j] is the cost from i to j, or None for no edge.
     matrix = [
         [None, 1, None, 4],
@@ -29,7 +39,7 @@ def test_a_graph_with_one_route(search):
         [None, None, None, None],
         [None, None, None, None],
     ]
-    path, stats = search(DirectedGraph(matrix, goal_indices={2}, start_state=0))
+    path, stats = algorithm(DirectedGraph(matrix, goal_indices={2}, start_state=0))
     # Assert something about path and stats here.
     # BEGIN SOLUTION
     assert path == [0, 1, 2]
@@ -37,15 +47,19 @@ def test_a_graph_with_one_route(search):
     # END SOLUTION
 
 
+# BEGIN PART astar
 def test_a_graph_with_names_and_a_heuristic():
     edges = [("S", "A", 1), ("A", "G", 100), ("S", "B", 10), ("B", "G", 10)]
     problem = DirectedGraph.from_edges(edges, "S", ["G"], heuristic={"A": 1, "B": 10})
-    path, _ = astar(problem)
+    path, stats = search.astar(problem)
     # BEGIN SOLUTION
     assert path == ["S", "B", "G"]
+    assert stats["path_length"] == 3
     # END SOLUTION
 
 
+# END PART
+# BEGIN PART bfs
 def test_a_maze():
     # States are (row, column). # is a wall, and a digit is the cost of entering that cell.
     maze = Maze.from_text("""
@@ -53,43 +67,45 @@ def test_a_maze():
         .###.
         S.9.G
     """)
-    path, _ = bfs(maze)
+    path, stats = search.bfs(maze)
     # BEGIN SOLUTION
     assert path == [(2, column) for column in range(5)]
+    assert stats["path_length"] == 5
     # END SOLUTION
 
 
+# END PART
 # BEGIN HIDDEN
-@every_search
-def test_a_start_that_is_a_goal_is_the_whole_path(search):
-    assert search(graph("SA1 AS1", goals="S"))[0] == ["S"]
+@pytest.mark.parametrize("algorithm", ALGORITHMS)
+def test_a_start_that_is_a_goal_is_the_whole_path(algorithm):
+    assert algorithm(graph("SA1 AS1", goals="S"))[0] == ["S"]
 
 
-@every_search
-def test_no_path_is_none_even_with_cycles(search):
-    path, stats = search(graph("SA0 AS0 AB1 BA1"))
+@pytest.mark.parametrize("algorithm", ALGORITHMS)
+def test_no_path_is_none_even_with_cycles(algorithm):
+    path, stats = algorithm(graph("SA0 AS0 AB1 BA1"))
     assert path is None
     assert stats["path_length"] == 0
 
 
 def test_bfs_finds_the_nearest_goal_and_counts_only_expansions():
-    path, stats = bfs(graph("SA1 SB1 SC1 AD1 DH1 BG1 CE1 EH1", goals="GH"))
+    path, stats = search.bfs(graph("SA1 SB1 SC1 AD1 DH1 BG1 CE1 EH1", goals="GH"))
     assert path == ["S", "B", "G"]
     assert stats["states_expanded"] <= 6
 
 
 def test_bfs_reports_its_largest_frontier():
-    _, stats = bfs(graph("SA1 SB1 SC1 SD1 SE1 AF1 FH1 HG1"))
+    _, stats = search.bfs(graph("SA1 SB1 SC1 SD1 SE1 AF1 FH1 HG1"))
     assert 4 <= stats["max_frontier_size"] <= 6
 
 
 def test_dfs_follows_one_branch_to_its_end():
-    _, stats = dfs(graph("SA1 AB1 BC1 CG1 SD1 DE1 EF1 FH1", goals="GH"))
+    _, stats = search.dfs(graph("SA1 AB1 BC1 CG1 SD1 DE1 EF1 FH1", goals="GH"))
     assert stats["states_expanded"] <= 5
 
 
 def test_astar_counts_only_expansions_and_uses_its_heuristic():
-    _, stats = astar(graph("SA1 SB1 SC1 SD1 SG3", A=9, B=9, C=9, D=9))
+    _, stats = search.astar(graph("SA1 SB1 SC1 SD1 SG3", A=9, B=9, C=9, D=9))
     assert stats["states_expanded"] <= 2
 
 
@@ -104,13 +120,13 @@ def test_astar_counts_only_expansions_and_uses_its_heuristic():
     ],
 )
 def test_astar_finds_the_cheapest_path(problem, cheapest):
-    assert astar(problem)[0] == list(cheapest)
+    assert search.astar(problem)[0] == list(cheapest)
 
 
 def test_astar_never_compares_states():
     start, left, right = object(), object(), object()
     problem = DirectedGraph.from_edges([(start, left, 1), (start, right, 1)], start, [right])
-    assert astar(problem)[0] == [start, right]
+    assert search.astar(problem)[0] == [start, right]
 
 
 # END HIDDEN

@@ -63,7 +63,7 @@ class Runner:
         try:
             session.items = (
                 list(session.perform_collect([os.path.abspath(f) for f in files])) if files else []
-            )  # type: ignore[arg-type]
+            )
         except BaseException as error:
             if facade.Current.called_too_early:
                 return
@@ -115,7 +115,8 @@ class Runner:
         self, item: pytest.Item, call: pytest.CallInfo[Any]
     ) -> Generator[None, Any, Any]:
         # pytest's own account of a failure takes longer than a whole run, and nobody reads it.
-        item.repr_failure = item._repr_failure_py = lambda *args, **kwargs: "failed"  # type: ignore[method-assign]
+        for name in ("repr_failure", "_repr_failure_py"):
+            setattr(item, name, lambda *args, **kwargs: "failed")
         report = yield
         if call.excinfo and not self.trouble:
             self.trouble = troubles.describe(call.excinfo.value)

@@ -5,8 +5,7 @@ from __future__ import annotations
 from contextlib import closing
 
 from autograder.parts.tests import feedback
-from autograder.parts.tests.correct import CORRECT
-from autograder.parts.tests.faulty import FAULTY
+from autograder.parts.tests.implementations import CORRECT, FAULTY
 from autograder.parts.tests.running import Suite
 from autograder.parts.tests.scoring import Findings, examine
 from support.checks.part import Check, Context, Verdict

@@ -33,7 +33,7 @@ NOTHING_CAUGHT = {
     "tests-fail-on-correct-code": "Your tests are invalid, because they fail on correct code.",
     "tests-over-specified": "Your tests are invalid, because they are over-specified: they insist "
     "on choices that the contract leaves free.",
-    "tests-without-assertions": "Your tests have no assertion that can fail, so they check nothing.",
+    "tests-without-assertions": "Your tests have no assertion that can fail: they check nothing.",
     "tests-catch-nothing": "Your valid tests pass on every faulty version too. Do their "
     "assertions check what our functions return?",
 }

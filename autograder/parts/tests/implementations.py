@@ -4,32 +4,36 @@ from __future__ import annotations
 
 import ast
 import marshal
-from dataclasses import dataclass
 from functools import cache
+from pathlib import Path
+from typing import Literal
+
+import msgspec
 
 from autograder import ROOT, StaffError
 
 FILES = {"bfs": "search.py", "dfs": "search.py", "astar": "search.py", "puzzle": "eight_puzzle.py"}
-SEARCHES = ("bfs", "dfs", "astar")
-
-Edit = tuple[str, str]  # text that stands exactly once in the solution, and its replacement
 
 
-@dataclass(frozen=True)
-class Implementation:
+class Implementation(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """An entry of correct.toml or faulty.toml, which say what the fields mean."""
+
     name: str
-    parts: tuple[str, ...]  # which of FILES' keys get the edited file; the rest get the solution
-    edits: tuple[Edit, ...]
-    about: str  # the freedom that a correct one uses, or what a faulty one does wrong
-    hint: str | None = None  # for a faulty one that no test caught
-    group: str = ""  # the check that a faulty one counts towards
+    parts: tuple[Literal["bfs", "dfs", "astar", "puzzle"], ...]
+    about: str
+    edits: tuple[tuple[str, str], ...]
+    hint: str = ""
+
+    @property
+    def group(self) -> str:
+        return self.name.partition("-")[0]
 
     def source(self, part: str) -> str:
         text = _solution(FILES[part])
         for old, new in self.edits if part in self.parts else ():
             if text.count(old) != 1:
                 raise StaffError(
-                    f"the implementation {self.name!r} in autograder/parts/tests no longer applies: "
+                    f"autograder/parts/tests: {self.name} no longer applies, because "
                     f"solution/{FILES[part]} has {old!r} {text.count(old)} times, not once"
                 )
             text = text.replace(old, new)
@@ -37,6 +41,20 @@ class Implementation:
 
     def bytecode(self) -> dict[str, str]:
         return {part: _compiled(self.source(part)) for part in FILES}
+
+
+def _read(file: str) -> tuple[Implementation, ...]:
+    path = Path(__file__).with_name(file)
+    try:
+        tables = msgspec.toml.decode(path.read_text(encoding="utf-8-sig"))
+        return tuple(msgspec.convert({"name": n, **tables[n]}, Implementation) for n in tables)
+    except msgspec.MsgspecError as error:
+        raise StaffError(f"{path}: {error}") from None
+
+
+REFERENCE = Implementation("reference", (), "", ())
+CORRECT = (REFERENCE, *_read("correct.toml"))
+FAULTY = _read("faulty.toml")
 
 
 @cache

@@ -127,7 +127,7 @@ class Suite:
         self.idle.update(listing["idle"])
         for broken in listing["broken"]:
             trial.failed[broken["file"]] = Trouble.reported(*(broken["trouble"][k] for k in REPORT))
-        for self._at in listing["tests"]:  # noqa: B020
+        for self._at in listing["tests"]:
             message = process.receive(clock.after(seconds))
             if not fits(message, {"seen": {"outcome": str}}):
                 raise _ending(message)

@@ -6,8 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from random import Random
 
-from autograder.parts.tests.correct import REFERENCE
-from autograder.parts.tests.implementations import Implementation
+from autograder.parts.tests.implementations import REFERENCE, Implementation
 from autograder.parts.tests.running import Suite, Trial
 from support.checks.trouble import Trouble
 
@@ -80,8 +79,8 @@ def examine(
     findings.idle = findings.valid & suite.idle
     for implementation in filter(trials.__contains__, faulty):
         catchers = (t for t in trials[implementation].failed if _counts(t, findings, passed))
-        if test := next(catchers, None):
-            findings.caught[implementation.name] = test
+        if catcher := next(catchers, None):
+            findings.caught[implementation.name] = catcher
     return findings
 
 
@@ -112,7 +111,7 @@ def _over_budget(trial: Trial, suite: Suite) -> list[str]:
 def _disagreements(
     first: dict[Implementation, Trial], again: dict[Implementation, Trial]
 ) -> set[str]:
-    """Return the tests that passed and failed on the same code, other than by running out of time."""
+    """Return the tests that passed and failed on the same code. A timeout proves nothing."""
     return {
         test
         for each in first.keys() & again.keys()

@@ -146,9 +146,7 @@ def print_table(context: Context, options: Namespace) -> int:
                 print("  failed")
                 continue
             seen = outcome.seen
-            print(
-                f"{seen['steps']:>4} steps {seen['reported']:>8,} expanded {seen['seconds']:>8.3f} s"
-            )
+            print("{steps:>4} steps {reported:>8,} expanded {seconds:>8.3f} s".format(**seen))
             row[column] = str(seen["reported"])
             row["Steps"] = str(seen["steps"]) if row["Steps"] == "?" else row["Steps"]
         rows.append([f"# {board}", *row.values()])

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass, field
 
-COLUMNS = ("Steps", "BFS", "A*(tiles)", "A*(dist)")
+COLUMNS: tuple[str, ...] = ("Steps", "BFS", "A*(tiles)", "A*(dist)")
 HEADINGS = (r"steps|moves", r"bfs", r"tile|misplaced", r"dist|manh")
 
 _LEAD = r"[\s#|*>\"'\u2502-]*"

@@ -15,7 +15,7 @@ CHECKS = (Check("your tests pass on your own code", 1),)
 
 def grade(context: Context) -> list[Verdict]:
     shape = {"passed": int, "failed": [str], "running": str}
-    task = "support.checks.worker.own_tests:run"
+    task = "support.checks.parts.tests.task:run"
     [outcome] = context.student(None).run(task, [context.limits.test_seconds], shape, scale=120)
     passed, failed = outcome.seen["passed"], outcome.seen["failed"]
     if outcome.trouble:
