@@ -25,17 +25,7 @@ COPY_MARKS = re.compile(r"^copy of |(?: ?\(\d+\)|[ _-]+copy(?: \d+)?|[ -]\d+)*(?
 def take_in(source: Path, wanted: Collection[str], folder: Path) -> tuple[Submission, list[str]]:
     """Fill `folder` from the folder or zip `source`. Return it, and notes for the student."""
     upload = Upload(source)
-    # A zip beside loose files is an old submission or the handout, unless a file is only there.
-    while any(not _written(_candidates(upload.items, name), name) for name in wanted):
-        before = list(upload.items)
-        if not upload.open_zips():
-            break
-        if before and _found(upload.items, wanted) == _found(before, wanted) > 0:
-            upload.items = before
-            break
-    while not wanted and upload.open_zips():
-        pass
-    notes, items = upload.notes, _within_limits(upload.items, upload.notes)
+    notes, items = upload.notes, _unpacked(upload, wanted)
     notes += _edits_to_ours(items)
     items = [item for item in items if not _ours(item.path)]
     chosen, absent = {}, {}
@@ -48,6 +38,7 @@ def take_in(source: Path, wanted: Collection[str], folder: Path) -> tuple[Submis
     rivals = {item.path for name in wanted for item in _candidates(items, name)} - renamed.keys()
     items = [item for item in items if item.path not in rivals]
     anchors = [*renamed, *(item.path for item in items if _is_test(item.path))]
+    anchors += [item.path for item in items if item.path.name == "conftest.py"]
     base = PurePosixPath(os.path.commonpath([str(path.parent) for path in anchors] or ["."]))
     places = {}
     for item in items:
@@ -64,6 +55,18 @@ def take_in(source: Path, wanted: Collection[str], folder: Path) -> tuple[Submis
     return Submission(folder, files, absent), notes[:MOST_NOTES]
 
 
+def _unpacked(upload: Upload, wanted: Collection[str]) -> list[Item]:
+    """A zip beside loose code is an old submission or the handout, unless a file is only there."""
+    loose_code = any(item.path.suffix == ".py" for item in upload.items)
+    lacking = [name for name in wanted if not _written(_candidates(upload.items, name), name)]
+    while (lacking or not loose_code) and upload.open_zips():
+        pass
+    items = _within_limits(upload.items, upload.notes)
+    if loose_code and not any(_written(_candidates(items, name), name) for name in lacking):
+        return [item for item in items if not item.nesting]
+    return items
+
+
 def _candidates(items: Iterable[Item], name: str) -> list[Item]:
     def plain(path: PurePosixPath) -> str:
         stem, marks = COPY_MARKS.subn("", path.name.lower())
@@ -73,20 +76,14 @@ def _candidates(items: Iterable[Item], name: str) -> list[Item]:
     return [item for item in items if plain(item.path) == stem and not _ours(item.path)]
 
 
-def _found(items: list[Item], wanted: Collection[str]) -> int:
-    """Count the files with work in them, and the zips that may hold more."""
-    written = sum(bool(_written(_candidates(items, name), name)) for name in wanted)
-    return written + sum(item.nesting > 0 and item.path.suffix == ".zip" for item in items)
-
-
 def _written(candidates: list[Item], name: str) -> list[Item]:
     """Leave out untouched stencils, empty files and exact copies. The shallowest come first."""
     stencil = ROOT / "stencil" / name
     seen = {b"", _text(stencil.read_bytes()) if stencil.exists() else b""}
     written = []
-    for item in sorted(candidates, key=lambda item: (len(item.path.parts), item.path.name != name))[
-        :50
-    ]:
+    for item in sorted(
+        candidates, key=lambda item: (len(item.path.parts), item.path.name != name, item.path)
+    )[:50]:
         if (text := _text_of(item)) not in seen:
             seen.add(text)
             written.append(item)

@@ -1,10 +1,18 @@
 """What many tests need: making a submission, and grading one part of it."""
 
+import io
+import json
+import os
+import shlex
+import subprocess
+import sys
+import zipfile
 from contextlib import closing
-from functools import partial
+from functools import cache, partial
 
 from autograder import ROOT
 from autograder.config import load_config, staff_part
+from autograder.release import contents
 from support.checks.engine import run_part
 from support.checks.part import Context
 from support.checks.process import launch_plainly
@@ -45,3 +53,73 @@ def grade_part(folder, part, files, seed=1):
 
 def failed(entries):
     return [entry for entry in entries if not entry.passed]
+
+
+def solved(**replacements):
+    """Return the default parts' solution files. `search="..."` replaces search.py."""
+    names = ("search", "eight_puzzle", "test_search", "test_eight_puzzle")
+    files = {f"{name}.py": solution(f"{name}.py") for name in names}
+    return files | {f"{name}.py": text for name, text in replacements.items()}
+
+
+def config_text(*edits):
+    text = (ROOT / "assignment.toml").read_text()
+    for old, new in edits:
+        assert old in text, f"assignment.toml no longer holds {old!r}"
+        text = text.replace(old, new, 1)
+    return text
+
+
+def switch_off(*parts):
+    return [(f"[parts.{part}]", f"[parts.{part}]\nenabled = false") for part in parts]
+
+
+def zipped(files):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return buffer.getvalue()
+
+
+@cache
+def staff_files():
+    return contents.staff(CONFIG, ROOT / "assignment.toml")
+
+
+def gradescope(root, files, *edits, metadata=None):
+    """Lay `root` out as Gradescope does, with the config edited."""
+    write(root / "source", staff_files() | {"assignment.toml": config_text(*edits)})
+    (root / "submission").mkdir()
+    write(root / "submission", files)
+    write(root, {"submission_metadata.json": json.dumps(metadata or {})})
+    write(root, {"venv/bin/python": f'#!/bin/sh\nexec {shlex.quote(sys.executable)} "$@"\n'})
+    write(root, {"run_autograder": staff_files()["run_autograder"]})
+    for script in ("venv/bin/python", "run_autograder"):
+        (root / script).chmod(0o755)
+    return root
+
+
+def run_autograder(root, **env):
+    """Run the real script, check that its result is valid, and return that."""
+    subprocess.run([root / "run_autograder"], cwd=root, env=os.environ | env, timeout=400)
+    result = json.loads((root / "results" / "results.json").read_text(encoding="utf-8"))
+    json.dumps(result, ensure_ascii=False, allow_nan=False).encode()  # no lone surrogate, no nan
+    assert result["output_format"] == "text"
+    for test in result.get("tests", []):
+        assert 0 <= test["score"] <= test["max_score"]
+        assert test["status"] in ("passed", "failed")
+        assert len(test["output"]) < 100_000
+    return result
+
+
+def scores(result):
+    totals = {}
+    for test in result["tests"]:
+        totals[test["tags"][0]] = round(totals.get(test["tags"][0], 0) + test["score"], 2)
+    return totals
+
+
+def all_text(result):
+    """Everything that the result says, on one line."""
+    return " ".join(" ".join([result["output"], *(t["output"] for t in result["tests"])]).split())

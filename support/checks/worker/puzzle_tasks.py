@@ -55,8 +55,10 @@ def moves(given: dict[str, Any], seen: dict[str, Any]) -> None:
 
 def names(given: dict[str, Any], seen: dict[str, Any]) -> None:
     state = board(given["board"])
-    count = len(results(state))
     named = list(state.operatorNames() or [])
+    count = len(results(state))
+    if digits(state) == given["board"]:  # applyOperators() may be where the names get made
+        named = max(named, list(state.operatorNames() or []), key=lambda x: len(x) == count)
     seen.update(results=count, names=len(named), text=all(isinstance(x, str) for x in named))
 
 

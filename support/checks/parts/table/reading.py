@@ -15,6 +15,7 @@ ROW = re.compile(
 # A number may have separators between its thousands. A word or a dash holds an empty cell's place.
 CELL = re.compile(r"\d{1,3}(?:[,_'\u202f\u2009]\d{3})+(?!\d)|[^\s|,;&\u2502]+")
 NUMBER = re.compile(r"~?\**(\d[\d,_'\u202f\u2009]{0,12})(?:\.0)?\**")
+BLANK = re.compile(r"(?i)[\W_]+|n/?a|tbd|todo|x+|timeout|none")
 
 
 @dataclass
@@ -32,10 +33,8 @@ def read_table(text: str) -> Table:
         if not (row := ROW.fullmatch(line.rstrip("\"' \t\\"))):
             continue
         board, cells = row[1].upper(), _cells(row[2])
-        if not any(NUMBER.fullmatch(cell) for cell in cells[:1]) and cells[:1] not in (
-            ["?"],
-            ["-"],
-        ):
+        words = [cell for cell in cells if not re.search(r"\d", cell) and not BLANK.fullmatch(cell)]
+        if len(words) > 1:
             continue  # prose or code
         for index, column in enumerate(order):
             key, cell = (board, column), "".join(cells[index : index + 1])

@@ -1,0 +1,212 @@
+"""assignment.toml, and what it does to a result."""
+
+import json
+from datetime import datetime, timedelta
+
+import msgspec
+import pytest
+
+from autograder import ROOT, StaffError
+from autograder.cli import main
+from autograder.config import Attempts, Late, load_config
+from autograder.policy import Metadata, attempt_allowed, late_penalty
+from toolkit import (
+    SOLUTION,
+    all_text,
+    config_text,
+    gradescope,
+    run_autograder,
+    scores,
+    solution,
+    solved,
+    switch_off,
+    write,
+)
+
+ONLY_BFS = switch_off("dfs", "astar", "puzzle", "table", "tests")
+
+
+@pytest.mark.parametrize(
+    ("edit", "message"),
+    [
+        (("points = 15", "pionts = 15"), "parts.bfs.pionts: there is no such key"),
+        (("points = 15", 'points = "15"'), "parts.bfs.points: Expected `float`"),
+        (("points = 15", "points = -1"), "parts.bfs.points"),
+        (("points = 15", "points = nan"), "parts.bfs.points"),
+        (("parts.astar", "parts.a_star"), "parts.a_star: .* did you mean astar"),
+        (("[limits]", "[limit]"), "limit: there is no such key"),
+        (("memory_mb", "memory"), "limits.memory: there is no such key"),
+        (('visibility = "visible"', 'visibility = "secret"'), "unseen.visibility.*after_published"),
+        (("seed =", "# seed ="), "unseen.seed"),
+        (("format = 1", "format = 2"), "format"),
+        (("points = 15", "points = 15\npoints = 3"), "line 9"),
+    ],
+)
+def test_a_slip_in_the_config_is_named(edit, message, tmp_path):
+    write(tmp_path, {"a.toml": config_text(edit)})
+    with pytest.raises(StaffError, match=message):
+        load_config(tmp_path / "a.toml")
+
+
+def test_a_config_saved_on_windows_reads_the_same(tmp_path):
+    write(tmp_path, {"a.toml": "\ufeff" + config_text().replace("\n", "\r\n")})
+    assert load_config(tmp_path / "a.toml") == load_config()
+
+
+def test_format_1_still_opens():
+    config = load_config(ROOT / "tests/format-1.toml")
+    assert (config.enabled, config.late.grace_minutes, config.limits.memory_mb) == (
+        ["bfs"],
+        30,
+        300,
+    )
+
+
+@pytest.mark.parametrize(
+    "argv",
+    [
+        ["grade", "nowhere"],
+        ["grade", ".", "--only", "bsf"],
+        ["grade", ".", "--config", "none.toml"],
+    ],
+)
+def test_a_wrong_call_exits_with_2(argv, capsys):
+    assert main(argv) == 2
+    assert argv[-1] in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(("folder", "score"), [("solution", 100), ("stencil", 0)])
+def test_the_solution_and_the_stencil(folder, score, tmp_path, capsys):
+    assert main(["grade", str(ROOT / folder), "--json", str(tmp_path / "r.json")]) == 0
+    assert f"Total: {score} / 100" in capsys.readouterr().out
+    result = json.loads((tmp_path / "r.json").read_text())
+    assert result["score"] == score
+    assert sum(test["max_score"] for test in result["tests"]) == 100
+    diagnoses = [(t["tags"][0], t["extra_data"].get("diagnosis")) for t in result["tests"]]
+    expected = [] if score else [(part, "not-written") for part in scores(result)]
+    assert [pair for pair in diagnoses if pair[1]] == expected
+
+
+def test_only_runs_a_part_that_is_off_at_its_configured_points(tmp_path, capsys):
+    write(tmp_path, {"a.toml": config_text(*switch_off("bfs"), ("points = 15", "points = 7"))})
+    main(["grade", str(SOLUTION), "--only", "bfs", "--config", str(tmp_path / "a.toml")])
+    assert "Total: 7 / 7" in capsys.readouterr().out
+
+
+def visible(result):
+    return result["output"], [test for test in result["tests"] if test["visibility"] == "visible"]
+
+
+def test_what_is_visible_does_not_depend_on_what_is_hidden(tmp_path):
+    edits = (
+        *switch_off("dfs", "astar", "table", "tests"),
+        ("[parts.puzzle]", '[parts.puzzle]\nvisibility = "hidden"'),
+        ('visibility = "visible"', 'visibility = "after_published"'),
+    )
+    good = run_autograder(gradescope(tmp_path / "a", solved(), *edits))
+    bad = run_autograder(gradescope(tmp_path / "b", solved(eight_puzzle="1 / 0"), *edits))
+    assert (good["score"], bad["score"]) == (35, 15)
+    assert visible(good) == visible(bad)
+    assert good["output"].startswith("Visible subtotal: 7.5 / 7.5")
+    assert good["stdout_visibility"] == "hidden"
+    assert {test["visibility"] for test in good["tests"]} == {
+        "visible",
+        "after_published",
+        "hidden",
+    }
+
+
+DUE = datetime.fromisoformat("2027-03-01T23:59:00-08:00")
+
+
+def at(hours):
+    return (DUE + timedelta(hours=hours)).isoformat()
+
+
+def metadata(hours, extensions=(None,), earlier=()):
+    return {
+        "created_at": at(hours),
+        "assignment": {"due_date": at(0), "late_due_date": None, "total_points": "100.0"},
+        "users": [{"assignment": x and {"due_date": at(x)}} for x in extensions],
+        "previous_submissions": [
+            {"submission_time": at(h), "score": "3.0"} | x for h, x in earlier
+        ],
+    }
+
+
+def parsed(data):
+    return msgspec.convert(data, Metadata, strict=False)
+
+
+@pytest.mark.parametrize(
+    ("hours", "extensions", "kept"),
+    [
+        (-1, [None], 1),
+        (0.25, [None], 1),
+        (0.26, [None], 0.9),
+        (24.25, [None], 0.9),
+        (25, [None], 0.8),
+        (999, [None], 0),
+        (47, [48], 1),
+        (50, [None, 48, 24], 0.9),
+    ],
+)
+def test_late_penalty(hours, extensions, kept):
+    assert late_penalty(parsed(metadata(hours, extensions)), Late(True, 10, 15))[0] == kept
+    assert late_penalty(parsed(metadata(hours, extensions)), Late()) == (1, "")
+
+
+@pytest.mark.parametrize(
+    ("earlier", "allowed", "left"),
+    [
+        ([], True, 1),
+        ([(-1, {})], True, 0),
+        ([(-2, {}), (-1, {})], False, 0),
+        ([(-24, {}), (-1, {})], True, 0),
+        ([(-2, {"autograder_error": True}), (-1, {})], True, 0),
+        ([(-30, {}), (-29, {}), (-20, {}), (-19, {})], True, 1),  # the last two were refused
+        ([(1, {}), (2, {})], True, 1),  # a regrade sees later submissions
+    ],
+)
+def test_the_daily_cap(earlier, allowed, left):
+    verdict, text = attempt_allowed(parsed(metadata(0, earlier=earlier)), Attempts(True, 2))
+    assert verdict == allowed and f"left: {left} of 2" in text
+
+
+POLICY = (
+    *ONLY_BFS,
+    ("[late]\nenabled = false", "[late]\nenabled = true"),
+    ("enabled = false\nper_day = 5", "enabled = true\nper_day = 1"),
+)
+
+
+def test_a_late_result_is_reduced_and_then_stands_when_over_the_cap(tmp_path):
+    first = run_autograder(gradescope(tmp_path / "a", solved(), *POLICY, metadata=metadata(1)))
+    assert first["score"] == 13.5 and "1 day late" in first["output"]
+    again = metadata(2, earlier=[(1, {"score": 13.5, "results": first})])
+    second = run_autograder(gradescope(tmp_path / "b", {}, *POLICY, metadata=again))
+    assert (second["score"], second["tests"]) == (13.5, first["tests"])
+    assert second["output"].startswith("Over the limit")
+
+
+def test_unreadable_metadata_costs_the_student_nothing(tmp_path):
+    result = run_autograder(
+        gradescope(tmp_path, solved(), *POLICY, metadata={"created_at": "soon"})
+    )
+    assert result["score"] == 15 and "could not be read" in result["output"]
+
+
+def test_a_half_right_submission_gets_partial_credit(tmp_path):
+    search = solution(
+        "search.py", ("take=deque.pop)", "take=deque.popleft)"), ("def astar", "def x")
+    )
+    result = run_autograder(gradescope(tmp_path, solved(search=search)))
+    assert scores(result) == {
+        "bfs": 15,
+        "dfs": 11,
+        "astar": 0,
+        "puzzle": 20,
+        "table": 2,
+        "tests": 25,
+    }
+    assert "breadth-first search" in all_text(result)

@@ -1,0 +1,134 @@
+"""Whole searches, right and wrong, through the parts bfs, dfs and astar."""
+
+import re
+import textwrap
+from pathlib import Path
+
+import pytest
+
+import support
+from solution import search
+from toolkit import CONFIG, failed, grade_part, solution
+
+SUBMISSIONS = Path(__file__).parent / "submissions"
+CORRECT = (SUBMISSIONS / "correct_searches.py").read_text()
+FAULTY = (SUBMISSIONS / "faulty_searches.py").read_text()
+
+
+def functions(text):
+    return re.findall(r"^def ((?:bfs|dfs|astar)_\w+)", text, re.MULTILINE)
+
+
+def grade(folder, text, function, seed=1):
+    part = function.partition("_")[0]
+    return grade_part(folder, part, {"search.py": f"{text}\n{part} = {function}\n"}, seed)
+
+
+@pytest.mark.parametrize("function", functions(CORRECT))
+def test_a_correct_search_gets_full_marks_under_every_seed(function, tmp_path):
+    for seed in range(5):
+        assert not failed(grade(tmp_path, CORRECT, function, seed))
+
+
+PATH, CHEAPEST, LEAST_F = "returns a path", "finds the cheapest", "expands the least"
+# function pattern: (diagnosis, the first check to fail, whether it is the only one)
+MISTAKES = {
+    "never_improves": ("never-improves", CHEAPEST, False),
+    "overwrites_parent": ("overwrites-parent", CHEAPEST, False),
+    "first_parent|forgets_parent": ("parent-not-updated", CHEAPEST, False),
+    "unit_costs": ("ignores-costs", CHEAPEST, False),
+    "truncates|rounds": ("rounds-costs", CHEAPEST, False),
+    "last_edge": ("last-edge-left-out", CHEAPEST, False),
+    "parent_heuristic": ("parents-heuristic", CHEAPEST, False),
+    "early_goal_test": ("goal-test-at-generation", CHEAPEST, False),
+    "greedy": ("greedy", CHEAPEST, False),
+    "no_heuristic|breaks_ties": ("ignores-heuristic", LEAST_F, True),
+    "times_1_1|doubled": ("scales-heuristic", CHEAPEST, False),
+    "never_reopens": ("never-reopens", "reopens a state", True),
+    "ties_compare": ("compares-states", "handles states that cannot be ordered", True),
+    "zero_cycle": ("zero-cost-cycle", "handles cycles", True),
+    "bfs_wrong_end": ("wrong-end-of-frontier", "finds the fewest", False),
+    "dfs_wrong_end": ("wrong-end-of-frontier", "goes deeper", True),
+    "no_visited": ("no-visited-set", "handles cycles", False),
+    "visited_list": ("linear-scan", "looks states up", True),
+    "start_never_marked": ("start-not-marked", "handles cycles", True),
+    "kept_between": ("kept-state", "starts afresh", True),
+    "recursion": ("recursion-too-deep", "finds a path of 1,500", True),
+    "goes_on": ("goes-on-after-goal", "stops at the goal", False),
+    "backwards": ("path-backwards", PATH, False),
+    "without_start": ("path-without-start", PATH, False),
+    "without_goal": ("path-without-goal", PATH, False),
+    "visit_order": ("path-is-visit-order", PATH, False),
+    "falsy": ("falsy-state", "handles states such as 0", True),
+    "start_is_goal": ("start-is-goal", "handles a start", True),
+    "first_goal": ("looks-inside-problem", PATH, False),
+    "made_up": ("no-path-invented", "says when", True),
+    "empty_list|start_only": ("no-path-placeholder", "says when", True),
+    "bare_none": ("no-path-bare-none", "says when", True),
+    "empty_heap|raises": ("no-path-raises", "says when", True),
+    "blocks": ("no-path-blocks", "says when", True),
+    "in_steps": ("length-in-steps", "reports its statistics", True),
+    "counts_generated": ("counts-generated", "reports its statistics", True),
+    "last_frontier": ("last-frontier-size", "reports its statistics", True),
+}
+
+
+@pytest.mark.parametrize("function", functions(FAULTY))
+def test_a_mistake_is_named_once_in_the_check_it_belongs_to(function, tmp_path):
+    [(diagnosis, check, alone)] = [v for k, v in MISTAKES.items() if re.search(k, function)]
+    first, *others = failed(grade(tmp_path, FAULTY, function))
+    assert (first.verdict.diagnosis, first.title[: len(check)]) == (diagnosis, check)
+    assert not (alone and others)
+    assert not any(entry.verdict.diagnosis for entry in others)
+
+
+@pytest.mark.parametrize("part", ["bfs", "dfs", "astar"])
+@pytest.mark.parametrize(
+    "body",
+    [
+        "None, dict.fromkeys(['path_length', 'states_expanded', 'max_frontier_size'], 0)",
+        "[problem.get_start_state()], {}",
+    ],
+)
+def test_doing_nothing_passes_no_check(part, body, tmp_path):
+    entries = grade_part(tmp_path, part, {"search.py": f"def {part}(problem): return {body}"})
+    assert failed(entries) == entries
+    assert sum(entry.max_score for entry in entries) == CONFIG.parts[part].points
+
+
+# Goes wrong only at a state with four or more successors, and then in no way that has a name.
+ODD = solution(
+    "search.py",
+    (
+        "        expanded += 1\n        for child in",
+        "        expanded += 1\n        odd = len(problem.get_successors(state)) == 4\n        for child in",
+    ),
+    ("frontier.append(child)", "(frontier.appendleft if odd else frontier.append)(child)"),
+)
+
+
+def test_an_unknown_mistake_gets_the_broken_rule_a_small_case_and_no_guess(tmp_path):
+    entry = next(
+        e for e in failed(grade_part(tmp_path, "bfs", {"search.py": ODD})) if "shallower" in e.title
+    )
+    assert entry.verdict.diagnosis is None and not entry.verdict.data
+    assert "out of turn" in entry.verdict.text and "could go next" in entry.verdict.text
+    assert len(entry.verdict.example.case.edges) <= 8
+
+
+def test_the_lines_in_a_report_reproduce_its_case(tmp_path):
+    verdict = failed(grade(tmp_path, FAULTY, "astar_early_goal_test_heap"))[0].verdict
+    code = verdict.text.partition("To try it in a test:\n")[2].partition("\n\n")[0]
+    names = {"DirectedGraph": support.DirectedGraph, "astar": search.astar}
+    exec(textwrap.dedent(code), names)
+    assert names["path"] == ["S", "B", "G"]
+    assert "S A G   cost 101" in verdict.text and "S B G   cost 20" in verdict.text
+
+
+def test_the_same_code_gets_the_same_report(tmp_path):
+    shuffled = ODD.replace(
+        "in problem.get_successors(state):", "in set(problem.get_successors(state)):"
+    )
+    reports = [grade_part(tmp_path, "bfs", {"search.py": shuffled}) for _ in range(2)]
+    assert failed(reports[0])
+    assert [e.verdict.text for e in reports[0]] == [e.verdict.text for e in reports[1]]
