@@ -10,7 +10,7 @@ import subprocess
 import sys
 import tempfile
 import zipfile
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
@@ -76,7 +76,7 @@ def _on_gradescope(staff: Files, upload: Files, expected: float, root: Path) -> 
 
 
 def _variant(
-    staff: Files, solved: Files, each: Implementation, parts: list[str], root: Path
+    staff: Files, solved: Files, each: Implementation, parts: Sequence[str], root: Path
 ) -> tuple[bool, str]:
     write_files(root / "source", staff)
     write_files(root / "upload", solved | {FILES[parts[0]]: each.source(parts[0]).encode()})

@@ -2,6 +2,7 @@
 
 from support.checks.part import Context, Verdict
 from support.checks.searches import checks, generated, grading, mistakes, named, replay
+from support.checks.searches.cost_mistakes import CHEAPEST_PATHS, priorities
 from support.checks.searches.grading import SearchCheck
 from support.checks.searches.run import Algorithm
 
@@ -25,7 +26,7 @@ CHECKS = (
     *checks.EDGE_CASES,
 )
 
-MISTAKES = mistakes.with_common(*mistakes.PRIORITIES, *mistakes.CHEAPEST_PATHS)
+MISTAKES = mistakes.with_common(*priorities(1), *CHEAPEST_PATHS)
 
 
 def grade(context: Context) -> list[Verdict]:

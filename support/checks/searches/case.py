@@ -18,7 +18,7 @@ class Case:
     start: Any
     goals: frozenset[Any]
     h: dict[Any, float] = field(default_factory=dict)  # 0 where left out
-    dress: str = "plain"  # how the states reach the student: also "unorderable" or "counted"
+    dress: str = "plain"  # how the states reach the student: "unorderable", "counted", "board"
     about: str = ""  # shown in place of a drawing
     grid: list[list[int]] | None = None  # when it is a maze
     diagonal: bool = False

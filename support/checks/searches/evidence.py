@@ -14,7 +14,7 @@ from typing import Any
 
 from support.audit import TOLERANCE
 from support.checks.searches.case import Case
-from support.checks.searches.replay import Replay
+from support.checks.searches.replay import LeastFirst, Replay
 from support.checks.searches.rules import Faults, judge
 from support.checks.searches.run import STATISTICS, Run
 
@@ -75,12 +75,20 @@ class Evidence:
         return [pair for run in self.ordinary if run.case.is_tree for pair in choices(run)]
 
     def ordered_by(self, *priorities: Priority) -> bool:
-        """Say whether the order on trees follows one of `priorities`, and not g + h."""
-        return not self.f_on_trees and any(least(self.tree_choices, key) for key in priorities)
+        """Say whether the order on trees follows one of `priorities`, and not the right one."""
+        return not self.right_on_trees and any(least(self.tree_choices, key) for key in priorities)
 
     @cached_property
-    def f_on_trees(self) -> bool:
-        return least(self.tree_choices, lambda node: node.g + node.h)
+    def priority(self) -> Priority:
+        """The right priority, for a search that has one."""
+        run = next(iter(self.judged))
+        replay = run.algorithm.replay(run.case)
+        assert isinstance(replay, LeastFirst)
+        return lambda node: replay.priority(node.g, node.h)
+
+    @cached_property
+    def right_on_trees(self) -> bool:
+        return least(self.tree_choices, self.priority)
 
     @cached_property
     def weights(self) -> tuple[float, float]:
@@ -99,7 +107,7 @@ class Evidence:
     def keeps_first_priority(self, improve_g: bool) -> bool:
         """Say whether a state always waits under the f that it first got."""
         pairs = [pair for run in self.solved for pair in choices(run, improve_g)]
-        return least(pairs, lambda node: node.g + node.h)
+        return least(pairs, self.priority)
 
     def parents_are(self, *policies: str) -> bool:
         """Say whether each path always follows one policy on which parent a state keeps."""

@@ -19,7 +19,7 @@ def explain(run: Run, fault: Fault, hint: str, part: str) -> str:
     blocks = [
         draw(run.case),
         _compare(run, fault),
-        _frontier(run, fault),
+        frontier(run, fault),
         fault.text if "\n" in fault.text else paragraph(fault.text),
         paragraph(hint),
         _reproduce(run),
@@ -84,7 +84,7 @@ def _compare(run: Run, fault: Fault) -> str:
     return columns(rows)
 
 
-def _frontier(run: Run, fault: Fault) -> str:
+def frontier(run: Run, fault: Fault) -> str:
     """Tabulate the waiting states at the illegal step, or when a dear path was returned."""
     at_the_end = fault.step is None
     if at_the_end and not (run.path and fault.rule == "best"):

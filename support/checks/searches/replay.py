@@ -19,6 +19,7 @@ class Replay:
     """What any search knows: the waiting states, and the best way to each found so far."""
 
     rule = ""  # what makes an expansion legal, in words
+    goal_test_commits = True  # whether a goal that is tested in its turn has to be returned
 
     def __init__(self, case: Case, unit: bool) -> None:
         self.case, self.unit = case, unit
@@ -31,6 +32,10 @@ class Replay:
 
     def legal(self) -> list[Any]:
         return [state for state in self.waiting if self.allows(state)]
+
+    def least_count(self) -> int:
+        """The fewest expansions to report, for a search whose repeats have to be counted."""
+        return 0
 
     def scores(self, state: Any) -> dict[str, float]:
         """The figures to show beside a waiting state."""
@@ -66,6 +71,8 @@ class LeastFirst(Replay):
     ) -> None:
         super().__init__(case, unit)
         self.priority, self.rule, self.ordered = priority, rule, ordered
+        # Where sums round, the student's arithmetic may see a gain that ours does not.
+        self.countable = unit or (ordered and case.exact)
         self._offers = Counter([case.start])
         self._heap = [(self._f(case.start), 0, case.start)]
         self._pushes = 0
@@ -75,9 +82,7 @@ class LeastFirst(Replay):
 
     def allows(self, state: Any) -> bool:
         if state in self.expanded:
-            # Where sums round, the student's arithmetic may see a gain that ours does not.
-            countable = self.unit or (self.ordered and self.case.exact)
-            return not countable or self.expanded[state] < self._offers[state]
+            return not self.countable or self.expanded[state] < self._offers[state]
         while self._heap and self._heap[0][2] in self.expanded:
             heapq.heappop(self._heap)
         least = self._heap[0][0] if self._heap and self.ordered else math.inf

@@ -10,7 +10,8 @@ from typing import Any
 
 from support.audit import TOLERANCE
 from support.checks.searches.case import Case
-from support.checks.searches.run import STATISTICS, Foreign, Run
+from support.checks.searches.replay import Replay
+from support.checks.searches.run import Foreign, Run
 
 COMPARISONS_PER_STATE = 10
 
@@ -32,7 +33,9 @@ def judge(run: Run) -> Faults:
     "best", "scan", "interface" and one for each statistic.
     """
     text = _answer_fault(run)
-    faults = [*_expansion_faults(run), *([Fault("answer", text)] if text else _figure_faults(run))]
+    replay = run.algorithm.replay(run.case)
+    faults = [*_expansion_faults(run, replay)]
+    faults += [Fault("answer", text)] if text else _figure_faults(run, replay)
     return {fault.rule: fault for fault in faults}
 
 
@@ -70,9 +73,9 @@ def _answer_fault(run: Run) -> str | None:
     return None
 
 
-def _expansion_faults(run: Run) -> Iterator[Fault]:
+def _expansion_faults(run: Run, replay: Replay) -> Iterator[Fault]:
     """Replay the run up to its first illegal step."""
-    replay, goals = run.algorithm.replay(run.case), run.case.goals
+    goals, found = run.case.goals, run.found if replay.goal_test_commits else {}
     # A goal test made as the goal is generated commits to nothing: a search may note the answer
     # and act on it when that state's turn comes. A later test is that turn.
     generated_by = {run.case.start: 0}  # state -> calls made by the end of that expansion
@@ -82,7 +85,7 @@ def _expansion_faults(run: Run) -> Iterator[Fault]:
         passed = [run.expansions[step - 1]] if step and run.expansions[step - 1] in goals else []
         passed += [
             goal
-            for goal, time in run.found.items()
+            for goal, time in found.items()
             if time <= call and goal != state and goal in generated_by
             if (not legal and replay.unit)
             or (replay.allows(goal) and (not legal or time > generated_by[goal]))
@@ -104,7 +107,7 @@ def _expansion_faults(run: Run) -> Iterator[Fault]:
             generated_by.setdefault(successor, ends[step])
 
 
-def _figure_faults(run: Run) -> Iterator[Fault]:
+def _figure_faults(run: Run, replay: Replay) -> Iterator[Fault]:
     case, measure = run.case, run.algorithm.measure
     if run.path and measure:
         far = case.steps_to if measure == "steps" else case.cost_to
@@ -119,13 +122,19 @@ def _figure_faults(run: Run) -> Iterator[Fault]:
     if run.comparisons > COMPARISONS_PER_STATE * len(case.edges):
         count = f"{run.comparisons:,} times in a problem of {len(case.edges)} states"
         yield Fault("scan", f"You compared states with == {count}.")
-    for key in STATISTICS:
+    fewest = max(len(set(run.expansions) - case.goals), replay.least_count())
+    accepted = {
+        "path_length": [(len(run.path or ()),) * 2],
+        "states_expanded": [(fewest, len(run.asked) + 1)],
+        "max_frontier_size": _largest_frontiers(run),
+    }
+    for key, spans in accepted.items():
         value = run.stats.get(key)
         if value is None:
             yield Fault(key, f'Your stats must be a dict with the key "{key}".')
         elif isinstance(value, str) or value % 1 or value < 0:
             yield Fault(key, f'stats["{key}"] is {value}, which is not a count.')
-        elif (spans := ACCEPTED[key](run)) and not any(a <= value <= b for a, b in spans):
+        elif spans and not any(a <= value <= b for a, b in spans):
             low, high = spans[0]
             right = f"{low}" if low == high else f"from {max(low, 0)} to {high}"
             yield Fault(key, f'stats["{key}"] is {value:.0f}, but for your run it is {right}.')
@@ -160,12 +169,3 @@ def _largest_frontiers(run: Run) -> list[tuple[int, int]]:
         widths = [1, *levels.values()]
         spans += [(max(some) - 1, max(some) + 1) for some in (widths, widths[:-1] or [1])]
     return spans
-
-
-ACCEPTED = {
-    "path_length": lambda run: [(len(run.path or ()),) * 2],
-    "states_expanded": lambda run: [
-        (len(set(run.expansions) - run.case.goals), len(run.asked) + 1)
-    ],
-    "max_frontier_size": _largest_frontiers,
-}

@@ -39,6 +39,17 @@ class Algorithm:
     slack: float = 1  # the path may be this many times the least
     stack: bool = False  # whether it may report its depth as the size of its frontier
     arguments: tuple[Any, ...] = ()  # passed after the problem
+    patience: int = 1  # multiplies the number of calls after which it has run away
+
+    @property
+    def label(self) -> str:
+        return ":".join([self.name, *map(str, self.arguments)])
+
+    @property
+    def call(self) -> dict[str, Any]:
+        """What a worker needs in order to call it."""
+        function = self.file.removesuffix(".py"), self.name
+        return {"function": function, "arguments": self.arguments, "patience": self.patience}
 
 
 @dataclass(frozen=True)
@@ -91,8 +102,9 @@ class Run:
 
     def length(self, path: Sequence[Any]) -> float:
         """Measure a valid path as the algorithm does."""
-        if self.algorithm.measure == "steps":
-            return len(path) - 1
+        return len(path) - 1 if self.algorithm.measure == "steps" else self.cost(path)
+
+    def cost(self, path: Sequence[Any]) -> float:
         return sum(self.case.edges[state][after] for state, after in pairwise(path))
 
 
@@ -100,17 +112,13 @@ def perform(
     student: Student, algorithm: Algorithm, cases: Sequence[Case], apart: bool = False
 ) -> list[Run]:
     """Run the student's search on `cases`. The list ends early if it keeps going wrong."""
-    call = {
-        "function": (algorithm.file.removesuffix(".py"), algorithm.name),
-        "arguments": algorithm.arguments,
-    }
     scale = 15 if any(len(case.edges) > 100 for case in cases) else 3
-    inputs = [call | {"case": case.to_json()} for case in cases]
+    inputs = [algorithm.call | {"case": case.to_json()} for case in cases]
     outcomes = student.run(TASK, inputs, SEEN, scale, apart)
-    return [_read(algorithm, *pair) for pair in zip(cases, outcomes, strict=False)]
+    return [read_run(algorithm, *pair) for pair in zip(cases, outcomes, strict=False)]
 
 
-def _read(algorithm: Algorithm, case: Case, outcome: Outcome) -> Run:
+def read_run(algorithm: Algorithm, case: Case, outcome: Outcome) -> Run:
     seen, states = outcome.seen, case.states
     asked, found, path = (seen[key] or [] for key in ("asked", "found", "path"))
     numbers = [*asked, *found, *(item for item in path if isinstance(item, int))]

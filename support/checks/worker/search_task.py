@@ -12,6 +12,7 @@ from support.checks.worker import importing, troubles, watchdog
 from support.problem import SearchProblem
 
 STATISTICS = ("path_length", "states_expanded", "max_frontier_size")
+MOST_CALLS = 200_000  # so that the record fits in one reply
 
 
 class Unorderable:
@@ -54,13 +55,14 @@ DRESSES: dict[str, Any] = {
 class RecordedProblem(SearchProblem[Any]):
     """Notes each request for successors, and the first time each goal is recognised."""
 
-    def __init__(self, case: dict[str, Any], seen: dict[str, Any]) -> None:
+    def __init__(self, case: dict[str, Any], seen: dict[str, Any], patience: int) -> None:
         self._case, self._seen = case, seen
         self._states = [DRESSES[case["dress"]](label) for label in case["states"]]
         self._numbers = {state: number for number, state in enumerate(self._states)}
         self._goals = set(case["goals"])
         self._fresh = set(range(len(self._states)))
-        self._budget = 200 + 20 * (len(self._states) + sum(map(len, case["targets"])))
+        size = len(self._states) + sum(map(len, case["targets"]))
+        self._budget = min(patience * (200 + 20 * size), MOST_CALLS)
         self._asked: list[int] = seen.setdefault("asked", [])
         self._found: list[int] = seen.setdefault("found", [])
         self._found_after: list[int] = seen.setdefault("found_after", [])
@@ -111,7 +113,7 @@ class RecordedProblem(SearchProblem[Any]):
 
 def run(given: dict[str, Any], seen: dict[str, Any]) -> None:
     search = importing.need(*given["function"])
-    problem = RecordedProblem(given["case"], seen)
+    problem = RecordedProblem(given["case"], seen, given["patience"])
     Counted.comparisons = 0
     result = search(problem, *given["arguments"])
     seen["comparisons"] = Counted.comparisons

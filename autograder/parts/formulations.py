@@ -1,0 +1,78 @@
+"""The formulations, with unseen parameters. Run this module to rewrite the public answers."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator
+from dataclasses import asdict
+from importlib import import_module
+from itertools import product
+from random import Random
+from typing import Any
+
+from support import grids
+from support.checks.part import Context, Verdict
+from support.checks.parts import formulations
+from support.checks.parts.formulations import task
+from support.checks.parts.formulations.space import Answer, Space
+
+FILE, CHECKS = formulations.FILE, formulations.CHECKS
+Call = tuple[str, list[Any]]
+
+TEXTBOOK: list[Call] = [
+    *(("WaterJugs", arguments) for arguments in ([], [[4, 3], 2], [[2, 4], 1], [[3, 5], 1])),
+    *(("Hanoi", arguments) for arguments in ([2], [4], [2, 4])),
+    ("RiverCrossing", []),
+    *(("Queens", arguments) for arguments in ([], [1], [3], [4], [6])),
+    *(("Pancakes", [order]) for order in ([2, 1, 3], [3, 1, 4, 2], [1, 2, 3, 4])),
+    *(("Vacuum", [room, dirt]) for room, *dirt in product((0, 1), (True, False), (True, False))),
+    ("SensorlessVacuum", []),
+    ("PickupDelivery", ["S.G..", [0, 4]]),
+    ("PickupDelivery", ["...\n.#S\nG3.", [0, 0]]),
+    ("EatAllDots", ["..S..", [[0, 0], [0, 4]]]),
+    ("EatAllDots", ["S..\n.#.\n.2.", [[0, 2], [2, 0], [2, 2]]]),
+]
+
+
+def grade(context: Context) -> list[Verdict]:
+    answers = formulations.public_answers()
+    if context.seed is not None:
+        rng = Random(f"{context.seed} formulations")
+        answers += [_answer(*call) for _ in range(2) for call in _random_calls(rng)]
+    return formulations.judge(context, answers)
+
+
+def public_answers() -> list[Answer]:
+    return [_answer(*call) for call in (*TEXTBOOK, *_random_calls(Random("public")))]
+
+
+def _random_calls(rng: Random) -> Iterator[Call]:
+    capacities = rng.sample(range(2, 12), 2)
+    yield "WaterJugs", [capacities, rng.randint(1, capacities[0])]
+    yield "Hanoi", rng.choice(([1, 3], [3, 3], [5, 3], [3, 4], [4, 4], [3, 5]))
+    yield "Queens", [rng.choice((2, 5, 7))]
+    yield "Pancakes", [rng.sample(range(1, size := rng.randint(5, 6) + 1), size - 1)]
+    for mud in ((1,), (1, 1, 1, 3)):
+        grid = grids.carve(rng.choice((5, 7)), rng.choice((3, 5)), rng, loops=0.6)
+        cells = [(r, c) for r, row in enumerate(grid) for c, cost in enumerate(row) if cost]
+        start, goal, *others = rng.sample(cells, rng.randint(4, 6))
+        maze = grids.draw([[cost * rng.choice(mud) for cost in row] for row in grid], start, [goal])
+        yield "PickupDelivery", [maze, list(others[0])]
+        yield "EatAllDots", [maze, [list(dot) for dot in others]]
+
+
+def _answer(name: str, arguments: list[Any]) -> Answer:
+    """Take the figures from the model answer."""
+    floored = name == "PickupDelivery"
+    problem = task.build(getattr(import_module("solution.formulations"), name), arguments)
+    space = Space.read(task.describe(problem, 100_000, floored))
+    levels: dict[int, list[float]] = {}
+    for state, estimate in space.h.items():
+        levels.setdefault(space.kind[state].depth, []).append(estimate)
+    census = [[*kind, count] for kind, count in sorted(space.kinds.items())]
+    return Answer(name, arguments, census, [sorted(levels[depth]) for depth in sorted(levels)])
+
+
+if __name__ == "__main__":
+    lines = ",\n".join(json.dumps(asdict(answer)) for answer in public_answers())
+    formulations.ANSWERS.write_text(f"[\n{lines}\n]\n", encoding="utf-8")

@@ -1,0 +1,85 @@
+"""Audits a formulation's heuristic over the student's own space, and measures its strength."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from support.audit import TOLERANCE, Overestimate, flaws
+from support.checks.part import Verdict
+from support.checks.parts.formulations.space import Answer, Space, explore, failure, optimum
+from support.checks.student import Student
+
+Explored = list[tuple[Answer, Space]]
+
+
+def judge(student: Student, answers: Sequence[Answer]) -> Verdict:
+    explored: Explored = []
+    for answer, space in explore(student, answers, estimates=True):
+        if isinstance(space, Verdict):
+            return space
+        if verdict := _unsound(answer, space):
+            return verdict
+        explored.append((answer, space))
+    if not any(space.goals and 0 not in space.goals for _, space in explored):
+        return Verdict(0, "A heuristic can be judged only once your moves lead to a goal.")
+    return STRENGTHS[answers[0].name](explored)
+
+
+def _unsound(answer: Answer, space: Space) -> Verdict | None:
+    h = {state: space.h.get(state, 0) for state in range(len(space.names))}
+    known = {s: {t: cost for t, cost in space.edges[s].items() if t in h} for s in h}
+    flaw = next(iter(flaws(known, space.goals & h.keys(), h)), None)
+    if flaw is None:
+        return None
+    if isinstance(flaw, Overestimate):
+        diagnosis = "not-admissible"
+        text = (
+            f"Your heuristic is not admissible. It says {flaw.estimate:g} at the last state, but "
+            f"a goal is only {flaw.true_cost:g} away. Do you charge for something twice, or for "
+            "something already done?"
+        )
+    else:
+        diagnosis = "not-consistent"
+        text = (
+            f"Your heuristic is not consistent. From the last state to {space.show(flaw.successor)}"
+            f" it falls by {flaw.fall:g}, but that move costs {flaw.cost:g}. Is it the exact "
+            "answer to some relaxed problem?"
+        )
+    return failure(answer, diagnosis, text, space.witness(flaw.state))
+
+
+def both_legs(explored: Explored) -> Verdict:
+    """At each depth, the sorted estimates must reach those that the two legs give."""
+    for answer, space in explored:
+        # In a space of another shape, only the start is sure to be the same state.
+        for depth, floor in enumerate(answer.floor[: None if space.kinds == answer.kinds else 1]):
+            level = sorted(
+                (space.h.get(s, 0), s) for s, at in space.steps_to.items() if at == depth
+            )
+            for (estimate, state), least in zip(level, floor, strict=False):
+                if estimate < least - TOLERANCE:
+                    text = (
+                        "Your heuristic is weaker than the Manhattan distance of the legs still to "
+                        f"go. It says {estimate:g} at the last state, where that state or one at "
+                        f"its depth needs {least:g}. Where must the walker still get to?"
+                    )
+                    return failure(answer, "weak-heuristic", text, space.witness(state))
+    return Verdict()
+
+
+def beats_zero(explored: Explored) -> Verdict:
+    """Some state that A* has to expand with h = 0 must be one that it now need not."""
+    for _, space in explored:
+        best = optimum(space.kinds)[0] - TOLERANCE
+        if any(
+            cost < best <= cost + space.h.get(state, 0) for state, cost in space.cost_to.items()
+        ):
+            return Verdict()
+    text = (
+        "Your heuristic saves A* nothing over h = 0. Relax the problem: what would it cost if "
+        "there were no walls, or only one dot?"
+    )
+    return failure(explored[0][0], "weak-heuristic", text)
+
+
+STRENGTHS = {"PickupDelivery": both_legs, "EatAllDots": beats_zero}

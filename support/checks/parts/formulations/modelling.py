@@ -1,0 +1,182 @@
+"""Compares a student's space with the right figures, and says what the difference means."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from support.checks.part import Verdict
+from support.checks.parts.formulations.space import Answer, Kind, Space, explore, failure, optimum
+from support.checks.student import Student
+from support.distances import distances_to
+
+
+def judge(student: Student, answers: Sequence[Answer]) -> Verdict:
+    wrong = []
+    for answer, space in explore(student, answers):
+        if isinstance(space, Verdict):
+            return space
+        if not is_right(answer, space):
+            wrong.append((answer, space))
+    wrong.sort(key=lambda pair: pair[0].kinds.total())
+    explanations = (explain(*pair) for explain in EXPLANATIONS for pair in wrong)
+    return next(filter(None, explanations), Verdict())
+
+
+def is_right(answer: Answer, space: Space) -> bool:
+    if space.horizon < math.inf:
+        return False
+    if answer.name != "PickupDelivery":
+        return space.kinds == answer.kinds
+    # Picking up may be a free move of its own, or be noted on leaving the cell.
+    cells = sum(mark not in "#\n" for mark in answer.arguments[0])
+    return (
+        len(space.edges) <= 2 * cells
+        and optimum(space.kinds)[0] == optimum(answer.kinds)[0]
+        and all(kind.moves for kind in space.kinds)
+        and len(distances_to(space.edges, space.goals)) == len(space.edges)
+    )
+
+
+def _sizes(answer: Answer, space: Space) -> str:
+    yours = f"{'more than ' * (space.horizon < math.inf)}{len(space.names):,}"
+    return f"You have {yours} reachable states, and the problem has {answer.kinds.total():,}."
+
+
+def _tally(kinds: Counter[Kind], key: Callable[[Kind], Any], horizon: float) -> Counter[Any]:
+    return Counter(key(kind) for kind in kinds.elements() if kind.depth < horizon)
+
+
+def _agree(answer: Answer, space: Space, key: Callable[[Kind], Any], horizon: float) -> bool:
+    return _tally(space.kinds, key, horizon) == _tally(answer.kinds, key, horizon)
+
+
+def holds_too_much(answer: Answer, space: Space) -> Verdict | None:
+    """Prove it, by finding something to forget that leaves the right space."""
+    for view, same in space.views.items():
+        twin = next((state for state, first in enumerate(same) if first != state), None)
+        merged = space.merged(view)
+        horizon = min(space.horizon, merged.horizon) - 1
+        if twin is None or space.steps_to[twin] >= horizon:
+            continue
+        if _agree(answer, merged, tuple, horizon):
+            what, _, index = view.partition(" ")
+            item = f"item {index[:2]} of a state (counting from 0)" if index.isdecimal() else "it"
+            question = {
+                "identity": "They hold the same values. Does your class define == and a hash?",
+                "order": f"Does the order of the things in {item} matter?",
+            }.get(what, f"Does {item} make any difference to the moves ahead?")
+            text = (
+                f"{_sizes(answer, space)} Your states hold too much: these two paths end in the "
+                f"same situation, but in states that are not equal. {question}"
+            )
+            paths = space.witness(same[twin]), space.witness(twin)
+            return failure(answer, "state-holds-too-much", text, *paths)
+    return None
+
+
+def holds_too_little(answer: Answer, space: Space) -> Verdict | None:
+    (cost, steps), right = optimum(space.kinds), optimum(answer.kinds)
+    if (cost, steps) >= right or len(space.edges) >= answer.kinds.total():
+        return None
+    first = min(space.goals & space.kind.keys(), key=lambda goal: space.kind[goal].cost)
+    text = (
+        f"{_sizes(answer, space)} You reach a goal too cheaply: {_price(cost, steps)}, where the "
+        f"best is {_price(*right)}. Your states seem to hold too little. Follow this path by hand: "
+        "what is still undone at its end, and which part of the state would remember that?"
+    )
+    return failure(answer, "state-holds-too-little", text, space.witness(first, "cost"))
+
+
+def _price(cost: float, steps: float) -> str:
+    return f"cost {cost:g} in {steps:g} moves" if cost < math.inf else "that none can be reached"
+
+
+def wrong_moves(answer: Answer, space: Space) -> Verdict | None:
+    """Look at the first depth where the states, or their numbers of moves, are not right."""
+    yours, right = (
+        _tally(kinds, lambda kind: kind[:2], space.horizon) for kinds in (space.kinds, answer.kinds)
+    )
+    if yours == right:
+        return None
+    depth = min(depth for depth, _ in (yours - right) + (right - yours))
+    extra, lacking = (
+        sorted(moves for at, moves in some.elements() if at == depth)
+        for some in (yours - right, right - yours)
+    )
+    if len(extra) != len(lacking):
+        return _wrong_count(answer, space, depth, len(extra) - len(lacking))
+    more = sum(extra) > sum(lacking)
+    moves, wanted = (extra[-1], lacking[-1]) if more else (extra[0], lacking[0])
+    suspects = [state for state, kind in space.kind.items() if kind[:2] == (depth, moves)]
+    onward = [space.show(state) for state in space.edges[suspects[0]] if state != suspects[0]]
+    text = f"The last state has {moves} moves to other states. "
+    if right[depth, moves]:
+        text += (
+            f"At depth {depth} you have {len(suspects)} such states, where there should be "
+            f"{right[depth, moves]}, so this one or one like it is wrong. "
+        )
+    else:
+        text += f"No state at depth {depth} should have that many; one is missing with {wanted}. "
+    text += (
+        "Check each of them against the rules: which move is illegal?"
+        if more
+        else "List the moves that the rules allow there: which is missing?"
+    )
+    shown = "\n  ".join(["Its successors:", *(onward[:10] or ["(none)"])])
+    diagnosis = "illegal-move" if more else "missing-move"
+    return failure(answer, diagnosis, text, space.witness(suspects[0]), shown)
+
+
+def _wrong_count(answer: Answer, space: Space, depth: int, surplus: int) -> Verdict:
+    level = [state for state, kind in space.kind.items() if kind.depth == depth]
+    text = (
+        f"{_sizes(answer, space)} The first difference is at depth {depth}, where you have "
+        f"{len(level)} in place of {len(level) - surplus}. "
+    )
+    text += (
+        "Your space is larger than needed. Are two of these the same situation, so that a state "
+        "holds too much? Or does a move lead where it should not?"
+        if surplus > 0
+        else "Could different situations share one of your states, so that it holds too little? "
+        "Or does a move lead where it should not?"
+    )
+    shown = "\n  ".join([f"At depth {depth}:", *(list(map(space.show, level[:10])) or ["(none)"])])
+    diagnosis = "too-many-states" if surplus > 0 else "too-few-states"
+    return failure(answer, diagnosis, text, space.witness((level or [*space.kind])[-1]), shown)
+
+
+def wrong_costs(answer: Answer, space: Space) -> Verdict | None:
+    yours, right = (
+        _tally(kinds, lambda kind: kind[:3], space.horizon) for kinds in (space.kinds, answer.kinds)
+    )
+    state = next((s for s, kind in space.kind.items() if yours[kind[:3]] > right[kind[:3]]), None)
+    if state is None:
+        return None
+    text = (
+        f"Your moves are right in number, but not in cost. This path costs you "
+        f"{space.kind[state].cost:g}, and too many states at its depth cost that. What does the "
+        "problem charge for a move?"
+    )
+    return failure(answer, "wrong-cost", text, space.witness(state, "cost"))
+
+
+def wrong_goals(answer: Answer, space: Space) -> Verdict:
+    yours, right = (sum(k.goal for k in some.elements()) for some in (space.kinds, answer.kinds))
+    odd = [state for state, kind in space.kind.items() if space.kinds[kind] > answer.kinds[kind]]
+    if not odd:  # the limit came before the first difference
+        return failure(answer, "too-many-states", _sizes(answer, space))
+    state = next((state for state in odd if state in space.goals), odd[0])
+    verdict = "a goal, and it or one like it is none" if state in space.goals else "no goal"
+    text = (
+        f"Your moves are right in number, but your goals are not: you have {yours} where the "
+        f"problem has {right}{', but other ones' * (yours == right)}. You call the last state "
+        f"{verdict}. What exactly must hold in a goal?"
+    )
+    return failure(answer, "wrong-goal", text, space.witness(state))
+
+
+# The more telling come first. The last one always has something to say.
+EXPLANATIONS = (holds_too_much, holds_too_little, wrong_moves, wrong_costs, wrong_goals)

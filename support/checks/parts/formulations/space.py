@@ -1,0 +1,171 @@
+"""A student's state space, and the figures about it that no representation changes."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from support.checks.part import Verdict
+from support.checks.report import paragraph
+from support.checks.searches.case import Case
+from support.checks.student import Student
+from support.checks.trouble import Trouble, printable
+
+FILE = "formulations.py"
+SEEN = {
+    "targets": [[int]],
+    "costs": [[float]],
+    "goals": [int],
+    "names": [str],
+    "h": [float],
+    "views": [{"name": str, "same": [int]}],
+}
+MOST_SHOWN = 12  # states of a path
+
+
+class Kind(NamedTuple):
+    """What can be said of a state without knowing how it is written."""
+
+    depth: int
+    moves: int  # to other states
+    cost: float  # of the cheapest way to it
+    goal: bool
+
+
+@dataclass(frozen=True)
+class Answer:
+    """One problem with its parameters, and how many states of each kind it has."""
+
+    name: str
+    arguments: list[Any]
+    census: list[list[Any]]  # rows of [*kind, count]
+    floor: list[list[float]] = field(default_factory=list)  # at each depth, the least h's, sorted
+
+    @cached_property
+    def kinds(self) -> Counter[Kind]:
+        return Counter({Kind(*row[:-1]): row[-1] for row in self.census})
+
+    @property
+    def call(self) -> str:
+        def shown(value: Any) -> Any:
+            return tuple(map(shown, value)) if isinstance(value, list) else value
+
+        texts = ["maze" if isinstance(x, str) else repr(shown(x)) for x in self.arguments]
+        mazes = "".join(f"\n\n{x}" for x in self.arguments if isinstance(x, str))
+        return f"{self.name}({', '.join(texts)}){mazes}"
+
+
+@dataclass(frozen=True, eq=False)
+class Space(Case):
+    """States are numbers. The first `len(names)` were explored, and the rest only reached."""
+
+    names: Sequence[str] = ()
+    views: dict[str, list[int]] = field(default_factory=dict)  # see task.views
+
+    @classmethod
+    def read(cls, seen: dict[str, Any]) -> Space:
+        """Raise ValueError if the worker's lists do not describe a graph."""
+        size = len(seen["names"])
+        edges = {
+            state: dict(zip(targets, costs, strict=True))
+            for state, targets, costs in zip(
+                range(size), seen["targets"], seen["costs"], strict=True
+            )
+        }
+        edges |= {target: {} for out in seen["targets"] for target in out if target not in edges}
+        views = {view["name"]: view["same"] for view in seen["views"]}
+        h, goals = dict(enumerate(seen["h"])), frozenset(seen["goals"])
+        space = cls("", edges, 0, goals, h, names=seen["names"], views=views)
+        if (
+            not size
+            or min(space.costs, default=0) < 0
+            or not space.steps_to.keys() >= {*range(size), *goals}
+            or any(len(same) != size or not set(same) <= edges.keys() for same in views.values())
+        ):
+            raise ValueError
+        return space
+
+    @cached_property
+    def horizon(self) -> float:
+        """The least depth at which some state was not explored."""
+        beyond = (depth for s, depth in self.steps_to.items() if not 0 <= s < len(self.names))
+        return min(beyond, default=math.inf)
+
+    @cached_property
+    def kind(self) -> dict[int, Kind]:
+        return {
+            state: Kind(
+                int(depth),
+                len(self.edges[state].keys() - {state}),
+                round(self.cost_to[state], 6),
+                state in self.goals,
+            )
+            for state, depth in self.steps_to.items()
+            if depth < self.horizon
+        }
+
+    @cached_property
+    def kinds(self) -> Counter[Kind]:
+        return Counter(self.kind.values())
+
+    def merged(self, view: str) -> Space:
+        """Return the space that is left when the states that `view` cannot tell apart are one."""
+        same = dict(enumerate(self.views[view]))
+        edges: dict[Any, dict[Any, float]] = {state: {} for state in self.edges}
+        for state, out in self.edges.items():
+            if same.get(state) == state:
+                edges[state] = {same.get(target, target): cost for target, cost in out.items()}
+        return Space("", edges, 0, self.goals, names=self.names)
+
+    def show(self, state: int) -> str:
+        return printable(self.names[state], 110) if 0 <= state < len(self.names) else "..."
+
+    def witness(self, state: int, measure: str = "steps") -> str:
+        """Show a best way from the start to `state`, in the student's own states."""
+        path = Case("", self.edges, 0, frozenset([state])).best_path(measure)
+        lines = [f"  {self.show(step)}" for step in path]
+        if len(lines) > MOST_SHOWN:
+            lines[2 : 4 - MOST_SHOWN] = [f"  ... {len(lines) + 2 - MOST_SHOWN} more ..."]
+        return "\n".join(["Your states, from the start:", *lines])
+
+
+def optimum(kinds: Counter[Kind]) -> tuple[float, float]:
+    """Return the least cost of a goal, and the least depth at that cost."""
+    return min(((k.cost, k.depth) for k in kinds if k.goal), default=(math.inf, math.inf))
+
+
+def explore(
+    student: Student, answers: Sequence[Answer], estimates: bool = False
+) -> Iterator[tuple[Answer, Space | Verdict]]:
+    """Yield the student's space for each answer, or the verdict on what prevented that."""
+    inputs = [
+        {"name": a.name, "arguments": a.arguments, "estimates": estimates}
+        | {"limit": 1000 + 2 * a.kinds.total()}
+        for a in answers
+    ]
+    outcomes = student.run("support.checks.parts.formulations.task:explore", inputs, SEEN, scale=15)
+    for answer, outcome in zip(answers, outcomes, strict=False):
+        if outcome.trouble:
+            yield answer, _troubled(answer, outcome.trouble)
+            continue
+        try:
+            yield answer, Space.read(outcome.seen)
+        except ValueError:
+            yield answer, Verdict.troubled(Trouble("garbled", "it was not a list of states"))
+
+
+def _troubled(answer: Answer, trouble: Trouble) -> Verdict:
+    if "unhashable type" in trouble.detail:
+        hint = "A state has to go in a set. Which types can stand in for a list, a set or a dict?"
+        return failure(answer, "unhashable-state", hint, str(trouble))
+    about_case = trouble.kind in ("error", "timeout", "recursion", "wrong-type")
+    return Verdict.troubled(trouble, answer.call * about_case)
+
+
+def failure(answer: Answer, diagnosis: str, text: str, *shown: str) -> Verdict:
+    again = "Run it again: python lab.py check formulations"
+    return Verdict(0, "\n\n".join([answer.call, *shown, paragraph(text), again]), diagnosis)

@@ -1,0 +1,46 @@
+"""Uniform-cost, greedy, weighted A* and iterative-deepening A*."""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser, Namespace
+
+from support.checks.part import Context, Verdict
+from support.checks.parts.variants import deepening, memory, priorities
+from support.checks.parts.variants.priorities import FILE, GREEDY, UCS, WEIGHTS, weighted
+from support.checks.report import columns
+from support.checks.searches import grading
+from support.checks.searches.rules import judge
+from support.checks.searches.run import perform
+
+__all__ = ["FILE"]
+
+EXTRA_FILES = ("search.py",)
+ONLY_GRADESCOPE = grading.ONLY_GRADESCOPE
+ALGORITHMS = (UCS, GREEDY, *map(weighted, WEIGHTS), deepening.IDA_STAR)
+CHECKS = (*priorities.CHECKS, *deepening.CHECKS, memory.CHECK)
+
+
+def grade(context: Context) -> list[Verdict]:
+    return [*priorities.grade(context), *deepening.grade(context), memory.grade(context)]
+
+
+def add_table_options(parser: ArgumentParser) -> None:
+    parser.add_argument("--maze", metavar="FILE", help="compare weights and greedy on this maze")
+
+
+def print_table(context: Context, options: Namespace) -> int | None:
+    """Show what each weight pays, and how much work it saves."""
+    from support.viewer.problems import maze_case
+
+    if not options.maze:
+        return None
+    case, faults = maze_case(options.maze), {}
+    rows: list[tuple[object, ...]] = [("search", "cost", "expanded")]
+    for algorithm in (*map(weighted, sorted(WEIGHTS)), GREEDY):
+        [run] = perform(context.student(FILE), algorithm, [case])
+        if fault := judge(run).get("answer"):
+            faults[algorithm.name] = f"\n{algorithm.label} failed. {fault.text}"
+        cost = "?" if fault else f"{run.length(run.path):g}" if run.path else "no path"
+        rows.append((algorithm.label, cost, len(run.expansions)))
+    print(columns(rows), *faults.values(), sep="\n")
+    return int(bool(faults))

@@ -1,0 +1,161 @@
+"""Judges IDA*, which meets new states in the order of A* but gets to each from the start."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import wraps
+from random import Random
+from typing import Any
+
+from support.checks.part import Context, Verdict
+from support.checks.parts.variants.priorities import FILE, checks
+from support.checks.searches import generated, mistakes
+from support.checks.searches.case import Case
+from support.checks.searches.cost_mistakes import stops_on_sight
+from support.checks.searches.evidence import Evidence, least
+from support.checks.searches.grading import grade_search
+from support.checks.searches.mistakes import ENDLESS, Mistake, stopped_by
+from support.checks.searches.replay import LeastFirst, a_star
+from support.checks.searches.run import Algorithm, Run
+
+
+class Deepening(LeastFirst):
+    """Each expansion goes on from the current path, or back to a state on it.
+
+    Where a state has several parents on the path, we assume the latest. So `path` may hold more
+    than the student's does, but never less.
+    """
+
+    goal_test_commits = False  # a goal beyond the bound has to wait for a later round
+
+    def __init__(self, case: Case) -> None:
+        rule = "IDA* goes on from its current path, and never past the lowest bound left to try."
+        super().__init__(case, lambda g, h: g + h, rule, ordered=case.consistent)
+        self.path = [case.start]
+        self.advances = 0  # expansions that cannot be a second look at a state on the path
+
+    def _kept(self, state: Any) -> int | None:
+        """Return how much of the path stays in front of `state`."""
+        for index in reversed(range(len(self.path))):
+            if self.path[index] == state:
+                return index
+            if state in self.case.edges[self.path[index]]:
+                return index + 1
+        return None
+
+    def allows(self, state: Any) -> bool:
+        return self._kept(state) is not None and (state in self.expanded or super().allows(state))
+
+    def expand(self, state: Any) -> list[Any]:
+        self.advances += state not in self.path
+        self.path = [*self.path[: self._kept(state)], state]
+        return super().expand(state)
+
+    def least_count(self) -> int:
+        return self.advances
+
+
+IDA_STAR = Algorithm("ida_star", FILE, Deepening, "cost", stack=True, patience=50)
+
+
+def _small(family: generated.Family) -> generated.Family:
+    """Every round tries every path within its bound, so a graph has to have few paths."""
+
+    @wraps(family)
+    def small(rng: Random) -> Case:
+        while len((case := family(rng)).edges) > 7:
+            pass
+        return case
+
+    return small
+
+
+CHECKS = checks(
+    "ida_star",
+    "the cheapest path",
+    "deepens round by round",
+    (generated.tree, _small(generated.acyclic), _small(generated.cyclic)),
+)
+
+
+def _on_trees(evidence: Evidence) -> Iterator[Run]:
+    return (run for run in evidence.ordinary if run.case.is_tree)
+
+
+def _jumps_bounds(evidence: Evidence) -> bool:
+    """Say whether it works in rounds that are ordered by f, though not strictly enough."""
+    rounds = any(len(set(run.expansions)) < len(run.expansions) for run in _on_trees(evidence))
+    in_unit_steps = all(
+        not evidence.judged[run].keys() & {"order", "best"}
+        for run in evidence.ordinary
+        if all(cost % 1 == 0 for cost in run.case.costs)
+    )
+    return rounds and in_unit_steps
+
+
+MISTAKES = (
+    *mistakes.RETURNING,
+    Mistake(
+        "keeps-a-frontier",
+        "Your expansions are exactly those of A*: they jump between branches, which takes a "
+        "frontier. How does IDA* get to another branch without remembering one?",
+        ("order",),
+        proven_by=lambda e: (
+            e.steps_like(a_star)
+            and all(len(set(run.expansions)) == len(run.expansions) for run in _on_trees(e))
+        ),
+    ),
+    Mistake(
+        "ignores-heuristic",
+        "Your rounds are bounded by g alone, as if every h were 0. What do you compare with the "
+        "bound?",
+        ("order",),
+        proven_by=lambda e: not e.right_on_trees and least(e.tree_choices, lambda node: node.g),
+    ),
+    Mistake(
+        "goal-beyond-bound",
+        "You accept a goal as soon as you see one, even when its f is above the bound. Could a "
+        "later round still find a cheaper path?",
+        ("best",),
+        stops_on_sight,
+        lambda e: all(map(stops_on_sight, e.solved)),
+    ),
+    Mistake(
+        "prunes-visited",
+        "Your search is right on trees, but not where two paths meet. Do you skip a state that "
+        "an earlier branch has visited? Might this branch reach it more cheaply?",
+        ("best", "order"),
+        proven_by=lambda e: (
+            e.only_when(lambda case: not case.is_tree, "best", "order")
+            and not mistakes.endless_runs(e)
+        ),
+    ),
+    Mistake(
+        "bound-jumps",
+        "Your search is right while every cost is a whole number. With fractions, a round "
+        "reaches further than it should. How do you choose the next bound?",
+        ("best", "order"),
+        proven_by=_jumps_bounds,
+    ),
+    Mistake(
+        "rounds-never-end",
+        "When no goal can be reached, you keep starting new rounds. What does it mean when a "
+        "round turns nothing back?",
+        ("answer",),
+        lambda run: stopped_by(run, *ENDLESS) and run.case.is_tree and not run.case.solvable,
+    ),
+    Mistake(
+        "no-cycle-check",
+        "Your search goes round a cycle without end. You may not keep a visited set, but which "
+        "states do you have at hand to check a successor against?",
+        ("answer",),
+        lambda run: stopped_by(run, *ENDLESS),
+        lambda e: all(not run.case.is_tree for run in mistakes.endless_runs(e)),
+    ),
+    *mistakes.NO_PATH,
+    mistakes.LENGTH_IN_STEPS,
+)
+
+
+def grade(context: Context) -> list[Verdict]:
+    return grade_search(context, "variants", IDA_STAR, CHECKS, MISTAKES)

@@ -1,0 +1,79 @@
+"""Measures the memory of IDA* by counting the states that it keeps alive."""
+
+from __future__ import annotations
+
+import gc
+from typing import Any
+
+from support.checks.part import Check, Context, Verdict
+from support.checks.parts.variants.priorities import FILE
+from support.checks.report import paragraph
+from support.checks.worker import importing, watchdog
+from support.problem import SearchProblem
+
+CHECK = Check("ida_star keeps memory proportional to depth", 2)
+PATH = [1, 3, 9, 27, 81, 243, 729]  # through the middle of a tree with three children a state
+STATES = 1093
+MOST_HELD = 100
+
+
+class Held(int):
+    """A state that counts how many of its kind exist. Each request makes new ones."""
+
+    alive = 0
+
+    def __init__(self, number: int) -> None:
+        Held.alive += 1
+
+    def __del__(self) -> None:
+        Held.alive -= 1
+
+    def __deepcopy__(self, memo: Any) -> Held:
+        return self
+
+
+class Tree(SearchProblem[Held]):
+    def __init__(self, seen: dict[str, Any]) -> None:
+        self._seen = seen
+
+    def get_start_state(self) -> Held:
+        return Held(PATH[0])
+
+    def is_goal_state(self, state: Held) -> bool:
+        return state == PATH[-1]
+
+    def get_successors(self, state: Held) -> dict[Held, float]:
+        if Held.alive > 2 * self._seen["held"]:
+            gc.collect()  # garbage is not the student's to answer for
+            self._seen["held"] = max(self._seen["held"], Held.alive)
+        watchdog.progress()
+        children = range(3 * state - 1, 3 * state + 2)
+        return {Held(child): 1 for child in children if child <= STATES}
+
+
+def task(given: None, seen: dict[str, Any]) -> None:
+    """Runs in the worker."""
+    seen["held"] = 0
+    result = importing.need("more_search", "ida_star")(Tree(seen))
+    try:
+        seen["path"] = [int(state) for state in result[0]][:100]
+    except (TypeError, ValueError, LookupError):
+        seen["path"] = []
+
+
+def grade(context: Context) -> Verdict:
+    [outcome] = context.student(FILE).run(f"{__name__}:task", [None], {"held": int, "path": [int]})
+    tree = f"On a tree of {STATES:,} states that is {len(PATH) - 1} moves deep,"
+    if outcome.trouble:
+        return Verdict.troubled(outcome.trouble)
+    if outcome.seen["held"] > MOST_HELD:
+        text = (
+            f"{tree} you held at least {outcome.seen['held']:,} states at once. A path and its "
+            "states' successors are about 20. Which of your containers grows with the number of "
+            "states seen, and not with the depth?"
+        )
+        return Verdict(0, paragraph(text), "keeps-every-state")
+    # A path in the wrong form has its own check.
+    if not set(PATH[1:-1]) <= set(outcome.seen["path"]):
+        return Verdict(0, paragraph(f"{tree} you did not return the path to the goal."))
+    return Verdict()

@@ -1,0 +1,145 @@
+"""The searches that are A* under another priority, and so share its replay."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from functools import partial
+from typing import Any
+
+from support.checks.part import Context, Verdict
+from support.checks.searches import generated, mistakes, named
+from support.checks.searches.case import Case
+from support.checks.searches.cost_mistakes import (
+    CHEAPEST_PATHS,
+    IGNORES_HEURISTIC,
+    by_priority,
+    priorities,
+)
+from support.checks.searches.grading import SearchCheck, grade_search
+from support.checks.searches.mistakes import Mistake
+from support.checks.searches.replay import LeastFirst
+from support.checks.searches.run import STATISTICS, Algorithm
+
+FILE = "more_search.py"
+WEIGHTS = (1.5, 3, 0, 1)  # those that tell mistakes apart best come first
+
+
+class Greedy(LeastFirst):
+    """Once any g has improved, correct searches differ in how often they come back to a state."""
+
+    def __init__(self, case: Case) -> None:
+        super().__init__(case, lambda g, h: h, "Greedy expands a waiting state with the least h.")
+
+    def expand(self, state: Any) -> list[Any]:
+        known = len(self.g)
+        reached = super().expand(state)
+        self.countable &= len(self.g) == known + len(reached)
+        return reached
+
+
+class Weighted(LeastFirst):
+    """Once an expanded state's g has improved, searches that reopen it part from the others."""
+
+    def __init__(self, weight: float, case: Case) -> None:
+        f = f"f = g + {weight:g} * h" if weight else "g"
+        super().__init__(case, lambda g, h: g + weight * h, f"The least {f} goes first.")
+
+    def expand(self, state: Any) -> list[Any]:
+        reached = super().expand(state)
+        if any(successor in self.expanded for successor in reached):
+            self.ordered = self.countable = False
+        return reached
+
+
+def weighted(weight: float) -> Algorithm:
+    replay = partial(Weighted, weight)
+    return Algorithm("weighted_astar", FILE, replay, "cost", max(1, weight), arguments=(weight,))
+
+
+UCS = Algorithm("ucs", FILE, partial(Weighted, 0), "cost")
+GREEDY = Algorithm("greedy", FILE, Greedy)
+
+
+def checks(
+    name: str, path: str, order: str, families: Iterable[generated.Family]
+) -> tuple[SearchCheck, ...]:
+    """The four checks of one search: its path, its order, the edge cases and its statistics."""
+    return (
+        SearchCheck(
+            f"{name} finds {path}",
+            2,
+            (*named.CHEAPEST, *named.PATHS),
+            tuple((family, 12) for family in families),
+            rules=("best", "interface"),
+        ),
+        SearchCheck(
+            f"{name} {order}",
+            1.5,
+            (*named.LEAST_F, *named.WIDE_AND_DEEP, *named.STOPPING, *named.CYCLES),
+            rules=("order", "repeat", "stop"),
+        ),
+        SearchCheck(
+            f"{name} handles no path and unusual states",
+            0.5,
+            (*named.AFRESH, *named.NO_PATH, *named.START_IS_GOAL, *named.FALSY, *named.UNORDERABLE),
+            rules=("afresh",),
+        ),
+        SearchCheck(f"{name} reports its statistics", 0.5, named.STATISTICS, rules=STATISTICS),
+    )
+
+
+_FAMILIES = (generated.tree, generated.acyclic, generated.cyclic, generated.maze)
+_UCS = checks("ucs", "the cheapest path", "expands the least g first", _FAMILIES)
+_GREEDY = checks("greedy", "a path", "expands the least h first", _FAMILIES)
+_WEIGHTED = checks(
+    "weighted_astar", "a path within its bound", "expands the least f first", _FAMILIES
+)
+CHECKS = (*_UCS, *_GREEDY, *_WEIGHTED)
+
+_IS_A_STAR = "Your expansions are ordered by g + h, as those of A* are. "
+_UCS_MISTAKES = mistakes.with_common(
+    by_priority(
+        "uses-heuristic",
+        _IS_A_STAR + "What does uniform-cost search know about the cost still to pay?",
+        lambda node: node.g + node.h,
+    ),
+    *priorities(0),
+    *CHEAPEST_PATHS,
+)
+_GREEDY_MISTAKES = mistakes.with_common(
+    by_priority(
+        "uses-path-cost",
+        _IS_A_STAR + "Does a greedy search care what it has paid so far?",
+        lambda node: node.g + node.h,
+    ),
+    IGNORES_HEURISTIC,
+)
+
+
+def _weighted_mistakes(weight: float) -> tuple[Mistake, ...]:
+    return mistakes.with_common(
+        by_priority(
+            "ignores-weight",
+            _IS_A_STAR + f"The weight was {weight:g}: what should it multiply, and what not?",
+            lambda node: node.g + node.h,
+        ),
+        by_priority(
+            "weights-path-cost",
+            "Your expansions are ordered by weight * g + h. Which of the two is the guess?",
+            lambda node: weight * node.g + node.h,
+        ),
+        *priorities(weight),
+        *CHEAPEST_PATHS,
+    )
+
+
+def grade(context: Context) -> list[Verdict]:
+    verdicts = grade_search(context, "variants", UCS, _UCS, _UCS_MISTAKES)
+    verdicts += grade_search(context, "variants", GREEDY, _GREEDY, _GREEDY_MISTAKES)
+    by_weight = [
+        grade_search(context, "variants", weighted(weight), _WEIGHTED, _weighted_mistakes(weight))
+        for weight in WEIGHTS
+    ]
+    return verdicts + [
+        min(check, key=lambda verdict: verdict.credit) for check in zip(*by_weight, strict=True)
+    ]

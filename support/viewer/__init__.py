@@ -1,0 +1,1 @@
+"""Plays back a student's own search: watch -> problems -> trace -> page or terminal."""
