@@ -70,8 +70,12 @@ def grade(
     config: Config,
     only: Sequence[str] = (),
     checkpoint: Callable[[Result], None] = lambda result: None,
+    secrets: Sequence[Path] = (),
 ) -> Result:
-    """Grade the folder or zip `source`. `checkpoint` gets a complete result before each step."""
+    """Grade the folder or zip `source`. `checkpoint` gets a complete result before each step.
+
+    `secrets` stay closed to the student's code even if they lie among the system's files.
+    """
     began, limits = time.monotonic(), config.worker_limits
     plan = rounds(config, only or config.enabled)
     checks = {step: staff_part(step.part).CHECKS for step in plan}
@@ -94,7 +98,9 @@ def grade(
     with tempfile.TemporaryDirectory(prefix="searchlab-") as folder:
         submission, notes = take_in(source, wanted, Path(folder))
         result.notes = notes
-        with closing(Sandbox(submission.folder, limits, [source, Path(folder)])) as sandbox:
+        with closing(
+            Sandbox(submission.folder, limits, [source, Path(folder), *secrets])
+        ) as sandbox:
             context = Context(
                 submission, sandbox.launch, limits, Clock(0), None, tuple(config.enabled)
             )

@@ -16,6 +16,8 @@ MAX_ENTRIES = 100_000  # names looked at, wanted or not
 MAX_DEPTH = 20  # folders
 MAX_ZIP_NESTING = 3
 MAX_ZIP_BYTES = 100 * 2**20  # of one zip file, and of all the zips inside zips together
+# Python unpacks the other methods without any bound on memory.
+READABLE = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 
 CLUTTER = {"__MACOSX", "__pycache__", "site-packages", "node_modules"}
 ENVIRONMENT_MARKS = {"pyvenv.cfg", "conda-meta"}
@@ -83,8 +85,8 @@ class Upload:
             ):
                 folders.clear()
                 continue
-            folders[:] = sorted(name for name in folders if not _clutter(name))
-            for name in sorted([*folders, *(name for name in files if not _clutter(name))]):
+            folders[:] = sorted(name for name in folders if not is_clutter(name))
+            for name in sorted([*folders, *(name for name in files if not is_clutter(name))]):
                 status = os.lstat(path := Path(here, name))
                 if stat.S_ISREG(status.st_mode):
                     yield Item(inside / name, status.st_size, partial(io.FileIO, path))
@@ -123,16 +125,15 @@ class Upload:
             elif (
                 entry.filename.endswith(("/", "\\"))
                 or not name.parts
-                or any(map(_clutter, name.parts))
+                or any(map(is_clutter, name.parts))
             ):
                 continue
-            # Python unpacks the other methods without any bound on memory.
-            elif entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            elif entry.compress_type not in READABLE:
                 raise Refused(f"{item.path} uses an unusual compression: make an ordinary zip")
             elif not any(name.parts[:index] in environments for index in range(len(name.parts))):
                 opener = partial(archive.open, entry)
                 yield Item(item.path / name, entry.file_size, opener, item.nesting + 1)
 
 
-def _clutter(name: str) -> bool:
+def is_clutter(name: str) -> bool:
     return name in CLUTTER or name.startswith(".")

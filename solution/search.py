@@ -49,9 +49,9 @@ def bfs(problem: SearchProblem[State]) -> SearchResult[State]:
 def dfs(problem: SearchProblem[State]) -> SearchResult[State]:
     """Depth-first search: return any path to a goal.
 
-    Go on from the latest expansion that still has a successor to try, and expand no state twice.
-    You may mark states when you push them or when you pop them, and test for the goal at either
-    time. "max_frontier_size" may be the depth of your stack.
+    Take the waiting state that was added last, so that you back up only at a dead end, and expand
+    no state twice. You may mark states when you push them or when you pop them, and test for the
+    goal at either time. "max_frontier_size" may be the depth of your stack.
     """
     # BEGIN SOLUTION
     return graph_search(problem, take=deque.pop)

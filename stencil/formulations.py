@@ -152,8 +152,9 @@ class SensorlessVacuum(SearchProblem):
 class PickupDelivery(SearchProblem):
     """Walk from the maze's start to the cell `pickup`, and then to the maze's one goal.
 
-    Moves and their costs are the maze's own, and go four ways. Entering `pickup`, which is never
-    the start, picks the parcel up at no extra cost. Use at most two states for each open cell.
+    Moves and their costs are the maze's own, and go four ways. Entering `pickup`, which is neither
+    the start nor the goal, picks the parcel up at no extra cost. You may pass through the goal on
+    the way there. Use at most two states for each open cell.
 
     The heuristic must be consistent, and at least the Manhattan distance of the legs still to go.
     """

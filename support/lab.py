@@ -6,11 +6,12 @@ import argparse
 import sys
 from collections.abc import Sequence
 from contextlib import closing
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from support.checks.engine import Entry, import_warnings, run_part
+from support.checks.engine import SAME_CAUSE, Entry, import_warnings, run_part
 from support.checks.part import Context
 from support.checks.process import launch_plainly
 from support.checks.report import paragraph, show_entries, show_total
@@ -75,11 +76,12 @@ def check(course: Course, context: Context, options: argparse.Namespace) -> int:
         part = course.part(name)
         points = course.points[name] if getattr(part, "SCORED", True) else 0
         graded = run_part(name, part, points, context, course.limits.deadline_seconds)
-        print(show_entries(graded), end="\n\n")
+        print(show_entries(folded(graded)), end="\n\n")
         entries += graded
     for warning in import_warnings(context):
         print(warning, end="\n\n")
-    print(show_total(entries, "Public checks"))
+    if any(entry.max_score for entry in entries):
+        print(show_total(entries, "Public checks"))
     for note in dict.fromkeys(course.part(name).ONLY_GRADESCOPE for name in names):
         print(paragraph(note))
     if example := next((entry.verdict.example for entry in entries if entry.verdict.example), None):
@@ -88,6 +90,15 @@ def check(course: Course, context: Context, options: argparse.Namespace) -> int:
         last_failure.save(context.submission.folder, example)
         print("To see the first failure step by step: python lab.py watch last")
     return int(not all(entry.passed for entry in entries))
+
+
+def folded(entries: list[Entry]) -> list[Entry]:
+    """Show a part of which nothing is written as one line."""
+    first, *others = entries
+    alike = all(entry.verdict.text.startswith(SAME_CAUSE) for entry in others)
+    if first.verdict.diagnosis != "not-written" or not alike:
+        return entries
+    return [replace(first, title="all checks", max_score=sum(e.max_score for e in entries))]
 
 
 def table(parts: list[Any], course: Course, context: Context, options: argparse.Namespace) -> int:

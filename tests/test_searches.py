@@ -132,3 +132,37 @@ def test_the_same_code_gets_the_same_report(tmp_path):
     reports = [grade_part(tmp_path, "bfs", {"search.py": shuffled}) for _ in range(2)]
     assert failed(reports[0])
     assert [e.verdict.text for e in reports[0]] == [e.verdict.text for e in reports[1]]
+
+
+FRESH = (SUBMISSIONS / "fresh_faulty_searches.py").read_text()
+# In the order of the file.
+FRESH_DIAGNOSES = """
+    wrong-end-of-frontier no-visited-set linear-scan start-not-marked goes-on-after-goal
+    path-backwards falsy-state start-is-goal no-path-blocks no-path-placeholder counts-generated
+    last-frontier-size path-without-start
+
+    wrong-end-of-frontier expands-duplicates kept-state recursion-too-deep path-is-visit-order
+    path-without-goal no-path-invented no-path-bare-none no-path-raises length-in-steps
+    no-path-placeholder linear-scan
+
+    never-improves overwrites-parent parent-not-updated ignores-costs rounds-costs
+    last-edge-left-out parents-heuristic goal-test-at-generation greedy ignores-heuristic
+    scales-heuristic scales-heuristic never-reopens compares-states zero-cost-cycle no-path-blocks
+    counts-generated last-frontier-size
+"""
+
+
+@pytest.mark.parametrize(
+    ("function", "diagnosis"), list(zip(functions(FRESH), FRESH_DIAGNOSES.split(), strict=True))
+)
+def test_a_search_written_blind_gets_its_true_diagnosis(function, diagnosis, tmp_path):
+    assert failed(grade(tmp_path, FRESH, function))[0].verdict.diagnosis == diagnosis
+
+
+def test_a_circle_of_parents_is_named_and_not_just_the_loop_that_follows_it(tmp_path):
+    edit = (
+        "                parents[child] = state\n                frontier.append(child)",
+        "                frontier.append(child)\n            parents[child] = state",
+    )
+    entries = grade_part(tmp_path, "dfs", {"search.py": solution("search.py", edit)})
+    assert failed(entries)[0].verdict.diagnosis == "parents-form-a-circle"

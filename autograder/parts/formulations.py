@@ -28,6 +28,7 @@ TEXTBOOK: list[Call] = [
     *(("Vacuum", [room, dirt]) for room, *dirt in product((0, 1), (True, False), (True, False))),
     ("SensorlessVacuum", []),
     ("PickupDelivery", ["S.G..", [0, 4]]),
+    ("PickupDelivery", ["S.5G", [0, 1]]),
     ("PickupDelivery", ["...\n.#S\nG3.", [0, 0]]),
     ("EatAllDots", ["..S..", [[0, 0], [0, 4]]]),
     ("EatAllDots", ["S..\n.#.\n.2.", [[0, 2], [2, 0], [2, 2]]]),

@@ -13,6 +13,7 @@ from support.checks.part import Check, Context, Verdict
 from support.checks.trouble import Trouble
 
 OUR_FAULT = "grader-error"
+SAME_CAUSE = "Same cause as"
 
 
 @dataclass(frozen=True)
@@ -72,7 +73,7 @@ def entries(
         assert verdict
         cause = verdict.text
         if verdict.credit < 1 and cause in explained:
-            verdict = replace(verdict, text=f'Same cause as "{explained[cause]}".', diagnosis=None)
+            verdict = replace(verdict, text=f'{SAME_CAUSE} "{explained[cause]}".', diagnosis=None)
         elif verdict.credit < 1:
             if explained and verdict.diagnosis:
                 data = verdict.data | {"further_diagnosis": verdict.diagnosis}

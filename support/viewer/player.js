@@ -4,7 +4,7 @@
 const data = JSON.parse(document.getElementById("data").textContent);
 const $ = (selector, within = document) => within.querySelector(selector);
 const count = (number) => number.toLocaleString("en");
-const ROWS = data.runs.length > 1 ? 6 : 14;
+const ROWS = data.runs.length > 1 ? 5 : 14;
 const END = Math.max(...data.runs.map((run) => run.steps.length)) + 1; // the last step returns
 let position = 0;
 let playing = null;
@@ -40,8 +40,8 @@ function describe(run, frame) {
   if (since === 0 || since === 1) return [`\u2715 Step ${count(run.illegal.step + 1)} is illegal. ${run.illegal.text}`, true];
   if (!frame.taken) return ["Only the start is waiting.", false];
   const [[state, ...scores], ...reached] = run.steps[frame.taken - 1];
-  const figures = scores.map((score, index) => `${run.columns[index]} = ${score}`).join(", ");
-  return [`Expanded ${data.names[state]} (${figures}), which added or improved ${reached.length}.`, false];
+  const figures = scores.map((score, index) => `${run.columns[index]}\u00a0=\u00a0${score}`).join(", ");
+  return [`Expanded ${data.names[state]} at ${figures}. New or improved: ${reached.length}.`, false];
 }
 
 function tabulate(run, frame, body) {
@@ -53,7 +53,7 @@ function tabulate(run, frame, body) {
     const next = state === frame.next?.[0];
     const row = add(body, "tr", { class: next ? (illegal ? "wrong" : "next") : "" });
     let note = illegal && run.illegal.legal.includes(state) ? "\u2713 could go next" : "";
-    if (next) note = illegal ? "\u2715 you took this" : "\u2190 taken next";
+    if (next) note = illegal ? "\u2715 you took this" : "\u2190 next";
     for (const cell of [data.names[state], ...scores, note]) add(row, "td", {}, cell);
   }
 }

@@ -87,8 +87,8 @@ function maze(data, run, box) {
   };
 }
 
-// One column for each depth, with each state placed near those that lead to it.
-function layOut(data, across) {
+// One layer for each depth, with each state placed near those that lead to it.
+function layOut(data, along, across) {
   const places = [];
   for (let depth = 0; depth <= Math.max(...data.depths); depth++) {
     const height = (state) => {
@@ -97,7 +97,7 @@ function layOut(data, across) {
     };
     const column = [...data.names.keys()].filter((state) => data.depths[state] === depth);
     column.sort((one, other) => height(one) - height(other)).forEach((state, index) => {
-      places[state] = [depth * across, (index - (column.length - 1) / 2) * 105];
+      places[state] = [depth * along, (index - (column.length - 1) / 2) * across];
     });
   }
   return places;
@@ -106,11 +106,17 @@ function layOut(data, across) {
 function graph(data, run, box) {
   const halves = data.names.map((name) => Math.max(19, 4.6 * Math.min(name.length, 20) + 10));
   const widest = Math.max(...halves);
-  const places = layOut(data, 2 * widest + 65);
+  const downwards = widest > 40; // long names leave no room for many layers side by side
+  const places = downwards
+    ? layOut(data, 76, 2 * widest + 50).map(([y, x]) => [x, y])
+    : layOut(data, 2 * widest + 65, 105);
   const [xs, ys] = [0, 1].map((axis) => places.map((place) => place[axis]));
-  const [width, height] = [Math.max(...xs) + 2 * widest + 90, 2 * Math.max(...ys) + 150];
-  const wide = Math.max(width, 420);
-  const svg = add(box, "svg", { viewBox: `${(Math.max(...xs) - wide) / 2} ${-height / 2} ${wide} ${height}`, role: "img" });
+  const [[left, width], [top, height]] = [[xs, 2 * widest + 60], [ys, downwards ? 80 : 170]].map(([all, margin]) => {
+    const [low, high] = [Math.min(...all), Math.max(...all)];
+    const span = Math.max(high - low + margin, 340);
+    return [(low + high - span) / 2, span];
+  });
+  const svg = add(box, "svg", { viewBox: `${left} ${top} ${width} ${height}`, role: "img" });
   const marker = { id: "arrow", viewBox: "0 0 10 10", refX: 8, refY: 5, orient: "auto", markerUnits: "userSpaceOnUse" };
   add(add(svg, "marker", { ...marker, markerWidth: 13, markerHeight: 13 }), "path", { d: "M0 0L10 5L0 10z", fill: colour("soft") });
 
@@ -128,13 +134,15 @@ function graph(data, run, box) {
       continue;
     }
     const [dx, dy] = [xs[to] - xs[from], ys[to] - ys[from]];
-    const blocked = Math.abs(data.depths[from] - data.depths[to]) > 1 || (!dx && Math.abs(dy) > 110);
+    const between = (state) => (xs[state] - xs[from]) * (xs[state] - xs[to]) + (ys[state] - ys[from]) * (ys[state] - ys[to]) < 0;
+    const offLine = (state) => Math.abs((xs[state] - xs[from]) * dy - (ys[state] - ys[from]) * dx) / Math.hypot(dx, dy);
+    const blocked = places.some((_, state) => between(state) && offLine(state) < 20);
     const bend = blocked ? 0.42 : back && !road ? 0.22 : 0;
     const via = [xs[from] + dx / 2 + dy * bend, ys[from] + dy / 2 - dx * bend];
     const [x, y] = places[from];
     const d = from === to ? `M${x - 9} ${y - 19}c-22 -42 40 -42 18 0` : `M${border(from, via)}Q${via} ${border(to, via)}`;
     const line = add(svg, "path", { class: "edge", d, "marker-end": road ? "" : "url(#arrow)" });
-    const at = line.getPointAtLength(line.getTotalLength() * 0.42);
+    const at = line.getPointAtLength(line.getTotalLength() * (dx && dy ? 0.3 : 0.45));
     add(svg, "text", { class: "cost", x: at.x, y: at.y }, +cost.toFixed(4));
     lines.set(`${from} ${to}`, line);
   }
@@ -143,7 +151,7 @@ function graph(data, run, box) {
     add(node, "rect", { x: -halves[state], y: -17, width: 2 * halves[state], height: 34 });
     add(node, "text", {}, name.length > 20 ? `${name.slice(0, 19)}\u2026` : name);
     const roles = [state === data.start && "start", data.goals.includes(state) && "goal"];
-    add(node, "text", { class: "role", y: 29 }, roles.filter(Boolean).join(", "));
+    add(node, "text", { class: "role", x: downwards ? -halves[state] : 0, y: downwards ? -26 : 29 }, roles.filter(Boolean).join(", "));
     return node;
   });
   const cross = add(svg, "text", { class: "cross" });
@@ -184,7 +192,7 @@ function boards(data, run, box) {
     if (frame.path.length) return row("The path", frame.path.slice(0, 200), "path");
     const wrong = frame.current !== null && frame.wrong === frame.current;
     row(wrong ? "\u2715 Expanded against the rules" : "Expanded", frame.current === null ? [] : [frame.current], wrong ? "current wrong" : "current");
-    row("At the head of the frontier", frame.head.map((entry) => entry[0]), "waiting");
+    row("At the head of the frontier", frame.head.slice(0, data.runs.length > 1 ? 4 : 14).map((entry) => entry[0]), "waiting");
   };
 }
 

@@ -14,7 +14,10 @@ from support.viewer.trace import Scores, Trace
 
 def show(trace: Trace) -> str:
     case, illegal = trace.run.case, trace.illegal
-    lines = [f"A state is followed by [{' '.join(trace.start)}]."]
+    lines = [
+        f"After each state stands [{' '.join(trace.start)}]. These are the true figures for the "
+        "moves that you had\nasked for by then, which your own variables may not match."
+    ]
     for index, step in enumerate(trace.steps):
         if illegal and illegal.step == index:
             table = explain.frontier(trace.run, illegal)
@@ -33,7 +36,9 @@ def _scored(state: Any, scores: Scores) -> str:
 
 def _boards(boards: list[str]) -> str:
     drawn = [
-        (str(i), [*map(int, b)]) for i, b in enumerate(boards) if b.isdecimal() and len(b) == 9
+        (f"#{i}" if i else "start", [*map(int, b)])
+        for i, b in enumerate(boards)
+        if b.isdecimal() and len(b) == 9
     ]
     return "\n\n".join(draw_boards(*drawn[i : i + 8]) for i in range(0, len(drawn), 8))
 

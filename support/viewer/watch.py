@@ -70,6 +70,8 @@ def watch(course: Course, context: Context, options: Namespace) -> int:
         options.out.write_text(page.render(traces), encoding="utf-8")
         print("\n".join(f"{trace.label}: {trace.summary}" for trace in traces))
         print(f"Wrote {options.out}. Open it in a browser.")
+    if options.problem == "last" and not any(trace.faults for trace in traces):
+        print("This run of your code breaks no rule on that case.")
     return 0
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from dataclasses import replace
 from itertools import accumulate
 from typing import Any
 
@@ -138,7 +139,9 @@ CHEAPEST_PATHS = (
         ("best", "order"),
         proven_by=lambda e: e.parents_are("first") and e.keeps_first_priority(improve_g=False),
     ),
-    OVERWRITES_PARENT,
+    replace(
+        OVERWRITES_PARENT, proven_by=lambda e: e.right_on_trees and OVERWRITES_PARENT.proven_by(e)
+    ),
     Mistake(
         "priority-not-updated",
         "When you find a cheaper way to a waiting state, it keeps its old place in the queue. How "

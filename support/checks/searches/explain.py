@@ -87,7 +87,7 @@ def _compare(run: Run, fault: Fault) -> str:
 def frontier(run: Run, fault: Fault) -> str:
     """Tabulate the waiting states at the illegal step, or when a dear path was returned."""
     at_the_end = fault.step is None
-    if at_the_end and not (run.path and fault.rule == "best"):
+    if at_the_end and not (run.path and fault.rule == "best" and not run.algorithm.stack):
         return ""
     replay = run.replayed(fault.step)
     waiting, legal = list(replay.waiting)[:MOST_STATES], set(replay.legal())

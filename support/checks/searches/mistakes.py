@@ -198,6 +198,15 @@ REPEATING = (
         ),
     ),
     Mistake(
+        "parents-form-a-circle",
+        "You recognised a goal and then never returned, but only where a state can be reached "
+        "twice. Can following parents lead round in a circle? When may a state that you have "
+        "already seen get a new parent?",
+        ANSWER,
+        lambda run: stopped_by(run, "timeout", "memory") and run.found,
+        lambda e: e.solved and all(r.found and not r.case.is_tree for r in endless_runs(e)),
+    ),
+    Mistake(
         "goes-on-after-goal",
         "You reached a goal and kept searching. What is left to do once the goal test succeeds?",
         ("stop", "best"),

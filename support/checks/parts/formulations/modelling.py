@@ -112,19 +112,22 @@ def wrong_moves(answer: Answer, space: Space) -> Verdict | None:
     moves, wanted = (extra[-1], lacking[-1]) if more else (extra[0], lacking[0])
     suspects = [state for state, kind in space.kind.items() if kind[:2] == (depth, moves)]
     onward = [space.show(state) for state in space.edges[suspects[0]] if state != suspects[0]]
-    text = f"The last state has {moves} moves to other states. "
+    text = (
+        f"From {space.show(suspects[0])} you can move to {moves} other state{'s' * (moves != 1)}. "
+    )
     if right[depth, moves]:
         text += (
-            f"At depth {depth} you have {len(suspects)} such states, where there should be "
-            f"{right[depth, moves]}, so this one or one like it is wrong. "
+            f"Only {right[depth, moves]} at depth {depth} should have that number of moves, but "
+            f"these do: {_some(space, suspects)}. "
         )
     else:
-        text += f"No state at depth {depth} should have that many; one is missing with {wanted}. "
+        text += f"No state at depth {depth} should have that number of moves: we expect {wanted}. "
     text += (
-        "Check each of them against the rules: which move is illegal?"
+        "Check each move against the rules: which is illegal?"
         if more
         else "List the moves that the rules allow there: which is missing?"
     )
+    text += " Or is this not the right start?" * (depth == 0)
     shown = "\n  ".join(["Its successors:", *(onward[:10] or ["(none)"])])
     diagnosis = "illegal-move" if more else "missing-move"
     return failure(answer, diagnosis, text, space.witness(suspects[0]), shown)
@@ -168,14 +171,20 @@ def wrong_goals(answer: Answer, space: Space) -> Verdict:
     odd = [state for state, kind in space.kind.items() if space.kinds[kind] > answer.kinds[kind]]
     if not odd:  # the limit came before the first difference
         return failure(answer, "too-many-states", _sizes(answer, space))
-    state = next((state for state in odd if state in space.goals), odd[0])
-    verdict = "a goal, and it or one like it is none" if state in space.goals else "no goal"
-    text = (
-        f"Your moves are right in number, but your goals are not: you have {yours} where the "
-        f"problem has {right}{', but other ones' * (yours == right)}. You call the last state "
-        f"{verdict}. What exactly must hold in a goal?"
+    goals = [state for state in odd if state in space.goals]
+    text = "Your moves are right in number, but your goals are not. "
+    text += f"You have {yours}, and the problem has {right}. " * (yours != right)
+    text += (
+        f"At least one of these is no goal: {_some(space, goals)}. "
+        if goals
+        else f"At least one of these is a goal: {_some(space, odd)}. "
     )
-    return failure(answer, "wrong-goal", text, space.witness(state))
+    text += "What exactly must hold in a goal?"
+    return failure(answer, "wrong-goal", text, space.witness((goals or odd)[0]))
+
+
+def _some(space: Space, states: list[int]) -> str:
+    return "; ".join(map(space.show, states[:5])) + "; ..." * (len(states) > 5)
 
 
 # The more telling come first. The last one always has something to say.

@@ -53,15 +53,14 @@ def amount(value: Any, role: str) -> float:
 
 def show(state: Any) -> str:
     text = repr(state)
-    if " object at 0x" in text and hasattr(state, "__dict__"):
-        text = repr(vars(state))
-    return text[:110]
+    return (repr(items(state)) if " object at 0x" in text else text)[:110]
 
 
 def items(state: Any) -> tuple[Any, ...]:
     if isinstance(state, tuple):
         return state
-    return tuple(vars(state).values()) if getattr(state, "__dict__", None) else (state,)
+    names = getattr(state, "__dict__", None) or getattr(state, "__slots__", ())
+    return tuple(getattr(state, name, None) for name in names) or (state,)
 
 
 def views(states: list[Any]) -> dict[str, list[int]]:

@@ -15,8 +15,8 @@ from support.checks.student import Outcome
 FILE = "eight_puzzle.py"
 EXTRA_FILES = ("search.py",)
 ONLY_GRADESCOPE = (
-    "In the table, only Gradescope knows the steps and the BFS counts for D to H, and what a "
-    "search that breaks ties at random may count."
+    "In the table, only Gradescope knows the steps and the BFS counts for D to H. It also "
+    "allows for A* counts that change from run to run."
 )
 CHECKS = (
     Check("Steps is the length of a shortest solution", 1),

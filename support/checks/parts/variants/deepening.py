@@ -11,7 +11,6 @@ from support.checks.part import Context, Verdict
 from support.checks.parts.variants.priorities import FILE, checks
 from support.checks.searches import generated, mistakes
 from support.checks.searches.case import Case
-from support.checks.searches.cost_mistakes import stops_on_sight
 from support.checks.searches.evidence import Evidence, least
 from support.checks.searches.grading import grade_search
 from support.checks.searches.mistakes import ENDLESS, Mistake, stopped_by
@@ -117,8 +116,9 @@ MISTAKES = (
         "You accept a goal as soon as you see one, even when its f is above the bound. Could a "
         "later round still find a cheaper path?",
         ("best",),
-        stops_on_sight,
-        lambda e: all(map(stops_on_sight, e.solved)),
+        proven_by=lambda e: (
+            not e.breaking("order") and not e.only_when(lambda case: not case.is_tree, "best")
+        ),
     ),
     Mistake(
         "prunes-visited",
@@ -154,6 +154,18 @@ MISTAKES = (
     ),
     *mistakes.NO_PATH,
     mistakes.LENGTH_IN_STEPS,
+    Mistake(
+        "counts-one-round",
+        "Your states_expanded is right only when there is one round. Does your count carry on "
+        "from each round to the next?",
+        ("states_expanded",),
+        proven_by=lambda e: all(
+            isinstance(count := run.stats.get("states_expanded"), float)
+            and 0 < count <= len(set(run.expansions)) < len(run.expansions)
+            for run in e.breaking("states_expanded")
+            if run.case.is_tree
+        ),
+    ),
 )
 
 

@@ -140,6 +140,10 @@ def grade(context: Context) -> list[Verdict]:
         grade_search(context, "variants", weighted(weight), _WEIGHTED, _weighted_mistakes(weight))
         for weight in WEIGHTS
     ]
-    return verdicts + [
-        min(check, key=lambda verdict: verdict.credit) for check in zip(*by_weight, strict=True)
-    ]
+    # One mistake looks different under each weight, so the first weight to fail explains it.
+    first = next((v for some in by_weight for v in some if v.credit < 1), Verdict())
+    telling = next((some for some in by_weight if first in some), by_weight[0])
+    for own, *others in zip(telling, *by_weight, strict=True):
+        worst = min(own, *others, key=lambda verdict: verdict.credit)
+        verdicts.append(first if worst is not own and first.diagnosis else worst)
+    return verdicts
