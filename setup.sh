@@ -25,4 +25,5 @@ else
     fi
     "$python" -m venv .venv
     .venv/bin/python -m pip install --quiet -r requirements.txt -e '.[dev]'
+    .venv/bin/python -m compileall -q support autograder
 fi

@@ -79,7 +79,7 @@ def grade(options: argparse.Namespace, config: Config) -> int:
         if options.json:
             results.write_json(options.json, results.to_gradescope(result))
 
-    result = grading.grade(options.path, config, only, save, [options.config])
+    result = grading.grade(options.path, config, only, save, [options.config], grading.cores() > 1)
     print(*result.notes, show_entries(result.entries), show_total(result.entries), sep="\n\n")
     if any(entry.visibility != "visible" for entry in result.entries):
         print(f"Students see: {results.summary(result).splitlines()[0]}")

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import os
 import tempfile
 import time
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -71,10 +73,12 @@ def grade(
     only: Sequence[str] = (),
     checkpoint: Callable[[Result], None] = lambda result: None,
     secrets: Sequence[Path] = (),
+    spare_core: bool = False,
 ) -> Result:
     """Grade the folder or zip `source`. `checkpoint` gets a complete result before each step.
 
-    `secrets` stay closed to the student's code even if they lie among the system's files.
+    `secrets` stay closed to the student's code even if they lie among the system's files. With a
+    `spare_core`, parts that use none of the graded files run meanwhile, in a sandbox of their own.
     """
     began, limits = time.monotonic(), config.worker_limits
     plan = rounds(config, only or config.enabled)
@@ -95,25 +99,42 @@ def grade(
     checkpoint(so_far())
     names = dict.fromkeys((*config.enabled, *only))
     wanted = [file for file in dict.fromkeys(staff_part(name).FILE for name in names) if file]
-    with tempfile.TemporaryDirectory(prefix="searchlab-") as folder:
-        submission, notes = take_in(source, wanted, Path(folder))
-        result.notes = notes
-        with closing(
-            Sandbox(submission.folder, limits, [source, Path(folder), *secrets])
-        ) as sandbox:
-            context = Context(
-                submission, sandbox.launch, limits, Clock(0), None, tuple(config.enabled)
-            )
-            result.missing_protections = sandbox.missing
+
+    def work(steps: list[Round], clock: Clock, done: Callable[[Round, Context], None]) -> None:
+        with closing(Sandbox(submission.folder, limits, [source, folder, *secrets])) as sandbox:
+            context = Context(submission, sandbox.launch, limits, clock, None, (*config.enabled,))
             with closing(context):
-                for index, step in enumerate(plan):
+                for index, step in enumerate(steps):
                     # A part may take twice its even share of the time, so the later ones get some.
                     left = limits.deadline_seconds - (time.monotonic() - began)
-                    seconds = left * 2 / (len(plan) - index + 1)
+                    seconds = left * 2 / (len(steps) - index + 1)
                     context.seed = step.seed
                     made = run_part(step.part, staff_part(step.part), step.points, context, seconds)
                     graded[step] = step.label(made)
-                    if step.visibility == "visible":
-                        result.notes = notes + import_warnings(context)
-                    checkpoint(so_far())
+                    result.missing_protections.update(sandbox.missing)
+                    done(step, context)
+
+    def report(step: Round, context: Context) -> None:
+        if step.visibility == "visible":
+            result.notes = notes + import_warnings(context)
+        checkpoint(so_far())
+
+    aside = [step for step in plan if spare_core and not staff_part(step.part).FILE]
+    with tempfile.TemporaryDirectory(prefix="searchlab-") as name, ThreadPoolExecutor(1) as thread:
+        folder, side_clock = Path(name), Clock(0)
+        submission, notes = take_in(source, wanted, folder)
+        result.notes = notes
+        side = thread.submit(work, aside, side_clock, lambda *_: None) if aside else None
+        try:
+            work([step for step in plan if step not in aside], Clock(0), report)
+            if side:
+                side.result()
+                checkpoint(so_far())
+        finally:
+            side_clock.deadline = 0  # after an interrupt, so that the thread gives up too
     return so_far()
+
+
+def cores() -> int:
+    allowed = getattr(os, "sched_getaffinity", None)
+    return len(allowed(0)) if allowed else os.cpu_count() or 1

@@ -71,6 +71,7 @@ def check(course: Course, context: Context, options: argparse.Namespace) -> int:
     names = dict.fromkeys(name.lower() for name in options.parts or course.points)
     if unknown := [name for name in names if name not in course.points]:
         raise ValueError(f"there is no part {unknown[0]!r}: choose from {', '.join(course.points)}")
+    context.student(course.files.get(next(iter(names)))).start()  # while we load the checks
     entries: list[Entry] = []
     for name in names:
         part = course.part(name)

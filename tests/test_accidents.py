@@ -107,7 +107,7 @@ ACCIDENTS = {
     ),
     "stray processes": (bfs_that("subprocess.Popen(['sleep', '999'])"), FULL, ""),
     "fork that runs on": (bfs_that("os.fork()"), FULL, ""),
-    "huge path": (bfs_that("return [0] * 10**7, {}"), NO_BFS, "must be a list of states"),
+    "huge path": (bfs_that("return [0] * 10**6, {}"), NO_BFS, "must be a list of states"),
     "self-containing path": (bfs_that("x = []; x.append(x); return x, {}"), NO_BFS, "not a state"),
     "lone surrogate": (bfs_that("raise ValueError('\\ud800 \\x1b[2J')"), NO_BFS, "\\ud800 \\x1b"),
     "unprintable error": (

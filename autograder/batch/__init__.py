@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import multiprocessing
-import os
 import sys
 from pathlib import Path
 
@@ -16,6 +15,7 @@ from autograder.batch.marks import Mark
 from autograder.batch.metadata import Record, read_metadata
 from autograder.batch.sources import Class, find_class
 from autograder.config import Config
+from autograder.grading import cores
 from autograder.sandbox import missing_notice
 
 GRACE_SECONDS = 60  # past a grade's own deadline, before its process is ended
@@ -41,11 +41,6 @@ def grade_class(path: Path, out: Path, config: Config, jobs: int | None = None) 
     print(f"{len(marks) - failed - kept} graded, {kept} unchanged, {failed} failed.")
     print(f"Wrote results/, gradebook.csv and report.html in {out}")
     return marks
-
-
-def cores() -> int:
-    allowed = getattr(os, "sched_getaffinity", None)
-    return len(allowed(0)) if allowed else os.cpu_count() or 1
 
 
 def _grade_all(found: Class, out: Path, config: Config, jobs: int) -> list[Mark]:

@@ -51,6 +51,8 @@ class Runner:
         if self.plan["collect_first"]:
             self.collect(session, self.plan["files"])
         self.send(needs_implementation=facade.Current.called_too_early)
+        for item in session.items:
+            _ = item.location  # cached, and slow to work out in every run
         snapshot = Snapshot(os.path.dirname(self.folder))
         gc.freeze()  # or each fork's collector would touch, and so copy, every page
         while True:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import io
 import json
-import os
 import shlex
 import subprocess
 import sys
@@ -17,6 +16,7 @@ from pathlib import Path
 from typing import Any
 
 from autograder.config import Config
+from autograder.grading import cores
 from autograder.parts.tests.implementations import CORRECT, FAULTY, FILES, Implementation
 from autograder.release import Files, building
 from autograder.release.building import write_files
@@ -42,7 +42,7 @@ def verify(config: Config, config_file: Path) -> bool:
             claim = "loses points" if each in FAULTY else "gets full marks"
             proofs[f"{each.name} {claim}"] = partial(_variant, staff, solved, each, parts)
     held = 0
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
+    with ThreadPoolExecutor(cores()) as pool:
         for claim, (true, seen) in zip(proofs, pool.map(_prove, proofs.values()), strict=True):
             print(f"{'ok  ' if true else 'FAIL'} {claim}: {seen}", flush=True)
             held += true

@@ -113,23 +113,39 @@ class Student:
         `case_seconds` to make progress and `scale` times that in all. With `apart`, each gets
         a new process.
         """
-        outcomes: list[Outcome] = []
-        while len(outcomes) < len(inputs):
-            batch = inputs[len(outcomes) :][: 1 if apart else None]
+        return list(self.stream(task, inputs, shape, [scale] * len(inputs), apart))
+
+    def stream(
+        self,
+        task: str,
+        inputs: Sequence[Any],
+        shape: dict[str, Any],
+        scales: Sequence[float],
+        apart: bool,
+    ) -> Iterator[Outcome]:
+        """Yield the outcomes of `run` while the worker gets on with the rest. Take them all."""
+        done = 0
+        while done < len(inputs):
             if apart:
                 self._forget()
+            batch = slice(done, done + 1 if apart else None)
             try:
-                for outcome in self._run(task, batch, shape, scale):
-                    outcomes.append(outcome)
+                for outcome in self._run(task, inputs[batch], shape, scales[batch]):
+                    done += 1
+                    yield outcome
             except Lost as lost:
                 self.close()
                 trouble = Trouble("deadline") if self.clock.expired else lost.trouble
                 self.clock.silences += trouble.kind == "timeout"
-                outcomes.append(Outcome(dict.fromkeys(shape), trouble))
-            if outcomes[-1].trouble:
-                self.clock.hangs += outcomes[-1].trouble.kind in HANGS
-                break
-        return outcomes
+                yield (outcome := Outcome(dict.fromkeys(shape), trouble))
+            if outcome.trouble:
+                self.clock.hangs += outcome.trouble.kind in HANGS
+                return
+
+    def start(self) -> Process:
+        """Get the worker going, so that it is ready by the time there is a task."""
+        self._process = self._process or self._launch(self.seed)
+        return self._process
 
     def close(self) -> None:
         if self._process:
@@ -142,16 +158,16 @@ class Student:
             self.close()
 
     def _run(
-        self, task: str, inputs: Sequence[Any], shape: dict[str, Any], scale: float
+        self, task: str, inputs: Sequence[Any], shape: dict[str, Any], scales: Sequence[float]
     ) -> Iterator[Outcome]:
         if self.clock.expired or self.clock.silences > 1:
             raise Lost(Trouble("timeout"))
         process = self._ready()
-        total = self.limits.case_seconds * scale
+        totals = [self.limits.case_seconds * scale for scale in scales]
         stall = self.limits.case_seconds / (4 if self.clock.hangs else 1)
-        process.send(task=task, inputs=inputs, seed=self.seed, stall=stall, total=total)
+        process.send(task=task, inputs=inputs, seed=self.seed, stall=stall, totals=totals)
         so_far = {key: (value, None) for key, value in shape.items()}
-        for _ in inputs:
+        for total in totals:
             message = process.receive(self.clock.after(total))
             if "ended" in message:
                 process.sweep()
@@ -176,7 +192,7 @@ class Student:
 
     def _ready(self) -> Process:
         while True:
-            self._process = process = self._process or self._launch(self.seed)
+            process = self.start()
             file = next((file for file in self._fatal_lines if file not in self._imported), None)
             if file is None:
                 return process

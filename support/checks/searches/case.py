@@ -41,6 +41,10 @@ class Case:
     def states(self) -> list[Any]:
         return list(self.edges)
 
+    @property
+    def is_large(self) -> bool:
+        return len(self.edges) > 100
+
     @cached_property
     def steps_to(self) -> dict[Any, float]:
         return distances(self.edges, [self.start], unit=True)

@@ -48,7 +48,7 @@ class Evidence:
     @cached_property
     def ordinary(self) -> list[Run]:
         """The runs on small cases that have no difficulty of their own."""
-        return [run for run in self.judged if not special(run.case) and len(run.case.edges) < 100]
+        return [run for run in self.judged if not special(run.case) and not run.case.is_large]
 
     @cached_property
     def solved(self) -> list[Run]:

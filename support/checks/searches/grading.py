@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import islice
 from random import Random
 
 from support.checks.part import Check, Context, Verdict
@@ -12,12 +14,12 @@ from support.checks.searches.case import Case
 from support.checks.searches.evidence import Evidence, special
 from support.checks.searches.explain import explain
 from support.checks.searches.generated import Family
-from support.checks.searches.mistakes import SEARCHING, Mistake
+from support.checks.searches.mistakes import SEARCHING, Mistake, stopped_by
 from support.checks.searches.rules import Fault, Faults, judge
-from support.checks.searches.run import Algorithm, Run, perform
+from support.checks.searches.run import Algorithm, Run, perform, performing
 from support.checks.searches.shrink import shrink
 from support.checks.student import Student
-from support.checks.trouble import Trouble
+from support.checks.trouble import HANGS, Trouble
 
 Failure = tuple[Run, Fault]
 
@@ -50,19 +52,28 @@ def grade_search(
     mistakes: Sequence[Mistake],
 ) -> list[Verdict]:
     student = context.student(algorithm.file)
+    student.start()
     seeds = [f"{seed} {algorithm.name}" for seed in ("public", context.seed) if seed is not None]
     owners = {rule: check for check in checks for rule in check.rules}
-    judged: dict[Run, Faults] = {}
+    cases = {check.title: check.cases(seeds) for check in checks}
     charged: dict[str, list[Failure]] = {check.title: [] for check in checks}
     apart = False
     # State kept between calls would spoil every other check. So that check goes first, and if it
     # fails, each later case gets a process of its own.
-    for check in sorted(checks, key=lambda check: "afresh" not in check.rules):
-        runs = perform(student, algorithm, check.cases(seeds), apart)
+    ordered = sorted(checks, key=lambda check: "afresh" not in check.rules)
+    together = _try_together(student, algorithm, [cases[check.title] for check in ordered])
+    judged: dict[Run, Faults] = {}
+    for check in ordered:
+        if together:
+            results = together.pop(0)
+        else:
+            results = {
+                r: judge(r) for r in performing(student, algorithm, cases[check.title], apart)
+            }
+        runs = list(results)
         if (trouble := runs[0].trouble) and _cannot_run(student, trouble):
             return [Verdict.troubled(trouble)] * len(checks)
-        for run in runs:
-            faults = judge(run)
+        for run, faults in results.items():
             if "afresh" in check.rules and run is not runs[0] and _spoilt(student, run, faults):
                 apart, first = True, next(iter(faults.values()))
                 faults = {"afresh": Fault("afresh", f"On a later call: {first.text}")}
@@ -95,6 +106,27 @@ def grade_search(
         return told[cause]
 
     return [verdict(failures) if failures else Verdict() for failures in charged.values()]
+
+
+def _try_together(
+    student: Student, algorithm: Algorithm, groups: list[list[Case]]
+) -> list[dict[Run, Faults]]:
+    """Run every check's cases in one process, which is much faster than a process for each.
+
+    Return the judged runs of the checks before the first fault. From there on each check has to
+    run alone, so that one failure cannot cause another. Only a hang is not waited for twice.
+    """
+    runs = performing(student, algorithm, [case for group in groups for case in group])
+    finished: list[dict[Run, Faults]] = []
+    for group in groups:
+        judged = {run: judge(run) for run in islice(runs, len(group))}
+        first = next((run for run, faults in judged.items() if faults), None)
+        if stopped_by(first, *HANGS) if first else len(judged) == len(group):
+            finished.append(judged)
+        if first or len(judged) < len(group):
+            break
+    deque(runs, maxlen=0)  # the worker has to be heard out
+    return finished
 
 
 def _cannot_run(student: Student, trouble: Trouble) -> bool:

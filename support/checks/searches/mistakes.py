@@ -172,9 +172,7 @@ def repeated_states(evidence: Evidence) -> list[bool]:
 
 
 def endless_runs(evidence: Evidence) -> list[Run]:
-    return [
-        run for run in evidence.judged if stopped_by(run, *ENDLESS) and len(run.case.edges) < 100
-    ]
+    return [run for run in evidence.judged if stopped_by(run, *ENDLESS) and not run.case.is_large]
 
 
 REPEATING = (

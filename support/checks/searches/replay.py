@@ -7,8 +7,8 @@ from __future__ import annotations
 
 import heapq
 import math
-from collections import Counter
 from collections.abc import Callable
+from itertools import repeat
 from typing import Any
 
 from support.audit import TOLERANCE
@@ -25,7 +25,7 @@ class Replay:
         self.case, self.unit = case, unit
         self.g: dict[Any, float] = {case.start: 0}  # in steps, if `unit`
         self.waiting = {case.start: None}
-        self.expanded: Counter[Any] = Counter()
+        self.expanded: dict[Any, int] = {}  # how often
 
     def allows(self, state: Any) -> bool:
         raise NotImplementedError
@@ -44,7 +44,7 @@ class Replay:
     def expand(self, state: Any) -> list[Any]:
         """Take a step, legal or not, and return the states that it reached or improved."""
         self.waiting.pop(state, None)
-        self.expanded[state] += 1
+        self.expanded[state] = self.expanded.get(state, 0) + 1
         reached, here = [], self.g.setdefault(state, 0)
         for successor, cost in self.case.edges[state].items():
             g = here + (1 if self.unit else cost)
@@ -73,7 +73,7 @@ class LeastFirst(Replay):
         self.priority, self.rule, self.ordered = priority, rule, ordered
         # Where sums round, the student's arithmetic may see a gain that ours does not.
         self.countable = unit or (ordered and case.exact)
-        self._offers = Counter([case.start])
+        self._offers = {case.start: 1}
         self._heap = [(self._f(case.start), 0, case.start)]
         self._pushes = 0
 
@@ -82,7 +82,7 @@ class LeastFirst(Replay):
 
     def allows(self, state: Any) -> bool:
         if state in self.expanded:
-            return not self.countable or self.expanded[state] < self._offers[state]
+            return not self.countable or self.expanded[state] < self._offers.get(state, 0)
         while self._heap and self._heap[0][2] in self.expanded:
             heapq.heappop(self._heap)
         least = self._heap[0][0] if self._heap and self.ordered else math.inf
@@ -96,7 +96,7 @@ class LeastFirst(Replay):
     def expand(self, state: Any) -> list[Any]:
         reached = super().expand(state)
         for successor in reached:
-            self._offers[successor] += 1
+            self._offers[successor] = self._offers.get(successor, 0) + 1
             self._pushes += 1
             heapq.heappush(self._heap, (self._f(successor), self._pushes, successor))
         return reached
@@ -131,7 +131,7 @@ class DepthFirst(Replay):
         return None
 
     def allows(self, state: Any) -> bool:
-        return any(self._resumes_at(stack, state) for stack in self._readings.values())
+        return any(map(self._resumes_at, self._readings.values(), repeat(state)))
 
     def expand(self, state: Any) -> list[Any]:
         heights = {name: self._resumes_at(stack, state) for name, stack in self._readings.items()}

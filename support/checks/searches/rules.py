@@ -83,13 +83,12 @@ def _expansion_faults(run: Run, replay: Replay) -> Iterator[Fault]:
     for step, (call, state) in enumerate(zip(run.calls, run.expansions, strict=True)):
         legal = replay.allows(state)
         passed = [run.expansions[step - 1]] if step and run.expansions[step - 1] in goals else []
-        passed += [
-            goal
-            for goal, time in found.items()
-            if time <= call and goal != state and goal in generated_by
-            if (not legal and replay.unit)
-            or (replay.allows(goal) and (not legal or time > generated_by[goal]))
-        ]
+        for goal, time in found.items():
+            if time > call or goal == state or goal not in generated_by:
+                continue
+            its_turn = replay.allows(goal) and (not legal or time > generated_by[goal])
+            if its_turn or (not legal and replay.unit):
+                passed.append(goal)
         if passed:
             yield Fault(
                 "stop", f"You went on to {state} after reaching the goal {passed[0]}.", step

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
@@ -112,10 +112,18 @@ def perform(
     student: Student, algorithm: Algorithm, cases: Sequence[Case], apart: bool = False
 ) -> list[Run]:
     """Run the student's search on `cases`. The list ends early if it keeps going wrong."""
-    scale = 15 if any(len(case.edges) > 100 for case in cases) else 3
+    return list(performing(student, algorithm, cases, apart))
+
+
+def performing(
+    student: Student, algorithm: Algorithm, cases: Sequence[Case], apart: bool = False
+) -> Iterator[Run]:
+    scales = [15 if case.is_large else 3 for case in cases]
     inputs = [algorithm.call | {"case": case.to_json()} for case in cases]
-    outcomes = student.run(TASK, inputs, SEEN, scale, apart)
-    return [read_run(algorithm, *pair) for pair in zip(cases, outcomes, strict=False)]
+    for outcome, case in zip(
+        student.stream(TASK, inputs, SEEN, scales, apart), cases, strict=False
+    ):
+        yield read_run(algorithm, case, outcome)
 
 
 def read_run(algorithm: Algorithm, case: Case, outcome: Outcome) -> Run:

@@ -54,10 +54,10 @@ class Server:
 
     def run(self, task: Callable[[Any, dict[str, Any]], None], request: dict[str, Any]) -> None:
         count, threads = 0, threading.active_count()
-        for given in request["inputs"]:
+        for given, total in zip(request["inputs"], request["totals"], strict=True):
             self.seen, trouble, Sink.printed = {}, None, 0
             seed(request["seed"])
-            self.watchdog.arm(request["stall"], request["total"])
+            self.watchdog.arm(request["stall"], total)
             try:
                 task(given, self.seen)
             except BaseException as error:
