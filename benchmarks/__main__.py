@@ -15,6 +15,7 @@ from autograder.config import load_config
 from autograder.parts.tests.implementations import CORRECT, FAULTY, FILES
 from autograder.release import Files, contents
 from autograder.release.building import write_files
+from benchmarks.feedback import shrinking, viewer
 from benchmarks.measuring import run, seconds, watched
 from benchmarks.suites import forked_verdicts, usual_verdicts
 from support.checks.parts import astar, bfs, dfs
@@ -122,9 +123,12 @@ if __name__ == "__main__":
     # As on a student's machine: bytecode is cached, and pytest has no plugins to load.
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
-    FIGURES = {figure.__name__: figure for figure in (suite, grade, check, memory, judging, batch)}
+    FIGURES = {
+        figure.__name__: figure
+        for figure in (suite, grade, check, memory, judging, shrinking, viewer, batch)
+    }
     if not set(sys.argv[1:]) <= FIGURES.keys():
         sys.exit(f"Choose from: {', '.join(FIGURES)}")
     for name in sys.argv[1:] or FIGURES:
         with tempfile.TemporaryDirectory() as scratch:
-            print(f"{name:8} {FIGURES[name](Path(scratch))}", flush=True)
+            print(f"{name:10} {FIGURES[name](Path(scratch))}", flush=True)

@@ -98,7 +98,7 @@ def grade_search(
             told[cause] = Verdict(0, fault.text)  # enough drawings for one report
         elif cause not in told:
             if run.case.name not in named:
-                run = shrink(student, run, partial(_fails_alike, run, fault.rule, mistake))
+                run = shrink(student, run, partial(fails_alike, run, fault.rule, mistake))
                 fault = judge(run)[fault.rule]
             crash = run.trouble.kind if run.trouble and fault.rule == "answer" else None
             text = explain(run, fault, mistake.hint if mistake else "", part)
@@ -146,7 +146,7 @@ def _spoilt(student: Student, run: Run, faults: Faults) -> bool:
     return bool(faults.keys() - judge(alone).keys())
 
 
-def _fails_alike(original: Run, rule: str, mistake: Mistake | None, run: Run) -> bool:
+def fails_alike(original: Run, rule: str, mistake: Mistake | None, run: Run) -> bool:
     faults = judge(run)
     troubles = {attempt.trouble and attempt.trouble.kind for attempt in (original, run)}
     return rule in faults and len(troubles) == 1 and (not mistake or mistake.shows(run, faults))
