@@ -128,6 +128,13 @@ FAULTY = [
     ("RiverCrossing", "illegal-move", edited(("not in (fox, grain)", "!= fox"))),
     ("Hanoi", "illegal-move", edited(("state[: disc + 1]", "state[disc : disc + 1]"))),
     ("Queens", "illegal-move", edited(("(-1, 0, 1)", "(0, 1)"))),
+    (
+        "PickupDelivery",
+        "too-many-states",
+        edited(("carrying or there == self.pickup", "carrying != (there == self.pickup)")),
+    ),
+    ("Pancakes", "wrong-goal", edited(("== sorted(state)", "== list(range(1, len(state) + 1))"))),
+    ("Hanoi", "wrong-goal", edited(("self.pegs - 1", "2"))),
     ("Queens", "wrong-cost", edited(("row): 0", "row): 1"))),
     ("PickupDelivery", "wrong-cost", edited(("steps[there]", "1"))),
     ("WaterJugs", "wrong-goal", edited(("state[0] == self.target", "self.target in state"))),

@@ -107,6 +107,11 @@ HEURISTIC = "return manhattan_distance(self, goal)"
             "unhashable-state",
             ["compares"],
         ),
+        (
+            [("    def illegal", "    __hash__ = object.__hash__\n\n    def illegal")],
+            "hash-disagrees",
+            ["compares"],
+        ),
         ([('.replace("0", "_")', "[:11]")], "key-disagrees", ["compares"]),
         (
             [("return sorted(self.tiles) !=", "return sorted(self.tiles) ==")],
@@ -136,6 +141,7 @@ def test_a_puzzle_mistake_is_named_in_the_check_it_belongs_to(edits, diagnosis, 
         "# H)\u00a020\u00a050312\u00a03000\u00a0100",
         "# H 745603812 20 steps 50312 (1.2 s) 3000 100",
         "# problem bfs steps a*(manhattan) a*(tiles)\n# H 50312 20 100 3000",
+        "# H: bfs=50,312, steps=20, A*(tiles)=3000, A*(dist)=100",
         "# H ? ? ? ?\n# H 20 50312 3000 100\nh = [7, 4, 5, 6]\n# a 3 by 3 board",
     ],
 )
@@ -156,6 +162,13 @@ def test_an_ambiguous_cell_is_not_guessed(text, doubt):
     table = read_table(text)
     assert ("H", "BFS") not in table.cells
     assert doubt in table.doubts["H", "BFS"]
+
+
+def test_a_second_table_under_another_heading_is_not_ours():
+    ours = solution("eight_puzzle.py")
+    timings = "# Problem DFS BFS UCS Greedy\n" + "".join(f"# {b} 0 1 0 0\n" for b in BOARDS)
+    assert len(read_table(ours).cells) == 32
+    assert read_table(ours + timings) == read_table(ours)
 
 
 ROW = "# H        20     60070  3853       215"

@@ -86,6 +86,8 @@ FAULTY = [
     ),
     ("ida_star", "bound-jumps", ("bound = next_bound", "bound += 1")),
     ("ida_star", "no-cycle-check", ("child not in path", "True")),
+    ("ida_star", "no-cycle-check", ("child not in path", "child not in path[-2:]")),
+    ("ida_star", None, ("max(deepest, len(path))", "len(path)")),
     ("ida_star", "rounds-never-end", ("next_bound == math.inf", "False")),
     ("ida_star", "counts-one-round", ("bound = next_bound", "bound, expanded = next_bound, 0")),
     (

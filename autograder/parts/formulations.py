@@ -21,10 +21,10 @@ Call = tuple[str, list[Any]]
 
 TEXTBOOK: list[Call] = [
     *(("WaterJugs", arguments) for arguments in ([], [[4, 3], 2], [[2, 4], 1], [[3, 5], 1])),
-    *(("Hanoi", arguments) for arguments in ([2], [4], [2, 4])),
+    *(("Hanoi", arguments) for arguments in ([2], [4], [2, 4], [1, 2])),
     ("RiverCrossing", []),
     *(("Queens", arguments) for arguments in ([], [1], [3], [4], [6])),
-    *(("Pancakes", [order]) for order in ([2, 1, 3], [3, 1, 4, 2], [1, 2, 3, 4])),
+    *(("Pancakes", [order]) for order in ([2, 1, 3], [3, 1, 4, 2], [1, 2, 3, 4], [5, 2, 9])),
     *(("Vacuum", [room, dirt]) for room, *dirt in product((0, 1), (True, False), (True, False))),
     ("SensorlessVacuum", []),
     ("PickupDelivery", ["S.G..", [0, 4]]),

@@ -127,6 +127,8 @@ def _why(invalid: Invalid, words: OwnWords) -> str:
         what = "The search never ended."
     elif error in ("AssertionError", "Failed"):
         what = ""
+    elif trouble.kind == "exit":
+        what = 'It exits. A call such as unittest.main() goes under if __name__ == "__main__":.'
     elif trouble.kind == "died":
         what = "It crashed or exited, ending the whole Python process."
     else:

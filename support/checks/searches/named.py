@@ -60,6 +60,7 @@ NO_PATH = (
     sketch("next-door", "S G"),
     sketch("cut-off", "S A, G A"),
     sketch("no-goal", "S A, S B, A C, B C, C A"),
+    sketch("round-and-round", "S A, A B, B S"),
     sketch("nowhere-to-go", "G S"),
 )
 
@@ -83,6 +84,7 @@ FALSY = tuple(
 STATISTICS = (
     sketch("fan-then-tail", "S A, S B, S C, S D, S E, S F, A H 2, H I, I J, J G"),
     sketch("wide-last-step", "S A, A G, A B 2, A C 2, A D 2, A E 2"),
+    sketch("long-dead-end", "S A, S H, S I, S J, S K, S G 9, A B, B C, C D, D E"),
 )
 
 # Run one after another in one process: the same case twice, then its states in other roles.

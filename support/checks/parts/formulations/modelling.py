@@ -37,6 +37,7 @@ def is_right(answer: Answer, space: Space) -> bool:
         and optimum(space.kinds)[0] == optimum(answer.kinds)[0]
         and all(kind.moves for kind in space.kinds)
         and len(distances_to(space.edges, space.goals)) == len(space.edges)
+        and space.goals.isdisjoint(distances_to(space.edges, [0]))  # the parcel is never dropped
     )
 
 
@@ -84,8 +85,8 @@ def holds_too_little(answer: Answer, space: Space) -> Verdict | None:
     first = min(space.goals & space.kind.keys(), key=lambda goal: space.kind[goal].cost)
     text = (
         f"{_sizes(answer, space)} You reach a goal too cheaply: {_price(cost, steps)}, where the "
-        f"best is {_price(*right)}. Your states seem to hold too little. Follow this path by hand: "
-        "what is still undone at its end, and which part of the state would remember that?"
+        f"best is {_price(*right)}. Follow this path by hand. If each move is legal, your states "
+        "hold too little: what is still undone at its end, and what would remember that?"
     )
     return failure(answer, "state-holds-too-little", text, space.witness(first, "cost"))
 
@@ -140,11 +141,11 @@ def _wrong_count(answer: Answer, space: Space, depth: int, surplus: int) -> Verd
         f"{len(level)} in place of {len(level) - surplus}. "
     )
     text += (
-        "Your space is larger than needed. Are two of these the same situation, so that a state "
-        "holds too much? Or does a move lead where it should not?"
+        "Your space is larger than needed. Does each move lead exactly where the rules say? If "
+        "so, a state holds too much: which two of these are the same situation?"
         if surplus > 0
-        else "Could different situations share one of your states, so that it holds too little? "
-        "Or does a move lead where it should not?"
+        else "Does each move lead exactly where the rules say? If so, a state holds too little: "
+        "which different situations share one?"
     )
     shown = "\n  ".join([f"At depth {depth}:", *(list(map(space.show, level[:10])) or ["(none)"])])
     diagnosis = "too-many-states" if surplus > 0 else "too-few-states"
@@ -158,9 +159,11 @@ def wrong_costs(answer: Answer, space: Space) -> Verdict | None:
     state = next((s for s, kind in space.kind.items() if yours[kind[:3]] > right[kind[:3]]), None)
     if state is None:
         return None
+    depth, _, cost, _ = space.kind[state]
+    wanted = min(kind[2] for kind in right - yours if kind[0] == depth)
     text = (
-        f"Your moves are right in number, but not in cost. This path costs you "
-        f"{space.kind[state].cost:g}, and too many states at its depth cost that. What does the "
+        f"Your moves are right in number, but not in cost. You reach the last state for "
+        f"{cost:g}, but you lack a state at that depth that costs {wanted:g}. What does the "
         "problem charge for a move?"
     )
     return failure(answer, "wrong-cost", text, space.witness(state, "cost"))

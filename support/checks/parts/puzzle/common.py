@@ -28,6 +28,8 @@ HINTS = {
     "The base class makes both for you from equals() and str(): do you need your own __eq__?",
     "key-disagrees": "Searches find boards by dictkey(), which is str(board) unless you override "
     "it. Is it the same exactly when equals() is True?",
+    "hash-disagrees": "A set finds a board by its hash. What does your __hash__ depend on, and do "
+    "you need your own at all?",
     "blank-counted": "Your answers are what you get by treating the blank as a tile. Is it one?",
     "flat-indices": "Your answers come from the difference between two positions in the list. "
     "Positions 2 and 3 differ by one: how many moves apart are those squares?",

@@ -23,6 +23,8 @@ def judge(student: Student, answers: list[Facts]) -> list[Verdict]:
         legal = unchanged
     named = ask(student, "names", answers, NAMES)
     names = first_failure([pair for pair in named if not pair[1].trouble] or named, _names)
+    if unchanged.diagnosis == "changes-original" and names.diagnosis == "names-mismatch":
+        names = unchanged
     compared = ask(student, "equality", answers, EQUALITY, ["unlike"])
     return [legal, unchanged, names, first_failure(compared, _equality)]
 
@@ -78,7 +80,9 @@ def _equality(facts: Facts, seen: Any) -> Verdict | None:
             return failure(f"These boards are {alike}, but {test} disagrees.{made}", None, *boards)
         if pair["hash"] is None:
             return failure("Your boards cannot be hashed.", "unhashable-state")
-        if pair["key"] != pair["same"] or (pair["same"] and not pair["hash"]):
-            text = f"These boards are {alike}, but their keys or hashes say otherwise."
+        if pair["key"] != pair["same"]:
+            text = f"These boards are {alike}, but their keys say otherwise."
             return failure(text, "key-disagrees", *boards)
+        if pair["same"] and not pair["hash"]:
+            return failure("These equal boards have different hashes.", "hash-disagrees", *boards)
     return None

@@ -72,14 +72,14 @@ def _outside(table: Table, column: str, ranges: Ranges) -> dict[str, str]:
 
 
 def _column(table: Table, column: str, wrong: dict[str, str], advice: str = "") -> Verdict:
+    if column == "Steps" and len(wrong) > 2:
+        advice = "Steps counts moves, which is one less than the number of boards on the path."
     wrong = wrong | {
         board: table.doubts.get((board, column), "there is no number")
         for board in BOARDS
         if (board, column) not in table.cells
     }
     lines = [f"{column} for {board}: {why}." for board, why in sorted(wrong.items())]
-    if column == "Steps" and len(wrong) > 2:
-        advice = "Steps counts moves, which is one less than the number of boards on the path."
     text = "\n\n".join(filter(None, ("\n".join(lines), advice if wrong else "")))
     return Verdict(1 - len(wrong) / len(BOARDS), text)
 

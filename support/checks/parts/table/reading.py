@@ -12,6 +12,9 @@ _LEAD = r"[\s#|*>\"'\u2502-]*"
 ROW = re.compile(
     rf"(?i){_LEAD}(?:(?:board|problem|puzzle)\s*)?\(?([a-h])\b[*]*[).:]?(?=[\s|,;&])(.*)"
 )
+# Such as "Problem  DFS  UCS  Greedy": words without digits or the punctuation of a sentence.
+ANY_HEADING = re.compile(rf"(?i){_LEAD}(?:problem|board)(?:[\s|]+[^\s\d|.,:]+){{4}}[\s|]*$")
+LABEL = re.compile(r"(?i)\b(?:[a-z]{2,}|a\*)[\w*]*(?:\(\w+\))?\s*[=:]")
 # A number may have separators between its thousands. A word or a dash holds an empty cell's place.
 CELL = re.compile(r"\d{1,3}(?:[,_'\u202f\u2009]\d{3})+(?!\d)|[^\s|,;&\u2502]+")
 NUMBER = re.compile(r"~?\**(\d[\d,_'\u202f\u2009]{0,12})(?:\.0)?\**")
@@ -26,10 +29,9 @@ class Table:
 
 def read_table(text: str) -> Table:
     table, order, lines = Table(), COLUMNS, dict[tuple[str, str], int]()
-    for number, line in enumerate(text.splitlines(), 1):
-        if len(line) > 300:
-            continue
-        order = _header(line) or order
+    for number, line in _own_lines(text):
+        if header := _header(line):  # which may be a row that labels each of its numbers
+            order, line = header, LABEL.sub(" ", line)
         if not (row := ROW.fullmatch(line.rstrip("\"' \t\\"))):
             continue
         board, cells = row[1].upper(), _cells(row[2])
@@ -53,6 +55,18 @@ def read_table(text: str) -> Table:
         if "disagree" in why:
             del table.cells[key]
     return table
+
+
+def _own_lines(text: str) -> list[tuple[int, str]]:
+    """Number the lines. If our table is whole, leave out those under another heading."""
+    lines = [(n, line) for n, line in enumerate(text.splitlines(), 1) if len(line) <= 300]
+    own, other = list[tuple[int, str]](), list[tuple[int, str]]()
+    under = own
+    for number, line in lines:
+        under = own if _header(line) else other if ANY_HEADING.match(line) else under
+        under.append((number, line))
+    filled = {row[1].upper() for _, line in own if (row := ROW.match(line)) and "?" not in line}
+    return own if len(filled) == 8 else lines
 
 
 def _header(line: str) -> tuple[str, ...] | None:
