@@ -61,7 +61,7 @@ def _near_miss(line: str) -> bool:
 
     comment = line.partition("#")[2]
     words = re.findall(r"[A-Za-z]+", comment)
-    if not words:
+    if not words or re.fullmatch(r"\s*\S+\.py", comment):
         return False
     if like(words[0], "stencil") and (words[0].isupper() or f"{words[0]}:" in comment):
         return True

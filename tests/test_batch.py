@@ -122,7 +122,8 @@ def test_a_zipped_class_cannot_write_outside_or_fill_the_disk(batch, tmp_path):
     files = {"class/a/search.py": SEARCH, "class/a/big.txt": "0" * 50_000_000, "class/b/x.py": ""}
     files[f"class/b/{'../' * 12}{tmp_path}/escaped"] = "x"
     write(tmp_path, {"class.zip": zipped(files)})
-    assert [row["score"] for row in batch(tmp_path / "class.zip")[2]] == ["15", "0"]
+    _, output, rows = batch(tmp_path / "class.zip")
+    assert [row["score"] for row in rows] == ["15", "0"] and "doubled in: b" in output
     assert "big.txt was left out" in (tmp_path / "out/results/a.json").read_text()
     assert not (tmp_path / "escaped").exists()
 

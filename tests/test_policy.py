@@ -11,6 +11,8 @@ from autograder.cli import main
 from autograder.config import Attempts, Late, load_config
 from autograder.policy import Metadata, attempt_allowed, late_penalty
 from toolkit import (
+    CONFIG,
+    CONFIG_FILE,
     SOLUTION,
     all_text,
     config_text,
@@ -50,7 +52,7 @@ def test_a_slip_in_the_config_is_named(edit, message, tmp_path):
 
 def test_a_config_saved_on_windows_reads_the_same(tmp_path):
     write(tmp_path, {"a.toml": "\ufeff" + config_text().replace("\n", "\r\n")})
-    assert load_config(tmp_path / "a.toml") == load_config()
+    assert load_config(tmp_path / "a.toml") == CONFIG
 
 
 def test_format_1_still_opens():
@@ -77,7 +79,10 @@ def test_a_wrong_call_exits_with_2(argv, capsys):
 
 @pytest.mark.parametrize(("folder", "score"), [("solution", 100), ("stencil", 0)])
 def test_the_solution_and_the_stencil(folder, score, tmp_path, capsys):
-    assert main(["grade", str(ROOT / folder), "--json", str(tmp_path / "r.json")]) == 0
+    assert (
+        main(["grade", str(ROOT / folder), f"--json={tmp_path}/r.json", f"--config={CONFIG_FILE}"])
+        == 0
+    )
     assert f"Total: {score} / 100" in capsys.readouterr().out
     result = json.loads((tmp_path / "r.json").read_text())
     assert result["score"] == score
@@ -210,3 +215,7 @@ def test_a_half_right_submission_gets_partial_credit(tmp_path):
         "tests": 25,
     }
     assert "breadth-first search" in all_text(result)
+
+
+def test_the_courses_own_file_loads():
+    assert load_config().enabled

@@ -133,9 +133,9 @@ def test_the_scan_finds(text, leak):
 def checkout(tmp_path):
     for name in ("autograder", "solution", "stencil", "support"):
         shutil.copytree(ROOT / name, tmp_path / name)
-    for name in ("assignment.toml", "requirements.txt", "setup.sh"):
+    for name in ("requirements.txt", "setup.sh"):
         shutil.copy(ROOT / name, tmp_path)
-    return tmp_path
+    return write(tmp_path, {"assignment.toml": config_text()})
 
 
 def searchlab(checkout, *argv):
@@ -178,6 +178,19 @@ def test_verify_proves_every_part(tmp_path, capsys):
     write(tmp_path, {"a.toml": re.sub(r"(points = \d+)\nenabled = false", r"\1", config_text())})
     assert main(["verify", "--config", str(tmp_path / "a.toml")]) == 0
     assert "ok   the solution gets full marks: 147 / 147" in capsys.readouterr().out
+
+
+def test_the_manuals_new_part_and_mutant_work_as_printed(checkout):
+    manual = (ROOT / "docs/new-term.md").read_text(encoding="utf-8")
+    blocks = re.findall(r"```\w+\n# (\S+)\n(.*?)```", manual, re.DOTALL)
+    assert len(blocks) == 5
+    for name, text in blocks:
+        with (checkout / name).open("a") as file:
+            file.write(f"\n# {name}\n{text}")
+    assert searchlab(checkout, "build").returncode == 0
+    assert "NotImplementedError" in (checkout / "dist/handout/leap.py").read_text()
+    report = searchlab(checkout, "grade", "solution", "--only", "leap,tests").stdout
+    assert "Total: 30 / 30" in report and "gives up on a path" in report
 
 
 def test_verify_fails_when_a_mutant_is_harmless(checkout):

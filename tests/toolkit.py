@@ -19,7 +19,8 @@ from support.checks.process import launch_plainly
 from support.checks.student import Clock, Limits, Submission
 
 SOLUTION = ROOT / "solution"
-CONFIG = load_config()
+CONFIG_FILE = ROOT / "tests/course.toml"
+CONFIG = load_config(CONFIG_FILE)
 
 
 def solution(name, *edits):
@@ -63,9 +64,9 @@ def solved(**replacements):
 
 
 def config_text(*edits):
-    text = (ROOT / "assignment.toml").read_text()
+    text = CONFIG_FILE.read_text()
     for old, new in edits:
-        assert old in text, f"assignment.toml no longer holds {old!r}"
+        assert old in text, f"course.toml no longer holds {old!r}"
         text = text.replace(old, new, 1)
     return text
 
@@ -84,7 +85,7 @@ def zipped(files):
 
 @cache
 def staff_files():
-    return contents.staff(CONFIG, ROOT / "assignment.toml")
+    return contents.staff(CONFIG, CONFIG_FILE)
 
 
 def gradescope(root, files, *edits, metadata=None):

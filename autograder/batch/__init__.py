@@ -29,6 +29,8 @@ def grade_class(path: Path, out: Path, config: Config, jobs: int | None = None) 
     out.mkdir(mode=0o700, parents=True, exist_ok=True)
     (out / "results").mkdir(mode=0o700, exist_ok=True)
     marks = _grade_all(found, out, config, jobs or cores())
+    if lacking := [mark.name for mark in marks if "no-file" in dict(mark.mistakes)]:
+        warnings.append(f"A graded file is missing, unreadable or doubled in: {', '.join(lacking)}")
     rows = [(mark, records.get(mark.name, Record())) for mark in marks]
     gradebook.write(out / "gradebook.csv", rows, config)
     report.write(out / "report.html", rows, config, warnings)

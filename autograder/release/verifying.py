@@ -94,6 +94,9 @@ def _read(path: Path) -> tuple[float | None, bool, str]:
     causes = dict.fromkeys(filter(None, (test["extra_data"].get("diagnosis") for test in failed)))
     seen = f"{result['score']:g} / {sum(test['max_score'] for test in result['tests']):g}"
     seen += f" ({', '.join(causes) or failed[0]['name']})" if failed else ""
+    survivors = [name for test in failed for name in test["extra_data"].get("survived", ())]
+    if survivors and not causes:
+        seen += f"; no test catches {', '.join(survivors)}"
     return None if OUR_FAULT in causes else result["score"], not failed, seen
 
 

@@ -32,8 +32,9 @@ class Implementation(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         text = _solution(FILES[part])
         for old, new in self.edits if part in self.parts else ():
             if text.count(old) != 1:
+                table = "faulty.toml" if self.hint else "correct.toml"
                 raise StaffError(
-                    f"autograder/parts/tests: {self.name} no longer applies, because "
+                    f"autograder/parts/tests/{table}: {self.name} no longer applies, because "
                     f"solution/{FILES[part]} has {old!r} {text.count(old)} times, not once"
                 )
             text = text.replace(old, new)
