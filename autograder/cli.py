@@ -29,6 +29,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 def script() -> int:
     """The installed command, which also cleans up when it is told to terminate."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    sys.setswitchinterval(0.0005)  # or a thread that judges holds up one that feeds a worker
     return main()
 
 

@@ -53,7 +53,7 @@ def grade(folder: Path) -> str:
     write_files(folder, solved())
     pytest = [sys.executable, "-m", "pytest", "-q"]
     usual, ours = seconds(
-        lambda: [run(pytest, folder) for _ in range(36)], partial(run, GRADE), repeat=3
+        lambda: [run(pytest, folder) for _ in range(36)], partial(run, GRADE), repeat=5
     )
     return (
         f"{usual / ours:.1f}x faster than 36 pytest runs ({ours:.2f} s, {usual:.1f} s). Target: 6x."

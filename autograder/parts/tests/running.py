@@ -115,10 +115,11 @@ class Suite:
         process, clock = self._process or self._start(), self.context.clock
         seconds = self._seconds(self.context.limits.test_seconds)
         process.send(fork=True)
+        bytecode = implementation.bytecode()  # compiled while the worker forks
         if not fits(message := process.receive(clock.after(0)), {"ready": bool}):
             raise _ending(message)
         process.send(
-            bytecode=implementation.bytecode(),
+            bytecode=bytecode,
             files=self._wanted(trial.failed),
             left_out=sorted({*self.left_out, *trial.passed, *trial.failed, *trial.skipped}),
             seconds=seconds,
