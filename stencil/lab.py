@@ -12,4 +12,6 @@ if __name__ == "__main__":
 
     from support.lab import main
 
-    sys.exit(main(Path(__file__).resolve().parent))
+    status = main(Path(__file__).resolve().parent)
+    gc.freeze()  # which spares a last collection on the way out
+    sys.exit(status)

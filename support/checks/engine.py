@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+import sys
 import time
-import traceback
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate, pairwise
@@ -57,7 +57,7 @@ def run_part(
             "The grader itself failed here. This is our error, not a verdict on your code: "
             f"please tell the course staff. ({type(error).__name__})"
         )
-        traceback.print_exc()
+        sys.excepthook(type(error), error, error.__traceback__)
         return entries(name, part.CHECKS, points, [Verdict(0, text, OUR_FAULT)] * len(part.CHECKS))
 
 

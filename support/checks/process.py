@@ -102,8 +102,8 @@ def launch_plainly(folder: Path, hash_seed: int) -> Process:
     """Start a worker with no sandbox, as a student does on their own code."""
     library = str(Path(__file__).resolve().parents[2])
     program = (
-        f"import sys; sys.path[0] = {library!a}; "
-        "from support.checks.worker.serve import main; main()"
+        f"import gc, sys; sys.path[0] = {library!a}; gc.disable(); "
+        "from support.checks.worker.serve import main; gc.freeze(); gc.enable(); main()"
     )
     env = os.environ | {"PYTHONHASHSEED": str(hash_seed)}
     return Process([sys.executable, "-c", program], folder, env)

@@ -75,10 +75,14 @@ def _edges(
     """Return a random tree from state 1, with `extra` more edges a state."""
     size = rng.randint(5, 14)
     edges: Table = {state: {} for state in range(1, size + 1)}
-    pairs = [(rng.randint(max(1, state - 5), state - 1), state) for state in range(2, size + 1)]
+
+    def between(low: int, high: int) -> int:  # several times faster than randint
+        return low + int(rng.random() * (high - low + 1))
+
+    pairs = [(between(max(1, state - 5), state - 1), state) for state in range(2, size + 1)]
     for _ in range(int(extra * size)):
-        source = rng.randint(1, size)
-        pairs.append((source, rng.randint(1 if backwards else min(source + 1, size), size)))
+        source = between(1, size)
+        pairs.append((source, between(1 if backwards else min(source + 1, size), size)))
     rng.shuffle(pairs)
     for (source, target), cost in zip(pairs, rng.choices(costs, k=len(pairs)), strict=True):
         if backwards or source != target:
@@ -92,7 +96,7 @@ def _finish(rng: Random, name: str, edges: Table) -> Case:
     goals = frozenset(rng.sample(by_depth[-4:], rng.choice((1, 1, 2, 3))))
     # True distances in a graph with cheaper edges are consistent, and stay so under a cap.
     cheaper = {
-        source: {target: cost // rng.choice((1, 1, 2)) for target, cost in out.items()}
+        source: {target: cost // (2 if rng.random() < 1 / 3 else 1) for target, cost in out.items()}
         for source, out in edges.items()
     }
     relaxed, cap = distances_to(cheaper, goals), rng.choice((0, 3, 6, 12, 12))

@@ -45,11 +45,12 @@ class Replay:
         """Take a step, legal or not, and return the states that it reached or improved."""
         self.waiting.pop(state, None)
         self.expanded[state] = self.expanded.get(state, 0) + 1
-        reached, here = [], self.g.setdefault(state, 0)
+        reached, best = [], self.g
+        here = best.setdefault(state, 0)
         for successor, cost in self.case.edges[state].items():
             g = here + (1 if self.unit else cost)
-            if successor not in self.g or (not self.unit and g < self.g[successor]):
-                self.g[successor], self.waiting[successor] = g, None
+            if successor not in best or (not self.unit and g < best[successor]):
+                best[successor], self.waiting[successor] = g, None
                 reached.append(successor)
         return reached
 
@@ -85,6 +86,8 @@ class LeastFirst(Replay):
             return not self.countable or self.expanded[state] < self._offers.get(state, 0)
         while self._heap and self._heap[0][2] in self.expanded:
             heapq.heappop(self._heap)
+        if self._heap and self._heap[0][2] == state:
+            return True
         least = self._heap[0][0] if self._heap and self.ordered else math.inf
         return state in self.waiting and self._f(state) <= least + TOLERANCE
 
