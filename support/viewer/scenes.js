@@ -18,12 +18,14 @@ function maze(data, run, box) {
   const [rows, columns] = [data.grid.length, data.grid[0].length];
   const [ink, wall, blue, orange, pale, red] =
     ["ink", "wall", "expanded", "waiting", "pale", "wrong"].map(colour);
+  const follows = data.cells.map(([row, column], state) => `${data.cells[state - 1]}` === `${[row, column - 1]}`);
   let size, left, top, walls;
 
   function fit() {
     canvas.width = Math.max(1, box.clientWidth * devicePixelRatio);
     canvas.height = Math.max(1, box.clientHeight * devicePixelRatio);
-    size = Math.min(canvas.width / (columns + 1), canvas.height / (rows + 1), 90 * devicePixelRatio);
+    const margin = 20 * devicePixelRatio; // for a badge in a corner
+    size = Math.min((canvas.width - margin) / columns, (canvas.height - margin) / rows, 90 * devicePixelRatio);
     if (size > 4) size = Math.floor(size);
     left = Math.floor((canvas.width - size * columns) / 2);
     top = Math.floor((canvas.height - size * rows) / 2);
@@ -63,11 +65,15 @@ function maze(data, run, box) {
   return (frame, resized) => {
     if (resized || !walls) fit();
     pen.clearRect(0, 0, canvas.width, canvas.height);
-    const inner = size > 7 ? size - 1 : size;
+    const gap = size > 7 ? 1 : 0;
     pen.fillStyle = blue;
-    frame.expanded.forEach((done, state) => {
-      if (done) pen.fillRect(x(state) - size / 2, y(state) - size / 2, inner, inner);
-    });
+    for (let state = 0; state < data.cells.length; state++) {
+      if (!frame.expanded[state]) continue;
+      const first = state;
+      // Small cells have no gaps, so a stretch of them in one row is a single rectangle.
+      while (!gap && frame.expanded[state + 1] && follows[state + 1]) state++;
+      pen.fillRect(x(first) - size / 2, y(first) - size / 2, (state - first + 1) * size - gap, size - gap);
+    }
     for (const state of frame.waiting.keys()) {
       disc(state, Math.max(size * 0.34, 1.5), pale, orange, Math.max(size * 0.14, 1.2));
     }
