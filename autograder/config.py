@@ -76,6 +76,10 @@ class Config(Table, frozen=True):
         return [name for name, policy in self.parts.items() if policy.enabled]
 
     @property
+    def total_points(self) -> float:
+        return sum(self.parts[name].points for name in self.enabled)
+
+    @property
     def worker_limits(self) -> Limits:
         return Limits(**msgspec.structs.asdict(self.limits))
 

@@ -18,10 +18,6 @@ _BESIDE = {
 _APART = [distances(_BESIDE, [square]) for square in range(9)]
 
 
-def as_board(tiles: tuple[int, ...]) -> Board:
-    return "".join(map(str, tiles))
-
-
 def swapped(board: Board, one: str, other: str) -> Board:
     return board.replace(one, "x").replace(other, one).replace("x", other)
 

@@ -107,10 +107,7 @@ class Upload:
             archive = zipfile.ZipFile(io.BytesIO(data) if item.nesting else item.opener())
         except Exception:
             raise Refused(f"{item.path} is not a readable zip file") from None
-        names = [
-            (entry, PurePosixPath(entry.filename.replace("\\", "/")))
-            for entry in archive.infolist()
-        ]
+        names = [(entry, entry_name(entry)) for entry in archive.infolist()]
         environments = {
             name.parts[:index]
             for _, name in names
@@ -133,6 +130,10 @@ class Upload:
             elif not any(name.parts[:index] in environments for index in range(len(name.parts))):
                 opener = partial(archive.open, entry)
                 yield Item(item.path / name, entry.file_size, opener, item.nesting + 1)
+
+
+def entry_name(entry: zipfile.ZipInfo) -> PurePosixPath:
+    return PurePosixPath(entry.filename.replace("\\", "/"))
 
 
 def is_clutter(name: str) -> bool:

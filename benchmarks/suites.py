@@ -10,11 +10,10 @@ import tempfile
 from collections.abc import Sequence
 from contextlib import closing
 from pathlib import Path
-from typing import Any
 
 from autograder import ROOT
 from autograder.parts.tests.implementations import Implementation
-from autograder.parts.tests.running import Suite
+from autograder.parts.tests.running import Suite, Trial
 from autograder.sandbox import Sandbox
 from support.checks.part import Context
 from support.checks.student import Clock, Limits, Submission
@@ -44,15 +43,15 @@ def pytest_sessionfinish():
 """
 
 
-def forked_verdicts(
-    folder: Path, some: Sequence[Implementation], trials: bool = False
-) -> list[Any]:
+def forked_trials(folder: Path, some: Sequence[Implementation]) -> list[Trial]:
     with closing(Sandbox(folder, Limits())) as sandbox:
         context = Context(Submission(folder, {}), sandbox.launch, Limits(), Clock(float("inf")))
         with closing(Suite(context)) as suite:
-            runs = [suite.run(implementation) for implementation in some]
-    if trials:
-        return runs
+            return [suite.run(implementation) for implementation in some]
+
+
+def forked_verdicts(folder: Path, some: Sequence[Implementation]) -> list[Verdicts]:
+    runs = forked_trials(folder, some)
     return [dict.fromkeys(r.passed, "passed") | dict.fromkeys(r.failed, "failed") for r in runs]
 
 

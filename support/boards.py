@@ -16,6 +16,11 @@ BOARDS = {
 }
 
 
+def as_board(tiles: Sequence[int]) -> str:
+    """Write tiles as nine digits, the form in which the checks pass boards around."""
+    return "".join(map(str, tiles))
+
+
 def draw_boards(*labelled: tuple[str, Sequence[int]]) -> str:
     """Draw (label, tiles) pairs side by side, with _ for the blank."""
     columns = [

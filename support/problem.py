@@ -8,6 +8,8 @@ State = TypeVar("State", bound=Hashable)
 
 #: What a search returns: the path (None when there is none) and its statistics.
 SearchResult = tuple[list[State] | None, dict[str, int]]
+#: The keys of those statistics.
+STATISTICS = ("path_length", "states_expanded", "max_frontier_size")
 
 
 class SearchProblem(ABC, Generic[State]):

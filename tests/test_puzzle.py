@@ -11,7 +11,7 @@ from autograder.parts.table import true_range
 from autograder.parts.tests.implementations import CORRECT
 from solution import eight_puzzle, search
 from solution.informed_search import InformedSearch
-from support.boards import BOARDS, GOAL
+from support.boards import BOARDS, GOAL, as_board
 from support.checks.parts import puzzle
 from support.checks.parts.table.reading import COLUMNS, read_table
 from toolkit import failed, grade_part, solution
@@ -33,7 +33,7 @@ def test_the_derived_ranges():
 
 
 def test_half_of_all_boards_are_reachable_and_they_are_the_solvable_ones():
-    goal = oracle.as_board(GOAL)
+    goal = as_board(GOAL)
     reachable = set().union(*oracle.layers(goal))
     assert len(reachable) == 181_440
     for board in sorted(reachable)[::500]:

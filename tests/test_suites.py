@@ -7,7 +7,7 @@ import pytest
 from autograder import StaffError
 from autograder.grading import grade
 from autograder.parts.tests.implementations import CORRECT, FAULTY, Implementation
-from benchmarks.suites import forked_verdicts, usual_verdicts
+from benchmarks.suites import forked_trials, forked_verdicts, usual_verdicts
 from toolkit import CONFIG, SOLUTION, solution, solved, write
 
 PRELUDE = """\
@@ -92,7 +92,7 @@ def test_a_looping_mutant_is_caught_by_the_step_budget(tmp_path):
     files = suite("def test_x(): assert bfs(DirectedGraph([[1]], []))[0] is None")
     assert "bfs-no-visited-set" in Graded(tmp_path, files).caught
     looping = next(mutant for mutant in FAULTY if mutant.name == "bfs-no-visited-set")
-    [trial] = forked_verdicts(tmp_path, [looping], trials=True)
+    [trial] = forked_trials(tmp_path, [looping])
     assert trial.failed["test_mine.py::test_x"].detail == "Endless"
 
 

@@ -25,7 +25,7 @@ def write(
 ) -> None:
     marks = [mark for mark, _ in rows if not mark.error]
     scores = [mark.score for mark in marks]
-    total = sum(config.parts[name].points for name in config.enabled)
+    total = config.total_points
     bins = Counter(min(int(BINS * score / (total or 1)), BINS - 1) for score in scores)
     compared = [(m, record) for m, record in rows if not m.error and record.score is not None]
     changes = [(round(m.score - (record.score or 0), 2), m, record) for m, record in compared]

@@ -16,7 +16,14 @@ from typing import IO
 
 from autograder import StaffError
 from autograder.intake import MAX_FILE_BYTES
-from autograder.upload import MAX_DEPTH, MAX_ENTRIES, MAX_ZIP_BYTES, READABLE, is_clutter
+from autograder.upload import (
+    MAX_DEPTH,
+    MAX_ENTRIES,
+    MAX_ZIP_BYTES,
+    READABLE,
+    entry_name,
+    is_clutter,
+)
 
 METADATA = "submission_metadata.yml"
 
@@ -42,7 +49,7 @@ class Class:
                 yield stream
         else:
             with zipfile.ZipFile(self.path) as archive:
-                [entry, *_] = (e for e in archive.infolist() if _name(e) == self.inside / name)
+                [entry, *_] = (e for e in archive.infolist() if entry_name(e) == self.inside / name)
                 yield archive.open(entry)
 
 
@@ -103,7 +110,7 @@ def _listing(path: Path, inside: PurePosixPath, out: Path) -> Class:
         }
     else:
         with zipfile.ZipFile(path) as archive:
-            names = [(_name(entry), entry.is_dir()) for entry in archive.infolist()]
+            names = [(entry_name(entry), entry.is_dir()) for entry in archive.infolist()]
         depth = len(inside.parts)
         kinds = {
             name.parts[depth]: folder or len(name.parts) > depth + 1
@@ -114,10 +121,6 @@ def _listing(path: Path, inside: PurePosixPath, out: Path) -> Class:
     return Class(path, inside, [n for n in wanted if kinds[n]], [n for n in wanted if not kinds[n]])
 
 
-def _name(entry: zipfile.ZipInfo) -> PurePosixPath:
-    return PurePosixPath(entry.filename.replace("\\", "/"))
-
-
 @cache
 def _index(
     path: Path, depth: int, pid: int
@@ -125,7 +128,7 @@ def _index(
     """Open the zip once in each process, and group its entries by submission."""
     archive, members = zipfile.ZipFile(path), defaultdict(list)
     for entry in archive.infolist():
-        parts = _name(entry).parts
+        parts = entry_name(entry).parts
         hidden = ".." in parts or any(map(is_clutter, parts[depth:]))
         if not (hidden or stat.S_ISLNK(entry.external_attr >> 16)):
             members[parts[:depth]].append(entry)
@@ -137,12 +140,12 @@ def _unpack(archive: zipfile.ZipFile, entries: list[zipfile.ZipInfo], folder: Pa
     room = 2 * MAX_ZIP_BYTES
     entries = sorted(entries, key=lambda e: (not e.filename.endswith(".py"), e.file_size))
     for entry in entries[:MAX_ENTRIES]:
-        target = folder.joinpath(*_name(entry).parts)
+        target = folder.joinpath(*entry_name(entry).parts)
         limit = MAX_ZIP_BYTES if target.suffix.lower() == ".zip" else MAX_FILE_BYTES
         size = min(entry.file_size, limit + 1)
         if entry.compress_type not in READABLE:
             raise ValueError(f"{entry.filename} uses an unusual compression")
-        if size <= room and len(_name(entry).parts) <= 2 * MAX_DEPTH:
+        if size <= room and len(entry_name(entry).parts) <= 2 * MAX_DEPTH:
             room -= size
             with suppress(FileExistsError, NotADirectoryError, IsADirectoryError):
                 (target if entry.is_dir() else target.parent).mkdir(parents=True, exist_ok=True)

@@ -64,9 +64,8 @@ def _random_calls(rng: Random) -> Iterator[Call]:
 
 def _answer(name: str, arguments: list[Any]) -> Answer:
     """Take the figures from the model answer."""
-    floored = name == "PickupDelivery"
     problem = task.build(getattr(import_module("solution.formulations"), name), arguments)
-    space = Space.read(task.describe(problem, 100_000, floored))
+    space = Space.read(task.describe(problem, 100_000, "h" if name == "PickupDelivery" else None))
     levels: dict[int, list[float]] = {}
     for state, estimate in space.h.items():
         levels.setdefault(space.kind[state].depth, []).append(estimate)

@@ -8,7 +8,7 @@ from typing import Any
 
 from autograder import puzzle_oracle as oracle
 from autograder.puzzle_oracle import Board
-from support.boards import BOARDS, GOAL
+from support.boards import BOARDS, GOAL, as_board
 from support.checks.part import Context, Verdict
 from support.checks.parts import puzzle
 
@@ -26,8 +26,8 @@ def grade(context: Context) -> list[Verdict]:
 
 
 def public_answers() -> list[dict[str, Any]]:
-    goal, rng = oracle.as_board(GOAL), Random("public")
-    boards = [oracle.as_board(BOARDS["A"]), goal, *_blank_everywhere(rng)]
+    goal, rng = as_board(GOAL), Random("public")
+    boards = [as_board(BOARDS["A"]), goal, *_blank_everywhere(rng)]
     return [_facts(board, [goal, "123456780", board, _shuffled(rng)]) for board in boards]
 
 

@@ -1,7 +1,7 @@
 """The table, with the true range of every cell."""
 
 from autograder import puzzle_oracle as oracle
-from support.boards import BOARDS, GOAL
+from support.boards import BOARDS, GOAL, as_board
 from support.checks.part import Context, Verdict
 from support.checks.parts import table
 
@@ -10,7 +10,7 @@ HEURISTICS = {"A*(tiles)": oracle.misplaced, "A*(dist)": oracle.manhattan}
 
 
 def true_range(board: str, column: str) -> tuple[int, int]:
-    start, goal = oracle.as_board(BOARDS[board]), oracle.as_board(GOAL)
+    start, goal = as_board(BOARDS[board]), as_board(GOAL)
     if column in HEURISTICS:
         return oracle.astar_range(start, goal, HEURISTICS[column])
     steps, bfs = oracle.steps_and_bfs_range(start, goal)

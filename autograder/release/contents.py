@@ -82,8 +82,7 @@ def _assignment_text(config: Config) -> Files:
     )
     jinja.globals |= {"config": config, "on": config.enabled, "part": public_part}
     jinja.globals |= {"draw_boards": draw_boards, "boards": [*BOARDS.items()], "goal": GOAL}
-    total = sum(config.parts[name].points for name in config.enabled)
-    text = jinja.get_template("assignment.md").render(total=total)
+    text = jinja.get_template("assignment.md").render(total=config.total_points)
     body = MarkdownIt("commonmark", {"html": False}).enable("table").render(text)
     page = jinja.get_template("page.html").render(body=body)
     return {"README.md": text.encode(), "assignment.html": page.encode()}

@@ -30,7 +30,7 @@ def verify(config: Config, config_file: Path) -> bool:
     release = building.release(config, config_file)
     handout, staff = (_unzip(release[name]) for name in (building.HANDOUT_ZIP, building.STAFF_ZIP))
     solved = {name: staff.get(f"solution/{name}", data) for name, data in handout.items()}
-    total = round(sum(config.parts[name].points for name in config.enabled), 2)
+    total = round(config.total_points, 2)
     proofs: dict[str, Proof] = {
         "the solution gets full marks": partial(_on_gradescope, staff, solved, total),
         "the stencil gets 0": partial(_on_gradescope, staff, handout, 0),

@@ -5,7 +5,7 @@ from __future__ import annotations
 from contextlib import suppress
 from typing import Any
 
-from support.boards import BOARDS, GOAL
+from support.boards import BOARDS, GOAL, as_board
 from support.checks.part import Context
 from support.checks.searches.case import Case
 from support.checks.searches.run import SEEN, Algorithm, read_run
@@ -69,7 +69,7 @@ def task(given: dict[str, Any], seen: dict[str, Any]) -> None:
 def trace(context: Context, label: str, algorithm: Algorithm, name: str, heuristic: str) -> Trace:
     if FILE not in context.submission.files:
         raise ValueError(f"a board needs your {FILE}, and there is none")
-    start, goal = ("".join(map(str, tiles)) for tiles in (BOARDS[name], GOAL))
+    start, goal = as_board(BOARDS[name]), as_board(GOAL)
     given = algorithm.call | {"board": start, "goal": goal, "heuristic": heuristic}
     student = context.student(FILE).use(algorithm.file)
     [outcome] = student.run(f"{__name__}:task", [given], RECORD, scale=60)

@@ -2,7 +2,7 @@
 
 from support.checks.searches import generated, named
 from support.checks.searches.grading import SearchCheck
-from support.checks.searches.run import STATISTICS
+from support.problem import STATISTICS
 
 PATH = SearchCheck(
     "returns a path from the start to a goal",

@@ -16,7 +16,8 @@ from support.audit import TOLERANCE
 from support.checks.searches.case import Case
 from support.checks.searches.replay import LeastFirst, Replay
 from support.checks.searches.rules import Faults, judge
-from support.checks.searches.run import STATISTICS, Run
+from support.checks.searches.run import Run
+from support.problem import STATISTICS
 
 STEP_RULES = ("order", "repeat", "stop")
 
@@ -51,12 +52,16 @@ class Evidence:
         return [run for run in self.judged if not special(run.case) and not run.case.is_large]
 
     @cached_property
+    def on_trees(self) -> list[Run]:
+        return [run for run in self.ordinary if run.case.is_tree]
+
+    @cached_property
     def solved(self) -> list[Run]:
         return [run for run in self.ordinary if run.path and "answer" not in self.judged[run]]
 
     def usually_keeps(self, *rules: str) -> bool:
         """Say whether those rules hold on the plainest cases: trees with a goal to reach."""
-        plain = [run for run in self.ordinary if run.case.is_tree and run.case.solvable]
+        plain = [run for run in self.on_trees if run.case.solvable]
         return bool(plain) and not set(plain) & set(self.breaking(*rules))
 
     def steps_like(self, replay: Callable[[Case], Replay]) -> bool:
@@ -72,7 +77,7 @@ class Evidence:
     @cached_property
     def tree_choices(self) -> list[tuple[Node, Node]]:
         """Each (chosen, passed over) pair. On a tree no handling of duplicates can blur them."""
-        return [pair for run in self.ordinary if run.case.is_tree for pair in choices(run)]
+        return [pair for run in self.on_trees for pair in choices(run)]
 
     def ordered_by(self, *priorities: Priority) -> bool:
         """Say whether the order on trees follows one of `priorities`, and not the right one."""

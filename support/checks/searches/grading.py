@@ -120,11 +120,13 @@ def _try_together(
     finished: list[dict[Run, Faults]] = []
     for group in groups:
         judged = {run: judge(run) for run in islice(runs, len(group))}
-        first = next((run for run, faults in judged.items() if faults), None)
-        if stopped_by(first, *HANGS) if first else len(judged) == len(group):
-            finished.append(judged)
-        if first or len(judged) < len(group):
+        if failing := next((run for run, faults in judged.items() if faults), None):
+            if stopped_by(failing, *HANGS):
+                finished.append(judged)
             break
+        if len(judged) < len(group):
+            break
+        finished.append(judged)
     deque(runs, maxlen=0)  # the worker has to be heard out
     return finished
 

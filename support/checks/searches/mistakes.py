@@ -189,7 +189,7 @@ REPEATING = (
         "Your search goes round cycles for ever: it does not remember where it has been. What "
         "should happen when a successor is a state that you have already seen?",
         ("repeat", "answer"),
-        lambda run: len(set(run.expansions)) < len(run.expansions) or stopped_by(run, "runaway"),
+        lambda run: run.repeats or stopped_by(run, "runaway"),
         lambda e: any(
             0 not in run.case.costs and len(run.asked) > 5 * len(run.case.edges)
             for run in endless_runs(e)

@@ -12,8 +12,8 @@ from support.checks.searches.case import Case
 from support.checks.searches.replay import Replay
 from support.checks.student import Outcome, Student
 from support.checks.trouble import Trouble, printable
+from support.problem import STATISTICS
 
-STATISTICS = ("path_length", "states_expanded", "max_frontier_size")
 TASK = "support.checks.worker.search_task:run"
 SEEN = {
     "asked": [int],
@@ -92,6 +92,11 @@ class Run:
     @cached_property
     def expansions(self) -> list[Any]:
         return [self.asked[index] for index in self.calls]
+
+    @property
+    def repeats(self) -> bool:
+        """Whether some state was expanded more than once."""
+        return len(set(self.expansions)) < len(self.expansions)
 
     def replayed(self, steps: int | None = None) -> Replay:
         """Return the state of the search after that many expansions, or after all."""

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Any
 
+from support.audit import TOLERANCE
 from support.checks.searches.case import Case
 from support.checks.searches.run import Run, perform
 from support.checks.student import Student
@@ -45,7 +46,7 @@ def _kind(case: Case) -> tuple[bool, ...]:
 
 def _admissible(case: Case) -> bool:
     true = distances_to(case.edges, case.goals)
-    return all(case.h.get(state, 0) <= cost + 1e-9 for state, cost in true.items())
+    return all(case.h.get(state, 0) <= cost + TOLERANCE for state, cost in true.items())
 
 
 def _smaller_graphs(case: Case) -> Iterator[Case]:

@@ -7,6 +7,7 @@ import time
 from numbers import Integral
 from typing import Any
 
+from support.boards import as_board
 from support.checks.worker import importing, troubles, watchdog
 from support.checks.worker.search_task import plain_number
 from support.states import InformedProblemState, ProblemState, StateProblem
@@ -22,7 +23,7 @@ def board(digits: str) -> Any:
 def digits(state: Any) -> str:
     tiles = list(state.tiles)
     proper = len(tiles) == 9 and all(isinstance(t, Integral) and t in range(9) for t in tiles)
-    return "".join(map(str, tiles)) if proper else reprlib.repr(state.tiles)
+    return as_board(tiles) if proper else reprlib.repr(state.tiles)
 
 
 def results(state: Any) -> list[Any]:

@@ -9,9 +9,8 @@ from numbers import Real
 from typing import Any
 
 from support.checks.worker import importing, troubles, watchdog
-from support.problem import SearchProblem
+from support.problem import STATISTICS, SearchProblem
 
-STATISTICS = ("path_length", "states_expanded", "max_frontier_size")
 MOST_CALLS = 200_000  # so that the record fits in one reply
 
 

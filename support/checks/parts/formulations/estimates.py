@@ -14,7 +14,7 @@ Explored = list[tuple[Answer, Space]]
 
 def judge(student: Student, answers: Sequence[Answer]) -> Verdict:
     explored: Explored = []
-    for answer, space in explore(student, answers, estimates=True):
+    for answer, space in explore(student, answers, "h"):
         if isinstance(space, Verdict):
             return space
         if verdict := _unsound(answer, space):

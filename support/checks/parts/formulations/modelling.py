@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from support.checks.part import Verdict
@@ -15,7 +15,7 @@ from support.distances import distances_to
 
 def judge(student: Student, answers: Sequence[Answer]) -> Verdict:
     wrong = []
-    for answer, space in explore(student, answers):
+    for answer, space in explore(student, answers, "views"):
         if isinstance(space, Verdict):
             return space
         if not is_right(answer, space):
@@ -46,12 +46,12 @@ def _sizes(answer: Answer, space: Space) -> str:
     return f"You have {yours} reachable states, and the problem has {answer.kinds.total():,}."
 
 
-def _tally(kinds: Counter[Kind], key: Callable[[Kind], Any], horizon: float) -> Counter[Any]:
-    return Counter(key(kind) for kind in kinds.elements() if kind.depth < horizon)
-
-
-def _agree(answer: Answer, space: Space, key: Callable[[Kind], Any], horizon: float) -> bool:
-    return _tally(space.kinds, key, horizon) == _tally(answer.kinds, key, horizon)
+def _tallies(answer: Answer, space: Space, fields: int, horizon: float) -> list[Counter[Any]]:
+    """Count the student's states and the right ones, by the first `fields` of their kinds."""
+    return [
+        Counter(kind[:fields] for kind in kinds.elements() if kind.depth < horizon)
+        for kinds in (space.kinds, answer.kinds)
+    ]
 
 
 def holds_too_much(answer: Answer, space: Space) -> Verdict | None:
@@ -62,7 +62,8 @@ def holds_too_much(answer: Answer, space: Space) -> Verdict | None:
         horizon = min(space.horizon, merged.horizon) - 1
         if twin is None or space.steps_to[twin] >= horizon:
             continue
-        if _agree(answer, merged, tuple, horizon):
+        yours, right = _tallies(answer, merged, len(Kind._fields), horizon)
+        if yours == right:
             what, _, index = view.partition(" ")
             item = f"item {index[:2]} of a state (counting from 0)" if index.isdecimal() else "it"
             question = {
@@ -97,9 +98,7 @@ def _price(cost: float, steps: float) -> str:
 
 def wrong_moves(answer: Answer, space: Space) -> Verdict | None:
     """Look at the first depth where the states, or their numbers of moves, are not right."""
-    yours, right = (
-        _tally(kinds, lambda kind: kind[:2], space.horizon) for kinds in (space.kinds, answer.kinds)
-    )
+    yours, right = _tallies(answer, space, 2, space.horizon)
     if yours == right:
         return None
     depth = min(depth for depth, _ in (yours - right) + (right - yours))
@@ -153,9 +152,7 @@ def _wrong_count(answer: Answer, space: Space, depth: int, surplus: int) -> Verd
 
 
 def wrong_costs(answer: Answer, space: Space) -> Verdict | None:
-    yours, right = (
-        _tally(kinds, lambda kind: kind[:3], space.horizon) for kinds in (space.kinds, answer.kinds)
-    )
+    yours, right = _tallies(answer, space, 3, space.horizon)
     state = next((s for s, kind in space.kind.items() if yours[kind[:3]] > right[kind[:3]]), None)
     if state is None:
         return None

@@ -10,6 +10,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from support.checks.part import Verdict
+from support.checks.parts.formulations.task import Extra, frozen
 from support.checks.report import paragraph
 from support.checks.searches.case import Case
 from support.checks.student import Student
@@ -51,10 +52,7 @@ class Answer:
 
     @property
     def call(self) -> str:
-        def shown(value: Any) -> Any:
-            return tuple(map(shown, value)) if isinstance(value, list) else value
-
-        texts = ["maze" if isinstance(x, str) else repr(shown(x)) for x in self.arguments]
+        texts = ["maze" if isinstance(x, str) else repr(frozen(x)) for x in self.arguments]
         mazes = "".join(f"\n\n{x}" for x in self.arguments if isinstance(x, str))
         return f"{self.name}({', '.join(texts)}){mazes}"
 
@@ -139,11 +137,11 @@ def optimum(kinds: Counter[Kind]) -> tuple[float, float]:
 
 
 def explore(
-    student: Student, answers: Sequence[Answer], estimates: bool = False
+    student: Student, answers: Sequence[Answer], extra: Extra
 ) -> Iterator[tuple[Answer, Space | Verdict]]:
     """Yield the student's space for each answer, or the verdict on what prevented that."""
     inputs = [
-        {"name": a.name, "arguments": a.arguments, "estimates": estimates}
+        {"name": a.name, "arguments": a.arguments, "extra": extra}
         | {"limit": 1000 + 2 * a.kinds.total()}
         for a in answers
     ]

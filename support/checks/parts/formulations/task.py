@@ -6,7 +6,7 @@ import math
 from collections.abc import Mapping
 from contextlib import suppress
 from numbers import Real
-from typing import Any
+from typing import Any, Literal
 
 from support.checks.worker import importing, troubles, watchdog
 from support.distances import all_edges
@@ -14,6 +14,7 @@ from support.problem import SearchProblem
 
 MOST_MOVES = 30_000
 MOST_ITEMS = 8  # of one state
+Extra = Literal["h", "views"] | None  # what to work out for each state, besides its moves
 
 
 class Listing(SearchProblem[Any]):
@@ -77,13 +78,13 @@ def views(states: list[Any]) -> dict[str, list[int]]:
     found = {}
     for name, column in keys.items():
         first: dict[Any, int] = {}
-        found[name] = [first.setdefault(_key(key), number) for number, key in enumerate(column)]
+        found[name] = [first.setdefault(frozen(key), number) for number, key in enumerate(column)]
     return found
 
 
-def _key(value: Any) -> Any:
+def frozen(value: Any) -> Any:
     if isinstance(value, tuple | list):
-        return tuple(map(_key, value))
+        return tuple(map(frozen, value))
     return frozenset(value) if isinstance(value, set) else value
 
 
@@ -91,10 +92,10 @@ def build(kind: Any, arguments: list[Any]) -> Any:
     """Make a problem from JSON, in which a text is a maze and a list is a tuple."""
     from support import Maze
 
-    return kind(*(Maze.from_text(x) if isinstance(x, str) else _key(x) for x in arguments))
+    return kind(*(Maze.from_text(x) if isinstance(x, str) else frozen(x) for x in arguments))
 
 
-def describe(problem: SearchProblem[Any], limit: int, estimates: bool) -> dict[str, Any]:
+def describe(problem: SearchProblem[Any], limit: int, extra: Extra) -> dict[str, Any]:
     """Number the states from the start outwards. Those past the limit get only a number."""
     listing = Listing(problem)
     all_edges(listing, limit)
@@ -106,14 +107,15 @@ def describe(problem: SearchProblem[Any], limit: int, estimates: bool) -> dict[s
         "costs": [list(out.values()) for out in moves],
         "goals": [numbers[state] for state in states if listing.is_goal_state(state)],
         "names": [show(state) for state in states],
-        "h": [amount(problem.heuristic(state), "an estimate") for state in states if estimates],
+        "h": [amount(problem.heuristic(state), "an estimate") for state in states if extra == "h"],
         "views": [],
     }
-    with suppress(TypeError):  # an item is not hashable, so there is no telling
-        seen["views"] = [{"name": name, "same": same} for name, same in views(states).items()]
+    if extra == "views":
+        with suppress(TypeError):  # an item is not hashable, so there is no telling
+            seen["views"] = [{"name": name, "same": same} for name, same in views(states).items()]
     return seen
 
 
 def explore(given: dict[str, Any], seen: dict[str, Any]) -> None:
     problem = build(importing.need("formulations", given["name"]), given["arguments"])
-    seen.update(describe(problem, given["limit"], given["estimates"]))
+    seen.update(describe(problem, given["limit"], given["extra"]))

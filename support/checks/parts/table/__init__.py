@@ -6,7 +6,7 @@ from argparse import Namespace
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from support.boards import BOARDS, GOAL
+from support.boards import BOARDS, GOAL, as_board
 from support.checks.part import Check, Context, Verdict
 from support.checks.parts.table.reading import COLUMNS, Table, read_table
 from support.checks.report import columns, paragraph
@@ -126,8 +126,8 @@ def _solve(
     context: Context, column: str, boards: Iterable[str], seed: int = 0, scale: float = 20
 ) -> list[Outcome]:
     search, heuristic = SEARCHES[column]
-    call = {"search": search, "heuristic": heuristic, "goal": "".join(map(str, GOAL))}
-    inputs = [call | {"board": "".join(map(str, BOARDS[board]))} for board in boards]
+    call = {"search": search, "heuristic": heuristic, "goal": as_board(GOAL)}
+    inputs = [call | {"board": as_board(BOARDS[board])} for board in boards]
     student = context.student(FILE, seed).use("search.py")
     return student.run("support.checks.worker.puzzle_tasks:solve", inputs, SOLVED, scale)
 

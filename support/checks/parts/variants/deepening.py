@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from functools import wraps
 from random import Random
 from typing import Any
@@ -11,11 +10,11 @@ from support.checks.part import Context, Verdict
 from support.checks.parts.variants.priorities import FILE, checks
 from support.checks.searches import generated, mistakes
 from support.checks.searches.case import Case
-from support.checks.searches.evidence import Evidence, least
+from support.checks.searches.evidence import Evidence
 from support.checks.searches.grading import grade_search
 from support.checks.searches.mistakes import ENDLESS, Mistake, stopped_by
 from support.checks.searches.replay import LeastFirst, a_star
-from support.checks.searches.run import Algorithm, Run
+from support.checks.searches.run import Algorithm
 
 
 class Deepening(LeastFirst):
@@ -77,13 +76,9 @@ CHECKS = checks(
 )
 
 
-def _on_trees(evidence: Evidence) -> Iterator[Run]:
-    return (run for run in evidence.ordinary if run.case.is_tree)
-
-
 def _jumps_bounds(evidence: Evidence) -> bool:
     """Say whether it works in rounds that are ordered by f, though not strictly enough."""
-    rounds = any(len(set(run.expansions)) < len(run.expansions) for run in _on_trees(evidence))
+    rounds = any(run.repeats for run in evidence.on_trees)
     in_unit_steps = all(
         not evidence.judged[run].keys() & {"order", "best"}
         for run in evidence.ordinary
@@ -99,17 +94,14 @@ MISTAKES = (
         "Your expansions are exactly those of A*: they jump between branches, which takes a "
         "frontier. How does IDA* get to another branch without remembering one?",
         ("order",),
-        proven_by=lambda e: (
-            e.steps_like(a_star)
-            and all(len(set(run.expansions)) == len(run.expansions) for run in _on_trees(e))
-        ),
+        proven_by=lambda e: e.steps_like(a_star) and not any(run.repeats for run in e.on_trees),
     ),
     Mistake(
         "ignores-heuristic",
         "Your rounds are bounded by g alone, as if every h were 0. What do you compare with the "
         "bound?",
         ("order",),
-        proven_by=lambda e: not e.right_on_trees and least(e.tree_choices, lambda node: node.g),
+        proven_by=lambda e: e.ordered_by(lambda node: node.g),
     ),
     Mistake(
         "goal-beyond-bound",

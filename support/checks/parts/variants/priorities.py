@@ -18,7 +18,8 @@ from support.checks.searches.cost_mistakes import (
 from support.checks.searches.grading import SearchCheck, grade_search
 from support.checks.searches.mistakes import Mistake
 from support.checks.searches.replay import LeastFirst
-from support.checks.searches.run import STATISTICS, Algorithm
+from support.checks.searches.run import Algorithm
+from support.problem import STATISTICS
 
 FILE = "more_search.py"
 WEIGHTS = (1.5, 3, 0, 1)  # those that tell mistakes apart best come first
