@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from autograder import StaffError
-from autograder.config import DEFAULT, Config, load_config, no_such_part
+from autograder.course.config import DEFAULT, Config, load_config, no_such_part
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -62,7 +62,8 @@ def parser() -> argparse.ArgumentParser:
 
 def grade(options: argparse.Namespace, config: Config) -> int:
     """Grade one submission."""
-    from autograder import grading, results
+    from autograder import grading
+    from autograder.grading import results
     from autograder.sandbox import missing_notice
     from support.checks.report import show_entries, show_total
 

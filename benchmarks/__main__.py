@@ -11,7 +11,7 @@ from itertools import cycle, islice
 from pathlib import Path
 
 from autograder import ROOT
-from autograder.config import load_config
+from autograder.course.config import load_config
 from autograder.parts.tests.implementations import CORRECT, FAULTY, FILES
 from autograder.release import Files, contents
 from autograder.release.building import write_files
@@ -19,9 +19,9 @@ from benchmarks.feedback import shrinking, viewer
 from benchmarks.measuring import run, seconds, watched
 from benchmarks.suites import forked_verdicts, usual_verdicts
 from support.checks.parts import astar, bfs, dfs
-from support.checks.searches.case import Case
-from support.checks.searches.rules import judge
-from support.checks.searches.run import Algorithm, Run
+from support.checks.parts.searches.case import Case
+from support.checks.parts.searches.rules import judge
+from support.checks.parts.searches.run import Algorithm, Run
 
 SEARCHLAB = [sys.executable, "-m", "autograder.cli"]
 GRADE = [*SEARCHLAB, "grade", str(ROOT / "solution")]

@@ -8,22 +8,23 @@ import sys
 from contextlib import closing
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from playwright.sync_api import sync_playwright
 
 from autograder import ROOT
-from autograder.config import load_config, public_part
+from autograder.course.config import load_config, public_part
 from autograder.parts.tests.implementations import FAULTY
 from autograder.release import contents
 from autograder.release.building import write_files
 from benchmarks.measuring import run
-from support.checks.searches.grading import fails_alike
-from support.checks.searches.rules import judge
-from support.checks.searches.run import perform
-from support.checks.searches.shrink import shrink
+from support.checks.parts.searches.grading import fails_alike
+from support.checks.parts.searches.rules import judge
+from support.checks.parts.searches.run import perform
+from support.checks.parts.searches.shrink import shrink
 from support.checks.student import Limits
 from support.course import Course
-from support.lab import local_context
+from support.local import local_context
 
 FRAMES = """async () => {
   let frames = 0;
@@ -37,12 +38,12 @@ def shrinking(folder: Path) -> str:
     """Shrink the first random graph that each mutant of a search fails, ignoring named cases."""
     sizes = []
     for mutant in (each for each in FAULTY if each.parts[0] != "puzzle"):
-        part = public_part(mutant.parts[0])
-        write_files(folder, {part.FILE: mutant.source(mutant.parts[0]).encode()})
-        cases = [c for k in part.CHECKS for c in k.cases(["0"])[len(k.cases([])) :] if not c.grid]
-        with closing(local_context(folder, Course({}, {"": part.FILE}, Limits()))) as context:
-            student = context.student(part.FILE)
-            if failing := next(filter(judge, perform(student, part.ALGORITHMS[0], cases)), None):
+        part: Any = public_part(mutant.parts[0])
+        write_files(folder, {part.file: mutant.source(mutant.parts[0]).encode()})
+        cases = [c for k in part.checks for c in k.cases(["0"])[len(k.cases([])) :] if not c.grid]
+        with closing(local_context(folder, Course({}, {"": part.file}, Limits()))) as context:
+            student = context.student(part.file)
+            if failing := next(filter(judge, perform(student, part.algorithms[0], cases)), None):
                 alike = partial(fails_alike, failing, next(iter(judge(failing))), None)
                 shrunk = shrink(student, failing, alike)
                 sizes.append((len(failing.case.edges), len(shrunk.case.edges)))

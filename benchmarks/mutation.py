@@ -16,7 +16,7 @@ from cosmic_ray.mutating import mutate_code
 from tqdm import tqdm
 
 from autograder import ROOT
-from autograder.config import load_config
+from autograder.course.config import load_config
 from autograder.grading import grade
 
 # Only the parts that must notice. The table would flag any change in a count, right or wrong.

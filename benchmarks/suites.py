@@ -24,7 +24,7 @@ Verdicts = dict[str, str]  # test -> "passed" or "failed"
 # pytest's own verdicts.
 PLUGIN = """
 import json, pathlib
-from autograder.inside import facade
+from autograder.parts.tests.inside import facade
 
 here, verdicts = pathlib.Path(__file__).parent, {}
 facade.create()

@@ -1,7 +1,7 @@
 # BEGIN PART puzzle
 """Your tests of the eight puzzle. Run them with `pytest`.
 
-Gradescope runs them on our code, not yours. Our operators may have other names, come in another
+The grader runs them on our code, not yours. Our operators may have other names, come in another
 order, and refuse an impossible move in any of the ways that the contract allows.
 """
 

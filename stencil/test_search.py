@@ -1,6 +1,6 @@
 """Your tests of the searches. Run them with `pytest`.
 
-Gradescope runs them on our code, not yours. A test counts only if it passes on every correct
+The grader runs them on our code, not yours. A test counts only if it passes on every correct
 search, so assert what the contract in search.py promises, and nothing that it leaves free.
 """
 

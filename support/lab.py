@@ -6,17 +6,14 @@ import argparse
 import sys
 from collections.abc import Sequence
 from contextlib import closing
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from support.checks.engine import SAME_CAUSE, Entry, import_warnings, run_part
-from support.checks.part import Context
-from support.checks.process import launch_plainly
-from support.checks.report import paragraph, show_entries, show_total
-from support.checks.student import Clock, Submission
+from support import checking
+from support.checks.part import Command, Context
 from support.course import SETTINGS, Course
+from support.local import local_context
 
 
 def main(folder: Path, argv: Sequence[str] | None = None) -> int:
@@ -28,10 +25,8 @@ def main(folder: Path, argv: Sequence[str] | None = None) -> int:
     course = Course.load()
     parser = argparse.ArgumentParser(prog="python lab.py", description="Tools for this assignment.")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    checker = commands.add_parser("check", help="run the public checks")
-    checker.add_argument("parts", nargs="*", metavar="PART", help=", ".join(course.points))
-    checker.set_defaults(run=check)
-    if argv[:1] != ["check"]:  # which starts faster without the rest
+    checking.add_command(commands, course)
+    if argv[:1] != ["check"]:  # which should not load parts that it was not asked for
         _add_other_commands(commands, course)
     options = parser.parse_args(argv or ["--help"])
     with closing(local_context(folder, course)) as context:
@@ -44,67 +39,25 @@ def main(folder: Path, argv: Sequence[str] | None = None) -> int:
 
 
 def _add_other_commands(commands: Any, course: Course) -> None:
-    from support import packing
-    from support.viewer import watch
+    from support import packing, viewer
 
-    watch.add_command(commands, course)
-    tabulators = [part for part in course.parts() if hasattr(part, "print_table")]
-    if tabulators:
-        tabler = commands.add_parser("table", help="run your searches and print a table")
-        tabler.set_defaults(run=partial(table, tabulators))
-        for part in tabulators:
-            if hasattr(part, "add_table_options"):
-                part.add_table_options(tabler)
-    commands.add_parser("zip", help="make the file to submit").set_defaults(run=packing.make_zip)
-
-
-def local_context(folder: Path, course: Course) -> Context:
-    wanted = dict.fromkeys(course.files.values())
-    files = {name: name for name in wanted if (folder / name).is_file()}
-    absent = {name: f"There is no {name} beside lab.py." for name in wanted if name not in files}
-    launch = partial(launch_plainly, folder)
-    return Context(Submission(folder, files, absent), launch, course.limits, Clock(float("inf")))
+    viewer.add_commands(commands, course)
+    offered: dict[str, list[Command]] = {}
+    for name in course.points:
+        for command in course.part(name).commands:
+            offered.setdefault(command.name, []).append(command)
+    for name, namesakes in offered.items():
+        parser = commands.add_parser(name, help=namesakes[0].help)
+        parser.set_defaults(run=partial(_run_one_of, namesakes))
+        for command in namesakes:
+            command.add_options(parser)
+    packing.add_command(commands)
 
 
-def check(course: Course, context: Context, options: argparse.Namespace) -> int:
-    """Run the public checks, and return 1 if any fails."""
-    names = dict.fromkeys(name.lower() for name in options.parts or course.points)
-    if unknown := [name for name in names if name not in course.points]:
-        raise ValueError(f"there is no part {unknown[0]!r}: choose from {', '.join(course.points)}")
-    context.student(course.files.get(next(iter(names)))).start()  # while we load the checks
-    entries: list[Entry] = []
-    for name in names:
-        part = course.part(name)
-        points = course.points[name] if getattr(part, "SCORED", True) else 0
-        graded = run_part(name, part, points, context, course.limits.deadline_seconds)
-        print(show_entries(folded(graded)), end="\n\n")
-        entries += graded
-    for warning in import_warnings(context):
-        print(warning, end="\n\n")
-    if any(entry.max_score for entry in entries):
-        print(show_total(entries, "Public checks"))
-    for note in dict.fromkeys(course.part(name).ONLY_GRADESCOPE for name in names):
-        print(paragraph(note))
-    if example := next((entry.verdict.example for entry in entries if entry.verdict.example), None):
-        from support.viewer import last_failure
-
-        last_failure.save(context.submission.folder, example)
-        print("To see the first failure step by step: python lab.py watch last")
-    return int(not all(entry.passed for entry in entries))
-
-
-def folded(entries: list[Entry]) -> list[Entry]:
-    """Show a part of which nothing is written as one line."""
-    first, *others = entries
-    alike = all(entry.verdict.text.startswith(SAME_CAUSE) for entry in others)
-    if first.verdict.diagnosis != "not-written" or not alike:
-        return entries
-    return [replace(first, title="all checks", max_score=sum(e.max_score for e in entries))]
-
-
-def table(parts: list[Any], course: Course, context: Context, options: argparse.Namespace) -> int:
-    """Let the last part that has a use for these options print its table."""
-    for part in reversed(parts):
-        if (status := part.print_table(context, options)) is not None:
-            return int(status)
-    raise ValueError("say which table you want: see python lab.py table --help")
+def _run_one_of(
+    namesakes: list[Command], course: Course, context: Context, options: argparse.Namespace
+) -> int:
+    for command in reversed(namesakes):
+        if (status := command.run(context, options)) is not None:
+            return status
+    raise ValueError(f"say more of what you want: see python lab.py {command.name} --help")

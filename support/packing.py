@@ -4,6 +4,7 @@ import os
 import zipfile
 from argparse import Namespace
 from pathlib import Path
+from typing import Any
 
 from support.checks.part import Context
 from support.course import Course
@@ -11,6 +12,10 @@ from support.course import Course
 NAME = "submission.zip"
 SUFFIXES = {".py", ".txt", ".map", ".csv", ".json", ".npy"}
 NOT_THEIRS = {"support", "lab.py", "requirements.txt", "__pycache__", "__MACOSX"}
+
+
+def add_command(commands: Any) -> None:
+    commands.add_parser("zip", help="make the file to submit").set_defaults(run=make_zip)
 
 
 def make_zip(course: Course, context: Context, options: Namespace) -> int:
@@ -21,7 +26,7 @@ def make_zip(course: Course, context: Context, options: Namespace) -> int:
             name = path.relative_to(folder).as_posix()
             pack.write(path, name)
             print(f"  {name}")
-    print(f"Wrote {NAME}. Upload it to Gradescope.")
+    print(f"Wrote {NAME}. Upload it to {course.submit_to}.")
     for why in context.submission.absent.values():
         print(f"Warning: {why}")
     return int(bool(context.submission.absent))

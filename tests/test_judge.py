@@ -9,10 +9,10 @@ from hypothesis import strategies as st
 
 from support.audit import flaws
 from support.checks.parts import astar, bfs, dfs
-from support.checks.searches.case import Case, sketch
-from support.checks.searches.generated import inconsistent
-from support.checks.searches.rules import judge
-from support.checks.searches.run import STATISTICS, Run
+from support.checks.parts.searches.case import Case, sketch
+from support.checks.parts.searches.generated import inconsistent
+from support.checks.parts.searches.rules import judge
+from support.checks.parts.searches.run import STATISTICS, Run
 
 NODES = st.integers(0, 6)
 EDGES = st.dictionaries(
@@ -117,8 +117,8 @@ def test_each_difficulty_stays_in_its_own_check(part):
         lambda case: not case.solvable,
         lambda case: case.start in case.goals,
         lambda case: case.has_falsy_state,
-        lambda case: case.dress == "unorderable",
-        lambda case: case.dress == "counted",
+        lambda case: case.state_type == "unorderable",
+        lambda case: case.state_type == "counted",
         lambda case: max(case.steps_to.values()) > 100,
     ):
         assert len({check.title for check, case in cases if holds(case)}) == 1

@@ -61,7 +61,7 @@ def test_the_stencil_is_not_written_yet(lab):
 def test_the_solution_passes_and_is_told_what_only_gradescope_checks(lab):
     status, output = lab("check", search=SEARCH)
     assert status == 0 and "Public checks: 75 / 75" in output
-    assert "Only Gradescope can score your tests" in output
+    assert "Only the grader can score your tests" in output
     assert lab(program=("-m", "pytest"))[0] == 0
 
 

@@ -8,8 +8,8 @@ import pytest
 
 from autograder import ROOT, StaffError
 from autograder.cli import main
-from autograder.config import Attempts, Late, load_config
-from autograder.policy import Metadata, attempt_allowed, late_penalty
+from autograder.course.config import Attempts, Late, load_config
+from autograder.grading.policy import Metadata, attempt_allowed, late_penalty
 from toolkit import (
     CONFIG,
     CONFIG_FILE,

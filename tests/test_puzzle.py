@@ -5,8 +5,8 @@ import sys
 
 import pytest
 
-from autograder import puzzle_oracle as oracle
 from autograder.parts import puzzle as staff_puzzle
+from autograder.parts.puzzle import oracle
 from autograder.parts.table import true_range
 from autograder.parts.tests.implementations import CORRECT
 from solution import eight_puzzle, search

@@ -8,10 +8,10 @@ import zipfile
 
 import pytest
 
-from autograder import ROOT, StaffError, markers
+from autograder import ROOT, StaffError
 from autograder.cli import main
-from autograder.config import load_config
-from autograder.release import contents
+from autograder.course.config import load_config
+from autograder.release import contents, markers
 from autograder.release.building import HANDOUT_ZIP, STAFF_ZIP
 from autograder.release.leaks import find_leaks
 from toolkit import CONFIG, config_text, solution, switch_off, write

@@ -4,7 +4,8 @@ import zipfile
 
 import pytest
 
-from autograder import ROOT, intake, upload
+from autograder import ROOT, intake
+from autograder.intake import upload
 from toolkit import (
     all_text,
     gradescope,

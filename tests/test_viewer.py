@@ -7,11 +7,11 @@ import sys
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from autograder.config import load_config
+from autograder.course.config import load_config
 from autograder.release import contents
 from support.checks.parts.bfs import BFS
-from support.checks.searches.case import relabel, sketch
-from support.checks.searches.run import Run
+from support.checks.parts.searches.case import relabel, sketch
+from support.checks.parts.searches.run import Run
 from support.viewer import page as pages
 from support.viewer.trace import Trace
 from toolkit import CONFIG, config_text, solution, solved, write

@@ -11,7 +11,7 @@ from contextlib import closing
 from functools import cache, partial
 
 from autograder import ROOT
-from autograder.config import load_config, staff_part
+from autograder.course.config import load_config, staff_part
 from autograder.release import contents
 from support.checks.engine import run_part
 from support.checks.part import Context

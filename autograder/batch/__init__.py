@@ -14,7 +14,7 @@ from autograder.batch import gradebook, job, report
 from autograder.batch.marks import Mark
 from autograder.batch.metadata import Record, read_metadata
 from autograder.batch.sources import Class, find_class
-from autograder.config import Config
+from autograder.course.config import Config
 from autograder.grading import cores
 from autograder.sandbox import missing_notice
 

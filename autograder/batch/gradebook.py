@@ -8,7 +8,7 @@ from pathlib import Path
 
 from autograder.batch.marks import Mark
 from autograder.batch.metadata import Person, Record
-from autograder.config import Config
+from autograder.course.config import Config
 
 
 def write(path: Path, rows: Sequence[tuple[Mark, Record]], config: Config) -> None:

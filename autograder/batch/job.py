@@ -16,11 +16,11 @@ import msgspec
 from autograder import ROOT
 from autograder.batch.marks import Mark
 from autograder.batch.sources import Source
-from autograder.config import Config
+from autograder.course.config import Config
 from autograder.grading import grade
+from autograder.grading.results import to_gradescope, write_json
+from autograder.intake.upload import MAX_ZIP_BYTES, Upload
 from autograder.release.contents import read_folder
-from autograder.results import to_gradescope, write_json
-from autograder.upload import MAX_ZIP_BYTES, Upload
 
 
 def run(source: Source, out: Path, config: Config, grader: str) -> Mark:

@@ -13,7 +13,7 @@ import jinja2
 
 from autograder.batch.marks import Mark
 from autograder.batch.metadata import Record
-from autograder.config import Config
+from autograder.course.config import Config
 from autograder.parts.tests.implementations import FAULTY
 
 BINS = 10

@@ -16,7 +16,7 @@ from typing import IO
 
 from autograder import StaffError
 from autograder.intake import MAX_FILE_BYTES
-from autograder.upload import (
+from autograder.intake.upload import (
     MAX_DEPTH,
     MAX_ENTRIES,
     MAX_ZIP_BYTES,

@@ -1,1 +1,1 @@
-"""The parts that need secrets. Each stands in for the public module of the same name."""
+"""The secret half of the homework. Each PART here is graded in place of the public one."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterator
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from importlib import import_module
 from itertools import product
 from random import Random
@@ -16,7 +16,6 @@ from support.checks.parts import formulations
 from support.checks.parts.formulations import task
 from support.checks.parts.formulations.space import Answer, Space
 
-FILE, CHECKS = formulations.FILE, formulations.CHECKS
 Call = tuple[str, list[Any]]
 
 TEXTBOOK: list[Call] = [
@@ -72,6 +71,8 @@ def _answer(name: str, arguments: list[Any]) -> Answer:
     census = [[*kind, count] for kind, count in sorted(space.kinds.items())]
     return Answer(name, arguments, census, [sorted(levels[depth]) for depth in sorted(levels)])
 
+
+PART = replace(formulations.PART, grade=grade)
 
 if __name__ == "__main__":
     lines = ",\n".join(json.dumps(asdict(answer)) for answer in public_answers())

@@ -1,11 +1,12 @@
 """The table, with the true range of every cell."""
 
-from autograder import puzzle_oracle as oracle
+from dataclasses import replace
+
+from autograder.parts.puzzle import oracle
 from support.boards import BOARDS, GOAL, as_board
 from support.checks.part import Context, Verdict
 from support.checks.parts import table
 
-FILE, CHECKS = table.FILE, table.CHECKS
 HEURISTICS = {"A*(tiles)": oracle.misplaced, "A*(dist)": oracle.manhattan}
 
 
@@ -19,3 +20,6 @@ def true_range(board: str, column: str) -> tuple[int, int]:
 
 def grade(context: Context) -> list[Verdict]:
     return table.judge(context, true_range)
+
+
+PART = replace(table.PART, grade=grade)

@@ -11,7 +11,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from autograder import ROOT, StaffError
-from autograder.config import Config, part_names
+from autograder.course.config import Config, part_names
 from autograder.grading import grade
 from autograder.parts.tests import GROUPS
 from autograder.parts.tests.implementations import CORRECT, FAULTY

@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Collection
-from dataclasses import asdict
+from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
 import jinja2
 from markdown_it import MarkdownIt
 
-from autograder import ROOT, markers
-from autograder.config import Config, part_names, public_part
-from autograder.release import Files
-from support.boards import BOARDS, GOAL, draw_boards
+from autograder import ROOT
+from autograder.course.config import Config, part_names, public_part
+from autograder.course.parts import module_name
+from autograder.release import Files, markers
+from support.checks.parts import SHARED
+from support.course import Course
 
 TEMPLATES = ROOT / "autograder" / "handout"
 # Stored under other names, so that git and packaging tools do not act on them here.
@@ -49,26 +50,45 @@ def stencil(parts_on: Collection[str]) -> Files:
 
 def _files_of(name: str) -> set[str]:
     part = public_part(name)
-    return {part.FILE, *getattr(part, "EXTRA_FILES", ())} - {None}
+    return set(filter(None, (part.file, *part.extra_files, *part.complete_files)))
 
 
 def handout(config: Config) -> Files:
     files = stencil(config.enabled)
     for name, data in read_folder(ROOT / "support").items():
         path = PurePosixPath(name).with_suffix("").parts
-        if path[:2] != ("checks", "parts") or path[2] in ("__init__", *config.enabled):
+        if path[:2] != ("checks", "parts") or path[2] in (
+            "__init__",
+            "puzzle",
+            *SHARED,
+            *config.enabled,
+        ):
             files[f"support/{name}"] = data
-    graded = {name: public_part(name).FILE for name in config.enabled}
-    course = {
-        "points": {name: config.parts[name].points for name in config.enabled},
-        "files": {name: file for name, file in graded.items() if file},
-        "limits": asdict(config.worker_limits),
-    }
-    files["support/course.json"] = (json.dumps(course, indent=2) + "\n").encode()
+    files["support/course.json"] = course(config).to_json().encode()
     files |= {
         RENAMED.get(name, name): data for name, data in read_folder(TEMPLATES / "files").items()
     }
     return files | _assignment_text(config)
+
+
+def course(config: Config) -> Course:
+    """The settings that students get."""
+    graded = {name: config.public_part(name).file for name in config.enabled}
+    return Course(
+        points={name: config.parts[name].points for name in config.enabled},
+        files={name: file for name, file in graded.items() if file},
+        limits=config.worker_limits,
+        modules={
+            name: module_name(name, config.own_folder(name))
+            for name in (*config.given, *config.enabled)
+        },
+        settings={
+            name: replace(config.settings(name, secret_cases=False), mutants={})
+            for name in config.enabled
+        },
+        slips=config.slip_policy,
+        submit_to=config.submit_to,
+    )
 
 
 def _assignment_text(config: Config) -> Files:
@@ -81,7 +101,8 @@ def _assignment_text(config: Config) -> Files:
         finalize=lambda value: f"{value:g}" if isinstance(value, float) else value,
     )
     jinja.globals |= {"config": config, "on": config.enabled, "part": public_part}
-    jinja.globals |= {"draw_boards": draw_boards, "boards": [*BOARDS.items()], "goal": GOAL}
+    for name in config.enabled:
+        jinja.globals |= config.public_part(name).text_values
     text = jinja.get_template("assignment.md").render(total=config.total_points)
     body = MarkdownIt("commonmark", {"html": False}).enable("table").render(text)
     page = jinja.get_template("page.html").render(body=body)

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 
 from autograder import ROOT
-from autograder.config import Config, part_names
+from autograder.course.config import Config, part_names
 from autograder.parts.tests.implementations import FAULTY
 from autograder.release import Files
 from autograder.release.contents import read_folder, stencil

@@ -15,7 +15,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from autograder.config import Config
+from autograder.course.config import Config
 from autograder.grading import cores
 from autograder.parts.tests.implementations import CORRECT, FAULTY, FILES, Implementation
 from autograder.release import Files, building

@@ -1,86 +1,44 @@
-"""Runs a part and turns its verdicts into scored entries. It knows no part by name."""
+"""Runs a part, whatever happens in it. It knows no part by name."""
 
 from __future__ import annotations
 
 import sys
 import time
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from itertools import accumulate, pairwise
 from types import ModuleType
 
-from support.checks.part import Check, Context, Verdict
+from support.checks.part import Context, Part, Verdict
+from support.checks.plain_module import part_of
+from support.checks.scoring import SAME_CAUSE, Entry, entries
 from support.checks.trouble import Trouble
 
+__all__ = ["OUR_FAULT", "SAME_CAUSE", "Entry", "entries", "import_warnings", "judge_part"]
+
 OUR_FAULT = "grader-error"
-SAME_CAUSE = "Same cause as"
 
 
-@dataclass(frozen=True)
-class Entry:
-    """One check's line in the result."""
-
-    part: str
-    title: str
-    max_score: float
-    verdict: Verdict
-    visibility: str = "visible"
-
-    @property
-    def name(self) -> str:
-        return f"{self.part}: {self.title}"
-
-    @property
-    def score(self) -> float:
-        return round(self.max_score * self.verdict.credit, 2)
-
-    @property
-    def passed(self) -> bool:
-        return self.verdict.credit >= 1
-
-
-def run_part(
-    name: str, part: ModuleType, points: float, context: Context, seconds: float
-) -> list[Entry]:
-    """Grade one part within `seconds`. Whatever happens, there is an entry for each check."""
-    context.clock.deadline = time.monotonic() + seconds
-    context.clock.hangs = context.clock.silences = 0
+def judge_part(part: Part, context: Context, seconds: float) -> list[Verdict | None]:
+    """Return a verdict for each check within `seconds`."""
+    context.clock.restart(time.monotonic() + seconds)
+    if why := context.submission.absent.get(part.file or ""):
+        return [Verdict.troubled(Trouble("no-file", why))] * len(part.checks)
     try:
-        if why := context.submission.absent.get(part.FILE):
-            verdicts = [Verdict.troubled(Trouble("no-file", why))] * len(part.CHECKS)
-        else:
-            verdicts = part.grade(context)
-        return entries(name, part.CHECKS, points, verdicts)
+        return [verdict for _, verdict in zip(part.checks, part.grade(context), strict=True)]
     except Exception as error:
         context.close()
+        sys.excepthook(type(error), error, error.__traceback__)
         text = (
             "The grader itself failed here. This is our error, not a verdict on your code: "
             f"please tell the course staff. ({type(error).__name__})"
         )
-        sys.excepthook(type(error), error, error.__traceback__)
-        return entries(name, part.CHECKS, points, [Verdict(0, text, OUR_FAULT)] * len(part.CHECKS))
+        return [Verdict(0, text, OUR_FAULT)] * len(part.checks)
 
 
-def entries(
-    name: str, checks: Sequence[Check], points: float, verdicts: Sequence[Verdict | None]
+def run_part(
+    name: str, part: Part | ModuleType, points: float, context: Context, seconds: float
 ) -> list[Entry]:
-    """Share out the points, and give each mistake its full explanation only once."""
-    pairs = [pair for pair in zip(checks, verdicts, strict=True) if pair[1]]
-    totals = [0, *accumulate(check.weight for check, _ in pairs)]
-    marks = [round(points * total / totals[-1], 2) for total in totals]
-    made, explained = [], dict[str, str]()
-    for (check, verdict), (low, high) in zip(pairs, pairwise(marks), strict=True):
-        assert verdict
-        cause = verdict.text
-        if verdict.credit < 1 and cause in explained:
-            verdict = replace(verdict, text=f'{SAME_CAUSE} "{explained[cause]}".', diagnosis=None)
-        elif verdict.credit < 1:
-            if explained and verdict.diagnosis:
-                data = verdict.data | {"further_diagnosis": verdict.diagnosis}
-                verdict = replace(verdict, diagnosis=None, data=data)
-            explained[cause] = check.title
-        made.append(Entry(name, check.title, round(high - low, 2), verdict))
-    return made
+    """Judge one part and score it, without looking for a slip."""
+    part = part_of(part)
+    return entries(name, part.checks, points, judge_part(part, context, seconds))
 
 
 def import_warnings(context: Context) -> list[str]:

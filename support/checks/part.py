@@ -1,52 +1,44 @@
-"""What a part of the assignment is made of.
-
-A part is a module in `support.checks.parts`, named as in assignment.toml, that defines:
-
-    FILE             the student's file that it grades, or None
-    CHECKS           a sequence of Check
-    grade(context)   a Verdict for each check, or None for one that does not apply
-    ONLY_GRADESCOPE  a sentence on what the local check cannot see
-
-and, if it likes:
-
-    EXTRA_FILES      more files that the handout needs for it
-    SCORED = False   if its local check says nothing about the score
-    UNSEEN = False   if its grade does not depend on the seed
-    ALGORITHMS       searches for `lab.py watch`
-    print_table(context, options), add_table_options(parser)   for `lab.py table`
-
-A part that needs secrets has a module of the same name in the staff's package too, which is used
-in its place there.
-"""
+"""What a part of an assignment is made of: its checks, and how it comes to a verdict on each."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from support.checks.process import Process
-from support.checks.student import Clock, Limits, Student, Submission
-from support.checks.trouble import Trouble
+from support.checks.student import Clock, Limits, StudentCode, Submission
+from support.checks.verdict import Verdict
+
+if TYPE_CHECKING:
+    from argparse import ArgumentParser, Namespace
+
+    from support.checks.process import Process
+
+__all__ = ["Check", "Command", "Context", "Part", "Sample", "Settings", "Verdict"]
+
+Table = dict[str, Any]  # a table from one of the course's TOML files
 
 
 @dataclass(frozen=True)
 class Check:
     title: str
     weight: float  # relative to the other checks of the part
+    id: str = field(default="", kw_only=True)  # for `weights` and results; by default the title's
+
+    def __post_init__(self) -> None:
+        if not self.id:
+            object.__setattr__(self, "id", "-".join(re.findall(r"\w+", self.title.lower())))
 
 
 @dataclass(frozen=True)
-class Verdict:
-    credit: float = 1  # the share of the check's points that was earned
-    text: str = ""
-    diagnosis: str | None = None  # a stable id for the mistake, when we know it
-    data: dict[str, Any] = field(default_factory=dict)  # for the result's extra_data
-    example: Any = None  # the failing input, for `lab.py watch`
+class Settings:
+    """What the course says about one part."""
 
-    @classmethod
-    def troubled(cls, trouble: Trouble, context: str = "") -> Verdict:
-        return cls(0, f"{context}\n\n{trouble}".strip(), trouble.kind)
+    points: float = 0
+    weights: Mapping[str, float] = field(default_factory=dict)  # by check id
+    cases: Sequence[Table] = ()  # its own; the secret ones only in a round that has a seed
+    mutants: Mapping[str, Table] = field(default_factory=dict)  # its own, by name; staff only
 
 
 @dataclass
@@ -58,13 +50,20 @@ class Context:
     limits: Limits
     clock: Clock
     seed: int | None = None  # of the unseen cases; None where only public ones are run
-    parts: tuple[str, ...] = ()  # the names of those that are on
-    students: dict[tuple[str | None, int], Student] = field(default_factory=dict)
+    parts: tuple[str, ...] = ()  # the names of those that students write
+    students: dict[tuple[str | None, int], StudentCode] = field(default_factory=dict)
+    settings: Settings = field(default_factory=Settings)
+    submitters: tuple[str, ...] = ()  # their email addresses, where those are known
+    code: Callable[..., StudentCode] = StudentCode  # the search for a slip puts edited code here
 
-    def student(self, file: str | None, seed: int = 0) -> Student:
-        """Return the worker that holds `file`. Parts share it, so the file is imported once."""
-        new = Student(self.submission, self.launch, self.limits, self.clock, seed)
-        student = self.students.setdefault((file, seed), new.use(file) if file else new)
+    def student(self, file: str | None, seed: int = 0) -> StudentCode:
+        """Return the worker that holds `file`, and no file that an earlier part added to it."""
+        wanted = [file] if file else []
+        student = self.students.get((file, seed))
+        if student is None or student.files != wanted:
+            self.close()
+            student = self.code(self.submission, self.launch, self.limits, self.clock, seed)
+            self.students[file, seed] = student.use(file) if file else student
         for other in self.students.values():
             if other is not student:
                 other.close()  # one at a time, to stay small
@@ -73,3 +72,67 @@ class Context:
     def close(self) -> None:
         for student in self.students.values():
             student.close()
+
+
+@dataclass(frozen=True)
+class Command:
+    """A command that a part adds to lab.py.
+
+    `run` returns the exit status. Several parts may offer one name: the last of them is asked
+    first, and returns None if the options are not meant for it.
+    """
+
+    name: str
+    help: str
+    run: Callable[[Context, Namespace], int | None]
+    add_options: Callable[[ArgumentParser], object] = lambda parser: None
+
+
+@dataclass(frozen=True)
+class Sample:
+    """A submission whose verdict is known, which `searchlab verify` grades to prove a release."""
+
+    name: str
+    parts: tuple[str, ...]  # those on which it is graded
+    files: Mapping[str, str]  # the texts that replace the solution's
+    faulty: bool = False
+    diagnosis: str | None = None  # what a faulty one must be told
+
+
+@dataclass(frozen=True, kw_only=True)
+class Part:
+    """One part of an assignment. Its module holds this value as PART.
+
+    The module in `support.checks.parts` ships to students. A part with secrets has a second
+    module among the staff's files, whose PART is a copy with another `grade`.
+    """
+
+    checks: Sequence[Check]
+    #: Returns a verdict for each check, or None for one that does not apply.
+    grade: Callable[[Context], Sequence[Verdict | None]]
+
+    file: str | None = None  # the student's file that it grades
+    extra_files: Sequence[str] = ()  # more of the solution's files that its handout needs
+    complete_files: Sequence[str] = ()  # likewise, but complete: grading uses our copy of these
+
+    needs: Sequence[str] = ()  # parts that must be on, or given
+    needs_one_of: Sequence[str] = ()  # parts of which students must write at least one
+
+    local_note: str = ""  # a sentence on what the local check cannot see
+    scored_locally: bool = True  # False if the local check says nothing about the score
+    marked_by_staff: bool = False  # True if its points are not the grader's to give
+    uses_seed: bool = True  # False if it has no unseen cases
+
+    commands: Sequence[Command] = ()
+    text_values: Mapping[str, Any] = field(default_factory=dict)  # for its text in the handout
+    #: Each of its diagnosis ids, with the mistake in words.
+    mistakes: Mapping[str, str] = field(default_factory=dict)
+    #: Raises ValueError for a course's own case that is unfit. None if it takes no cases.
+    validate_case: Callable[[Table], object] | None = None
+    #: Likewise for a course's own mutant, by its name and table.
+    validate_mutant: Callable[[str, Table], object] | None = None
+    samples: Callable[[Settings], Sequence[Sample]] = lambda settings: ()
+
+    # The released names of two fields.
+    FILE = property(lambda part: part.file)
+    CHECKS = property(lambda part: part.checks)

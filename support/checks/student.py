@@ -11,9 +11,11 @@ from typing import Any
 
 from support.checks.process import Lost, Process
 from support.checks.shapes import fits
-from support.checks.trouble import HANGS, Trouble
+from support.checks.task import Task, function_named
+from support.checks.trouble import HANGS, Trouble, printable
 
-REPLY = {"seen": {}, "trouble": (None, {"kind": str, "detail": str, "where": str})}
+TROUBLE = {"kind": str, "detail": str, "where": str}
+REPLY = {"seen": {}, "trouble": (None, TROUBLE), "printed": (None, str)}
 # The worker counts CPU time itself. The clock is a backstop, for a machine this much slower.
 SLOWEST = 5
 IMPORT_ATTEMPTS = 4
@@ -42,6 +44,7 @@ class Outcome:
 
     seen: dict[str, Any]
     trouble: Trouble | None = None
+    printed: str = ""  # shortened in the middle
 
 
 @dataclass
@@ -50,7 +53,10 @@ class Clock:
 
     deadline: float
     hangs: int = 0
-    silences: int = 0  # hangs that even the worker's watchdog did not report
+    unreported_hangs: int = 0  # hangs that even the worker's watchdog did not report
+
+    def restart(self, deadline: float) -> None:
+        self.deadline, self.hangs, self.unreported_hangs = deadline, 0, 0
 
     def after(self, cpu_seconds: float) -> float:
         return min(self.deadline, time.monotonic() + 2 + SLOWEST * cpu_seconds)
@@ -66,7 +72,7 @@ def read_reply(message: dict[str, Any], shape: dict[str, Any]) -> Outcome:
     seen = {key: message["seen"].get(key) for key in shape}
     report = message.get("trouble")
     trouble = report and Trouble.reported(report["kind"], report["detail"], report["where"])
-    return Outcome(seen, trouble)
+    return Outcome(seen, trouble, printable(message.get("printed") or "", 2000))
 
 
 def read_ending(message: dict[str, Any]) -> int:
@@ -75,7 +81,7 @@ def read_ending(message: dict[str, Any]) -> int:
     return int(message["ended"])
 
 
-class Student:
+class StudentCode:
     """A worker with some of the student's files imported. It is restarted whenever it is lost."""
 
     def __init__(
@@ -93,35 +99,36 @@ class Student:
         self._fatal_lines: dict[str, list[int]] = {}  # has a key for each file wanted
         self._imported: set[str] = set()
 
-    def use(self, file: str) -> Student:
+    @property
+    def files(self) -> list[str]:
+        return list(self._fatal_lines)
+
+    def use(self, file: str) -> StudentCode:
         """Have `file` imported before the next task."""
         self._fatal_lines.setdefault(file, [])
         return self
 
     def run(
         self,
-        task: str,
+        task: Task | str,
         inputs: Sequence[Any],
-        shape: dict[str, Any],
+        shape: dict[str, Any] | None = None,
         scale: float = 3,
         apart: bool = False,
     ) -> list[Outcome]:
-        """Run the task "module:function" on each input, and return the outcomes in order.
+        """Run `task` on each input, and return the outcomes in order.
 
         The list ends early after a hang, a crash or several errors, but is never empty. Each
-        `seen` has `shape`, except that after a trouble every value may be None. An input has
-        `case_seconds` to make progress and `scale` times that in all. With `apart`, each gets
-        a new process.
+        `seen` has the task's shape, except that after a trouble every value may be None. An input
+        has `case_seconds` to make progress and `scale` times that in all. With `apart`, each gets
+        a new process. A task may also be given as "module:function", with its `shape`.
         """
-        return list(self.stream(task, inputs, shape, [scale] * len(inputs), apart))
+        if isinstance(task, str):
+            task = Task(function_named(task), shape or {})
+        return list(self.stream(task, inputs, [scale] * len(inputs), apart))
 
     def stream(
-        self,
-        task: str,
-        inputs: Sequence[Any],
-        shape: dict[str, Any],
-        scales: Sequence[float],
-        apart: bool,
+        self, task: Task, inputs: Sequence[Any], scales: Sequence[float], apart: bool
     ) -> Iterator[Outcome]:
         """Yield the outcomes of `run` while the worker gets on with the rest. Take them all."""
         done = 0
@@ -130,14 +137,14 @@ class Student:
                 self._forget()
             batch = slice(done, done + 1 if apart else None)
             try:
-                for outcome in self._run(task, inputs[batch], shape, scales[batch]):
+                for outcome in self._run(task, inputs[batch], scales[batch]):
                     done += 1
                     yield outcome
             except Lost as lost:
                 self.close()
                 trouble = Trouble("deadline") if self.clock.expired else lost.trouble
-                self.clock.silences += trouble.kind == "timeout"
-                yield (outcome := Outcome(dict.fromkeys(shape), trouble))
+                self.clock.unreported_hangs += trouble.kind == "timeout"
+                yield (outcome := Outcome(dict.fromkeys(task.shape), trouble))
             if outcome.trouble:
                 self.clock.hangs += outcome.trouble.kind in HANGS
                 return
@@ -157,15 +164,13 @@ class Student:
         if not hasattr(os, "fork"):
             self.close()
 
-    def _run(
-        self, task: str, inputs: Sequence[Any], shape: dict[str, Any], scales: Sequence[float]
-    ) -> Iterator[Outcome]:
-        if self.clock.expired or self.clock.silences > 1:
+    def _run(self, task: Task, inputs: Sequence[Any], scales: Sequence[float]) -> Iterator[Outcome]:
+        if self.clock.expired or self.clock.unreported_hangs > 1:
             raise Lost(Trouble("timeout"))
-        process = self._ready()
+        process, shape = self._ready(), task.shape
         totals = [self.limits.case_seconds * scale for scale in scales]
         stall = self.limits.case_seconds / (4 if self.clock.hangs else 1)
-        process.send(task=task, inputs=inputs, seed=self.seed, stall=stall, totals=totals)
+        process.send(task=task.name, inputs=inputs, seed=self.seed, stall=stall, totals=totals)
         so_far = {key: (value, None) for key, value in shape.items()}
         for total in totals:
             message = process.receive(self.clock.after(total))
@@ -229,3 +234,6 @@ class Student:
             trouble = replace(lost.trouble, where=lost.trouble.where or f"{file}, line {line}")
         if trouble:
             self.import_troubles.setdefault(file, trouble)
+
+
+Student = StudentCode  # its released name

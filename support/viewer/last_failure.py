@@ -3,13 +3,24 @@
 from __future__ import annotations
 
 import ast
+from collections.abc import Sequence
 from dataclasses import fields
 from pathlib import Path
 
-from support.checks.searches.case import Case
-from support.checks.searches.run import Run
+from support.checks.parts.searches.case import Case
+from support.checks.parts.searches.run import Run
+from support.checks.scoring import Entry
 
 FILE = Path(".searchlab", "last-failure.txt")
+
+
+def record(folder: Path, entries: Sequence[Entry]) -> str:
+    """Keep the first failing case of a check, and return what to tell the student about it."""
+    examples = (entry.verdict.example for entry in entries)
+    if not (run := next((each for each in examples if isinstance(each, Run)), None)):
+        return ""
+    save(folder, run)
+    return "To see the first failure step by step: python lab.py watch last"
 
 
 def save(folder: Path, run: Run) -> None:

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from support.checks.searches.case import Case
-from support.checks.searches.replay import DepthFirst
+from support.checks.parts.searches.case import Case
+from support.checks.parts.searches.replay import DepthFirst
 from support.viewer.trace import Scores, Trace
 
 HERE = Path(__file__).parent
@@ -40,7 +40,7 @@ def _read(name: str) -> str:
 
 
 def _scene(case: Case, numbers: dict[Any, int]) -> dict[str, Any]:
-    if case.dress == "board":
+    if case.state_type == "board":
         return {"scene": "boards"}
     if case.grid:
         return {"scene": "maze", "grid": case.grid, "cells": case.states}

@@ -7,10 +7,12 @@ from typing import Any
 
 from support.boards import BOARDS, GOAL, as_board
 from support.checks.part import Context
-from support.checks.searches.case import Case
-from support.checks.searches.run import SEEN, Algorithm, read_run
-from support.checks.worker import importing, puzzle_tasks, troubles, watchdog
-from support.checks.worker.search_task import plain_result
+from support.checks.parts.puzzle import tasks as puzzle_tasks
+from support.checks.parts.searches.case import Case
+from support.checks.parts.searches.run import Algorithm, read_run
+from support.checks.parts.searches.task import SEEN, plain_result
+from support.checks.task import Task
+from support.checks.worker import errors, importing, watchdog
 from support.states import ProblemState, StateProblem
 from support.viewer.trace import Trace
 
@@ -51,7 +53,7 @@ class RecordedPuzzle(StateProblem):
     def get_successors(self, state: ProblemState) -> dict[Any, float]:
         if len(self.seen["asked"]) >= MOST_CALLS:
             self.seen["cut"] = True
-            raise troubles.Stop("runaway", f"{MOST_CALLS:,} expansions")
+            raise errors.Stop("runaway", f"{MOST_CALLS:,} expansions")
         self.seen["asked"].append(number := self.number(state))
         successors = super().get_successors(state)
         self.seen["targets"][number] = [self.number(successor) for successor in successors]
@@ -72,7 +74,7 @@ def trace(context: Context, label: str, algorithm: Algorithm, name: str, heurist
     start, goal = as_board(BOARDS[name]), as_board(GOAL)
     given = algorithm.call | {"board": start, "goal": goal, "heuristic": heuristic}
     student = context.student(FILE).use(algorithm.file)
-    [outcome] = student.run(f"{__name__}:task", [given], RECORD, scale=60)
+    [outcome] = student.run(Task(task, RECORD), [given], scale=60)
     boards, targets, h = (outcome.seen[key] or [] for key in ("boards", "targets", "h"))
     edges: dict[str, dict[str, float]] = {
         board: {boards[target]: 1 for target in out}

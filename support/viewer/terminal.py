@@ -6,8 +6,8 @@ from typing import Any
 
 from support import grids
 from support.boards import draw_boards
+from support.checks.parts.searches import explain
 from support.checks.report import paragraph
-from support.checks.searches import explain
 from support.checks.trouble import printable
 from support.viewer.trace import Scores, Trace
 
@@ -25,7 +25,7 @@ def show(trace: Trace) -> str:
         reached = "  ".join(_scored(*pair) for pair in step.reached.items()) or "nothing new"
         lines.append(f"{index + 1:>5}  expand {_scored(step.state, step.scores)}  ->  {reached}")
     heading = f"{trace.label} on {printable(case.name, 80)}"
-    problem = _boards([case.start]) if case.dress == "board" else explain.draw(case)
+    problem = _boards([case.start]) if case.state_type == "board" else explain.draw(case)
     blocks = [heading, problem, "\n".join(lines), _outcome(trace), trace.summary]
     return "\n\n".join(filter(None, blocks))
 
@@ -45,7 +45,7 @@ def _boards(boards: list[str]) -> str:
 
 def _outcome(trace: Trace) -> str:
     case = trace.run.case
-    if case.dress == "board":
+    if case.state_type == "board":
         return _boards(trace.path[:64])
     if not case.grid:
         return f"path: {' '.join(map(str, trace.path))}" if trace.path else ""

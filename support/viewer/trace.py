@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from support.checks.searches.explain import number
-from support.checks.searches.rules import Fault, Faults, judge, path_fault
-from support.checks.searches.run import Run
+from support.checks.parts.searches.explain import number
+from support.checks.parts.searches.rules import Fault, Faults, judge, path_fault
+from support.checks.parts.searches.run import Run
 
 MOST_STEPS = 50_000
 Scores = dict[str, float]

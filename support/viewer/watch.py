@@ -9,7 +9,7 @@ from typing import Any
 
 from support.boards import BOARDS
 from support.checks.part import Context
-from support.checks.searches.run import Algorithm, perform
+from support.checks.parts.searches.run import Algorithm, perform
 from support.course import Course
 from support.viewer import last_failure, page, problems, puzzle, terminal
 from support.viewer.trace import Trace
@@ -40,7 +40,7 @@ def add_command(commands: Any, course: Course) -> None:
 
 
 def _algorithms(course: Course) -> dict[str, Algorithm]:
-    return {each.label: each for part in course.parts() for each in getattr(part, "ALGORITHMS", ())}
+    return {each.label: each for part in course.parts() for each in getattr(part, "algorithms", ())}
 
 
 def watch(course: Course, context: Context, options: Namespace) -> int:

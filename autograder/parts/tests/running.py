@@ -7,13 +7,15 @@ from pathlib import Path
 from typing import Any
 
 from autograder.parts.tests.implementations import Implementation
+from autograder.sandbox import Program
 from support.checks.part import Context
 from support.checks.process import Lost, Process
 from support.checks.shapes import fits
 from support.checks.student import read_ending, read_reply
 from support.checks.trouble import HANGS, Trouble
 
-PROGRAM = "inside.suite"
+# A student's tests do not get our judge.
+PROGRAM = Program("inside.suite", Path(__file__).with_name("inside"), ("parts", "slips"))
 REPORT = {"kind": str, "detail": str, "where": str}
 LISTING = {"tests": [str], "idle": [str], "broken": [{"file": str, "trouble": REPORT}]}
 MOST_STOPS = 2  # hangs or crashes to sit through for one faulty implementation

@@ -1,1 +1,4 @@
-"""One module for each part of the assignment. `support.checks.part` says what it defines."""
+"""The homework: one module for each part, named as in assignment.toml, which holds its PART."""
+
+#: The packages here that are not parts.
+SHARED = ("own", "searches")

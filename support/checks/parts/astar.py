@@ -1,20 +1,18 @@
 """A* search."""
 
-from support.checks.part import Context, Verdict
-from support.checks.searches import checks, generated, grading, mistakes, named, replay
-from support.checks.searches.cost_mistakes import CHEAPEST_PATHS, priorities
-from support.checks.searches.grading import SearchCheck
-from support.checks.searches.run import Algorithm
+from support.checks.parts.searches import checks, generated, mistakes, named, replay
+from support.checks.parts.searches.cost_mistakes import CHEAPEST_PATHS, priorities
+from support.checks.parts.searches.grading import SearchCheck
+from support.checks.parts.searches.part import search_part
+from support.checks.parts.searches.run import Algorithm
 
 FILE = "search.py"
-ONLY_GRADESCOPE = grading.ONLY_GRADESCOPE
 ASTAR = Algorithm("astar", FILE, replay.a_star, measure="cost")
-ALGORITHMS = (ASTAR,)
 
 CHECKS = (
     checks.PATH,
-    SearchCheck("finds the cheapest path", 4, named.CHEAPEST, rules=("best",)),
-    SearchCheck("expands the least g + h first", 3, named.LEAST_F, rules=("order",)),
+    SearchCheck("finds the cheapest path", 4, named.CHEAPEST, rules=("best",), id="cheapest-path"),
+    SearchCheck("expands the least g + h first", 3, named.LEAST_F, rules=("order",), id="order"),
     checks.STOP,
     checks.CYCLES,
     SearchCheck(
@@ -22,12 +20,11 @@ CHECKS = (
         2,
         named.REOPENING,
         ((generated.inconsistent, 8),),
+        id="reopening",
     ),
     *checks.EDGE_CASES,
 )
 
 MISTAKES = mistakes.with_common(*priorities(1), *CHEAPEST_PATHS)
 
-
-def grade(context: Context) -> list[Verdict]:
-    return grading.grade_search(context, "astar", ASTAR, CHECKS, MISTAKES)
+PART = search_part("astar", ASTAR, CHECKS, MISTAKES)

@@ -1,19 +1,21 @@
 """Breadth-first search."""
 
-from support.checks.part import Context, Verdict
-from support.checks.searches import checks, grading, mistakes, named, replay
-from support.checks.searches.grading import SearchCheck
-from support.checks.searches.run import Algorithm
+from support.checks.parts.searches import checks, mistakes, named, replay
+from support.checks.parts.searches.grading import SearchCheck
+from support.checks.parts.searches.part import search_part
+from support.checks.parts.searches.run import Algorithm
 
 FILE = "search.py"
-ONLY_GRADESCOPE = grading.ONLY_GRADESCOPE
 BFS = Algorithm("bfs", FILE, replay.breadth_first, measure="steps")
-ALGORITHMS = (BFS,)
 
 CHECKS = (
     checks.PATH,
-    SearchCheck("finds the fewest steps", 2, named.FEWEST_STEPS, rules=("best",)),
-    SearchCheck("expands shallower states first", 2, named.WIDE_AND_DEEP, rules=("order",)),
+    SearchCheck(
+        "finds the fewest steps", 2, named.FEWEST_STEPS, rules=("best",), id="fewest-steps"
+    ),
+    SearchCheck(
+        "expands shallower states first", 2, named.WIDE_AND_DEEP, rules=("order",), id="order"
+    ),
     checks.STOP,
     checks.CYCLES,
     *checks.EDGE_CASES,
@@ -24,6 +26,4 @@ MISTAKES = mistakes.with_common(
     mistakes.OVERWRITES_PARENT,
 )
 
-
-def grade(context: Context) -> list[Verdict]:
-    return grading.grade_search(context, "bfs", BFS, CHECKS, MISTAKES)
+PART = search_part("bfs", BFS, CHECKS, MISTAKES)

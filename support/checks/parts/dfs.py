@@ -1,18 +1,18 @@
 """Depth-first search."""
 
-from support.checks.part import Context, Verdict
-from support.checks.searches import checks, grading, mistakes, named, replay
-from support.checks.searches.grading import SearchCheck
-from support.checks.searches.run import Algorithm
+from support.checks.parts.searches import checks, mistakes, named, replay
+from support.checks.parts.searches.grading import SearchCheck
+from support.checks.parts.searches.part import search_part
+from support.checks.parts.searches.run import Algorithm
 
 FILE = "search.py"
-ONLY_GRADESCOPE = grading.ONLY_GRADESCOPE
 DFS = Algorithm("dfs", FILE, replay.DepthFirst, stack=True)
-ALGORITHMS = (DFS,)
 
 CHECKS = (
     checks.PATH,
-    SearchCheck("goes deeper before it backtracks", 4, named.WIDE_AND_DEEP, rules=("order",)),
+    SearchCheck(
+        "goes deeper before it backtracks", 4, named.WIDE_AND_DEEP, rules=("order",), id="order"
+    ),
     checks.STOP,
     checks.CYCLES,
     *checks.EDGE_CASES,
@@ -20,6 +20,4 @@ CHECKS = (
 
 MISTAKES = mistakes.with_common(mistakes.wrong_end(replay.breadth_first, "breadth-first", "newest"))
 
-
-def grade(context: Context) -> list[Verdict]:
-    return grading.grade_search(context, "dfs", DFS, CHECKS, MISTAKES)
+PART = search_part("dfs", DFS, CHECKS, MISTAKES)

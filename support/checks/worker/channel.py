@@ -10,9 +10,20 @@ from typing import Any
 
 
 class Sink(io.RawIOBase):
-    """Discards what is printed, and remembers how much."""
+    """Keeps the two ends of what is printed, and remembers how much there was."""
 
-    printed = 0
+    KEPT = 400  # bytes at each end
+    name = "<stdout>"
+    printed, head, tail = 0, b"", b""
+
+    @classmethod
+    def take(cls) -> str:
+        """Return what was printed since the last call, shortened in the middle."""
+        left_out = cls.printed - len(cls.head) - len(cls.tail)
+        gap = f"\n... {left_out:,} more characters ...\n".encode() if left_out else b""
+        text = (cls.head + gap + cls.tail).decode(errors="replace")
+        cls.printed, cls.head, cls.tail = 0, b"", b""
+        return text.replace("\r\n", "\n")
 
     def writable(self) -> bool:
         return True
@@ -21,6 +32,9 @@ class Sink(io.RawIOBase):
         return 1
 
     def write(self, data: Any) -> int:
+        room = Sink.KEPT - len(Sink.head)
+        Sink.head += bytes(data[:room])
+        Sink.tail = (Sink.tail + bytes(data[room:][-Sink.KEPT :]))[-Sink.KEPT :]
         Sink.printed += len(data)
         return len(data)
 
@@ -36,7 +50,7 @@ class Channel:
         for descriptor in (0, 1, 2):
             os.dup2(nowhere, descriptor)
         sys.stdout, sys.stderr = (
-            io.TextIOWrapper(io.BufferedWriter(Sink()), "utf-8", "replace") for _ in range(2)
+            io.TextIOWrapper(Sink(), "utf-8", "replace", write_through=True) for _ in range(2)
         )
 
     def receive(self) -> Any:

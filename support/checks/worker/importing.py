@@ -10,7 +10,7 @@ from collections.abc import Callable
 from types import ModuleType
 from typing import Any
 
-from support.checks.worker import troubles
+from support.checks.worker import errors
 
 DEFINITIONS = (
     *(ast.FunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom),
@@ -20,7 +20,7 @@ DEFINITIONS = (
 
 def load(
     file: str, others: list[str], fatal: list[int], announce: Callable[[int], None]
-) -> troubles.Report | None:
+) -> errors.Report | None:
     """Import `file`, and return its first trouble.
 
     An error ends the import, unless it came from one of the `others`: those files are graded on
@@ -37,7 +37,7 @@ def load(
             tree = ast.parse(source.read(), path)
         futures = compile(tree, path, "exec").co_flags & __future__.annotations.compiler_flag
     except Exception as error:
-        return troubles.describe(error)
+        return errors.describe(error)
     first = None
     for statement in tree.body:
         late = bool(fatal) and statement.lineno > min(fatal)
@@ -49,7 +49,7 @@ def load(
             exec(compile(ast.Module([statement], []), path, "exec", futures), vars(module))
         except BaseException as error:
             go_on = first or late or _came_from(error, others)
-            first = first or troubles.describe(error)
+            first = first or errors.describe(error)
             if not go_on:
                 break
     return first
@@ -70,5 +70,5 @@ def need(module: str, name: str) -> Any:
     if name not in defined:
         theirs = [key for key, item in defined.items() if getattr(item, "__module__", "") == module]
         found = f"It defines: {', '.join(theirs[:12])}." if theirs else "It defines nothing."
-        raise troubles.Stop("missing", f"{module}.py has no {name}, spelt exactly so. {found}")
+        raise errors.Stop("missing", f"{module}.py has no {name}, spelt exactly so. {found}")
     return defined[name]

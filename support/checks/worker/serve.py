@@ -1,20 +1,15 @@
-"""The worker's main loop: import the files it is told to, and run tasks on inputs.
-
-A task is a function `task(given, seen)`. It calls the student's code on the input `given`, and
-notes what happens in the dict `seen`, which is sent back even if the task never finishes.
-"""
+"""The worker's main loop: import the files it is told to, and run tasks on inputs."""
 
 import os
 import queue
 import random
 import sys
 import threading
-from collections.abc import Callable
 from functools import partial
-from importlib import import_module
 from typing import Any
 
-from support.checks.worker import importing, troubles
+from support.checks.task import TaskFunction, function_named
+from support.checks.worker import errors, importing
 from support.checks.worker.channel import Channel, Sink
 from support.checks.worker.watchdog import Watchdog
 
@@ -34,9 +29,9 @@ class Server:
             self._watchdog = os.getpid(), Watchdog(self.reply)
         return self._watchdog[1]
 
-    def reply(self, trouble: troubles.Report | None, last: bool = True) -> None:
+    def reply(self, trouble: errors.Report | None, last: bool = True) -> None:
         """Send what was seen. `last` says that any remaining inputs will not be run."""
-        self.channel.send(seen=self.seen, trouble=trouble, last=last)
+        self.channel.send(seen=self.seen, trouble=trouble, printed=Sink.take(), last=last)
 
     def load(self, request: dict[str, Any]) -> None:
         make_importable(request["folders"])
@@ -52,16 +47,16 @@ class Server:
         self.watchdog.disarm()
         self.reply(trouble)
 
-    def run(self, task: Callable[[Any, dict[str, Any]], None], request: dict[str, Any]) -> None:
+    def run(self, task: TaskFunction, request: dict[str, Any]) -> None:
         count, threads = 0, threading.active_count()
         for given, total in zip(request["inputs"], request["totals"], strict=True):
-            self.seen, trouble, Sink.printed = {}, None, 0
+            self.seen, trouble = {}, None
             seed(request["seed"])
             self.watchdog.arm(request["stall"], total)
             try:
                 task(given, self.seen)
             except BaseException as error:
-                trouble = troubles.describe(error)
+                trouble = errors.describe(error)
                 count += ENOUGH_TROUBLES if isinstance(error, MemoryError) else 1
             self.watchdog.disarm()
             # Strays would pile up to the cap on processes, so the parent sends the rest anew.
@@ -101,7 +96,7 @@ def refuse_to_wait_for_ever() -> None:
 
     def get(self: queue.Queue[Any], block: bool = True, timeout: float | None = None) -> Any:
         if block and timeout is None and self.empty() and threading.active_count() == 1:
-            raise troubles.Stop("empty-queue", "")
+            raise errors.Stop("empty-queue", "")
         return patient_get(self, block, timeout)
 
     queue.Queue.get = get  # type: ignore[method-assign]
@@ -115,6 +110,5 @@ def main() -> None:
         if "load" in request:
             server.load(request)
         else:
-            module, name = request["task"].split(":")
-            task = getattr(import_module(module), name)
+            task = function_named(request["task"])
             server.channel.run_apart(partial(server.run, task, request))

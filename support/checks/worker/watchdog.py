@@ -7,7 +7,7 @@ import sys
 from collections.abc import Callable
 from time import process_time, sleep, thread_time
 
-from support.checks.worker import troubles
+from support.checks.worker import errors
 
 POLL = 0.05
 _progress, _granted = 0, 0.0
@@ -28,7 +28,7 @@ class Watchdog:
     Time spent waiting without using the CPU is counted by the poll.
     """
 
-    def __init__(self, report: Callable[[troubles.Report], None]) -> None:
+    def __init__(self, report: Callable[[errors.Report], None]) -> None:
         self._report = report
         self._main = _thread.get_ident()
         self._lock = _thread.allocate_lock()
@@ -65,7 +65,7 @@ class Watchdog:
                 seen = _progress
                 if self._stalled > stall or self._spent > total:
                     try:
-                        self._report(troubles.stuck(sys._current_frames()[self._main], waiting))
+                        self._report(errors.stuck(sys._current_frames()[self._main], waiting))
                     finally:
                         os._exit(0)
 

@@ -6,13 +6,10 @@ import json
 from pathlib import Path
 from typing import Any
 
-from support.checks.part import Check, Context, Verdict
+from support.checks.part import Check, Context, Part, Verdict
 from support.checks.parts.formulations import estimates, modelling
 from support.checks.parts.formulations.space import FILE, Answer
 
-__all__ = ["FILE"]
-
-ONLY_GRADESCOPE = "Gradescope also tries your formulations with other parameters."
 ANSWERS = Path(__file__).with_name("answers.json")
 
 WEIGHTS = {
@@ -20,8 +17,14 @@ WEIGHTS = {
     **dict.fromkeys(("SensorlessVacuum", "PickupDelivery", "EatAllDots"), 3),
 }
 CHECKS = (
-    *(Check(f"{name} has the right states and moves", weight) for name, weight in WEIGHTS.items()),
-    *(Check(f"{name} has a consistent, useful heuristic", 3) for name in estimates.STRENGTHS),
+    *(
+        Check(f"{name} has the right states and moves", weight, id=name)
+        for name, weight in WEIGHTS.items()
+    ),
+    *(
+        Check(f"{name} has a consistent, useful heuristic", 3, id=f"{name}-heuristic")
+        for name in estimates.STRENGTHS
+    ),
 )
 
 
@@ -41,3 +44,11 @@ def judge(context: Context, answers: list[Answer]) -> list[Verdict]:
         *(modelling.judge(student, of[name]) for name in WEIGHTS),
         *(estimates.judge(student, of[name]) for name in estimates.STRENGTHS),
     ]
+
+
+PART = Part(
+    file=FILE,
+    checks=CHECKS,
+    grade=grade,
+    local_note="The grader also tries your formulations with other parameters.",
+)

@@ -7,12 +7,12 @@ from collections.abc import Sequence
 from support.audit import TOLERANCE, Overestimate, flaws
 from support.checks.part import Verdict
 from support.checks.parts.formulations.space import Answer, Space, explore, failure, optimum
-from support.checks.student import Student
+from support.checks.student import StudentCode
 
 Explored = list[tuple[Answer, Space]]
 
 
-def judge(student: Student, answers: Sequence[Answer]) -> Verdict:
+def judge(student: StudentCode, answers: Sequence[Answer]) -> Verdict:
     explored: Explored = []
     for answer, space in explore(student, answers, "h"):
         if isinstance(space, Verdict):

@@ -9,11 +9,11 @@ from typing import Any
 
 from support.checks.part import Verdict
 from support.checks.parts.formulations.space import Answer, Kind, Space, explore, failure, optimum
-from support.checks.student import Student
+from support.checks.student import StudentCode
 from support.distances import distances_to
 
 
-def judge(student: Student, answers: Sequence[Answer]) -> Verdict:
+def judge(student: StudentCode, answers: Sequence[Answer]) -> Verdict:
     wrong = []
     for answer, space in explore(student, answers, "views"):
         if isinstance(space, Verdict):

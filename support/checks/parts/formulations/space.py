@@ -10,21 +10,13 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from support.checks.part import Verdict
-from support.checks.parts.formulations.task import Extra, frozen
+from support.checks.parts.formulations.task import EXPLORE, Extra, frozen
+from support.checks.parts.searches.case import Case
 from support.checks.report import paragraph
-from support.checks.searches.case import Case
-from support.checks.student import Student
+from support.checks.student import StudentCode
 from support.checks.trouble import Trouble, printable
 
 FILE = "formulations.py"
-SEEN = {
-    "targets": [[int]],
-    "costs": [[float]],
-    "goals": [int],
-    "names": [str],
-    "h": [float],
-    "views": [{"name": str, "same": [int]}],
-}
 MOST_SHOWN = 12  # states of a path
 
 
@@ -137,7 +129,7 @@ def optimum(kinds: Counter[Kind]) -> tuple[float, float]:
 
 
 def explore(
-    student: Student, answers: Sequence[Answer], extra: Extra
+    student: StudentCode, answers: Sequence[Answer], extra: Extra
 ) -> Iterator[tuple[Answer, Space | Verdict]]:
     """Yield the student's space for each answer, or the verdict on what prevented that."""
     inputs = [
@@ -145,7 +137,7 @@ def explore(
         | {"limit": 1000 + 2 * a.kinds.total()}
         for a in answers
     ]
-    outcomes = student.run("support.checks.parts.formulations.task:explore", inputs, SEEN, scale=15)
+    outcomes = student.run(EXPLORE, inputs, scale=15)
     for answer, outcome in zip(answers, outcomes, strict=False):
         if outcome.trouble:
             yield answer, _troubled(answer, outcome.trouble)

@@ -8,7 +8,8 @@ from contextlib import suppress
 from numbers import Real
 from typing import Any, Literal
 
-from support.checks.worker import importing, troubles, watchdog
+from support.checks.task import Task
+from support.checks.worker import errors, importing, watchdog
 from support.distances import all_edges
 from support.problem import SearchProblem
 
@@ -27,7 +28,7 @@ class Listing(SearchProblem[Any]):
     def get_start_state(self) -> Any:
         start = self.problem.get_start_state()
         if start is None:
-            raise troubles.Stop("wrong-type", "get_start_state gave None")
+            raise errors.Stop("wrong-type", "get_start_state gave None")
         return start
 
     def is_goal_state(self, state: Any) -> bool:
@@ -40,7 +41,7 @@ class Listing(SearchProblem[Any]):
         found = self.problem.get_successors(state)
         if not isinstance(found, Mapping):
             shown = f"{show(found)}, not a dict from each successor to its cost"
-            raise troubles.Stop("wrong-type", f"get_successors({show(state)}) gave {shown}")
+            raise errors.Stop("wrong-type", f"get_successors({show(state)}) gave {shown}")
         self.moves += len(found)
         self.edges[state] = {target: amount(cost, "a cost") for target, cost in found.items()}
         return self.edges[state]
@@ -49,7 +50,7 @@ class Listing(SearchProblem[Any]):
 def amount(value: Any, role: str) -> float:
     if isinstance(value, Real) and 0 <= float(value) < math.inf:
         return min(float(value), 1e15)
-    raise troubles.Stop("wrong-type", f"{role} was {show(value)}, not a finite number of 0 or more")
+    raise errors.Stop("wrong-type", f"{role} was {show(value)}, not a finite number of 0 or more")
 
 
 def show(state: Any) -> str:
@@ -119,3 +120,14 @@ def describe(problem: SearchProblem[Any], limit: int, extra: Extra) -> dict[str,
 def explore(given: dict[str, Any], seen: dict[str, Any]) -> None:
     problem = build(importing.need("formulations", given["name"]), given["arguments"])
     seen.update(describe(problem, given["limit"], given["extra"]))
+
+
+SEEN = {
+    "targets": [[int]],
+    "costs": [[float]],
+    "goals": [int],
+    "names": [str],
+    "h": [float],
+    "views": [{"name": str, "same": [int]}],
+}
+EXPLORE = Task(explore, SEEN)

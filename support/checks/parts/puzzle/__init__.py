@@ -6,23 +6,23 @@ import json
 from pathlib import Path
 from typing import Any
 
-from support.checks.part import Check, Context, Verdict
+from support.boards import BOARDS, GOAL, draw_boards
+from support.checks.part import Check, Context, Part, Verdict
 from support.checks.parts.puzzle import moves, values
+from support.checks.parts.puzzle.common import HINTS
 
 FILE = "eight_puzzle.py"
-EXTRA_FILES = ("informed_search.py",)
-ONLY_GRADESCOPE = "Gradescope also tries boards and goals that you have not seen."
 ANSWERS = Path(__file__).with_name("answers.json")
 
 CHECKS = (
-    Check("makes exactly the legal moves", 5),
-    Check("leaves the original board unchanged", 2),
-    Check("names each of its moves", 1),
-    Check("compares and hashes boards", 2),
-    Check("tiles_out_of_place is right for any goal", 3),
-    Check("manhattan_distance is right for any goal", 3),
-    Check("heuristic(goal) is the Manhattan distance", 1),
-    Check("is_solvable is right for any goal", 3),
+    Check("makes exactly the legal moves", 5, id="moves"),
+    Check("leaves the original board unchanged", 2, id="unchanged"),
+    Check("names each of its moves", 1, id="names"),
+    Check("compares and hashes boards", 2, id="equality"),
+    Check("tiles_out_of_place is right for any goal", 3, id="tiles-out-of-place"),
+    Check("manhattan_distance is right for any goal", 3, id="manhattan-distance"),
+    Check("heuristic(goal) is the Manhattan distance", 1, id="heuristic"),
+    Check("is_solvable is right for any goal", 3, id="is-solvable"),
 )
 
 
@@ -37,3 +37,14 @@ def grade(context: Context) -> list[Verdict]:
 def judge(context: Context, answers: list[dict[str, Any]]) -> list[Verdict]:
     student = context.student(FILE)
     return [*moves.judge(student, answers), *values.judge(student, answers)]
+
+
+PART = Part(
+    file=FILE,
+    complete_files=("informed_search.py",),
+    checks=CHECKS,
+    grade=grade,
+    local_note="The grader also tries boards and goals that you have not seen.",
+    text_values={"draw_boards": draw_boards, "boards": [*BOARDS.items()], "goal": GOAL},
+    mistakes=HINTS,
+)

@@ -8,7 +8,8 @@ from typing import Any
 from support.boards import draw_boards
 from support.checks.part import Verdict
 from support.checks.report import paragraph
-from support.checks.student import Outcome, Student
+from support.checks.student import Outcome, StudentCode
+from support.checks.task import Task
 from support.checks.trouble import printable
 
 Facts = dict[str, Any]  # one board's entry in answers.json
@@ -40,16 +41,15 @@ HINTS = {
 
 
 def ask(
-    student: Student,
-    task: str,
+    student: StudentCode,
+    task: Task,
     answers: list[Facts],
-    shape: dict[str, Any],
     keys: Sequence[str] = (),
     **given: str,
 ) -> Answered:
     """Run a task on each board. It is told only the board and `keys`, never an answer."""
     inputs = [given | {key: facts[key] for key in ("board", *keys)} for facts in answers]
-    outcomes = student.run(f"support.checks.worker.puzzle_tasks:{task}", inputs, shape)
+    outcomes = student.run(task, inputs)
     return list(zip(answers, outcomes, strict=False))
 
 

@@ -6,26 +6,22 @@ from typing import Any
 
 from support.checks.part import Verdict
 from support.checks.parts.puzzle.common import Facts, ask, failure, first_failure
-from support.checks.student import Student
-
-MOVES = {"illegal": bool, "moved": [str], "after": str, "stale": (str, None)}
-NAMES = {"names": int, "results": int, "text": bool}
-PAIR = {"other": str, "same": bool, "equals": bool, "eq": bool, "key": bool, "hash": (bool, None)}
-EQUALITY = {"inherits": bool, "pairs": [PAIR]}
+from support.checks.parts.puzzle.tasks import EQUALITY, MOVES, NAMES
+from support.checks.student import StudentCode
 
 
-def judge(student: Student, answers: list[Facts]) -> list[Verdict]:
-    moved = ask(student, "moves", answers, MOVES)
+def judge(student: StudentCode, answers: list[Facts]) -> list[Verdict]:
+    moved = ask(student, MOVES, answers)
     legal = first_failure(moved, _legal_moves)
     # A board on which the moves crash says nothing about copying, unless all of them do.
     unchanged = first_failure([pair for pair in moved if not pair[1].trouble] or moved, _unchanged)
     if unchanged.diagnosis == "changes-original" and legal.credit < 1:
         legal = unchanged
-    named = ask(student, "names", answers, NAMES)
+    named = ask(student, NAMES, answers)
     names = first_failure([pair for pair in named if not pair[1].trouble] or named, _names)
     if unchanged.diagnosis == "changes-original" and names.diagnosis == "names-mismatch":
         names = unchanged
-    compared = ask(student, "equality", answers, EQUALITY, ["unlike"])
+    compared = ask(student, EQUALITY, answers, ["unlike"])
     return [legal, unchanged, names, first_failure(compared, _equality)]
 
 

@@ -7,9 +7,9 @@ from typing import Any
 
 from support.checks.part import Verdict
 from support.checks.parts.puzzle.common import Answered, Facts, ask, failure, first_failure
-from support.checks.student import Student
+from support.checks.parts.puzzle.tasks import VALUES
+from support.checks.student import StudentCode
 
-VALUES = {"values": [(bool, float, str)], "changed": bool}
 # Each function, and the answers that it is held to.
 FUNCTIONS = {
     "tiles_out_of_place": "tiles_out_of_place",
@@ -19,11 +19,8 @@ FUNCTIONS = {
 }
 
 
-def judge(student: Student, answers: list[Facts]) -> list[Verdict]:
-    answered = {
-        name: ask(student, "values", answers, VALUES, ["goals"], function=name)
-        for name in FUNCTIONS
-    }
+def judge(student: StudentCode, answers: list[Facts]) -> list[Verdict]:
+    answered = {name: ask(student, VALUES, answers, ["goals"], function=name) for name in FUNCTIONS}
     verdicts = {
         name: first_failure(given, partial(_right_values, name, given))
         for name, given in answered.items()

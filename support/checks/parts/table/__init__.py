@@ -7,22 +7,18 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from support.boards import BOARDS, GOAL, as_board
-from support.checks.part import Check, Context, Verdict
+from support.checks.part import Check, Command, Context, Part, Verdict
 from support.checks.parts.table.reading import COLUMNS, Table, read_table
+from support.checks.parts.table.task import SOLVE
 from support.checks.report import columns, paragraph
 from support.checks.student import Outcome
 
 FILE = "eight_puzzle.py"
-EXTRA_FILES = ("search.py",)
-ONLY_GRADESCOPE = (
-    "In the table, only Gradescope knows the steps and the BFS counts for D to H. It also "
-    "allows for A* counts that change from run to run."
-)
 CHECKS = (
-    Check("Steps is the length of a shortest solution", 1),
-    Check("BFS is a count that a correct BFS can give", 1),
-    Check("A*(tiles) is what your A* expands", 1.5),
-    Check("A*(dist) is what your A* expands", 1.5),
+    Check("Steps is the length of a shortest solution", 1, id="steps"),
+    Check("BFS is a count that a correct BFS can give", 1, id="bfs"),
+    Check("A*(tiles) is what your A* expands", 1.5, id="astar-tiles"),
+    Check("A*(dist) is what your A* expands", 1.5, id="astar-dist"),
 )
 
 SEARCHES = {
@@ -30,7 +26,6 @@ SEARCHES = {
     "A*(tiles)": ("astar", "tiles_out_of_place"),
     "A*(dist)": ("astar", "manhattan_distance"),
 }
-SOLVED = {"steps": int, "counted": int, "reported": int, "seconds": float}
 OTHER_SEEDS = (1, 2, 3)
 
 #: The least and most that is right for (board, column), or None where that is a secret.
@@ -129,7 +124,7 @@ def _solve(
     call = {"search": search, "heuristic": heuristic, "goal": as_board(GOAL)}
     inputs = [call | {"board": as_board(BOARDS[board])} for board in boards]
     student = context.student(FILE, seed).use("search.py")
-    return student.run("support.checks.worker.puzzle_tasks:solve", inputs, SOLVED, scale)
+    return student.run(SOLVE, inputs, scale=scale)
 
 
 def print_table(context: Context, options: Namespace) -> int:
@@ -154,3 +149,15 @@ def print_table(context: Context, options: Namespace) -> int:
     for why in broken.values():
         print(f"\n{why}")
     return int(bool(broken))
+
+
+PART = Part(
+    file=FILE,
+    extra_files=("search.py",),
+    needs=("bfs", "astar", "puzzle"),
+    checks=CHECKS,
+    grade=grade,
+    local_note="In the table, only the grader knows the steps and the BFS counts for D to H. It "
+    "also allows for A* counts that change from run to run.",
+    commands=(Command("table", "run your searches and print a table", print_table),),
+)

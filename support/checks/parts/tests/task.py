@@ -1,10 +1,14 @@
 """Runs pytest on the student's folder."""
 
-from typing import Any
+from __future__ import annotations
 
-import pytest
+from typing import TYPE_CHECKING, Any
 
+from support.checks.task import Task
 from support.checks.worker import watchdog
+
+if TYPE_CHECKING:
+    import pytest
 
 
 class Tally:
@@ -30,5 +34,10 @@ class Tally:
 
 def run(seconds: float, seen: dict[str, Any]) -> None:
     watchdog.progress(10 * seconds)  # pytest itself can be slow to start
+    import pytest
+
     options = ["-p", "no:cacheprovider", "-o", "addopts=", "--continue-on-collection-errors"]
     pytest.main([*options, "--capture=no", "--tb=no", "."], plugins=[Tally(seconds, seen)])
+
+
+PYTEST = Task(run, {"passed": int, "failed": [str], "running": str})

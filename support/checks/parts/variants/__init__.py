@@ -4,18 +4,16 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 
-from support.checks.part import Context, Verdict
+from support.checks.part import Command, Context, Verdict
+from support.checks.parts.searches import grading
+from support.checks.parts.searches.maze_case import maze_case
+from support.checks.parts.searches.part import SearchPart
+from support.checks.parts.searches.rules import judge
+from support.checks.parts.searches.run import perform
 from support.checks.parts.variants import deepening, memory, priorities
 from support.checks.parts.variants.priorities import FILE, GREEDY, UCS, WEIGHTS, weighted
 from support.checks.report import columns
-from support.checks.searches import grading
-from support.checks.searches.rules import judge
-from support.checks.searches.run import perform
 
-__all__ = ["FILE"]
-
-EXTRA_FILES = ("search.py",)
-ONLY_GRADESCOPE = grading.ONLY_GRADESCOPE
 ALGORITHMS = (UCS, GREEDY, *map(weighted, WEIGHTS), deepening.IDA_STAR)
 CHECKS = (*priorities.CHECKS, *deepening.CHECKS, memory.CHECK)
 
@@ -30,8 +28,6 @@ def add_table_options(parser: ArgumentParser) -> None:
 
 def print_table(context: Context, options: Namespace) -> int | None:
     """Show what each weight pays, and how much work it saves."""
-    from support.viewer.problems import maze_case
-
     if not options.maze:
         return None
     case, faults = maze_case(options.maze), {}
@@ -44,3 +40,15 @@ def print_table(context: Context, options: Namespace) -> int | None:
         rows.append((algorithm.label, cost, len(run.expansions)))
     print(columns(rows), *faults.values(), sep="\n")
     return int(bool(faults))
+
+
+PART = SearchPart(
+    file=FILE,
+    extra_files=("search.py",),
+    checks=CHECKS,
+    grade=grade,
+    local_note=grading.LOCAL_NOTE,
+    commands=(Command("table", "compare your searches on a maze", print_table, add_table_options),),
+    mistakes={mistake.id: mistake.hint for mistake in (*priorities.MISTAKES, *deepening.MISTAKES)},
+    algorithms=ALGORITHMS,
+)

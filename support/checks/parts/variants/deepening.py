@@ -7,14 +7,14 @@ from random import Random
 from typing import Any
 
 from support.checks.part import Context, Verdict
+from support.checks.parts.searches import generated, mistakes
+from support.checks.parts.searches.case import Case
+from support.checks.parts.searches.evidence import Evidence
+from support.checks.parts.searches.grading import grade_search
+from support.checks.parts.searches.mistakes import ENDLESS, Mistake, stopped_by
+from support.checks.parts.searches.replay import LeastFirst, a_star
+from support.checks.parts.searches.run import Algorithm
 from support.checks.parts.variants.priorities import FILE, checks
-from support.checks.searches import generated, mistakes
-from support.checks.searches.case import Case
-from support.checks.searches.evidence import Evidence
-from support.checks.searches.grading import grade_search
-from support.checks.searches.mistakes import ENDLESS, Mistake, stopped_by
-from support.checks.searches.replay import LeastFirst, a_star
-from support.checks.searches.run import Algorithm
 
 
 class Deepening(LeastFirst):

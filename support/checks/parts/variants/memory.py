@@ -8,10 +8,11 @@ from typing import Any
 from support.checks.part import Check, Context, Verdict
 from support.checks.parts.variants.priorities import FILE
 from support.checks.report import paragraph
+from support.checks.task import Task
 from support.checks.worker import importing, watchdog
 from support.problem import SearchProblem
 
-CHECK = Check("ida_star keeps memory proportional to depth", 2)
+CHECK = Check("ida_star keeps memory proportional to depth", 2, id="ida_star-memory")
 PATH = [1, 3, 9, 27, 81, 243, 729]  # through the middle of a tree with three children a state
 STATES = 1093
 MOST_HELD = 100
@@ -61,8 +62,11 @@ def task(given: None, seen: dict[str, Any]) -> None:
         seen["path"] = []
 
 
+HOLD = Task(task, {"held": int, "path": [int]})
+
+
 def grade(context: Context) -> Verdict:
-    [outcome] = context.student(FILE).run(f"{__name__}:task", [None], {"held": int, "path": [int]})
+    [outcome] = context.student(FILE).run(HOLD, [None])
     tree = f"On a tree of {STATES:,} states that is {len(PATH) - 1} moves deep,"
     if outcome.trouble:
         return Verdict.troubled(outcome.trouble)

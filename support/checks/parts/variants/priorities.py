@@ -7,18 +7,18 @@ from functools import partial
 from typing import Any
 
 from support.checks.part import Context, Verdict
-from support.checks.searches import generated, mistakes, named
-from support.checks.searches.case import Case
-from support.checks.searches.cost_mistakes import (
+from support.checks.parts.searches import generated, mistakes, named
+from support.checks.parts.searches.case import Case
+from support.checks.parts.searches.cost_mistakes import (
     CHEAPEST_PATHS,
     IGNORES_HEURISTIC,
     by_priority,
     priorities,
 )
-from support.checks.searches.grading import SearchCheck, grade_search
-from support.checks.searches.mistakes import Mistake
-from support.checks.searches.replay import LeastFirst
-from support.checks.searches.run import Algorithm
+from support.checks.parts.searches.grading import SearchCheck, grade_search
+from support.checks.parts.searches.mistakes import Mistake
+from support.checks.parts.searches.replay import LeastFirst
+from support.checks.parts.searches.run import Algorithm
 from support.problem import STATISTICS
 
 FILE = "more_search.py"
@@ -72,20 +72,29 @@ def checks(
             (*named.CHEAPEST, *named.PATHS),
             tuple((family, 12) for family in families),
             rules=("best", "interface"),
+            id=f"{name}-path",
         ),
         SearchCheck(
             f"{name} {order}",
             1.5,
             (*named.LEAST_F, *named.WIDE_AND_DEEP, *named.STOPPING, *named.CYCLES),
             rules=("order", "repeat", "stop"),
+            id=f"{name}-order",
         ),
         SearchCheck(
             f"{name} handles no path and unusual states",
             0.5,
             (*named.AFRESH, *named.NO_PATH, *named.START_IS_GOAL, *named.FALSY, *named.UNORDERABLE),
             rules=("afresh",),
+            id=f"{name}-edge-cases",
         ),
-        SearchCheck(f"{name} reports its statistics", 0.5, named.STATISTICS, rules=STATISTICS),
+        SearchCheck(
+            f"{name} reports its statistics",
+            0.5,
+            named.STATISTICS,
+            rules=STATISTICS,
+            id=f"{name}-statistics",
+        ),
     )
 
 
@@ -132,6 +141,9 @@ def _weighted_mistakes(weight: float) -> tuple[Mistake, ...]:
         *priorities(weight),
         *CHEAPEST_PATHS,
     )
+
+
+MISTAKES = (*_UCS_MISTAKES, *_GREEDY_MISTAKES, *_weighted_mistakes(WEIGHTS[0]))
 
 
 def grade(context: Context) -> list[Verdict]:

@@ -1,0 +1,1 @@
+"""A course: its assignment.toml, and the parts and files that it names."""

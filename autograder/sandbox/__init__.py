@@ -1,0 +1,211 @@
+"""Starts workers that can reach nothing but their own copy of the submission."""
+
+from __future__ import annotations
+
+import compileall
+import ctypes
+import errno
+import json
+import os
+import pwd
+import shutil
+import socket
+import stat
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from autograder import ROOT
+from autograder.sandbox.warden import MAX_PROCESSES, Guarded
+from support.checks.process import Lost
+from support.checks.student import Limits
+
+USERS = range(41_000, 45_000)  # ids with no account, low enough for a container's id map
+SET_CHILD_SUBREAPER = 36
+
+PROTECTIONS = {
+    "user": "a separate user with a cap on processes (needs root on Linux)",
+    "files": "Landlock (needs Linux 5.13), so only file permissions guard the solution",
+    "signals": "a bar on signalling your other processes (needs root, or Linux 6.12)",
+    "network": "seccomp (needs Linux and libseccomp), so the network is open and a process can "
+    "slip away and outlive the run",
+    "memory": "a kernel limit on memory (needs Linux), so memory is only sampled",
+}
+FORBIDDEN_CALLS = (
+    *("socket", "io_uring_setup"),  # the network
+    *("setsid", "setpgid", "unshare", "setns"),  # leaving the process group that we kill
+    *("ptrace", "process_vm_readv", "process_vm_writev", "pidfd_getfd"),  # other processes
+    *("shmget", "msgget", "semget", "mq_open", "memfd_create", "add_key"),  # uncounted storage
+)
+SYSTEM = ("/usr", "/lib", "/lib64", "/bin", "/etc/ld.so.cache", "/etc/localtime", "/dev/urandom")
+
+
+@dataclass(frozen=True)
+class Program:
+    """What a worker runs. It can import `support`, and no secret."""
+
+    module: str  # whose main() is called
+    package: Path | None = None  # staff code that it needs, staged under the folder's own name
+    left_out: tuple[str, ...] = ()  # folders of `support` that it is not to see
+
+
+SERVE = Program("support.checks.worker.serve")
+
+
+class Sandbox:
+    """The staging folder and the user id of one submission."""
+
+    def __init__(
+        self,
+        submission: Path,
+        limits: Limits,
+        secrets: Iterable[Path] = (),
+        modules: Mapping[str, Path] | None = None,
+    ) -> None:
+        """`modules` are more files for the worker to import, by their names within `support`."""
+        self.submission, self.limits, self._modules = submission, limits, modules or {}
+        self.missing: set[str] = set()  # protections that a worker had to do without
+        self._stage = Path(tempfile.mkdtemp(prefix="searchlab-", dir=_shared_temp())).resolve()
+        self._claim = socket.socket(socket.AF_UNIX)
+        self._user = self._claim_user()
+        self._libraries = [p for p in sys.path if p.endswith(("site-packages", "dist-packages"))]
+        installed = str(ROOT) in map(os.path.realpath, self._libraries)
+        ours = [ROOT / name for name in ("autograder", "solution", "assignment.toml")]
+        self._secrets = [*(ours if installed else [ROOT]), *map(Path.resolve, secrets), self._stage]
+        if sys.platform == "linux":  # so that a worker's orphans are ours to collect
+            ctypes.CDLL(None).prctl(SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+
+    def launch(self, hash_seed: int, program: Program = SERVE, omit: Iterable[str] = ()) -> Guarded:
+        """Start `program` on a fresh copy of the submission, less the files to `omit`."""
+        library, scratch = self._library(program), Path(tempfile.mkdtemp(dir=self._stage))
+        shutil.copytree(self.submission, scratch / "submission")
+        for name in omit:
+            (scratch / "submission" / name).unlink()
+        (scratch / "tmp").mkdir()
+        for path in [scratch, *scratch.rglob("*")] if self._user else ():
+            os.chown(path, self._user, self._user)
+        roots = (*SYSTEM, *self._libraries, os.path.join(sys.base_prefix, "lib"))
+        opened = [part for root in roots for part in self._around_secrets(Path(root).resolve())]
+        plan = {
+            "program": program.module,
+            "libraries": self._libraries,
+            "user": self._user,
+            "readable": [str(library), *(str(path) for path, whole in opened if whole)],
+            "listable": [str(path) for path, whole in opened if not whole],
+            "writable": [str(scratch), os.devnull],
+            "seccomp": _seccomp_filter().hex(),
+            "memory": self.limits.memory_mb * 2**20,
+            "processes": MAX_PROCESSES,
+            "rlimits": {
+                "RLIMIT_CORE": 0,
+                "RLIMIT_CPU": int(self.limits.deadline_seconds) + 1,
+                "RLIMIT_FSIZE": 16 * 2**20,
+                "RLIMIT_NOFILE": 256,
+            },
+        }
+        env = {
+            "PATH": "/usr/bin:/bin",
+            "HOME": str(scratch / "tmp"),
+            "TMPDIR": str(scratch / "tmp"),
+            "USER": "student",
+            "PYTHONUTF8": "1",
+            "PYTHONHASHSEED": str(hash_seed),
+            "MALLOC_ARENA_MAX": "1",  # or each thread reserves 64 MB of the limit
+        }
+        start = f"import sys; sys.path[0] = {str(library)!a}; import confine; confine.main()"
+        command = [sys.executable, "-S", "-B", "-c", start, json.dumps(plan)]
+        worker = Guarded(command, scratch, env, self.limits.memory_mb)
+        try:
+            self.missing |= PROTECTIONS.keys() - worker.receive(time.monotonic() + 60)["have"]
+        except Lost as lost:
+            worker.close()
+            raise RuntimeError("the worker did not start") from lost
+        return worker
+
+    def close(self) -> None:
+        # rm copes with a tree nested too deeply for shutil.rmtree.
+        subprocess.run(["/bin/rm", "-rf", self._stage], check=False)
+        self._claim.close()
+
+    def _claim_user(self) -> int:
+        """Return an id that no account or other sandbox has, or 0 if we cannot change user."""
+        if os.geteuid() != 0 or sys.platform != "linux":
+            return 0
+        for user in USERS:
+            try:
+                pwd.getpwuid(user)
+            except KeyError:
+                try:  # the name is a lock that the kernel frees however we end
+                    self._claim.bind(f"\0searchlab-user-{user}")
+                    os.chown(self._stage, 0, user)
+                except OSError as error:
+                    if error.errno == errno.EADDRINUSE:
+                        continue
+                    return 0
+                self._stage.chmod(0o750)
+                return user
+        return 0
+
+    def _library(self, program: Program) -> Path:
+        """Stage the code that the worker imports."""
+        library = self._stage / program.module
+        if not library.exists():
+            ignore = shutil.ignore_patterns("viewer", *program.left_out)
+            _precompile(program.package or ROOT / "support" / "checks" / "worker")
+            for source in filter(None, (ROOT / "support", program.package)):
+                shutil.copytree(source, library / source.name, ignore=ignore)
+            shutil.copyfile(Path(__file__).with_name("confine.py"), library / "confine.py")
+            for name, file in self._modules.items():
+                if (target := library / f"{name.replace('.', '/')}.py").parent.exists():
+                    shutil.copyfile(file, target)
+            subprocess.run(["/bin/chmod", "-R", "u+w,a+rX,go-w", library], check=True)
+        return library
+
+    def _around_secrets(self, path: Path) -> list[tuple[Path, bool]]:
+        """Split `path` into (piece, whether all of it may be read), leaving the secrets out."""
+        if path in self._secrets or not path.exists():
+            return []
+        if not any(secret.is_relative_to(path) for secret in self._secrets):
+            return [(path, True)]
+        inner = (child for child in path.iterdir() if not child.is_symlink())
+        return [(path, False), *(part for child in inner for part in self._around_secrets(child))]
+
+
+def _shared_temp() -> str:
+    """Return a temporary folder that another user can pass through."""
+    usual = Path(tempfile.gettempdir()).resolve()
+    passable = all(folder.stat().st_mode & stat.S_IXOTH for folder in (usual, *usual.parents))
+    return str(usual) if passable or os.geteuid() != 0 else "/tmp"
+
+
+@cache
+def _precompile(folder: Path) -> None:
+    """The worker cannot write bytecode, and would otherwise compile its own code every time."""
+    compileall.compile_dir(folder, quiet=2)
+
+
+@cache
+def _seccomp_filter() -> bytes:
+    """Return the compiled filter, or nothing where libseccomp is not to be had."""
+    try:
+        import pyseccomp
+    except (ImportError, RuntimeError):
+        return b""
+    rules = pyseccomp.SyscallFilter(pyseccomp.ALLOW)
+    for call in FORBIDDEN_CALLS:
+        if pyseccomp.resolve_syscall(pyseccomp.Arch.NATIVE, call) != -1:
+            rules.add_rule(pyseccomp.ERRNO(errno.EPERM), call)
+    with tempfile.TemporaryFile() as compiled:
+        rules.export_bpf(compiled)
+        compiled.seek(0)
+        return compiled.read()
+
+
+def missing_notice(missing: Iterable[str]) -> str:
+    lines = "".join(f"\n  - {PROTECTIONS[name]}" for name in sorted(missing))
+    return lines and f"Student code ran without these protections:{lines}"

@@ -1,0 +1,174 @@
+"""Questions about a whole set of runs, from which a mistake can be told.
+
+One failing run fits many stories. A story counts only when every run fits it.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import pairwise
+from typing import Any
+
+from support.audit import TOLERANCE
+from support.checks.parts.searches.case import Case
+from support.checks.parts.searches.replay import LeastFirst, Replay
+from support.checks.parts.searches.rules import Faults, judge
+from support.checks.parts.searches.run import Run
+from support.problem import STATISTICS
+
+STEP_RULES = ("order", "repeat", "stop")
+
+
+@dataclass(frozen=True)
+class Node:
+    """A waiting state, with everything that a mistaken priority might be made of."""
+
+    g: float
+    h: float
+    edges: tuple[float, ...] = ()  # the costs along its path
+    hs: tuple[float, ...] = ()  # the estimates of its ancestors
+
+
+Priority = Callable[[Node], float]
+
+
+class Evidence:
+    def __init__(self, judged: dict[Run, Faults]) -> None:
+        self.judged = judged
+
+    def breaking(self, *rules: str) -> list[Run]:
+        return [run for run, faults in self.judged.items() if faults.keys() & set(rules)]
+
+    def only_when(self, holds: Callable[[Case], Any], *rules: str) -> bool:
+        """Say whether those rules are broken only on cases of one kind."""
+        return all(holds(run.case) for run in self.breaking(*rules))
+
+    @cached_property
+    def ordinary(self) -> list[Run]:
+        """The runs on small cases that have no difficulty of their own."""
+        return [run for run in self.judged if not is_edge_case(run.case) and not run.case.is_large]
+
+    @cached_property
+    def on_trees(self) -> list[Run]:
+        return [run for run in self.ordinary if run.case.is_tree]
+
+    @cached_property
+    def solved(self) -> list[Run]:
+        return [run for run in self.ordinary if run.path and "answer" not in self.judged[run]]
+
+    def usually_keeps(self, *rules: str) -> bool:
+        """Say whether those rules hold on the plainest cases: trees with a goal to reach."""
+        plain = [run for run in self.on_trees if run.case.solvable]
+        return bool(plain) and not set(plain) & set(self.breaking(*rules))
+
+    def steps_like(self, replay: Callable[[Case], Replay]) -> bool:
+        """Say whether the expansions are always those of another algorithm."""
+        others = (
+            Run(
+                replace(run.algorithm, replay=replay), run.case, run.expansions, trouble=run.trouble
+            )
+            for run in self.ordinary
+        )
+        return not any("order" in judge(other) for other in others)
+
+    @cached_property
+    def tree_choices(self) -> list[tuple[Node, Node]]:
+        """Each (chosen, passed over) pair. On a tree no handling of duplicates can blur them."""
+        return [pair for run in self.on_trees for pair in choices(run)]
+
+    def ordered_by(self, *priorities: Priority) -> bool:
+        """Say whether the order on trees follows one of `priorities`, and not the right one."""
+        return not self.right_on_trees and any(least(self.tree_choices, key) for key in priorities)
+
+    @cached_property
+    def priority(self) -> Priority:
+        """The right priority, for a search that has one."""
+        run = next(iter(self.judged))
+        replay = run.algorithm.replay(run.case)
+        assert isinstance(replay, LeastFirst)
+        return lambda node: replay.priority(node.g, node.h)
+
+    @cached_property
+    def right_on_trees(self) -> bool:
+        return least(self.tree_choices, self.priority)
+
+    @cached_property
+    def weights(self) -> tuple[float, float]:
+        """The range of w for which g + w * h explains the order on trees. It may be empty."""
+        low, high = -math.inf, math.inf
+        for chosen, other in self.tree_choices:
+            more_h, less_g = chosen.h - other.h, other.g - chosen.g + TOLERANCE
+            if more_h > 0:
+                high = min(high, less_g / more_h)
+            elif more_h < 0:
+                low = max(low, less_g / more_h)
+            elif less_g < 0:
+                return math.inf, -math.inf
+        return low, high
+
+    def keeps_first_priority(self, improve_g: bool) -> bool:
+        """Say whether a state always waits under the f that it first got."""
+        pairs = [pair for run in self.solved for pair in choices(run, improve_g)]
+        return least(pairs, self.priority)
+
+    def parents_are(self, *policies: str) -> bool:
+        """Say whether each path always follows one policy on which parent a state keeps."""
+        return any(all(follows(run, policy) for run in self.solved) for policy in policies)
+
+    def statistic_is(self, key: str, *guesses: Callable[[Run], float], within: float = 0) -> bool:
+        """Say whether a statistic always equals one of the `guesses`."""
+        runs = [run for run in self.solved if run.case.is_tree or key != STATISTICS[2]]
+        return any(
+            all(
+                isinstance(value := run.stats.get(key), float | int)
+                and abs(value - guess(run)) <= within
+                for run in runs
+            )
+            for guess in guesses
+        )
+
+
+def is_edge_case(case: Case) -> bool:
+    """Say whether `case` has a difficulty that one check is about, and answers for alone."""
+    unusual = case.has_falsy_state or case.start in case.goals or case.state_type == "unorderable"
+    return unusual or not case.consistent
+
+
+def least(pairs: list[tuple[Node, Node]], priority: Priority) -> bool:
+    return all(priority(chosen) <= priority(other) + TOLERANCE for chosen, other in pairs)
+
+
+def choices(run: Run, improve_g: bool = False) -> Iterator[tuple[Node, Node]]:
+    """Pair each first expansion with each state it was preferred to, as they were first found."""
+    case = run.case
+    waiting = {case.start: Node(0, case.h.get(case.start, 0))}
+    g: dict[Any, float] = {case.start: 0}
+    for state in dict.fromkeys(run.expansions):
+        if state not in waiting or state in case.goals:
+            return
+        node = waiting.pop(state)
+        yield from ((node, other) for other in waiting.values())
+        for successor, cost in case.edges[state].items():
+            if successor not in g:
+                g[successor] = g[state] + cost
+                h = case.h.get(successor, 0)
+                waiting[successor] = Node(g[successor], h, (*node.edges, cost), (*node.hs, node.h))
+            elif improve_g:
+                g[successor] = min(g[successor], g[state] + cost)
+
+
+def follows(run: Run, policy: str) -> bool:
+    """Say whether the path keeps each state's "first" parent, "last" or "last-open" one."""
+    parents: dict[Any, Any] = {}
+    closed = {run.case.start}
+    for state in run.expansions:
+        closed.add(state)
+        for successor in run.case.edges[state]:
+            overwrite = policy == "last" or (policy == "last-open" and successor not in closed)
+            if overwrite or successor not in parents:
+                parents[successor] = state
+    path = run.path or []
+    return all(parents.get(after) == state for state, after in pairwise(path))

@@ -1,0 +1,123 @@
+"""Shows a failing run: the problem, what the student did, and where that went wrong."""
+
+from __future__ import annotations
+
+import textwrap
+from collections.abc import Sequence
+from typing import Any
+
+from support import grids
+from support.checks.parts.searches.case import Case
+from support.checks.parts.searches.rules import Fault, path_fault
+from support.checks.parts.searches.run import Run
+from support.checks.report import columns, paragraph
+
+MOST_STATES = 14  # in any one list
+
+
+def explain(run: Run, fault: Fault, hint: str, part: str) -> str:
+    blocks = [
+        draw(run.case),
+        _compare(run, fault),
+        frontier(run, fault),
+        fault.text if "\n" in fault.text else paragraph(fault.text),
+        paragraph(hint),
+        _reproduce(run),
+        f"Run it again: python lab.py check {part}",
+    ]
+    return "\n\n".join(block for block in blocks if block)
+
+
+def draw(case: Case) -> str:
+    if case.about:
+        return paragraph(case.about)
+    if case.grid:
+        ways = "eight" if case.diagonal else "four"
+        drawing = grids.draw(case.grid, case.start, case.goals)
+        return f"{drawing}\nA state is (row, column), and moves go {ways} ways."
+    arrows = [
+        "   ".join(f"{source} -{number(cost)}-> {target}" for target, cost in out.items())
+        for source, out in case.edges.items()
+        if out
+    ]
+    goals = [state for state in case.edges if state in case.goals]
+    facts = f"start {case.start}, " + (
+        f"goal {' or '.join(map(str, goals))}" if goals else "no goal"
+    )
+    return "\n".join([*arrows, facts])
+
+
+def number(value: float) -> str:
+    return f"{value:.11g}" if value * 1024 % 1 == 0 else f"{value:.4g}"
+
+
+def listed(states: Sequence[Any]) -> str:
+    names = [str(state).replace(" ", "") for state in states[:MOST_STATES]]
+    return " ".join(names) + (" ..." if len(states) > MOST_STATES else "") or "(nothing)"
+
+
+def _compare(run: Run, fault: Fault) -> str:
+    case, measure = run.case, run.algorithm.measure
+
+    def priced(path: list[Any]) -> str:
+        if measure is None or path_fault(case, path):
+            return ""
+        return f"{measure} {number(run.length(path))}"
+
+    rows = []
+    if any(case.h.values()) and not case.grid and not run.algorithm.replay(case).unit:
+        estimates = (f"h({state}) = {number(h)}" for state, h in case.h.items() if h)
+        rows.append(("heuristic", ", ".join(estimates) + ", otherwise 0"))
+    shown = run.expansions if fault.step is None else run.expansions[: fault.step + 1]
+    rows.append(("you expanded", listed(shown)))
+    if run.path is not None:
+        rows.append(("your path", f"{listed(run.path) if run.path else '[]'}   {priced(run.path)}"))
+    if case.solvable and fault.step is None and not case.about:
+        best = case.best_path(measure or "steps")
+        label = {"steps": "shortest", "cost": "cheapest", None: "one path"}[measure]
+        if (
+            not run.path
+            or path_fault(case, run.path)
+            or (measure and priced(best) != priced(run.path))
+        ):
+            rows.append((label, f"{listed(best)}   {priced(best)}"))
+    return columns(rows)
+
+
+def frontier(run: Run, fault: Fault) -> str:
+    """Tabulate the waiting states at the illegal step, or when a dear path was returned."""
+    at_the_end = fault.step is None
+    if at_the_end and not (run.path and fault.rule == "best" and not run.algorithm.stack):
+        return ""
+    replay = run.replayed(fault.step)
+    waiting, legal = list(replay.waiting)[:MOST_STATES], set(replay.legal())
+    if not waiting or (at_the_end and len(waiting) < 2):
+        return ""
+    taken = (run.path or [])[-1] if fault.step is None else run.expansions[fault.step]
+    rows: list[list[Any]] = [["state", *replay.scores(waiting[0]), ""]]
+    for state in waiting:
+        notes = ["could go next"] * (state in legal and not at_the_end)
+        notes += ["<- you took this"] * (state == taken)
+        rows.append([state, *map(number, replay.scores(state).values()), " ".join(notes)])
+    when = "when you returned" if fault.step is None else f"before expansion {fault.step + 1}"
+    return f"Waiting {when}:\n" + textwrap.indent(columns(rows), "  ")
+
+
+def _reproduce(run: Run) -> str:
+    case = run.case
+    if case.about:
+        return ""
+    if case.grid:
+        text = grids.draw(case.grid, case.start, case.goals)
+        lines = [f"problem = Maze.from_text({text!r}{', diagonal=True' * case.diagonal})"]
+    else:
+        edges = [(s, t, cost) for s, out in case.edges.items() for t, cost in out.items()]
+        goals = [state for state in case.edges if state in case.goals]
+        h = {state: value for state, value in case.h.items() if value}
+        rest = f"{case.start!r}, {goals!r}" + (f", {h!r}" if h else "")
+        packed = ", ".join(repr(edge).replace(", ", ",\0") for edge in edges)  # kept whole
+        wrapped = textwrap.fill(f"edges = [{packed}]", 72, subsequent_indent=" " * 9)
+        lines = [wrapped.replace("\0", " "), f"problem = DirectedGraph.from_edges(edges, {rest})"]
+    arguments = "".join(f", {argument!r}" for argument in run.algorithm.arguments)
+    lines.append(f"path, stats = {run.algorithm.name}(problem{arguments})")
+    return "To try it in a test:\n" + textwrap.indent("\n".join(lines), "  ")

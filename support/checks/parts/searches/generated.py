@@ -1,0 +1,105 @@
+"""Families of seeded random cases. Each is a function from a random generator to a Case."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+from random import Random
+
+from support import grids
+from support.checks.parts.searches.case import Case, relabel
+from support.distances import distances, distances_to
+
+Family = Callable[[Random], Case]
+Table = dict[int, dict[int, float]]
+
+# Quarters add up exactly in floating point. No state is 0: that has a check of its own.
+COSTS = (1, 1, 1, 2, 2, 3, 4, 5, 7, 9, 0.25, 0.5, 0.75, 1.25, 1.5, 2.75)
+
+
+def tree(rng: Random) -> Case:
+    return _finish(rng, "tree", _edges(rng, extra=0))
+
+
+def acyclic(rng: Random) -> Case:
+    return _finish(rng, "acyclic", _edges(rng, extra=1.2))
+
+
+def cyclic(rng: Random) -> Case:
+    """Has cycles, self-loops and edges that cost nothing."""
+    return _finish(rng, "cyclic", _edges(rng, 1.5, backwards=True, costs=(*COSTS, 0, 0, 0)))
+
+
+def unsolvable(rng: Random) -> Case:
+    case = _finish(rng, "unsolvable", _edges(rng, rng.choice((0, 1)), backwards=True))
+    island = "Z" if isinstance(case.start, str) else 99
+    goals = frozenset(rng.choice(([], [island])))
+    return replace(case, edges=case.edges | {island: {case.start: 1}}, goals=goals)
+
+
+def start_is_goal(rng: Random) -> Case:
+    case = acyclic(rng)
+    return replace(case, name="start-is-goal", goals=case.goals | {case.start}, h={})
+
+
+def inconsistent(rng: Random) -> Case:
+    """Some states know their true distance and the rest say 0: admissible, but jumpy."""
+    while True:
+        case = acyclic(rng)
+        true = distances_to(case.edges, case.goals)
+        h = {state: true.get(state, 0) * rng.choice((0, 1)) for state in case.edges}
+        if not (case := replace(case, name="inconsistent", h=h)).consistent:
+            return case
+
+
+def maze(rng: Random) -> Case:
+    grid = grids.carve(rng.randint(3, 7), rng.randint(3, 6), rng, rng.choice((0.3, 0.6, 1)))
+    mud = rng.choice(((1,), (1, 1, 1, 2, 5)))
+    grid = [[cost * rng.choice(mud) for cost in row] for row in grid]
+    cells = [(r, c) for r, row in enumerate(grid) for c, cost in enumerate(row) if cost]
+    start, *goals = rng.sample(cells, rng.choice((2, 2, 3)))
+    for row, column in (start, *goals):
+        grid[row][column] = 1
+    diagonal = rng.random() < 0.3
+    if diagonal:  # open the pillars, or no diagonal move would fit anywhere
+        grid = [
+            [cost or int(r % 2 == c % 2) for c, cost in enumerate(row)]
+            for r, row in enumerate(grid)
+        ]
+    return Case.of_maze("maze", grid, start, goals, diagonal)
+
+
+def _edges(
+    rng: Random, extra: float, backwards: bool = False, costs: tuple[float, ...] = COSTS
+) -> Table:
+    """Return a random tree from state 1, with `extra` more edges a state."""
+    size = rng.randint(5, 14)
+    edges: Table = {state: {} for state in range(1, size + 1)}
+
+    def between(low: int, high: int) -> int:  # several times faster than randint
+        return low + int(rng.random() * (high - low + 1))
+
+    pairs = [(between(max(1, state - 5), state - 1), state) for state in range(2, size + 1)]
+    for _ in range(int(extra * size)):
+        source = between(1, size)
+        pairs.append((source, between(1 if backwards else min(source + 1, size), size)))
+    rng.shuffle(pairs)
+    for (source, target), cost in zip(pairs, rng.choices(costs, k=len(pairs)), strict=True):
+        if backwards or source != target:
+            edges[source][target] = cost
+    return edges
+
+
+def _finish(rng: Random, name: str, edges: Table) -> Case:
+    """Add goals, a consistent heuristic, and names that say nothing about the order."""
+    by_depth = list(distances(edges, [1], unit=True))
+    goals = frozenset(rng.sample(by_depth[-4:], rng.choice((1, 1, 2, 3))))
+    # True distances in a graph with cheaper edges are consistent, and stay so under a cap.
+    cheaper = {
+        source: {target: cost // (2 if rng.random() < 1 / 3 else 1) for target, cost in out.items()}
+        for source, out in edges.items()
+    }
+    relaxed, cap = distances_to(cheaper, goals), rng.choice((0, 3, 6, 12, 12))
+    h = {state: int(min(relaxed.get(state, cap), cap)) for state in edges}
+    labels = rng.sample(rng.choice(("ABCDEFHIJKLMNOP", range(1, 16))), len(edges))
+    return relabel(Case(name, edges, 1, goals, dict(h)), dict(zip(edges, labels, strict=True)))

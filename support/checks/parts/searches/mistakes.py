@@ -1,0 +1,341 @@
+"""The mistakes that we can name, each with the behaviour that gives it away and a hint.
+
+Earlier entries win, so a root cause stands before its symptoms. The ids are stored in results
+and must not change.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from support.checks.parts.searches import replay
+from support.checks.parts.searches.evidence import STEP_RULES, Evidence
+from support.checks.parts.searches.rules import Faults, frontier_sizes, path_fault
+from support.checks.parts.searches.run import Foreign, Run
+
+
+@dataclass(frozen=True)
+class Mistake:
+    id: str
+    hint: str
+    rules: tuple[str, ...]  # a run that shows it breaks one of these
+    shown_by: Callable[[Run], Any] = lambda run: True
+    proven_by: Callable[[Evidence], Any] = lambda evidence: True
+
+    def shows(self, run: Run, faults: Faults) -> bool:
+        return any(rule in faults for rule in self.rules) and bool(self.shown_by(run))
+
+
+ANSWER = ("answer",)
+SEARCHING = ("answer", "best", *STEP_RULES)
+ENDLESS = ("runaway", "timeout", "printing", "memory", "recursion")
+
+
+def stopped_by(run: Run, *kinds: str) -> bool:
+    return run.trouble is not None and run.trouble.kind in kinds
+
+
+def raised(run: Run, pattern: str) -> bool:
+    return run.trouble is not None and re.search(pattern, run.trouble.detail) is not None
+
+
+def in_the_path(id: str, hint: str, test: Callable[[Run, list[Any]], Any]) -> Mistake:
+    """A mistake that explains every invalid path on an ordinary, solvable case."""
+
+    def shown_by(run: Run) -> bool:
+        return run.path is not None and run.case.solvable and bool(test(run, run.path))
+
+    def proven_by(evidence: Evidence) -> bool:
+        wrong = [run for run in evidence.ordinary if "answer" in evidence.judged[run]]
+        wrong = [run for run in wrong if run.case.solvable and run.path is not None]
+        return bool(wrong) and all(map(shown_by, wrong))
+
+    return Mistake(id, hint, ANSWER, shown_by, proven_by)
+
+
+def valid(run: Run, path: list[Any]) -> bool:
+    return path_fault(run.case, path) is None
+
+
+def valid_with_goal(run: Run, path: list[Any]) -> bool:
+    return any(valid(run, [*path, goal]) for goal in run.case.goals)
+
+
+def is_visit_order(run: Run, path: list[Any]) -> bool:
+    return list(dict.fromkeys(path[:-1])) == [
+        state for state in dict.fromkeys(run.expansions) if state != path[-1]
+    ]
+
+
+def without_a_path(id: str, hint: str, test: Callable[[Run], Any]) -> Mistake:
+    """A mistake that shows only when no goal can be reached."""
+
+    def proven_by(evidence: Evidence) -> bool:
+        return any(run.path for run in evidence.solved)
+
+    return Mistake(id, hint, ANSWER, lambda run: not run.case.solvable and test(run), proven_by)
+
+
+RETURNING = (
+    Mistake(
+        "kept-state",
+        "Your search works in a new process, but not after it has been called before. What "
+        "survives from one call to the next: a global, a class attribute, a default argument?",
+        ("afresh",),
+    ),
+    Mistake(
+        "looks-inside-problem",
+        "You reached for something that a SearchProblem does not have. It offers four methods and "
+        "never lists its goals, of which there may be several or none. How can you recognise any "
+        "one of them, and not only the first?",
+        (*SEARCHING, "interface"),
+        lambda run: run.peeked or raised(run, "^AttributeError: 'RecordedProblem' object"),
+    ),
+    Mistake(
+        "compares-states",
+        "Your code puts states or nodes in order, but they need not support <. When two entries "
+        "of a heap or a sort tie on their first item, what does Python compare next?",
+        ANSWER,
+        lambda run: (
+            raised(run, "^TypeError: '[<>]=?' not supported between instances of '(?!None)")
+            and (run.case.state_type == "unorderable" or raised(run, r"of '(\w+)' and '\1'"))
+        ),
+    ),
+    Mistake(
+        "falsy-state",
+        "Your search goes wrong only when a state is 0 or (). Python treats those as false. Where "
+        "do you test a state for truth when you mean to ask whether it is None?",
+        SEARCHING,
+        lambda run: run.case.has_falsy_state,
+        lambda e: e.usually_keeps("answer"),
+    ),
+    in_the_path(
+        "path-backwards",
+        "Your path runs from the goal to the start. In which order does following parents visit "
+        "the states?",
+        lambda run, path: valid(run, path[::-1]),
+    ),
+    in_the_path(
+        "path-without-start",
+        "Your path is right except that the start is missing. When do you stop adding states?",
+        lambda run, path: valid(run, [run.case.start, *path]),
+    ),
+    in_the_path(
+        "path-without-goal",
+        "Your path stops one state short: the goal is missing. When does it get added?",
+        valid_with_goal,
+    ),
+    in_the_path(
+        "path-without-ends",
+        "Your path has neither the start nor the goal. Both belong in it.",
+        lambda run, path: valid_with_goal(run, [run.case.start, *path]),
+    ),
+    in_the_path(
+        "path-is-visit-order",
+        "You returned the states in the order you visited them, dead ends included. How could "
+        "each state remember the one that it was reached from?",
+        lambda run, path: path and is_visit_order(run, path),
+    ),
+    in_the_path(
+        "path-of-non-states",
+        "Your path holds things that wrap or describe states. It needs the states themselves.",
+        lambda run, path: path and all(isinstance(item, Foreign) for item in path[1:]),
+    ),
+    Mistake(
+        "start-is-goal",
+        "Your search misses that the start is already a goal. Is the start ever tested, and what "
+        "is the path when no move is needed?",
+        SEARCHING,
+        lambda run: run.case.start in run.case.goals,
+        lambda e: e.usually_keeps("answer", "stop"),
+    ),
+    Mistake(
+        "one-goal-assumed",
+        "Your search works with one goal, but passes over a goal when there are several. Do you "
+        "accept every state that is_goal_state accepts?",
+        SEARCHING,
+        lambda run: len(run.case.goals) > 1 and run.case.goals & set(run.expansions),
+        lambda e: e.breaking("stop") and e.only_when(lambda case: len(case.goals) > 1, *STEP_RULES),
+    ),
+)
+
+
+def repeated_states(evidence: Evidence) -> list[bool]:
+    """For each illegal second expansion, whether it is of the start."""
+    return [
+        run.expansions[evidence.judged[run]["repeat"].step or 0] == run.case.start
+        for run in evidence.breaking("repeat")
+    ]
+
+
+def endless_runs(evidence: Evidence) -> list[Run]:
+    return [run for run in evidence.judged if stopped_by(run, *ENDLESS) and not run.case.is_large]
+
+
+REPEATING = (
+    Mistake(
+        "start-not-marked",
+        "The start is the only state that you come back to. Every other state gets marked as seen: "
+        "when does the start?",
+        ("repeat", "answer"),
+        lambda run: run.expansions.count(run.case.start) > 1,
+        lambda e: repeated_states(e) and all(repeated_states(e)),
+    ),
+    Mistake(
+        "no-visited-set",
+        "Your search goes round cycles for ever: it does not remember where it has been. What "
+        "should happen when a successor is a state that you have already seen?",
+        ("repeat", "answer"),
+        lambda run: run.repeats or stopped_by(run, "runaway"),
+        lambda e: any(
+            0 not in run.case.costs and len(run.asked) > 5 * len(run.case.edges)
+            for run in endless_runs(e)
+        ),
+    ),
+    Mistake(
+        "parents-form-a-circle",
+        "You recognised a goal and then never returned, but only where a state can be reached "
+        "twice. Can following parents lead round in a circle? When may a state that you have "
+        "already seen get a new parent?",
+        ANSWER,
+        lambda run: stopped_by(run, "timeout", "memory") and run.found,
+        lambda e: e.solved and all(r.found and not r.case.is_tree for r in endless_runs(e)),
+    ),
+    Mistake(
+        "goes-on-after-goal",
+        "You reached a goal and kept searching. What is left to do once the goal test succeeds?",
+        ("stop", "best"),
+        lambda run: run.found and len(run.asked) > min(run.found.values()),
+        lambda e: e.breaking("stop") and not e.breaking("order"),
+    ),
+)
+
+NO_PATH = (
+    without_a_path(
+        "no-path-blocks",
+        "When the frontier runs out, your search waits for ever. A Queue object is always true, "
+        "even when it is empty. How does your loop find out that nothing is left?",
+        lambda run: stopped_by(run, "empty-queue", "blocked"),
+    ),
+    without_a_path(
+        "no-path-raises",
+        "When no goal can be reached, your search raises an exception. Having no path is an "
+        "ordinary result: what should you return once the frontier is empty?",
+        lambda run: stopped_by(run, "error", "exit") and set(run.case.steps_to) <= set(run.asked),
+    ),
+    without_a_path(
+        "no-path-bare-none",
+        "Without a path you return a bare None. The caller still expects a pair: what does your "
+        "function return after its loop ends?",
+        lambda run: run.not_a_pair == "None",
+    ),
+    without_a_path(
+        "no-path-placeholder",
+        "You report failure with a list, but [] and [start] both claim to be paths. Which value "
+        "does the contract keep for no path at all?",
+        lambda run: run.path == [] or (run.path == [run.case.start] and len(run.case.steps_to) > 1),
+    ),
+    without_a_path(
+        "no-path-invented",
+        "No goal can be reached, yet you return a path. Does the code after your loop know whether "
+        "the loop found a goal or ran out of states?",
+        lambda run: run.path and run.path != [run.case.start],
+    ),
+)
+
+
+def generated(run: Run) -> int:
+    return len(
+        {successor for state in run.expansions for successor in run.case.edges[state]}
+        | {run.case.start}
+    )
+
+
+def pushed(run: Run) -> int:
+    again = run.algorithm.replay(run.case)
+    return sum(len(again.expand(state)) for state in run.expansions)
+
+
+LENGTH_IN_STEPS = Mistake(
+    "length-in-steps",
+    "Your path_length counts the steps between states. It should count the states.",
+    ("path_length",),
+    lambda run: run.path,
+    lambda e: e.statistic_is("path_length", lambda run: len(run.path or ()) - 1),
+)
+
+SCALE_AND_FIGURES = (
+    Mistake(
+        "recursion-too-deep",
+        "Your code recurses once for each step of the path, and Python allows about 1,000 levels. "
+        "Could a loop, with a stack of your own, do the same work?",
+        ANSWER,
+        lambda run: stopped_by(run, "recursion") and len(run.case.edges) > 1000,
+    ),
+    Mistake(
+        "linear-scan",
+        "You look states up by scanning a list or deque, so the time grows with the square of the "
+        "number of states. Which containers can answer `in` without looking at every item?",
+        ("scan",),
+    ),
+    LENGTH_IN_STEPS,
+    Mistake(
+        "counts-generated",
+        "Your states_expanded counts the states that you generated. A state is expanded only when "
+        "you ask for its successors: where does that happen?",
+        ("states_expanded",),
+        proven_by=lambda e: e.statistic_is(
+            "states_expanded",
+            generated,
+            lambda run: sum(len(run.case.edges[state]) for state in run.expansions),
+            pushed,
+            within=1,
+        ),
+    ),
+    Mistake(
+        "last-frontier-size",
+        "Your max_frontier_size is the size of the frontier at the end. It may have been larger "
+        "earlier: how can you keep the largest?",
+        ("max_frontier_size",),
+        proven_by=lambda e: e.statistic_is(
+            "max_frontier_size", lambda run: frontier_sizes(run)[-1] - 0.5, within=1
+        ),
+    ),
+)
+
+OVERWRITES_PARENT = Mistake(
+    "overwrites-parent",
+    "Each state in your path has the last parent that generated it, even when an earlier one was "
+    "better. What should you compare before you replace a state's parent?",
+    ("best", "answer"),
+    lambda run: not run.case.is_tree and run.case.solvable,
+    lambda e: (
+        e.breaking("best") and e.parents_are("last", "last-open") and not e.parents_are("first")
+    ),
+)
+
+EXPANDS_DUPLICATES = Mistake(
+    "expands-duplicates",
+    "A state that you reach by two routes gets expanded twice. When do you mark a state, and could "
+    "a second copy already be waiting, or be added later?",
+    ("repeat",),
+    proven_by=lambda e: not endless_runs(e) and not e.breaking("order"),
+)
+
+
+def wrong_end(other: Callable[..., replay.Replay], name: str, wanted: str) -> Mistake:
+    return Mistake(
+        "wrong-end-of-frontier",
+        f"Your expansions are exactly those of a {name} search. Which end of the frontier do you "
+        f"take from, and at which end is the {wanted} state?",
+        ("order", "best"),
+        proven_by=lambda e: e.breaking("order") and e.steps_like(other),
+    )
+
+
+def with_common(*own: Mistake) -> tuple[Mistake, ...]:
+    """Rank an algorithm's own mistakes among those that any search can make."""
+    return (*RETURNING, *own, *REPEATING, EXPANDS_DUPLICATES, *NO_PATH, *SCALE_AND_FIGURES)

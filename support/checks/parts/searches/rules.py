@@ -1,0 +1,170 @@
+"""The rules that a run must keep. None compares it with a model answer."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any
+
+from support.audit import TOLERANCE
+from support.checks.parts.searches.case import Case
+from support.checks.parts.searches.replay import Replay
+from support.checks.parts.searches.run import Foreign, Run
+
+COMPARISONS_PER_STATE = 10
+
+
+@dataclass(frozen=True)
+class Fault:
+    rule: str
+    text: str
+    step: int | None = None  # the first expansion that no correct search would make
+
+
+Faults = dict[str, Fault]
+
+
+def judge(run: Run) -> Faults:
+    """Return the first fault under each rule that `run` breaks.
+
+    The rules are "answer" (it returns a valid path, or rightly none), "order", "repeat", "stop",
+    "best", "scan", "interface" and one for each statistic.
+    """
+    text = _answer_fault(run)
+    replay = run.algorithm.replay(run.case)
+    faults = [*_expansion_faults(run, replay)]
+    faults += [Fault("answer", text)] if text else _figure_faults(run, replay)
+    return {fault.rule: fault for fault in faults}
+
+
+def path_fault(case: Case, path: Sequence[Any]) -> str | None:
+    if not path:
+        return "Your path is empty."
+    for state in path:
+        if isinstance(state, Foreign):
+            return f"Your path holds {state}, which is not a state."
+    if path[0] != case.start:
+        return f"Your path begins at {path[0]}, but the start is {case.start}."
+    for state, after in pairwise(path):
+        if after not in case.edges[state]:
+            return f"Your path goes from {state} to {after}, but there is no such move."
+    if path[-1] not in case.goals:
+        return f"Your path ends at {path[-1]}, which is not a goal."
+    return None
+
+
+def _answer_fault(run: Run) -> str | None:
+    if run.trouble:
+        return str(run.trouble)
+    if run.not_a_pair is not None:
+        return f"You returned {run.not_a_pair}, which is not a pair (path, stats)."
+    if run.not_a_path is not None:
+        return f"Your path is {run.not_a_path}. It must be a list of states from start to goal."
+    if run.path is None:
+        return "You returned no path, but there is one." if run.case.solvable else None
+    if not run.case.solvable:
+        return "No goal can be reached, so the path must be None."
+    if text := path_fault(run.case, run.path):
+        return text
+    if not set(run.path[:-1]) <= set(run.asked):
+        return "Your path uses moves that you never got from get_successors."
+    return None
+
+
+def _expansion_faults(run: Run, replay: Replay) -> Iterator[Fault]:
+    """Replay the run up to its first illegal step."""
+    goals, found = run.case.goals, run.found if replay.goal_test_commits else {}
+    # A goal test made as the goal is generated commits to nothing: a search may note the answer
+    # and act on it when that state's turn comes. A later test is that turn.
+    generated_by = {run.case.start: 0}  # state -> calls made by the end of that expansion
+    ends = [*run.calls[1:], len(run.asked)]
+    for step, (call, state) in enumerate(zip(run.calls, run.expansions, strict=True)):
+        legal = replay.allows(state)
+        passed = [run.expansions[step - 1]] if step and run.expansions[step - 1] in goals else []
+        for goal, time in found.items():
+            if time > call or goal == state or goal not in generated_by:
+                continue
+            its_turn = replay.allows(goal) and (not legal or time > generated_by[goal])
+            if its_turn or (not legal and replay.unit):
+                passed.append(goal)
+        if passed:
+            yield Fault(
+                "stop", f"You went on to {state} after reaching the goal {passed[0]}.", step
+            )
+        elif not legal and state in replay.expanded:
+            gain = "" if replay.unit else ", without a cheaper way to it"
+            yield Fault("repeat", f"You expanded {state} again{gain}.", step)
+        elif not legal and state in replay.waiting:
+            yield Fault("order", f"You expanded {state} out of turn. {replay.rule}", step)
+        elif not legal:
+            yield Fault("order", f"You expanded {state} before any move had led to it.", step)
+        if passed or not legal:
+            return
+        for successor in replay.expand(state):
+            generated_by.setdefault(successor, ends[step])
+
+
+def _figure_faults(run: Run, replay: Replay) -> Iterator[Fault]:
+    case, measure = run.case, run.algorithm.measure
+    if run.path and measure:
+        far = case.steps_to if measure == "steps" else case.cost_to
+        least = min(far[goal] for goal in case.goals if goal in far)
+        if run.length(run.path) > least * run.algorithm.slack + TOLERANCE:
+            better = "with fewer steps" if measure == "steps" else "that costs less"
+            times = run.algorithm.slack
+            over = f"Your path costs more than {times:g} times the least."
+            yield Fault("best", over if times > 1 else f"There is a path {better} than yours.")
+    if run.peeked:
+        yield Fault("interface", f"You read problem.{run.peeked}, which most problems do not have.")
+    if run.comparisons > COMPARISONS_PER_STATE * len(case.edges):
+        count = f"{run.comparisons:,} times in a problem of {len(case.edges)} states"
+        yield Fault("scan", f"You compared states with == {count}.")
+    fewest = max(len(set(run.expansions) - case.goals), replay.least_count())
+    accepted = {
+        "path_length": [(len(run.path or ()),) * 2],
+        "states_expanded": [(fewest, len(run.asked) + 1)],
+        "max_frontier_size": _largest_frontiers(run),
+    }
+    for key, spans in accepted.items():
+        value = run.stats.get(key)
+        if value is None:
+            yield Fault(key, f'Your stats must be a dict with the key "{key}".')
+        elif isinstance(value, str) or value % 1 or value < 0:
+            yield Fault(key, f'stats["{key}"] is {value}, which is not a count.')
+        elif spans and not any(a <= value <= b for a, b in spans):
+            low, high = spans[0]
+            right = f"{low}" if low == high else f"from {max(low, 0)} to {high}"
+            yield Fault(key, f'stats["{key}"] is {value:.0f}, but for your run it is {right}.')
+
+
+def frontier_sizes(run: Run) -> list[int]:
+    """On a tree, the number of waiting states at first and after each expansion."""
+    sizes = [1]
+    for state in dict.fromkeys(run.expansions):
+        sizes.append(sizes[-1] - 1 + len(run.case.edges[state]))
+    return sizes
+
+
+def _largest_frontiers(run: Run) -> list[tuple[int, int]]:
+    # Elsewhere the figure depends on how duplicates are handled, which is the student's choice.
+    if not run.case.is_tree:
+        return []
+    # An early goal test may skip some or all of the last expansion's successors, and a search
+    # that asks about the goal may or may not push what it gets.
+    sizes = frontier_sizes(run)
+    certain = len(sizes) - 1 - bool(run.expansions and run.expansions[-1] in run.case.goals)
+    after_goal = sum(len(run.case.edges[goal]) for goal in run.case.goals & set(run.asked))
+    spans = [(max(sizes[: certain + (not run.path)] or [1]) - 1, max(sizes) + 1 + after_goal)]
+    depths = {state: int(run.case.steps_to.get(state, 0)) for state in run.expansions}
+    if run.algorithm.stack:
+        deepest = max(depths.values(), default=0) + 1
+        spans.append((deepest - 1, max(deepest, len(run.path or ())) + 1))
+    elif run.algorithm.measure == "steps":  # a search that goes level by level holds one level
+        levels: Counter[int] = Counter()
+        for state, depth in depths.items():
+            levels[depth] += len(run.case.edges[state])
+        widths = [1, *levels.values()]
+        spans += [(max(some) - 1, max(some) + 1) for some in (widths, widths[:-1] or [1])]
+    return spans

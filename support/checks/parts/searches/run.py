@@ -1,0 +1,147 @@
+"""One call of a student's search: what it asked, and what it returned."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import pairwise
+from typing import Any
+
+from support.checks.parts.searches.case import Case
+from support.checks.parts.searches.replay import Replay
+from support.checks.parts.searches.task import SEARCH
+from support.checks.student import Outcome, StudentCode
+from support.checks.trouble import Trouble, printable
+from support.problem import STATISTICS
+
+
+@dataclass(frozen=True)
+class Algorithm:
+    """A function that the student writes, and the promises it makes."""
+
+    name: str
+    file: str
+    replay: Callable[[Case], Replay]
+    measure: str | None = None  # what its path has least of: "steps" or "cost"
+    slack: float = 1  # the path may be this many times the least
+    stack: bool = False  # whether it may report its depth as the size of its frontier
+    arguments: tuple[Any, ...] = ()  # passed after the problem
+    patience: int = 1  # multiplies the number of calls after which it has run away
+
+    @property
+    def label(self) -> str:
+        return ":".join([self.name, *map(str, self.arguments)])
+
+    @property
+    def call(self) -> dict[str, Any]:
+        """What a worker needs in order to call it."""
+        function = self.file.removesuffix(".py"), self.name
+        return {"function": function, "arguments": self.arguments, "patience": self.patience}
+
+
+@dataclass(frozen=True)
+class Foreign:
+    """Something in a path that is not a state."""
+
+    text: str
+
+    def __repr__(self) -> str:
+        return self.text
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    algorithm: Algorithm
+    case: Case
+    asked: list[Any] = field(default_factory=list)  # every call of get_successors
+    found: dict[Any, int] = field(default_factory=dict)  # goal -> calls made when it was recognised
+    path: list[Any] | None = None
+    stats: dict[str, float | str] = field(default_factory=dict)
+    comparisons: int = 0
+    peeked: str | None = None  # an attribute it read that a SearchProblem does not promise
+    not_a_pair: str | None = None
+    not_a_path: str | None = None
+    trouble: Trouble | None = None
+    printed: str = ""
+
+    @cached_property
+    def calls(self) -> list[int]:
+        """The positions in `asked` that are expansions: not repeats in a row, nor pricing."""
+        end = len(self.asked)
+        if self.path and self.path[-1] in self.found:
+            on_path = set(self.path)
+            first = {state: index for index, state in reversed(list(enumerate(self.asked)))}
+            while end > self.found[self.path[-1]] and (state := self.asked[end - 1]) in on_path:
+                if first[state] == end - 1 and state != self.path[-1]:
+                    break
+                end -= 1
+        return [i for i in range(end) if i == 0 or self.asked[i] != self.asked[i - 1]]
+
+    @cached_property
+    def expansions(self) -> list[Any]:
+        return [self.asked[index] for index in self.calls]
+
+    @property
+    def repeats(self) -> bool:
+        """Whether some state was expanded more than once."""
+        return len(set(self.expansions)) < len(self.expansions)
+
+    def replayed(self, steps: int | None = None) -> Replay:
+        """Return the state of the search after that many expansions, or after all."""
+        replay = self.algorithm.replay(self.case)
+        for state in self.expansions[:steps]:
+            replay.expand(state)
+        return replay
+
+    def length(self, path: Sequence[Any]) -> float:
+        """Measure a valid path as the algorithm does."""
+        return len(path) - 1 if self.algorithm.measure == "steps" else self.cost(path)
+
+    def cost(self, path: Sequence[Any]) -> float:
+        return sum(self.case.edges[state][after] for state, after in pairwise(path))
+
+
+def perform(
+    student: StudentCode, algorithm: Algorithm, cases: Sequence[Case], apart: bool = False
+) -> list[Run]:
+    """Run the student's search on `cases`. The list ends early if it keeps going wrong."""
+    return list(performing(student, algorithm, cases, apart))
+
+
+def performing(
+    student: StudentCode, algorithm: Algorithm, cases: Sequence[Case], apart: bool = False
+) -> Iterator[Run]:
+    scales = [15 if case.is_large else 3 for case in cases]
+    inputs = [algorithm.call | {"case": case.to_json()} for case in cases]
+    for outcome, case in zip(student.stream(SEARCH, inputs, scales, apart), cases, strict=False):
+        yield read_run(algorithm, case, outcome)
+
+
+def read_run(algorithm: Algorithm, case: Case, outcome: Outcome) -> Run:
+    seen, states = outcome.seen, case.states
+    asked, found, path = (seen[key] or [] for key in ("asked", "found", "path"))
+    numbers = [*asked, *found, *(item for item in path if isinstance(item, int))]
+    if numbers and not 0 <= min(numbers) <= max(numbers) < len(states):
+        return Run(algorithm, case, trouble=Trouble("garbled", "it named an unknown state"))
+    times = [max(0, time) for time in seen["found_after"] or []]
+    stats = {key: (seen["stats"] or {}).get(key) for key in STATISTICS}
+    return Run(
+        algorithm,
+        case,
+        asked=[states[number] for number in asked],
+        found=dict(zip((states[number] for number in found), times, strict=False)),
+        path=seen["path"]
+        and [states[x] if isinstance(x, int) else Foreign(_text(x)) for x in path],
+        stats={key: _text(value) for key, value in stats.items() if value is not None},
+        comparisons=seen["comparisons"] or 0,
+        peeked=_text(seen["peeked"]),
+        not_a_pair=_text(seen["not_a_pair"]),
+        not_a_path=_text(seen["not_a_path"]),
+        trouble=outcome.trouble,
+        printed=outcome.printed,
+    )
+
+
+def _text(value: Any) -> Any:
+    return printable(value, 120) if isinstance(value, str) else value

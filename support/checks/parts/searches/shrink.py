@@ -1,0 +1,104 @@
+"""Cuts a failing case down until nothing more can go."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from typing import Any
+
+from support.audit import TOLERANCE
+from support.checks.parts.searches.case import Case
+from support.checks.parts.searches.run import Run, perform
+from support.checks.student import StudentCode
+from support.checks.trouble import HANGS
+from support.distances import distances_to
+
+BUDGET = 600  # runs of the student's search; a count, so that the result is repeatable
+BATCH = 12
+
+
+def shrink(student: StudentCode, run: Run, still_fails: Callable[[Run], bool]) -> Run:
+    """Return the smallest run found that `still_fails`."""
+    spent, hangs = 0, student.clock.hangs
+    candidates = _smaller(run.case)
+    if run.trouble and run.trouble.kind in (*HANGS, "memory", "deadline"):
+        return run  # every attempt would take the whole allowance
+    while spent < BUDGET and student.clock.hangs == hangs:
+        batch = [case for _, case in zip(range(BATCH), candidates, strict=False)]
+        if not batch:
+            break
+        spent += len(batch)
+        if failing := next(filter(still_fails, perform(student, run.algorithm, batch)), None):
+            run, candidates = failing, _smaller(failing.case)
+    return run
+
+
+def _smaller(case: Case) -> Iterator[Case]:
+    """Yield simpler cases that are as fair as `case`, the boldest cuts first."""
+    for candidate in _smaller_mazes(case) if case.grid else _smaller_graphs(case):
+        if _kind(candidate) == _kind(case) and _admissible(candidate):
+            yield candidate
+
+
+def _kind(case: Case) -> tuple[bool, ...]:
+    return case.solvable, case.start in case.goals, case.consistent
+
+
+def _admissible(case: Case) -> bool:
+    true = distances_to(case.edges, case.goals)
+    return all(case.h.get(state, 0) <= cost + TOLERANCE for state, cost in true.items())
+
+
+def _smaller_graphs(case: Case) -> Iterator[Case]:
+    others = [state for state in case.edges if state != case.start]
+    for state in others:
+        yield _without(case, state)
+    for state in others:
+        yield _without(case, state, bypass=True)
+        if state in case.edges[case.start]:
+            yield _without(replace(case, start=state), case.start)
+        if case.goals & case.edges[state].keys() and state not in case.goals:
+            nearer = replace(case, goals=case.goals | {state}, h={})
+            yield from (_without(nearer, goal) for goal in others if goal in case.goals)
+    edges = [(source, target) for source in case.edges for target in case.edges[source]]
+    for source, target in edges:
+        out = {state: cost for state, cost in case.edges[source].items() if state != target}
+        yield replace(case, edges=case.edges | {source: out})
+    if any(case.h.values()):
+        yield replace(case, h={})
+    for source, target in edges:
+        if case.edges[source][target] != 1:
+            yield replace(case, edges=case.edges | {source: case.edges[source] | {target: 1}})
+
+
+def _without(case: Case, gone: Any, bypass: bool = False) -> Case:
+    """Remove a state, and what only it led to. With `bypass`, its parents inherit its edges."""
+    edges = {}
+    for source, out in case.edges.items():
+        onward = case.edges[gone] if bypass and gone in out else {}
+        merged = {target: out[gone] + cost for target, cost in onward.items()} | out
+        edges[source] = {target: cost for target, cost in merged.items() if target != gone}
+    kept = replace(case, edges=edges).steps_to
+    return replace(
+        case,
+        edges={state: out for state, out in edges.items() if state in kept},
+        goals=frozenset(goal for goal in case.goals if goal in kept),
+        h={state: value for state, value in case.h.items() if state in kept},
+    )
+
+
+def _smaller_mazes(case: Case) -> Iterator[Case]:
+    """Drop one row or column that does not hold the start."""
+    grid = case.grid or []
+    for axis, size in enumerate((len(grid), len(grid[0]))):
+        for cut in set(range(size)) - {case.start[axis]}:
+            rows = [
+                [cost for c, cost in enumerate(row) if (r, c)[axis] != cut]
+                for r, row in enumerate(grid)
+            ]
+            start, *goals = (
+                tuple(x - (index == axis and x > cut) for index, x in enumerate(cell))
+                for cell in (case.start, *sorted(case.goals))
+                if cell[axis] != cut
+            )
+            yield Case.of_maze(case.name, [row for row in rows if row], start, goals, case.diagonal)

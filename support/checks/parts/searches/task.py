@@ -1,0 +1,165 @@
+"""Runs one search on a problem that records the calls made on it."""
+
+from __future__ import annotations
+
+import reprlib
+from collections import deque
+from collections.abc import Mapping
+from numbers import Real
+from typing import Any
+
+from support.checks.task import Task
+from support.checks.worker import errors, importing, watchdog
+from support.problem import STATISTICS, SearchProblem
+
+MOST_CALLS = 200_000  # so that the record fits in one reply
+
+
+class Unorderable:
+    """A state with == and a hash, and nothing more."""
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Unorderable) and self._name == other._name
+
+    def __hash__(self) -> int:
+        return hash(self._name)
+
+    def __repr__(self) -> str:
+        return self._name
+
+
+class Counted(int):
+    """A state that counts how often it is compared. A set hardly ever needs to; a list does."""
+
+    comparisons = 0
+    __hash__ = int.__hash__
+
+    def __eq__(self, other: object) -> bool:
+        Counted.comparisons += 1
+        return int.__eq__(self, other)
+
+    def __deepcopy__(self, memo: Any) -> Counted:
+        return self
+
+
+STATE_TYPES: dict[str, Any] = {
+    "plain": lambda label: tuple(label) if isinstance(label, list) else label,
+    "unorderable": Unorderable,
+    "counted": Counted,
+}
+
+
+class RecordedProblem(SearchProblem[Any]):
+    """Notes each request for successors, and the first time each goal is recognised."""
+
+    def __init__(self, case: dict[str, Any], seen: dict[str, Any], patience: int) -> None:
+        self._case, self._seen = case, seen
+        self._states = [STATE_TYPES[case["state_type"]](label) for label in case["states"]]
+        self._numbers = {state: number for number, state in enumerate(self._states)}
+        self._goals = set(case["goals"])
+        self._fresh = set(range(len(self._states)))
+        size = len(self._states) + sum(map(len, case["targets"]))
+        self._budget = min(patience * (200 + 20 * size), MOST_CALLS)
+        self._asked: list[int] = seen.setdefault("asked", [])
+        self._found: list[int] = seen.setdefault("found", [])
+        self._found_after: list[int] = seen.setdefault("found_after", [])
+
+    def get_start_state(self) -> Any:
+        return self._states[self._case["start"]]
+
+    def is_goal_state(self, state: Any) -> bool:
+        number = self._numbers.get(state, -1)
+        if number in self._goals and number not in self._found:
+            self._found.append(number)
+            self._found_after.append(len(self._asked))
+        return number in self._goals
+
+    def get_successors(self, state: Any) -> dict[Any, float]:
+        number = self._number(state)
+        if len(self._asked) >= self._budget:
+            raise errors.Stop(
+                "runaway", f"{self._budget:,} expansions of only {len(self._states):,} states"
+            )
+        self._asked.append(number)
+        if number in self._fresh:
+            self._fresh.remove(number)
+            watchdog.progress()
+        targets = map(self._states.__getitem__, self._case["targets"][number])
+        return dict(zip(targets, self._case["costs"][number], strict=True))
+
+    def heuristic(self, state: Any) -> Any:
+        return self._case["h"][self._number(state)]
+
+    def _number(self, state: Any) -> int:
+        try:
+            return self._numbers[state]
+        except KeyError:
+            raise ValueError(f"{reprlib.repr(state)} is not a state of this problem") from None
+
+    def __getattr__(self, name: str) -> Any:
+        """Offer what a DirectedGraph happens to have, so that relying on it costs only once."""
+        if name not in ("goal_indices", "start_state"):
+            raise AttributeError(f"'RecordedProblem' object has no attribute {name!r}")
+        self._seen["peeked"] = name
+        goals = {self._states[goal] for goal in self._goals}
+        return goals if name == "goal_indices" else self.get_start_state()
+
+    def __deepcopy__(self, memo: Any) -> RecordedProblem:
+        return self
+
+
+def run(given: dict[str, Any], seen: dict[str, Any]) -> None:
+    search = importing.need(*given["function"])
+    problem = RecordedProblem(given["case"], seen, given["patience"])
+    Counted.comparisons = 0
+    result = search(problem, *given["arguments"])
+    seen["comparisons"] = Counted.comparisons
+    seen.update(plain_result(result, problem._numbers))
+
+
+SEEN = {
+    "asked": [int],
+    "found": [int],
+    "found_after": [int],
+    "comparisons": int,
+    "peeked": (str, None),
+    "not_a_pair": (str, None),
+    "not_a_path": (str, None),
+    "path": ([(int, str)], None),
+    "stats": (dict.fromkeys(STATISTICS, (float, str, None)), None),
+}
+SEARCH = Task(run, SEEN)
+
+
+def plain_result(result: Any, numbers: dict[Any, int]) -> dict[str, Any]:
+    """Turn (path, stats) into JSON. Whatever is not as promised becomes a short text."""
+    is_pair = isinstance(result, tuple | list) and len(result) == 2
+    if not is_pair or all(isinstance(_number(item, numbers), int) for item in result):
+        return {"not_a_pair": reprlib.repr(result)}
+    path, stats = result
+    plain: dict[str, Any] = {"stats": {}}
+    if isinstance(path, list | tuple | deque) and len(path) <= 100 + 10 * len(numbers):
+        plain["path"] = [_number(state, numbers) for state in path]
+    elif path is not None:
+        plain["not_a_path"] = reprlib.repr(path)
+    for key in STATISTICS if isinstance(stats, Mapping) else ():
+        if key in stats:
+            plain["stats"][key] = plain_number(stats[key])
+    return plain
+
+
+def plain_number(value: Any) -> float | str:
+    """Return a Python or numpy number as a plain one, and anything else as text."""
+    if isinstance(value, Real) and not isinstance(value, bool) and -1e15 < value < 1e15:  # type: ignore[operator]
+        return float(value)
+    return reprlib.repr(value)
+
+
+def _number(state: Any, numbers: dict[Any, int]) -> int | str:
+    try:
+        return numbers[state]
+    except (KeyError, TypeError):
+        return reprlib.repr(state)
