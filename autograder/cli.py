@@ -9,6 +9,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from autograder import StaffError
+from autograder.batch.command import add_options as add_batch_options
+from autograder.batch.command import batch
 from autograder.course.config import DEFAULT, Config, load_config, no_such_part
 
 
@@ -50,10 +52,7 @@ def parser() -> argparse.ArgumentParser:
     add = parsers[build].add_argument
     add("--out", type=Path, default=Path("dist"), metavar="DIR", help="default: dist")
     add("--check", action="store_true", help="write nothing; exit 1 if stencil/ is out of date")
-    add = parsers[batch].add_argument
-    add("path", type=Path, metavar="PATH", help="a Gradescope export or a folder of clones")
-    add("--out", type=Path, required=True, metavar="DIR", help="where the results go")
-    add("--jobs", type=int, metavar="N", help="submissions at once; default: one for each core")
+    add_batch_options(parsers[batch])
     return top
 
 
@@ -108,14 +107,6 @@ def verify(options: argparse.Namespace, config: Config) -> int:
     from autograder.release import verifying
 
     return int(not verifying.verify(config, options.config))
-
-
-def batch(options: argparse.Namespace, config: Config) -> int:
-    """Grade a whole class."""
-    from autograder.batch import grade_class
-
-    grade_class(options.path, options.out, config, options.jobs)
-    return 0
 
 
 if __name__ == "__main__":

@@ -26,6 +26,7 @@ class Course:
     settings: dict[str, Settings] = field(default_factory=dict)
     slips: SlipPolicy = field(default_factory=SlipPolicy)
     submit_to: str = "Gradescope"
+    shipped: dict[str, str] = field(default_factory=dict)  # each file of code -> its fingerprint
 
     @classmethod
     def load(cls) -> Course:

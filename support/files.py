@@ -1,6 +1,7 @@
-"""The one way in which we write a file."""
+"""Writing a file, and knowing it again."""
 
 import os
+import zlib
 from pathlib import Path
 
 
@@ -16,3 +17,9 @@ def write_atomically(path: Path, content: bytes | str) -> None:
         raise OSError(error.errno, error.strerror, str(path)) from None
     finally:
         partial.unlink(missing_ok=True)
+
+
+def fingerprint(content: bytes) -> str:
+    """Tell an edited file from an untouched one, whatever an editor or git did to its line ends."""
+    lines = content.removeprefix(b"\xef\xbb\xbf").strip().splitlines()
+    return f"{zlib.crc32(b'|'.join(lines)):08x}"

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
@@ -10,51 +9,23 @@ import jinja2
 from markdown_it import MarkdownIt
 
 from autograder import ROOT
-from autograder.course.config import Config, part_names, public_part
+from autograder.course.config import Config, public_part
 from autograder.course.parts import module_name
-from autograder.release import Files, markers
+from autograder.release import Files
+from autograder.release.stencil import read_folder, starter_files, stencil
 from support.checks.parts import SHARED
 from support.course import Course
+from support.files import fingerprint
+
+__all__ = ["course", "handout", "read_folder", "staff", "stencil"]
 
 TEMPLATES = ROOT / "autograder" / "handout"
 # Stored under other names, so that git and packaging tools do not act on them here.
 RENAMED = {"gitignore": ".gitignore", "workflow.yml": ".github/workflows/check.yml"}
 
 
-def read_folder(folder: Path) -> Files:
-    """Read a folder with Unix line ends, without what tools and editors leave in it."""
-    files = {}
-    for path in sorted(folder.rglob("*")):
-        name = path.relative_to(folder)
-        litter = any(part.startswith(".") or part == "__pycache__" for part in name.parts)
-        if path.is_file() and not litter and not path.name.endswith(("~", ".orig", ".bak")):
-            data = path.read_bytes()
-            files[name.as_posix()] = data if b"\0" in data else data.replace(b"\r\n", b"\n")
-    return files
-
-
-def stencil(parts_on: Collection[str]) -> Files:
-    """Strip the solution, keeping the files that those parts need or that belong to none."""
-    needs = {name: _files_of(name) for name in part_names()}
-    off = set().union(*needs.values()) - set().union(*(needs[name] for name in parts_on))
-    files = {}
-    for name, data in read_folder(ROOT / "solution").items():
-        if name.endswith(".py"):
-            data = markers.strip(
-                data.decode("utf-8-sig"), f"solution/{name}", parts_on, needs
-            ).encode()
-        if name not in off and data.strip():
-            files[name] = data
-    return files
-
-
-def _files_of(name: str) -> set[str]:
-    part = public_part(name)
-    return set(filter(None, (part.file, *part.extra_files, *part.complete_files)))
-
-
 def handout(config: Config) -> Files:
-    files = stencil(config.enabled)
+    files = starter_files(config)
     for name, data in read_folder(ROOT / "support").items():
         path = PurePosixPath(name).with_suffix("").parts
         if path[:2] != ("checks", "parts") or path[2] in (
@@ -64,7 +35,8 @@ def handout(config: Config) -> Files:
             *config.enabled,
         ):
             files[f"support/{name}"] = data
-    files["support/course.json"] = course(config).to_json().encode()
+    shipped = {name: fingerprint(data) for name, data in files.items()}
+    files["support/course.json"] = replace(course(config), shipped=shipped).to_json().encode()
     files |= {
         RENAMED.get(name, name): data for name, data in read_folder(TEMPLATES / "files").items()
     }

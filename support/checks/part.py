@@ -97,6 +97,7 @@ class Sample:
     files: Mapping[str, str]  # the texts that replace the solution's
     faulty: bool = False
     diagnosis: str | None = None  # what a faulty one must be told
+    telltales: tuple[str, ...] = ()  # texts that would give it away, if the handout held them
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -112,6 +113,7 @@ class Part:
     grade: Callable[[Context], Sequence[Verdict | None]]
 
     file: str | None = None  # the student's file that it grades
+    other_suffixes: Sequence[str] = ()  # under which that file may come instead, such as ".pdf"
     extra_files: Sequence[str] = ()  # more of the solution's files that its handout needs
     complete_files: Sequence[str] = ()  # likewise, but complete: grading uses our copy of these
 
