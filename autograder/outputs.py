@@ -1,0 +1,131 @@
+"""A folder that a command writes into, without ever destroying what somebody else put there."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+from collections.abc import Callable, Collection, Iterable, Mapping
+from contextlib import suppress
+from pathlib import Path
+
+from autograder import StaffError
+from support.files import write_atomically
+
+NAMED = 10  # files in one refusal
+
+
+class OutputFolder:
+    """Knows by their hashes which files of `folder` are still as `command` left them.
+
+    A command calls `check` before its work, `write` for each file, and `finish` at the end; or
+    `replace_all` for the three at once. Names are relative to the folder, with forward slashes.
+    `recognise(name, content)` vouches for a file that is in no manifest, because it was written
+    before the command kept one.
+    """
+
+    def __init__(
+        self,
+        folder: Path,
+        command: str,
+        force: bool = False,
+        recognise: Callable[[str, bytes], bool] = lambda name, content: False,
+    ) -> None:
+        self.folder, self.command, self.force, self.recognise = folder, command, force, recognise
+        self.manifest = folder / f".searchlab-{command}.json"
+        # A file is noted here before it is written, so that a run that is cut short loses track
+        # of nothing, and the manifest is written once however many files there are.
+        self.journal = folder / f".searchlab-{command}.journal"
+        self.hashes = self._read_hashes()
+
+    def is_ours(self, name: str) -> bool:
+        """Say whether the file exists, and is as the command wrote it."""
+        path = self.folder / name
+        if path.is_symlink() or not path.is_file():
+            return False
+        content = path.read_bytes()
+        if name in self.hashes:
+            return _hash(content) in self.hashes[name]
+        return self.recognise(name, content)
+
+    def check(self, names: Iterable[str]) -> None:
+        """Refuse, naming them, if any of these files is somebody else's or has been edited."""
+        if refusals := [why for name in names if (why := self._obstacle(name))]:
+            more = [f"and {len(refusals) - NAMED} more"] if len(refusals) > NAMED else []
+            raise StaffError("\n  ".join([*list(dict.fromkeys(refusals))[:NAMED], *more]))
+
+    def write(self, name: str, content: bytes | str) -> None:
+        data = content.encode(errors="backslashreplace") if isinstance(content, str) else content
+        unchanged = self._holds(name, data)
+        self.check([] if unchanged else [name])
+        self.folder.mkdir(parents=True, exist_ok=True)
+        try:
+            with self.journal.open("a", encoding="utf-8") as journal:
+                journal.write("\n" + json.dumps({name: _hash(data)}))
+        except OSError as error:
+            raise OSError(error.errno, error.strerror, str(self.folder / name)) from None
+        self.hashes.setdefault(name, set()).add(_hash(data))
+        if not unchanged:
+            write_atomically(self.folder / name, data)
+
+    def remove(self, name: str) -> bool:
+        """Delete a file if it is ours, and the folders that this empties. Say whether it was."""
+        path = self.folder / name
+        if not (path.resolve().is_relative_to(self.folder.resolve()) and self.is_ours(name)):
+            return False
+        path.unlink()
+        with suppress(OSError):
+            for parent in list(Path(name).parents)[:-1]:
+                (self.folder / parent).rmdir()
+        return True
+
+    def finish(self, keep: Collection[str] | None = None) -> None:
+        """Write the manifest. Given `keep`, first remove every other file of ours."""
+        self.hashes = self._read_hashes()  # with what other processes of this run have written
+        for name in self.hashes.keys() - keep if keep is not None else ():
+            self.remove(name)
+        manifest = {}
+        for name, hashes in sorted(self.hashes.items()):
+            if (path := self.folder / name).is_file():
+                now = _hash(path.read_bytes())
+                manifest[name] = now if now in hashes else min(hashes)  # edited stays edited
+        write_atomically(self.manifest, json.dumps(manifest, indent=1))
+        self.journal.unlink(missing_ok=True)
+
+    def replace_all(self, files: Mapping[str, bytes]) -> None:
+        """Make these the command's only files here. If one is in the way, write nothing."""
+        self.check(name for name, data in files.items() if not self._holds(name, data))
+        for name, data in files.items():
+            self.write(name, data)
+        self.finish(keep=files)
+
+    def _holds(self, name: str, data: bytes) -> bool:
+        path = self.folder / name
+        return path.is_file() and not path.is_symlink() and path.read_bytes() == data
+
+    def _obstacle(self, name: str) -> str | None:
+        path = self.folder / name
+        if path.is_dir() and not path.is_symlink():
+            return f"{path} is in the way, and is a folder: move it"
+        if file := next((parent for parent in path.parents if parent.is_file()), None):
+            return f"{file} is in the way, and is not a folder: move it"
+        if self.force or not (path.exists() or path.is_symlink()) or self.is_ours(name):
+            return None
+        why = f"{self.command} did not write it"
+        if name in self.hashes:
+            why = f"was edited after {self.command} wrote it"
+        return f"{path} is in the way, and {why}: move it, or replace it with --force"
+
+    def _read_hashes(self) -> dict[str, set[str]]:
+        """A damaged record vouches for nothing, so its files are treated as somebody else's."""
+        records = [self.manifest.read_bytes()] if self.manifest.is_file() else []
+        records += self.journal.read_bytes().splitlines() if self.journal.is_file() else []
+        hashes: dict[str, set[str]] = {}
+        for record in records:
+            with suppress(ValueError, TypeError):
+                for name, digest in dict(json.loads(record)).items():
+                    hashes.setdefault(str(name), set()).add(str(digest))
+        return hashes
+
+
+def _hash(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
