@@ -9,9 +9,9 @@ from pathlib import Path, PurePosixPath
 
 from autograder import ROOT
 from autograder.course.config import Config
-from autograder.intake.upload import Item, Refused, Upload
 from support.checks.student import Submission
 from support.checks.trouble import printable
+from support.checks.uploads.listing import Item, Refused, Upload
 
 MAX_FILE_BYTES = 2 * 2**20
 MAX_TOTAL_BYTES = 20 * 2**20
@@ -24,16 +24,18 @@ COPY_MARKS = re.compile(r"^copy of |(?: ?\(\d+\)|[ _-]+copy(?: \d+)?|[ -]\d+)*(?
 
 
 def take_in_for(
-    config: Config, source: Path, folder: Path, also: Iterable[str] = ()
+    config: Config, source: Path | Upload, folder: Path, also: Iterable[str] = ()
 ) -> tuple[Submission, list[str]]:
     """Take in the files of the parts that are on, and `also` those of some others."""
     files = (config.staff_part(name).file for name in (*config.enabled, *also))
     return take_in(source, [file for file in dict.fromkeys(files) if file], folder)
 
 
-def take_in(source: Path, wanted: Collection[str], folder: Path) -> tuple[Submission, list[str]]:
+def take_in(
+    source: Path | Upload, wanted: Collection[str], folder: Path
+) -> tuple[Submission, list[str]]:
     """Fill `folder` from the folder or zip `source`. Return it, and notes for the student."""
-    upload = Upload(source)
+    upload = source if isinstance(source, Upload) else Upload(source)
     notes, items = upload.notes, _unpacked(upload, wanted)
     notes += _edits_to_ours(items)
     items = [item for item in items if not _ours(item.path)]
@@ -61,6 +63,7 @@ def take_in(source: Path, wanted: Collection[str], folder: Path) -> tuple[Submis
     for place in {".", *(os.path.dirname(path) for path in files.values())}:
         (folder / place / GIVEN).write_bytes((ROOT / "solution" / GIVEN).read_bytes())
     notes = [printable(note, 600) for note in dict.fromkeys(notes)]
+    upload.close()
     return Submission(folder, files, absent), notes[:MOST_NOTES]
 
 
