@@ -88,23 +88,41 @@ def test_no_path_is_none_even_with_cycles(algorithm):
     assert stats["path_length"] == 0
 
 
-def test_bfs_finds_the_nearest_goal_and_counts_only_expansions():
-    path, stats = search.bfs(graph("SA1 SB1 SC1 AD1 DH1 BG1 CE1 EH1", goals="GH"))
+@pytest.mark.parametrize("algorithm", ALGORITHMS)
+def test_the_statistics_of_a_wide_start_and_a_long_tail(algorithm):
+    _, stats = algorithm(graph("SA1 SB1 SC1 SD1 SE1 AF1 FH1 HI1"))
+    assert 9 <= stats["states_expanded"] <= 10
+    assert 3 <= stats["max_frontier_size"] <= 6
+
+
+@pytest.mark.parametrize("algorithm", ALGORITHMS)
+def test_only_expansions_are_counted(algorithm):
+    _, stats = algorithm(graph("SA1 SB1 SC1 SD1", goals="ABCD"))
+    assert stats["states_expanded"] <= 2
+
+
+# END HIDDEN
+# BEGIN PART bfs
+# BEGIN HIDDEN
+def test_bfs_finds_the_nearest_goal():
+    path, _ = search.bfs(graph("SA1 SB1 SC1 AD1 DH1 BG1 CE1 EH1", goals="GH"))
     assert path == ["S", "B", "G"]
-    assert stats["states_expanded"] <= 6
 
 
-def test_bfs_reports_its_largest_frontier():
-    _, stats = search.bfs(graph("SA1 SB1 SC1 SD1 SE1 AF1 FH1 HG1"))
-    assert 4 <= stats["max_frontier_size"] <= 6
-
-
+# END HIDDEN
+# END PART
+# BEGIN PART dfs
+# BEGIN HIDDEN
 def test_dfs_follows_one_branch_to_its_end():
     _, stats = search.dfs(graph("SA1 AB1 BC1 CG1 SD1 DE1 EF1 FH1", goals="GH"))
     assert stats["states_expanded"] <= 5
 
 
-def test_astar_counts_only_expansions_and_uses_its_heuristic():
+# END HIDDEN
+# END PART
+# BEGIN PART astar
+# BEGIN HIDDEN
+def test_astar_uses_its_heuristic():
     _, stats = search.astar(graph("SA1 SB1 SC1 SD1 SG3", A=9, B=9, C=9, D=9))
     assert stats["states_expanded"] <= 2
 
@@ -130,3 +148,4 @@ def test_astar_never_compares_states():
 
 
 # END HIDDEN
+# END PART

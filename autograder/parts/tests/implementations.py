@@ -1,17 +1,21 @@
-"""Makes correct and faulty implementations by editing the solution, so that none can drift."""
+"""Makes correct and faulty implementations by editing the frozen code in base/."""
 
 from __future__ import annotations
 
 import ast
 import marshal
+import re
+from collections.abc import Collection, Mapping
 from functools import cache
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 import msgspec
+from msgspec.structs import replace
 
-from autograder import ROOT, StaffError
+from autograder import StaffError
 
+BASE = Path(__file__).with_name("base")
 FILES = {"bfs": "search.py", "dfs": "search.py", "astar": "search.py", "puzzle": "eight_puzzle.py"}
 
 
@@ -23,19 +27,20 @@ class Implementation(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     about: str
     edits: tuple[tuple[str, str], ...]
     hint: str = ""
+    diagnosis: str | None = None
+    test: str = ""
 
     @property
     def group(self) -> str:
         return self.name.partition("-")[0]
 
     def source(self, part: str) -> str:
-        text = _solution(FILES[part])
+        text = _base(FILES[part])
         for old, new in self.edits if part in self.parts else ():
             if text.count(old) != 1:
-                table = "faulty.toml" if self.hint else "correct.toml"
                 raise StaffError(
-                    f"autograder/parts/tests/{table}: {self.name} no longer applies, because "
-                    f"solution/{FILES[part]} has {old!r} {text.count(old)} times, not once"
+                    f"{self.name} no longer applies, because {BASE / FILES[part]} has {old!r} "
+                    f"{text.count(old)} times, not once"
                 )
             text = text.replace(old, new)
         return text
@@ -43,12 +48,25 @@ class Implementation(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     def bytecode(self) -> dict[str, str]:
         return {part: _compiled(self.source(part)) for part in FILES}
 
+    def only_in(self, parts: Collection[str]) -> Implementation:
+        """Return a copy whose other parts are not edited."""
+        return replace(self, parts=tuple(part for part in self.parts if part in parts))
+
+    def telltales(self) -> tuple[str, ...]:
+        """Its name, and whatever it adds that is too long to stand anywhere by chance."""
+        added = [new for _, new in self.edits if len(re.findall(r"\w+|\S", new)) >= 11]
+        return (self.name, *(new for new in added if new not in _base(FILES[self.parts[0]])))
+
+
+def from_table(name: str, table: Mapping[str, Any]) -> Implementation:
+    return msgspec.convert({**table, "name": name}, Implementation)
+
 
 def _read(file: str) -> tuple[Implementation, ...]:
     path = Path(__file__).with_name(file)
     try:
         tables = msgspec.toml.decode(path.read_text(encoding="utf-8-sig"))
-        return tuple(msgspec.convert({"name": n, **tables[n]}, Implementation) for n in tables)
+        return tuple(from_table(name, table) for name, table in tables.items())
     except msgspec.MsgspecError as error:
         raise StaffError(f"{path}: {error}") from None
 
@@ -59,8 +77,8 @@ FAULTY = _read("faulty.toml")
 
 
 @cache
-def _solution(file: str) -> str:
-    return (ROOT / "solution" / file).read_text(encoding="utf-8-sig")
+def _base(file: str) -> str:
+    return (BASE / file).read_text(encoding="utf-8")
 
 
 @cache
