@@ -33,7 +33,7 @@ def stencil(parts_on: Collection[str]) -> Files:
     off = set().union(*needs.values()) - set().union(*(needs[name] for name in parts_on))
     files = {}
     for name, data in read_folder(ROOT / "solution").items():
-        if name.endswith(".py"):
+        if name.endswith((".py", ".md", ".txt")):
             data = markers.strip(
                 data.decode("utf-8-sig"), f"solution/{name}", parts_on, needs
             ).encode()
