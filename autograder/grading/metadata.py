@@ -1,0 +1,143 @@
+"""Gradescope's submission_metadata.json: who submitted, when, and how their earlier runs went."""
+
+from __future__ import annotations
+
+import json
+import math
+from collections.abc import Iterable
+from contextlib import suppress
+from datetime import datetime
+from itertools import takewhile
+from pathlib import Path
+from typing import Annotated, Any
+
+import msgspec
+from msgspec import Meta, Struct
+
+from support.checks.engine import OUR_FAULT
+from support.checks.scoring import total
+
+Moment = Annotated[datetime, Meta(tz=True)]
+UNREADABLE = (OSError, ValueError, msgspec.MsgspecError)
+COULD_NOT_START = "The grader could not start."  # how run_autograder's own result begins
+
+
+class Dates(Struct):
+    due_date: Moment | None = None
+
+
+class User(Struct):
+    assignment: Dates | None = None  # their own dates, after an extension
+
+
+class Earlier(Struct):
+    submission_time: Moment
+    score: Any = None
+    autograder_error: Any = False
+    results: dict[str, Any] | None = None  # only the latest submission has them
+
+    @property
+    def earned(self) -> float | None:
+        """Its score, or None if it never got one."""
+        results = self.results or {}
+        by_test = [_number(test.get("score")) for test in results.get("tests") or ()]
+        summed = total(filter(None, by_test)) if set(by_test) - {None} else None
+        known = (_number(self.score), _number(results.get("score")), summed)
+        return next((score for score in known if score is not None), None)
+
+    @property
+    def extra_data(self) -> dict[str, Any]:
+        return (self.results or {}).get("extra_data") or {}
+
+    @property
+    def never_started(self) -> bool:
+        return str((self.results or {}).get("output")).startswith(COULD_NOT_START)
+
+
+class Metadata(Struct):
+    created_at: Moment
+    assignment: Dates | None = None
+    users: list[User] | None = None
+    previous_submissions: list[Earlier] | None = None
+
+    @property
+    def due(self) -> datetime | None:
+        own = [(user.assignment or Dates()).due_date for user in self.users or []]
+        return group_deadline((self.assignment or Dates()).due_date, own)
+
+    @property
+    def earlier(self) -> list[Earlier]:
+        """The submissions before this one, oldest first. A regrade is also told of later ones."""
+        runs = [r for r in self.previous_submissions or [] if r.submission_time < self.created_at]
+        return sorted(runs, key=lambda run: run.submission_time)
+
+    @property
+    def failed_runs(self) -> set[datetime]:
+        """The times of the submissions on which the grader failed.
+
+        Older results are not shown to us, so each result hands this list on in its extra_data.
+        """
+        failed = set()
+        for run in self.previous_submissions or []:
+            failed |= msgspec.convert(run.extra_data.get("failed_runs", []), set[datetime])
+            if run.autograder_error or grader_failed(run.results or {}):
+                failed.add(run.submission_time)
+            if run.never_started:
+                # That result hands nothing on, so the zeros just before it are taken for its like.
+                before = [r for r in self.earlier[::-1] if r.submission_time < run.submission_time]
+                zeros = takewhile(lambda r: not r.earned and not r.results, before)
+                failed |= {r.submission_time for r in (run, *zeros)}
+        return failed
+
+    @property
+    def attempts(self) -> list[Earlier]:
+        """The earlier submissions that got a fair score, oldest first."""
+        failed = self.failed_runs
+        return [r for r in self.earlier if r.earned is not None and r.submission_time not in failed]
+
+    @property
+    def best_earlier(self) -> Earlier | None:
+        """The first submission with the highest score so far, unless that is nothing."""
+        scored = [run for run in self.earlier if run.earned]
+        return max(scored, key=lambda run: run.earned or 0, default=None)
+
+
+class Submitter(Struct):
+    email: Any = None
+
+
+class Submitters(Struct):
+    """The same file, less all that could keep the addresses from being read."""
+
+    users: list[Submitter | None]
+
+
+def group_deadline(usual: datetime | None, own: Iterable[datetime | None]) -> datetime | None:
+    """Return the latest deadline of any member. Those with none of their own have the usual."""
+    return max(filter(None, [each or usual for each in own] or [usual]), default=None)
+
+
+def read_metadata(path: Path) -> Metadata:
+    """Raise one of UNREADABLE if the dates cannot be made out."""
+    return msgspec.convert(json.loads(path.read_bytes()), Metadata, strict=False)
+
+
+def read_submitters(path: Path) -> list[str]:
+    """Return the email addresses that the file gives, which may be none."""
+    with suppress(*UNREADABLE):
+        users = msgspec.convert(json.loads(path.read_bytes()), Submitters).users
+        emails = [user.email.strip() for user in users if user and isinstance(user.email, str)]
+        return [email for email in emails if email]
+    return []
+
+
+def grader_failed(results: dict[str, Any]) -> bool:
+    """Say whether any check in a results.json was lost through our fault."""
+    extras = [test.get("extra_data") or {} for test in results.get("tests") or ()]
+    return any(OUR_FAULT in (e.get("diagnosis"), e.get("further_diagnosis")) for e in extras)
+
+
+def _number(value: Any) -> float | None:
+    with suppress(TypeError, ValueError):
+        return float(value) if math.isfinite(float(value)) else None
+    return None
