@@ -8,6 +8,7 @@ Cell = tuple[int, int]
 
 STRAIGHT = ((-1, 0), (1, 0), (0, -1), (0, 1))
 DIAGONAL = ((-1, -1), (-1, 1), (1, -1), (1, 1))
+FEW_GOALS = 10  # which are quicker to try one by one
 
 
 def moves(costs: Sequence[Sequence[float]], cell: Cell, diagonal: bool) -> dict[Cell, float]:
@@ -32,6 +33,25 @@ def estimate(cell: Cell, goals: Iterable[Cell], diagonal: bool) -> float:
     saved = 2 - math.sqrt(2) if diagonal else 0  # by one diagonal move in place of two straight
     gaps = ((abs(cell[0] - row), abs(cell[1] - column)) for row, column in goals)
     return min((rows + columns - saved * min(rows, columns) for rows, columns in gaps), default=0)
+
+
+def estimates(height: int, width: int, goals: Iterable[Cell], diagonal: bool) -> dict[Cell, float]:
+    """Return `estimate` for every cell, in a time that does not grow with the number of goals.
+
+    A cell's nearest goal is also the nearest to one of its neighbours, so one sweep down the grid
+    and one sweep up pass the right goal to every cell.
+    """
+    cells = [(row, column) for row in range(height) for column in range(width)]
+    nearest = {goal: goal for goal in goals}
+    if len(nearest) <= FEW_GOALS:
+        return {cell: estimate(cell, nearest, diagonal) for cell in cells}
+    for sweep, back in ((cells, -1), (cells[::-1], 1)):
+        for cell in sweep:
+            row, column = cell
+            passed = [(row, column + back), *((row + back, column + side) for side in (-1, 0, 1))]
+            if offered := {nearest[other] for other in (cell, *passed) if other in nearest}:
+                nearest[cell] = min(offered, key=lambda goal: estimate(cell, [goal], diagonal))
+    return {cell: estimate(cell, [nearest[cell]], diagonal) for cell in cells}
 
 
 def carve(width: int, height: int, rng: random.Random, loops: float) -> list[list[int]]:

@@ -53,16 +53,19 @@ class Maze(SearchProblem[Cell]):
         diagonal: bool | None = None,
         start: Cell | None = None,
         goals: Iterable[Cell] | None = None,
+        most_cells: int = maze_files.MAX_CELLS,
     ) -> Maze:
         """Read a UTF-8 file that holds a drawing, or a Moving AI map if its name ends in .map.
 
         A map moves eight ways and marks no start or goal. Pass them; otherwise its first and
-        last open cells are used.
+        last open cells are used. A maze of more than `most_cells` is refused before it is built.
         """
         is_map = Path(path).suffix.lower() == ".map"
         read = maze_files.read_map if is_map else maze_files.read_drawing
         try:
-            grid, own_start, own_goals = read(Path(path).read_text(encoding="utf-8-sig"))
+            with open(path, encoding="utf-8-sig") as file:
+                text = file.read(maze_files.MAX_CHARACTERS + 1)
+            grid, own_start, own_goals = read(text, most_cells)
             return cls(
                 grid,
                 own_start if start is None else start,

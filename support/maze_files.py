@@ -7,17 +7,19 @@ from support.grids import Cell
 Layout = tuple[list[list[int]], Cell, list[Cell]]
 
 MAX_CELLS = 4_000_000
+MAX_CHARACTERS = 2 * MAX_CELLS  # of a file, in which each cell may have a line to itself
 DRAWING = {"#": 0, ".": 1, " ": 1, "S": 1, "G": 1} | {str(cost): cost for cost in range(1, 10)}
 # Water cannot be entered from land, so for a walker it is a wall.
 TERRAIN = dict.fromkeys(".GS", 1) | dict.fromkeys("@OTW", 0)
 
 
-def read_drawing(text: str) -> Layout:
+def read_drawing(text: str, most_cells: int = MAX_CELLS) -> Layout:
     """Read a maze drawn with # . 1-9 S G. Indentation and blank lines around it are ignored."""
-    rows = _rows(text.removeprefix("\ufeff").replace("\N{NO-BREAK SPACE}", " "))
+    rows = _rows(text.removeprefix("\ufeff").replace("\N{NO-BREAK SPACE}", " "), most_cells)
     indent = min((len(row) - len(row.lstrip()) for row in rows.values() if row), default=0)
     rows = {number: row[indent:] for number, row in rows.items()}
     width = max(map(len, rows.values()), default=0)
+    _refuse_if_larger(width * len(rows), most_cells)
     # Trailing spaces are open cells, as far as the widest row reaches. Once an editor has
     # stripped them the row is merely short, and nothing says what it held.
     typed = text.splitlines()
@@ -34,12 +36,13 @@ def read_drawing(text: str) -> Layout:
     return costs, starts[0], [cell for mark, cell in marked if mark == "G"]
 
 
-def read_map(text: str) -> Layout:
+def read_map(text: str, most_cells: int = MAX_CELLS) -> Layout:
     """Read a Moving AI map. Its first and last open cells stand in for a start and a goal."""
     header = re.match(r"\s*type\s+octile\s+height\s+(\d+)\s+width\s+(\d+)\s+map\b", text, re.I)
     if not header:
         raise ValueError("a map begins with the lines 'type octile', 'height H', 'width W', 'map'")
-    rows = _rows("\n" * header[0].count("\n") + text[header.end() :])
+    rows = _rows("\n" * header[0].count("\n") + text[header.end() :], most_cells)
+    _refuse_if_larger(int(header[2]) * len(rows), most_cells)
     costs = _costs(rows, TERRAIN, int(header[2]))
     if len(costs) != int(header[1]):
         raise ValueError(f"the header says height {header[1]}, but there are {len(costs)} rows")
@@ -49,20 +52,22 @@ def read_map(text: str) -> Layout:
     return costs, cells[0], cells[-1:]
 
 
-def _rows(text: str) -> dict[int, str]:
+def _refuse_if_larger(cells: int, most_cells: int) -> None:
+    if cells > most_cells:
+        raise ValueError(f"the maze is too large: it may have at most {most_cells:,} cells")
+
+
+def _rows(text: str, most_cells: int) -> dict[int, str]:
     """Map line numbers to lines, from the first that holds something to the last."""
-    if len(text) > 2 * MAX_CELLS:
-        raise ValueError(f"a maze may have at most {MAX_CELLS:,} cells")
-    rows = {number: line.rstrip() for number, line in enumerate(text.splitlines(), 1)}
-    filled = [number for number, row in rows.items() if row]
-    return {
-        number: row for number, row in rows.items() if filled and filled[0] <= number <= filled[-1]
-    }
+    if len(text) > MAX_CHARACTERS:
+        _refuse_if_larger(len(text), most_cells)
+    lines = text.rstrip().splitlines()
+    first = len(lines) - len(text.strip().splitlines())
+    _refuse_if_larger(len(lines) - first, most_cells)
+    return {number: line.rstrip() for number, line in enumerate(lines[first:], first + 1)}
 
 
 def _costs(rows: dict[int, str], legend: dict[str, int], width: int) -> list[list[int]]:
-    if width * len(rows) > MAX_CELLS:
-        raise ValueError(f"a maze may have at most {MAX_CELLS:,} cells")
     for number, row in rows.items():
         if unknown := [mark for mark in row if mark not in legend]:
             raise ValueError(

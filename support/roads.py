@@ -40,6 +40,30 @@ STRAIGHT_TO_BUCHAREST = {
     "Zerind": 374,
 }
 
+# Where to draw each city: (east, south), on a map that is 100 wide and 60 high.
+PLACES = {
+    "Arad": (0, 17),
+    "Bucharest": (66, 49),
+    "Craiova": (34, 57),
+    "Drobeta": (15, 55),
+    "Eforie": (100, 56),
+    "Fagaras": (45, 25),
+    "Giurgiu": (60, 60),
+    "Hirsova": (94, 44),
+    "Iasi": (81, 13),
+    "Lugoj": (15, 40),
+    "Mehadia": (16, 47),
+    "Neamt": (67, 7),
+    "Oradea": (9, 0),
+    "Pitesti": (48, 42),
+    "Rimnicu Vilcea": (30, 33),
+    "Sibiu": (25, 23),
+    "Timisoara": (1, 33),
+    "Urziceni": (78, 44),
+    "Vaslui": (89, 26),
+    "Zerind": (4, 8),
+}
+
 
 def romania(start: str = "Arad") -> DirectedGraph:
     """Drive from `start` to Bucharest, with the straight-line distance as the heuristic."""

@@ -3,6 +3,8 @@
 import doctest
 import math
 import pkgutil
+import random
+import tracemalloc
 from importlib import import_module
 
 import networkx
@@ -11,8 +13,9 @@ import pytest
 
 import support
 from solution.search import astar, bfs
-from support import DirectedGraph, Maze, ProblemState, StateProblem, audit_heuristic, romania
+from support import DirectedGraph, Maze, ProblemState, StateProblem, audit_heuristic, grids, romania
 from support.audit import Inconsistency, Overestimate
+from support.checks.parts.searches.maze_case import maze_case
 from support.distances import all_edges
 
 
@@ -174,3 +177,41 @@ def test_astar_waits_for_the_cheaper_way_to_the_goal():
     edges = [("S", "A", 1), ("A", "G", 100), ("S", "B", 10), ("B", "G", 10)]
     graph = DirectedGraph.from_edges(edges, "S", ["G"], {"A": 1, "B": 10})
     assert cost(graph, astar(graph)[0]) == 20
+
+
+@pytest.mark.parametrize("load", [Maze.load, maze_case])
+def test_a_gigabyte_is_refused_without_being_read(load, tmp_path):
+    with open(tmp_path / "huge.txt", "wb") as file:
+        file.write(b"S.G\n")
+        file.truncate(2**30)
+    tracemalloc.start()
+    with pytest.raises(ValueError, match=r"huge.txt: the maze is too large"):
+        load(str(tmp_path / "huge.txt"))
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 50e6
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("wide.txt", "?" * 100_001),
+        ("tall.txt", "?\n" * 100_001),
+        ("square.txt", ("?" * 400 + "\n") * 400),
+        ("square.map", "type octile\nheight 400\nwidth 400\nmap\n" + ("?" * 400 + "\n") * 400),
+    ],
+    ids=lambda value: value[:10],
+)
+def test_an_oversized_maze_is_refused_before_its_cells_are_looked_at(name, text, tmp_path):
+    (tmp_path / name).write_text(text)
+    with pytest.raises(ValueError, match="at most 100,000 cells"):
+        maze_case(str(tmp_path / name))
+
+
+@pytest.mark.parametrize("diagonal", [False, True])
+@pytest.mark.parametrize("count", [0, 1, 11, 14, 60])
+def test_the_sweeps_find_each_cells_nearest_goal(count, diagonal):
+    cells = [(row, column) for row in range(23) for column in range(31)]
+    goals = random.Random(count).sample(cells, count)
+    expected = {cell: grids.estimate(cell, goals, diagonal) for cell in cells}
+    assert grids.estimates(23, 31, goals, diagonal) == pytest.approx(expected)

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from pathlib import Path
 
+from support import grids
 from support.checks.parts.searches.case import Case
 
 MOST_CELLS = 100_000
@@ -12,7 +14,9 @@ MOST_CELLS = 100_000
 def maze_case(path: str) -> Case:
     from support.maze import Maze
 
-    maze = Maze.load(path)
-    if maze.grid.size > MOST_CELLS:
-        raise ValueError(f"{path} has {maze.grid.size:,} cells, and the limit is {MOST_CELLS:,}")
-    return Case.of_maze(Path(path).name, maze.grid.tolist(), maze.start, maze.goals, maze.diagonal)
+    maze = Maze.load(path, most_cells=MOST_CELLS)
+    grid = maze.grid.tolist()
+    # Case.of_maze would measure from every cell to every goal, and a file may have thousands.
+    case = Case.of_maze(Path(path).name, grid, maze.start, (), maze.diagonal)
+    h = grids.estimates(len(grid), len(grid[0]), maze.goals, maze.diagonal)
+    return replace(case, goals=maze.goals, h={cell: h[cell] for cell in case.edges})

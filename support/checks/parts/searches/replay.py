@@ -8,6 +8,7 @@ from __future__ import annotations
 import heapq
 import math
 from collections.abc import Callable
+from functools import cached_property
 from itertools import repeat
 from typing import Any
 
@@ -38,7 +39,7 @@ class Replay:
         return 0
 
     def scores(self, state: Any) -> dict[str, float]:
-        """The figures to show beside a waiting state."""
+        """The figures to show beside a waiting state. The last is its priority."""
         return {"depth": self.g[state]}
 
     def expand(self, state: Any) -> list[Any]:
@@ -94,7 +95,20 @@ class LeastFirst(Replay):
     def scores(self, state: Any) -> dict[str, float]:
         if self.unit:
             return super().scores(state)
-        return {"g": self.g[state], "h": self.case.h.get(state, 0), "f": self._f(state)}
+        scores = {"g": self.g[state], "h": self.case.h.get(state, 0), "f": self._f(state)}
+        shown = {"g": "g", "h": "gh"}.get(self.formula, "ghf")
+        return {name: scores[name] for name in shown}
+
+    @cached_property
+    def formula(self) -> str:
+        """The priority, as a student would write it."""
+        if self.unit:
+            return "depth"
+        weights = {"g": self.priority(1, 0), "h": self.priority(0, 1)}
+        if not math.isclose(self.priority(3, 5), 3 * weights["g"] + 5 * weights["h"]):
+            return "f"
+        terms = [name if w == 1 else f"{w:g} * {name}" for name, w in weights.items() if w]
+        return terms[0] if terms in (["g"], ["h"]) else f"f = {' + '.join(terms) or 0}"
 
     def expand(self, state: Any) -> list[Any]:
         reached = super().expand(state)
@@ -120,6 +134,16 @@ class DepthFirst(Replay):
         self._readings: dict[str, list[tuple[Any, dict[Any, None]]]] = {
             reading: [(None, {case.start: None})] for reading in ("first", "latest")
         }
+        self.reading = "first"  # the one whose depths are shown
+        self.depths: dict[str, dict[Any, float]] = {"first": self.g, "latest": {case.start: 0}}
+
+    @property
+    def readings(self) -> list[str]:
+        """Those that have held so far."""
+        return list(self._readings)
+
+    def scores(self, state: Any) -> dict[str, float]:
+        return {"depth": self.depths[self.reading][state]}
 
     def _resumes_at(self, stack: list[tuple[Any, dict[Any, None]]], state: Any) -> int | None:
         """Return how much of `stack` stays when `state` is asked about, if it may be."""
@@ -148,6 +172,14 @@ class DepthFirst(Replay):
             if not resumed:
                 own = reached if name == "first" else self.case.edges[state]
                 self._readings[name].append((state, dict.fromkeys(own)))
+        if not resumed:
+            depths = self.depths["latest"]
+            below = depths.setdefault(state, 0) + 1
+            for successor in self.case.edges[state]:
+                if successor not in self.expanded:
+                    depths[successor] = below
+        if self._readings and self.reading not in self._readings:
+            [self.reading] = self._readings
         return reached
 
 
