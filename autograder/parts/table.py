@@ -2,20 +2,26 @@
 
 from dataclasses import replace
 
-from autograder.parts.puzzle import oracle
-from support.boards import BOARDS, GOAL, as_board
 from support.checks.part import Context, Verdict
 from support.checks.parts import table
+from support.checks.parts.table.reading import COLUMNS
 
-HEURISTICS = {"A*(tiles)": oracle.misplaced, "A*(dist)": oracle.manhattan}
+# The least and most in each column. These are stored because working them out takes the oracle
+# through 60,000 boards; tests/test_table.py holds them against it.
+RANGES = {
+    "A": ((2, 2), (2, 7), (2, 3), (2, 3)),
+    "B": ((6, 6), (32, 90), (6, 8), (6, 7)),
+    "C": ((8, 8), (91, 268), (8, 18), (8, 9)),
+    "D": ((10, 10), (338, 913), (20, 39), (10, 23)),
+    "E": ((10, 10), (338, 913), (20, 39), (10, 23)),
+    "F": ((12, 12), (914, 2389), (47, 98), (12, 18)),
+    "G": ((15, 15), (3370, 8456), (220, 375), (15, 53)),
+    "H": ((20, 20), (32488, 63307), (2393, 3854), (82, 216)),
+}
 
 
 def true_range(board: str, column: str) -> tuple[int, int]:
-    start, goal = as_board(BOARDS[board]), as_board(GOAL)
-    if column in HEURISTICS:
-        return oracle.astar_range(start, goal, HEURISTICS[column])
-    steps, bfs = oracle.steps_and_bfs_range(start, goal)
-    return (steps, steps) if column == "Steps" else bfs
+    return RANGES[board][COLUMNS.index(column)]
 
 
 def grade(context: Context) -> list[Verdict]:

@@ -25,6 +25,7 @@ BLANK = re.compile(r"(?i)[\W_]+|n/?a|tbd|todo|x+|timeout|none")
 class Table:
     cells: dict[tuple[str, str], int] = field(default_factory=dict)  # by (board, column)
     doubts: dict[tuple[str, str], str] = field(default_factory=dict)  # why a cell is unreadable
+    disputed: set[tuple[str, str]] = field(default_factory=set)  # doubted, as two rows differ
 
 
 def read_table(text: str) -> Table:
@@ -47,13 +48,13 @@ def read_table(text: str) -> Table:
             elif found := NUMBER.fullmatch(cell):
                 value = int(re.sub(r"\D", "", found[1]))
                 if table.cells.setdefault(key, value) != value:
-                    table.doubts[key] = f"lines {lines[key]} and {number} disagree: keep one table"
+                    table.doubts[key] = f"lines {lines[key]} and {number} disagree"
+                    table.disputed.add(key)
                 lines.setdefault(key, number)
             elif any(character.isdigit() for character in cell):
                 table.doubts.setdefault(key, f"{cell!a} on line {number} is not a whole number")
-    for key, why in table.doubts.items():
-        if "disagree" in why:
-            del table.cells[key]
+    for key in table.disputed:
+        del table.cells[key]
     return table
 
 

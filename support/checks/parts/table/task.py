@@ -15,16 +15,30 @@ MOST_EXPANSIONS = 100_000
 
 
 class CountedProblem(StateProblem):
-    expansions = 0
-    _last: ProblemState | None = None
+    def __init__(self, *arguments: Any) -> None:
+        super().__init__(*arguments)
+        self._calls = 0
+        self._expanded: list[ProblemState] = []  # asking again at once is no new expansion
 
     def get_successors(self, state: ProblemState) -> dict[Any, float]:
-        if state is not self._last:
-            self._last, self.expansions = state, self.expansions + 1
+        self._calls += 1
+        if not self._expanded or state is not self._expanded[-1]:
+            self._expanded.append(state)
             watchdog.progress()
-        if self.expansions > MOST_EXPANSIONS:
+        if len(self._expanded) > MOST_EXPANSIONS:
             raise errors.Stop("runaway", f"{MOST_EXPANSIONS:,} expansions")
         return super().get_successors(state)
+
+    def counts(self, claim: float | str) -> dict[str, int]:
+        """Return the search's `claim` beside the ways in which its calls can be counted."""
+        counted = len(self._expanded)
+        reported = counted if isinstance(claim, str) else int(claim)
+        return {
+            "reported": reported,
+            "counted": counted,
+            "fewest": len(set(self._expanded)) if reported < counted else counted,
+            "calls": self._calls,
+        }
 
 
 def solve(given: dict[str, Any], seen: dict[str, Any]) -> None:
@@ -42,9 +56,9 @@ def solve(given: dict[str, Any], seen: dict[str, Any]) -> None:
         solved = False
     if not solved:
         raise errors.Stop("wrong-type", f"{given['search']} gave no path from board to goal")
-    reported = plain_number(stats.get("states_expanded") if isinstance(stats, dict) else None)
-    seen.update(steps=len(path) - 1, counted=problem.expansions)
-    seen["reported"] = problem.expansions if isinstance(reported, str) else int(reported)
+    claim = plain_number(stats.get("states_expanded") if isinstance(stats, dict) else None)
+    seen.update(problem.counts(claim), steps=len(path) - 1)
 
 
-SOLVE = Task(solve, {"steps": int, "counted": int, "reported": int, "seconds": float})
+COUNTS = dict.fromkeys(("steps", "reported", "counted", "fewest", "calls"), int)
+SOLVE = Task(solve, COUNTS | {"seconds": float})
