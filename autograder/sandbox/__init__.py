@@ -7,7 +7,6 @@ import ctypes
 import errno
 import json
 import os
-import pwd
 import shutil
 import socket
 import stat
@@ -21,11 +20,11 @@ from functools import cache
 from pathlib import Path
 
 from autograder import ROOT
+from autograder.sandbox.users import claim_user
 from autograder.sandbox.warden import MAX_PROCESSES, Guarded
 from support.checks.process import Lost
 from support.checks.student import Limits
 
-USERS = range(41_000, 45_000)  # ids with no account, low enough for a container's id map
 SET_CHILD_SUBREAPER = 36
 
 PROTECTIONS = {
@@ -35,6 +34,7 @@ PROTECTIONS = {
     "network": "seccomp (needs Linux and libseccomp), so the network is open and a process can "
     "slip away and outlive the run",
     "memory": "a kernel limit on memory (needs Linux), so memory is only sampled",
+    "sampling": "a view of the worker's memory, so its processes together have no limit",
 }
 FORBIDDEN_CALLS = (
     *("socket", "io_uring_setup"),  # the network
@@ -121,10 +121,12 @@ class Sandbox:
         command = [sys.executable, "-S", "-B", "-c", start, json.dumps(plan)]
         worker = Guarded(command, scratch, env, self.limits.memory_mb)
         try:
-            self.missing |= PROTECTIONS.keys() - worker.receive(time.monotonic() + 60)["have"]
+            have = worker.receive(time.monotonic() + 60)["have"]
         except Lost as lost:
             worker.close()
             raise RuntimeError("the worker did not start") from lost
+        have += ["sampling"] if worker.can_sample() else []
+        self.missing |= PROTECTIONS.keys() - have
         return worker
 
     def close(self) -> None:
@@ -136,20 +138,13 @@ class Sandbox:
         """Return an id that no account or other sandbox has, or 0 if we cannot change user."""
         if os.geteuid() != 0 or sys.platform != "linux":
             return 0
-        for user in USERS:
-            try:
-                pwd.getpwuid(user)
-            except KeyError:
-                try:  # the name is a lock that the kernel frees however we end
-                    self._claim.bind(f"\0searchlab-user-{user}")
-                    os.chown(self._stage, 0, user)
-                except OSError as error:
-                    if error.errno == errno.EADDRINUSE:
-                        continue
-                    return 0
-                self._stage.chmod(0o750)
-                return user
-        return 0
+        user = claim_user(self._claim)
+        try:
+            os.chown(self._stage, 0, user)
+        except OSError:
+            return 0
+        self._stage.chmod(0o750)
+        return user
 
     def _library(self, program: Program) -> Path:
         """Stage the code that the worker imports."""

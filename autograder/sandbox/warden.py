@@ -36,12 +36,15 @@ class Guarded(Process):
         members = self._members()
         if len(members) > MAX_PROCESSES:
             raise Lost(Trouble("processes"))
-        # Resident sizes are cheap to read, but count shared pages once for each process.
-        if _memory(members, "rss") > self._memory and _memory(members, "pss") > self._memory:
+        if self._over_memory(members):
             raise Lost(Trouble("memory"))
         if _overfull(self._scratch):
             raise Lost(Trouble("disk"))
         self._inspected = time.monotonic()
+
+    def can_sample(self) -> bool:
+        """Say whether this system lets us read how much memory the worker holds."""
+        return _resident(self.popen.pid) > 0
 
     def sweep(self) -> None:
         if self._members() == [self.popen.pid]:
@@ -60,6 +63,18 @@ class Guarded(Process):
             while True:
                 os.waitpid(-self.popen.pid, 0)
 
+    def _over_memory(self, members: list[int]) -> bool:
+        # Resident sizes are cheap to read, but count shared pages once for each process.
+        resident = {pid: _resident(pid) for pid in members}
+        if sum(resident.values()) <= self._memory:
+            return False
+        try:
+            return sum(map(_proportional, members)) > self._memory
+        except (psutil.AccessDenied, AttributeError):  # as under Docker's defaults, and on macOS
+            # The worker waits while a fork of it runs, which shares its pages: count them once.
+            waiting = resident.pop(self.popen.pid, 0)
+            return max(waiting, sum(resident.values())) > self._memory
+
     def _signal_all(self, number: int) -> None:
         with suppress(ProcessLookupError, PermissionError):
             os.killpg(self.popen.pid, number)
@@ -75,14 +90,17 @@ class Guarded(Process):
         return members
 
 
-def _memory(pids: list[int], measure: str) -> int:
-    total = 0
-    for pid in pids:
-        with suppress(psutil.Error):
-            process = psutil.Process(pid)
-            info = process.memory_info() if measure == "rss" else process.memory_full_info()
-            total += getattr(info, measure, info.rss)
-    return total
+def _resident(pid: int) -> int:
+    with suppress(psutil.Error):
+        return psutil.Process(pid).memory_info().rss
+    return 0
+
+
+def _proportional(pid: int) -> int:
+    """Return a size in which each shared page is split among its holders."""
+    with suppress(psutil.NoSuchProcess):
+        return psutil.Process(pid).memory_full_info().pss
+    return 0
 
 
 def _overfull(scratch: Path) -> bool:
