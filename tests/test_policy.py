@@ -9,7 +9,8 @@ import pytest
 from autograder import ROOT, StaffError
 from autograder.cli import main
 from autograder.course.config import Attempts, Late, load_config
-from autograder.grading.policy import Metadata, attempt_allowed, late_penalty
+from autograder.grading import gradescope as entry_point
+from autograder.grading.policy import Metadata, attempt_allowed, late_penalty, penalty_at
 from toolkit import (
     CONFIG,
     CONFIG_FILE,
@@ -161,6 +162,16 @@ def test_late_penalty(hours, extensions, kept):
     assert late_penalty(parsed(metadata(hours, extensions)), Late()) == (1, "")
 
 
+def test_the_penalty_from_plain_times():
+    late, day = Late(True, 10), timedelta(days=1)
+    assert penalty_at(DUE + 2 * day, DUE, late)[0] == 0.8
+    assert penalty_at(DUE + 2 * day, DUE, late, [None, DUE + day])[0] == 0.9
+    assert penalty_at(DUE + 2 * day, None, late) == (1, "")
+
+
+OUR_FAULT = {"score": 0, "tests": [{"score": 0, "extra_data": {"diagnosis": "grader-error"}}]}
+
+
 @pytest.mark.parametrize(
     ("earlier", "allowed", "left"),
     [
@@ -169,6 +180,11 @@ def test_late_penalty(hours, extensions, kept):
         ([(-2, {}), (-1, {})], False, 0),
         ([(-24, {}), (-1, {})], True, 0),
         ([(-2, {"autograder_error": True}), (-1, {})], True, 0),
+        ([(-2, {"score": None}), (-1, {})], True, 0),
+        ([(-2, {"score": ""}), (-1, {"score": "NaN"})], True, 1),
+        ([(-2, {"score": 0}), (-1, {"score": 0})], False, 0),
+        ([(-2, {}), (-1, {"score": None, "results": {"tests": [{"score": 3}]}})], False, 0),
+        ([(-2, {}), (-1, {"score": 0, "results": OUR_FAULT})], True, 0),
         ([(-30, {}), (-29, {}), (-20, {}), (-19, {})], True, 1),  # the last two were refused
         ([(1, {}), (2, {})], True, 1),  # a regrade sees later submissions
     ],
@@ -199,6 +215,120 @@ def test_unreadable_metadata_costs_the_student_nothing(tmp_path):
         gradescope(tmp_path, solved(), *POLICY, metadata={"created_at": "soon"})
     )
     assert result["score"] == 15 and "could not be read" in result["output"]
+
+
+@pytest.fixture
+def submit(tmp_path, monkeypatch):
+    """Grade uploads one after another, each told of the earlier ones as Gradescope tells it."""
+    history = []
+
+    def submit(hours, files, *edits, **more):
+        root = tmp_path / str(len(history))
+        write(root, {"a.toml": config_text(*edits)} | {f"submission/{n}": files[n] for n in files})
+        write(
+            root, {"submission_metadata.json": json.dumps(metadata(hours, earlier=history) | more)}
+        )
+        monkeypatch.setattr(entry_point, "load_config", lambda: load_config(root / "a.toml"))
+        entry_point.run(root)
+        return record(hours, json.loads((root / "results/results.json").read_text()))
+
+    def record(hours, result):
+        for _, earlier in history:
+            earlier.pop("results", None)
+        history.append((hours, {"score": str(result["score"]), "results": result}))
+        return result
+
+    submit.record = record
+    return submit
+
+
+LATE = POLICY[:-1]
+RIGHT, WRONG = {"search.py": solution("search.py")}, {"search.py": ""}
+
+
+def test_a_late_upload_never_lowers_the_score(submit):
+    assert submit(-2, RIGHT, *LATE)["score"] == 15
+    assert submit(-1, WRONG, *LATE)["score"] == 0  # on time, so no rule is at work
+    result = submit(30, RIGHT, *LATE)
+    assert result["score"] == 15
+    assert "leaves 12. Your earlier submission of 2027-03-01 21:59" in result["output"]
+    assert result["extra_data"]["due"] == at(0)
+
+
+def test_a_late_upload_that_is_better_counts(submit):
+    submit(-1, WRONG, *LATE)
+    result = submit(30, RIGHT, *LATE)
+    assert result["score"] == 12 and "earlier" not in result["output"]
+
+
+def test_keeping_the_better_score_does_not_betray_a_hidden_one(submit):
+    hidden = (*LATE, ("[parts.bfs]", '[parts.bfs]\nvisibility = "hidden"'))
+    better = submit(1, RIGHT, *hidden)
+    worse = submit(2, WRONG, *hidden)
+    assert (better["score"], worse["score"]) == (13.5, 13.5)
+    assert visible(better) == visible(worse)
+
+
+def test_runs_in_which_we_failed_stay_free_when_their_results_are_no_longer_shown(submit):
+    two_a_day = (*POLICY, ("\nper_day = 1", "\nper_day = 2"))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("autograder.sandbox.Sandbox.launch", lambda *args: 1 / 0)
+        for hours in (-9, -8, -7):
+            assert "does not use up" in submit(hours, RIGHT, *two_a_day)["output"]
+    assert "left: 1 of 2" in submit(-6, WRONG, *two_a_day)["output"]
+    assert "left: 0 of 2" in submit(-5, RIGHT, *two_a_day)["output"]
+    for hours in (-4, -3):
+        refused = submit(hours, WRONG, *two_a_day)
+        assert refused["score"] == 15 and refused["output"].count("Over the limit") == 1
+
+
+def test_runs_that_never_started_use_up_nothing(submit, tmp_path):
+    fallback = run_autograder(gradescope(tmp_path / "broken", {}, ("points = 15", "pionts = 15")))
+    for hours in (-3, -2):
+        submit.record(hours, fallback)
+    assert submit(-1, RIGHT, *POLICY)["score"] == 15
+    assert "next one is graded from 2027-03-02 22:59" in submit(0, WRONG, *POLICY)["output"]
+
+
+def test_an_attempt_without_a_score_is_not_carried_over_as_0(submit):
+    pending = [{"submission_time": at(-2), "score": None, "results": None}]
+    assert submit(-1, RIGHT, *POLICY, previous_submissions=pending)["score"] == 15
+
+
+@pytest.mark.parametrize("rules", [ONLY_BFS, POLICY], ids=["no rules", "rules"])
+def test_the_submitters_reach_the_parts_whatever_else_is_unreadable(rules, submit, monkeypatch):
+    real, given = entry_point.grade, []
+
+    def grade(*args, submitters, **options):
+        given.extend(submitters)
+        return real(*args, **options)
+
+    monkeypatch.setattr(entry_point, "grade", grade)
+    users = [
+        {"email": " a@example.edu", "assignment": 7},
+        {"email": None},
+        {"email": "b@example.edu"},
+    ]
+    submit(0, WRONG, *rules, created_at="soon", users=users)
+    assert given == ["a@example.edu", "b@example.edu"]
+
+
+@pytest.mark.parametrize(("rules", "hours", "score"), [(0, 0, 100), (1, 0, 100), (1, 1, 90)])
+def test_thirds_add_up_to_full_marks(rules, hours, score, tmp_path):
+    edits = (
+        *switch_off("puzzle", "table", "tests"),
+        *[("points = 15", "points = 33.333")] * 2,
+        ("points = 20", "points = 33.334"),
+        *POLICY[-2:] * rules,
+    )
+    result = run_autograder(gradescope(tmp_path, RIGHT, *edits, metadata=metadata(hours)))
+    assert result["score"] == score and "Total: 100 / 100" in result["output"]
+    for key in ("score", "max_score"):
+        assert sum(test[key] for test in result["tests"]) == pytest.approx(100, abs=1e-9)
+
+
+def test_a_score_that_no_rule_touches_is_not_rounded(submit):
+    assert submit(0, RIGHT, *POLICY, ("points = 15", "points = 33.333"))["score"] == 33.333
 
 
 def test_a_half_right_submission_gets_partial_credit(tmp_path):

@@ -39,12 +39,12 @@ def run(root: Path) -> None:
         allowed, why = attempt_allowed(metadata, config.attempts)
         if not allowed:
             data = carried_over(metadata.attempts[-1], why, config)
-            return write_json(target, with_failed_runs(data, metadata))
+            return write_json(target, with_record(data, metadata))
 
     def save(result: Result) -> None:
         data = to_gradescope(result)
         if metadata:
-            data = with_failed_runs(under_rules(data, metadata, config), metadata)
+            data = with_record(under_rules(data, metadata, config), metadata)
         elif has_rules:
             data = with_note(data, NO_DATES)
         write_json(target, data)
@@ -106,9 +106,13 @@ def with_note(data: dict[str, Any], note: str) -> dict[str, Any]:
     return data | {"output": "\n\n".join(filter(None, [data["output"], note]))}
 
 
-def with_failed_runs(data: dict[str, Any], metadata: Metadata) -> dict[str, Any]:
-    times = [moment.isoformat() for moment in sorted(metadata.failed_runs)]
-    return data | {"extra_data": data["extra_data"] | {"failed_runs": times}} if times else data
+def with_record(data: dict[str, Any], metadata: Metadata) -> dict[str, Any]:
+    """Keep in the result what a later run, or a class's export, could not otherwise know."""
+    record = {
+        "failed_runs": [moment.isoformat() for moment in sorted(metadata.failed_runs)],
+        "due": metadata.due and metadata.due.isoformat(),
+    }
+    return data | {"extra_data": data["extra_data"] | {k: v for k, v in record.items() if v}}
 
 
 if __name__ == "__main__":
