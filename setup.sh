@@ -1,29 +1,58 @@
 #!/usr/bin/env bash
 # In a checkout: make .venv, with the searchlab command and the development tools.
 # On Gradescope, where run_autograder stands beside this file: prepare the image.
-# PYTHON chooses the interpreter (3.10 to 3.13).
+# PYTHON chooses the interpreter. Without it a checkout uses python3, and the image gets the
+# version that the handout promises, beside the system's own.
 set -euo pipefail
 cd "$(dirname "$0")"
 umask 022  # the unprivileged worker has to read the libraries
-python=${PYTHON:-python3}
+minor=$(sed -n 's/^GRADING_PYTHON = (3, \([0-9]*\)).*/\1/p' support/course.py)
 
-if [ -f run_autograder ]; then
+version_of() { "$1" -c 'import sys; print("%d.%d" % sys.version_info[:2])'; }
+
+make_venv() {  # INTERPRETER FOLDER [MORE FOR PIP...]
+    if ! "$1" -c 'import sys; sys.exit(sys.version_info < (3, 10))'; then
+        echo "searchlab needs Python 3.10 to 3.$minor. Try: PYTHON=python3.$minor ./setup.sh" >&2
+        exit 1
+    fi
+    # venv would keep an old folder's interpreter.
+    [ "$(version_of "$2/bin/python" 2>/dev/null)" = "$(version_of "$1")" ] || rm -rf "$2"
+    "$1" -m venv "$2"
+    "$2/bin/python" -m pip install --quiet -r requirements.txt "${@:3}"
+    "$2/bin/python" -m compileall -q support autograder
+}
+
+prepare_image() {
+    local python=${PYTHON:-python3}
     if ! "$python" -c 'import ctypes, ensurepip; ctypes.CDLL("libseccomp.so.2")' 2>/dev/null; then
         export DEBIAN_FRONTEND=noninteractive
         apt-get update
         apt-get install -y --no-install-recommends ca-certificates libseccomp2 python3 python3-venv
     fi
-    # Outside source/, which is closed to student code.
-    "$python" -m venv ../venv
-    ../venv/bin/python -m pip install --quiet -r requirements.txt
-    ../venv/bin/python -m compileall -q support autograder
-    chmod go-rwx .
-else
-    if ! "$python" -c 'import sys; sys.exit(sys.version_info < (3, 10))'; then
-        echo "searchlab needs Python 3.10 to 3.13. Try: PYTHON=python3.12 ./setup.sh" >&2
-        exit 1
+    # Both go outside source/, which is closed to student code.
+    if [ -z "${PYTHON:-}" ] && [ "$(version_of python3)" != "3.$minor" ]; then
+        python3 -I autograder/install_python.py ">=3.10,<3.$((minor + 1))" ../python &&
+            python=$(cd .. && pwd)/python/bin/python
     fi
-    "$python" -m venv .venv
-    .venv/bin/python -m pip install --quiet -r requirements.txt -e '.[dev]'
-    .venv/bin/python -m compileall -q support autograder
+    make_venv "$python" ../venv
+    chmod go-rwx .
+
+    local installed
+    installed=$(version_of ../venv/bin/python)
+    if [ "${installed#3.}" -lt "$minor" ]; then
+        cat >&2 <<END
+WARNING: this grader will run Python $installed, not the 3.$minor that the handout promises.
+Code that needs a newer Python will pass on a student's computer and fail here.
+Unless you set PYTHON, conda-forge could not be reached or lacks 3.$minor: build the image again
+later, or tell the students that Python $installed grades their work.
+END
+    else
+        echo "This grader will run Python $installed."
+    fi
+}
+
+if [ -f run_autograder ]; then
+    prepare_image
+else
+    make_venv "${PYTHON:-python3}" .venv -e '.[dev]'
 fi
