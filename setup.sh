@@ -23,7 +23,7 @@ make_venv() {  # INTERPRETER FOLDER [MORE FOR PIP...]
 }
 
 prepare_image() {
-    local python=${PYTHON:-python3}
+    local python=${PYTHON:-python3} root=${PWD%/*}
     if ! "$python" -c 'import ctypes, ensurepip; ctypes.CDLL("libseccomp.so.2")' 2>/dev/null; then
         export DEBIAN_FRONTEND=noninteractive
         apt-get update
@@ -31,14 +31,14 @@ prepare_image() {
     fi
     # Both go outside source/, which is closed to student code.
     if [ -z "${PYTHON:-}" ] && [ "$(version_of python3)" != "3.$minor" ]; then
-        python3 -I autograder/install_python.py ">=3.10,<3.$((minor + 1))" ../python &&
-            python=$(cd .. && pwd)/python/bin/python
+        python3 -I autograder/install_python.py ">=3.10,<3.$((minor + 1))" "$root/python" &&
+            python=$root/python/bin/python
     fi
-    make_venv "$python" ../venv
+    make_venv "$python" "$root/venv"
     chmod go-rwx .
 
     local installed
-    installed=$(version_of ../venv/bin/python)
+    installed=$(version_of "$root/venv/bin/python")
     if [ "${installed#3.}" -lt "$minor" ]; then
         cat >&2 <<END
 WARNING: this grader will run Python $installed, not the 3.$minor that the handout promises.
