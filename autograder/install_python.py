@@ -40,6 +40,10 @@ def main(versions: str, folder: Path) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         fetch_client(Path(scratch))
         asyncio.run(install(versions, folder, Path(scratch)))
+    # The package has no usable bytecode, and a worker, which may write none, would compile the
+    # standard library each time it starts.
+    compile_all = [str(folder / "bin/python"), "-I", "-m", "compileall", "-qq", "-j0"]
+    subprocess.run([*compile_all, str(folder / "lib")], check=False)  # some is meant not to compile
 
 
 if __name__ == "__main__":
