@@ -1,20 +1,48 @@
-"""Reads a student's Python file."""
+"""Reads a student's Python file or notebook, however it was saved and whatever is wrong in it."""
 
 from __future__ import annotations
 
 import ast
-import tokenize
+import json
+import re
 from pathlib import Path
+
+NOTEBOOK = ".ipynb"
+OTHER_LANGUAGE = re.compile(r"\s*%%(bash|sh|script|html|javascript|js|latex|markdown|svg)\b")
 
 
 def read_source(path: Path | str) -> str:
-    with tokenize.open(path) as file:
-        return file.read()
+    """Return the text of a file. Raise ValueError for a notebook that is damaged."""
+    return source_text(Path(path).read_bytes(), str(path))
+
+
+def source_text(data: bytes, name: str) -> str:
+    # A letter of an old code page becomes "_", which is as good in a name as in a comment.
+    text = data.decode(json.detect_encoding(data), "replace").replace("\ufffd", "_")
+    if name.lower().endswith(NOTEBOOK):
+        text = _cells(text)
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def statements(text: str) -> list[ast.stmt]:
-    """Return the top-level statements that Python can read, with their true line numbers."""
+    """Return the top-level statements that Python can read, with their true line numbers.
+
+    In a class, a method that Python cannot read is one that raises its SyntaxError.
+    """
+    from support.checks.syntax import parse
+
+    return parse(text).statements
+
+
+def _cells(notebook: str) -> str:
+    """Join the cells of a notebook. All but those of Python code become comments."""
+    texts = []
     try:
-        return ast.parse(text).body
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return []
+        for cell in json.loads(notebook)["cells"]:
+            text = "".join(cell["source"]).encode(errors="replace").decode()
+            if cell["cell_type"] != "code" or OTHER_LANGUAGE.match(text):
+                text = "\n".join(f"# {line}" for line in text.splitlines())
+            texts.append(text + "\n")
+    except (ValueError, LookupError, TypeError, RecursionError):
+        raise ValueError("it is not a notebook as Jupyter saves them") from None
+    return "\n".join(texts)

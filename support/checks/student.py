@@ -36,6 +36,8 @@ class Submission:
     folder: Path
     files: dict[str, str]  # each file that parts grade -> its path within the folder
     absent: dict[str, str] = field(default_factory=dict)  # the other such files -> why
+    #: Where a file has another path in the worker's copy of the folder, that path.
+    staged: dict[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

@@ -6,19 +6,21 @@ import io
 import os
 import stat
 import unicodedata
-import zipfile
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import lru_cache, partial
 from pathlib import Path, PurePosixPath
-from typing import IO, NamedTuple
+from typing import IO, TYPE_CHECKING, NamedTuple
 
 from support.checks.uploads.items import Item, Refused, is_clutter
+
+if TYPE_CHECKING:  # most uploads hold no archive, and lab.py check should not wait for this
+    import zipfile
 
 TAR_SUFFIXES = (".tar.gz", ".tgz", ".tar")
 UNSUPPORTED_SUFFIXES = (".7z", ".rar", ".tar.bz2", ".tar.xz")
 # Python unpacks the other methods without any bound on memory.
-READABLE = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
+READABLE = (0, 8)  # stored and deflated
 ENCRYPTED_FLAG, UTF_8_FLAG = 0x1, 0x800
 IS_LINK = "is a link or special file, and was left out"
 
@@ -51,6 +53,8 @@ def entry_name(entry: zipfile.ZipInfo) -> PurePosixPath:
 
 def zip_entries(item: Item, source: Path | bytes) -> Iterator[Entry]:
     """List the zip `item`, which is the file or the bytes `source`. Nothing is unpacked yet."""
+    import zipfile
+
     try:
         archive = zipfile.ZipFile(source if isinstance(source, Path) else io.BytesIO(source))
     except Exception:
@@ -82,6 +86,8 @@ def _open_member(path: Path, version: int, entry: zipfile.ZipInfo) -> IO[bytes]:
 @lru_cache(maxsize=1)
 def _open_zip(path: Path, version: int, pid: int) -> zipfile.ZipFile:
     """Open a zip once in each process: forked ones would share its position."""
+    import zipfile
+
     return zipfile.ZipFile(path)
 
 
@@ -98,7 +104,7 @@ def tar_entries(item: Item, scratch: Path, most_bytes: int) -> Iterator[Entry]:
                     limit = f"{most_bytes >> 20:,} MB"
                     raise Refused(f"{item.path} was read only in part: it unpacks to over {limit}")
                 if member.isdir() or any(map(is_clutter, name.parts)):
-                    yield Entry(name if member.isdir() else name.parent)
+                    yield Entry(name)
                 elif member.isreg() and not member.issparse():
                     with kept.open("wb") as copy:
                         shutil.copyfileobj(archive.extractfile(member), copy)  # type: ignore[misc]

@@ -10,6 +10,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import takewhile
 from pathlib import Path, PurePosixPath
 from typing import TypeVar
 
@@ -42,6 +43,7 @@ class Bounds:
     entries: int
     depth: int
     archive_bytes: int
+    follow_links: bool = False  # to files: only a student's own folder can be trusted so
 
 
 class Upload:
@@ -129,7 +131,9 @@ class Upload:
         elif len(name.parts) > depth:
             why = f"holds folders nested more than {depth} deep, which were left out"
             self._leave_out(top.joinpath(*name.parts[:3]), why)
-        elif any(map(is_clutter, name.parts)) or is_installed(name, marks):
+        elif any(map(is_clutter, name.parts)):
+            self.folders.add(top.joinpath(*takewhile(lambda p: not is_clutter(p), name.parts)))
+        elif is_installed(name, marks):
             pass
         elif entry.refusal:
             self._leave_out(top / name, entry.refusal)
@@ -159,6 +163,8 @@ class Upload:
             marks |= {PurePosixPath(folder, mark) for mark in ENVIRONMENT_MARKS & {*names}}
             for path in (folder / name for name in names if not is_clutter(name)):
                 name, status = archives.plain_path(path.as_posix()), (top / path).lstat()
+                if self.bounds.follow_links and os.path.isfile(top / path):
+                    status = (top / path).stat()
                 if stat.S_ISREG(status.st_mode):
                     yield Entry(name, status.st_size, partial(io.FileIO, top / path))
                 elif stat.S_ISDIR(status.st_mode):

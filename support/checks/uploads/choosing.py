@@ -1,0 +1,125 @@
+"""Tells a student's work from copies, backups and the handout's untouched files."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import PurePosixPath
+
+from support.checks.source import NOTEBOOK, source_text
+from support.checks.uploads import names
+from support.checks.uploads.items import Item, Refused
+from support.files import fingerprint
+
+MAX_FILE_BYTES = 2 * 2**20
+MAX_DOCUMENT_BYTES = 25 * 2**20  # of a notebook, or a graded file that is not code
+MOST_CANDIDATES = 50
+
+
+@dataclass(frozen=True)
+class Handout:
+    """What was handed out, and what is to come back."""
+
+    graded: Mapping[str, Sequence[str]]  # each file, with the other suffixes that it may have
+    fingerprints: Collection[tuple[str, str]] = ()  # with the names of their files, in any build
+    complete: Collection[str] = ()  # files of which our own copy is used
+
+    def with_builds_in(self, items: Iterable[Item]) -> Handout:
+        """Add the fingerprints that an uploaded handout lists, since it may be an older one."""
+        known = set(self.fingerprints)
+        settings = [item for item in items if item.path.parts[-2:] == ("support", "course.json")]
+        for item in settings[:MOST_CANDIDATES]:
+            with suppress(Refused, ValueError, LookupError, TypeError, AttributeError, RecursionError):
+                refuse_over(MAX_FILE_BYTES, item)
+                shipped = json.loads(item.read())["shipped"]
+                known |= {(PurePosixPath(path).name, mark) for path, mark in shipped.items()}
+        return replace(self, fingerprints=known)
+
+    def is_ours(self, item: Item) -> bool:
+        name = item.path.name
+        return "support" in item.path.parts[:-1] or name == "support.py" or name in self.complete
+
+    def is_untouched(self, item: Item, name: str | None = None) -> bool:
+        return (name or item.path.name, fingerprint_of(item)) in self.fingerprints
+
+    def candidates(self, items: Iterable[Item], name: str) -> list[Item]:
+        """List the files that could be `name`, the likeliest first."""
+        suffixes, ranked = names.suffixes_of(name, self.graded[name]), []
+        for item in items:
+            if (suffix := names.suffix_as(item, name, suffixes)) is not None:
+                place = item.nesting, len(item.path.parts), item.path.name != name, item.path
+                ranked.append(((suffixes.index(suffix), *place), item))
+        ranked.sort(key=lambda pair: pair[0])
+        return [item for _, item in ranked if not self.is_ours(item)][:MOST_CANDIDATES]
+
+    def written(self, items: Iterable[Item], name: str) -> list[Item]:
+        """List the candidates that are not untouched, empty or exact copies of another."""
+        distinct: dict[str, Item] = {}
+        for item in self.candidates(items, name):
+            distinct.setdefault(fingerprint_of(item), item)
+        return [
+            item
+            for mark, item in distinct.items()
+            if mark != fingerprint(b"") and (name, mark) not in self.fingerprints
+        ]
+
+    def choose(self, items: list[Item], name: str, notes: list[str]) -> Item:
+        """Return the file to grade as `name`, or raise Refused."""
+        found = self.written(items, name) or self.candidates(items, name)[:1]
+        if not found:
+            alike = [item for item in items if item.path.suffix.lower() in (".py", NOTEBOOK)]
+            shown = names.listed(alike if alike and name.endswith(".py") else items)
+            raise Refused(f"There is no {name} in your submission. Found: {shown}.")
+        first, *others = found
+        if not all(self._is_backup(other, first, name) for other in others):
+            raise Refused(
+                f"More than one file could be your {name}: {names.listed(found)}. "
+                "Keep one of them, and submit again."
+            )
+        if others or first.path.name != name:
+            instead = f", not {names.listed(others)}" if others else ""
+            notes.append(f"Graded {first.path} as {name}{instead}.")
+        return first
+
+    def _is_backup(self, other: Item, first: Item, name: str) -> bool:
+        suffixes = names.suffixes_of(name, self.graded[name])
+        if other.path.parent == first.path.parent and first.path.name == name:
+            return not names.is_later_download(other.path.name)
+        return (
+            names.suffix_as(other, name, suffixes) != names.suffix_as(first, name, suffixes)
+            or other.nesting > first.nesting
+            or first.path.parent in other.path.parent.parents
+        )
+
+
+def is_code(item: Item) -> bool:
+    return bool(names.split_name(item.path.name, (".py", NOTEBOOK)))
+
+
+def code_of(item: Item) -> bytes:
+    """Return a Python file or a notebook as Python in UTF-8, or raise Refused."""
+    notebook = names.split_name(item.path.name, [NOTEBOOK])
+    refuse_over(MAX_DOCUMENT_BYTES if notebook else MAX_FILE_BYTES, item)
+    try:
+        code = source_text(item.read(), NOTEBOOK if notebook else "").encode(errors="replace")
+    except ValueError as error:
+        raise Refused(f"{item.path} cannot be read: {error}") from None
+    if len(code) > MAX_FILE_BYTES:
+        raise Refused(f"{item.path} was left out: code may be {MAX_FILE_BYTES >> 20} MB at most")
+    return code
+
+
+def refuse_over(most: int, item: Item) -> None:
+    if item.size > most:
+        raise Refused(f"{item.path} was left out: a file may be {most >> 20} MB at most")
+
+
+def fingerprint_of(item: Item) -> str:
+    """A file that cannot be read is like no other."""
+    try:
+        refuse_over(MAX_DOCUMENT_BYTES, item)
+        return fingerprint(source_text(item.read(), "").encode(errors="replace"))
+    except Refused:
+        return str(item.path)

@@ -1,0 +1,56 @@
+"""Which file was meant, by the names that people, browsers and editors give to files."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Sequence
+from pathlib import PurePosixPath
+
+from support.checks.source import NOTEBOOK
+from support.checks.uploads.items import Item
+
+# What Finder and Explorer add to a duplicate, and what browsers add to a later download.
+COPY_MARKS = re.compile(r"^copy of |(?: ?\(\d+\)|[ _-]+copy(?: \d+)?|[ -]\d+)+$")
+TEST_NAME = re.compile(r"test_(.*)|(.*)_test", re.IGNORECASE)
+
+
+def suffixes_of(name: str, others: Sequence[str] = ()) -> list[str]:
+    """List the suffixes under which `name` may come. The first that does come is used."""
+    suffix = PurePosixPath(name).suffix.lower()
+    return [*others, suffix, *[NOTEBOOK] * (suffix == ".py")]
+
+
+def split_name(name: str, suffixes: Sequence[str]) -> tuple[str, str] | None:
+    """Return the stem and its one of `suffixes`. An editor may have added a second suffix."""
+    for suffix in suffixes:
+        ending = rf"(?:{re.escape(suffix)})+(?:\.txt)?$" if suffix else "$"
+        if suffix in name.lower() and (found := re.search(ending, name, re.IGNORECASE)):
+            return name[: found.start()], suffix
+    return None
+
+
+def suffix_as(item: Item, name: str, suffixes: Sequence[str]) -> str | None:
+    """Return the suffix under which `item` could be the file `name`, or None if it could not."""
+    split = split_name(item.path.name, suffixes)
+    return split[1] if split and _plain(split[0]) == _plain(PurePosixPath(name).stem) else None
+
+
+def is_later_download(name: str) -> bool:
+    """Is this `work (1).py` or `work-2.py`, which may well be newer than `work.py`?"""
+    return "copy" not in name.lower() and bool(COPY_MARKS.search(name.split(".")[0]))
+
+
+def name_as_test(name: str) -> str | None:
+    """Return the name under which a file of tests is run, or None if `name` is not of one."""
+    split = split_name(name, (".py", NOTEBOOK))
+    found = split and TEST_NAME.fullmatch(split[0])
+    return f"test_{found[1] or found[2] or ''}.py" if found else None
+
+
+def listed(items: Iterable[Item]) -> str:
+    names = [str(item.path) for item in items]
+    return ", ".join(names[:10]) + (", and more" if len(names) > 10 else "") or "nothing"
+
+
+def _plain(stem: str) -> str:
+    return re.sub(r"[ _-]", "", COPY_MARKS.sub("", stem.lower()))
