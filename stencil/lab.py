@@ -1,12 +1,26 @@
 """Your tools. Run `python lab.py --help`. This file is complete."""
 
+import os
 import sys
-from pathlib import Path
 
 if __name__ == "__main__":
     if sys.version_info < (3, 10):  # noqa: UP036
         sys.exit("This assignment needs Python 3.10 or newer.")
 
+    # Look in this folder last, or a file of yours named queue.py would replace Python's own.
+    folder = os.path.dirname(os.path.realpath(__file__))
+    sys.path[:] = [place for place in sys.path if os.path.realpath(place) != folder] + [folder]
+
+    from importlib.util import module_from_spec, spec_from_file_location
+    from pathlib import Path
+
+    # But use the support/ that is here, whatever else is installed under that name.
+    spec = spec_from_file_location("support", Path(folder, "support", "__init__.py"))
+    if not (spec and spec.loader and os.path.exists(spec.origin or "")):
+        sys.exit("support/ is missing. Run lab.py in a complete copy of the handout.")
+    sys.modules["support"] = module_from_spec(spec)
+    spec.loader.exec_module(sys.modules["support"])
+
     from support.lab import main
 
-    sys.exit(main(Path(__file__).resolve().parent))
+    sys.exit(main(Path(folder)))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import os
 import sys
 from collections.abc import Sequence
 from contextlib import closing
@@ -29,13 +30,16 @@ def main(folder: Path, argv: Sequence[str] | None = None) -> int:
     if argv[:1] != ["check"]:  # which should not load parts that it was not asked for
         _add_other_commands(commands, course)
     options = parser.parse_args(argv or ["--help"])
-    with closing(local_context(folder, course)) as context:
-        try:
+    try:
+        with closing(local_context(folder, course)) as context:
             return int(options.run(course, context, options))
-        except (ValueError, OSError) as error:
-            parser.exit(2, f"lab.py: {error}\n")
-        except KeyboardInterrupt:
-            return 130
+    except BrokenPipeError:  # the reader, such as `head`, has seen enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    except (ValueError, OSError) as error:
+        parser.exit(2, f"lab.py: {error}\n")
+    except KeyboardInterrupt:
+        return 130
 
 
 def _add_other_commands(commands: Any, course: Course) -> None:

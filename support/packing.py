@@ -1,49 +1,100 @@
-"""Makes the zip that a student uploads."""
+"""Makes the zip that a student uploads, and opens it again as the grader will."""
 
-import os
+from __future__ import annotations
+
+import io
 import zipfile
 from argparse import Namespace
+from contextlib import closing
 from pathlib import Path
 from typing import Any
 
 from support.checks.part import Context
+from support.checks.uploads.choosing import MAX_DOCUMENT_BYTES
+from support.checks.uploads.finding import find_files
+from support.checks.uploads.items import Item, Refused
+from support.checks.uploads.listing import MAX_ZIP_BYTES, Upload
 from support.course import Course
+from support.files import write_atomically
+from support.local import ZIP as NAME
+from support.local import differences, handout_of, list_own
 
-NAME = "submission.zip"
+SIGNATURE = b"Made by lab.py"  # the zip's comment
+# All that the first release packed. Its zips have no signature.
 SUFFIXES = {".py", ".txt", ".map", ".csv", ".json", ".npy"}
-NOT_THEIRS = {"support", "lab.py", "requirements.txt", "__pycache__", "__MACOSX"}
+ROOM = MAX_ZIP_BYTES * 9 // 10
+MOST_LISTED = 60
 
 
 def add_command(commands: Any) -> None:
-    commands.add_parser("zip", help="make the file to submit").set_defaults(run=make_zip)
+    parser = commands.add_parser("zip", help="make the file to submit")
+    parser.add_argument("--force", action="store_true", help=f"replace a {NAME} of your own making")
+    parser.set_defaults(run=make_zip)
 
 
 def make_zip(course: Course, context: Context, options: Namespace) -> int:
-    """Pack the student's code, tests and data files. Return 1 if a graded file is missing."""
+    """Pack all the student's files. Return 1 if the grader would not find one that it grades."""
     folder = context.submission.folder
-    with zipfile.ZipFile(folder / NAME, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as pack:
-        for path in their_files(folder):
-            name = path.relative_to(folder).as_posix()
-            pack.write(path, name)
-            print(f"  {name}")
-    print(f"Wrote {NAME}. Upload it to {course.submit_to}.")
-    for why in context.submission.absent.values():
-        print(f"Warning: {why}")
-    return int(bool(context.submission.absent))
+    target = folder / NAME
+    if target.exists() and not getattr(options, "force", False) and not _is_ours(target):
+        raise ValueError(f"{NAME} was not made by lab.py. Move it, or add --force to replace it.")
+    items, too_large = _what_fits(_their_items(folder))
+    write_atomically(target, _zipped(items))
+    for item in items[:MOST_LISTED]:
+        print(f"  {item.path}")
+    if len(items) > MOST_LISTED:
+        print(f"  and {len(items) - MOST_LISTED:,} more")
+
+    with closing(Upload.inside(target)) as upload:
+        layout = find_files(upload, handout_of(course))
+    warnings = [f"{item.path} is too large, and is not in the zip." for item in too_large[:10]]
+    warnings += [*layout.shown_notes(), *layout.absent.values()]
+    for warning in dict.fromkeys(
+        [*differences(context, course), *map("Warning: {}".format, warnings)]
+    ):
+        print(warning)
+    if layout.absent:
+        print(f"Wrote {NAME}, but the grader could not use its {' or '.join(layout.absent)}.")
+    else:
+        print(f"Wrote {NAME}, and found every graded file in it. Upload it to {course.submit_to}.")
+    return int(bool(layout.absent))
 
 
 def their_files(folder: Path) -> list[Path]:
-    found = []
-    for here, folders, files in os.walk(folder):
-        folders[:] = [
-            name
-            for name in folders
-            if _theirs(name)
-            and not any(Path(here, name, x).exists() for x in ("pyvenv.cfg", "conda-meta"))
-        ]
-        found += [Path(here, name) for name in files if _theirs(name)]
-    return sorted(path for path in found if path.suffix.lower() in SUFFIXES)
+    return [folder / item.path for item in _their_items(folder)]
 
 
-def _theirs(name: str) -> bool:
-    return name not in NOT_THEIRS and not name.startswith(".")
+def _their_items(folder: Path) -> list[Item]:
+    items = [item for item in list_own(folder).items if "support" not in item.path.parts[:-1]]
+    return sorted(items, key=lambda item: item.path)
+
+
+def _what_fits(items: list[Item]) -> tuple[list[Item], list[Item]]:
+    """Leave out the largest files, where they would keep the grader from opening the zip."""
+    total, too_large = 0, set()
+    for item in sorted(items, key=lambda item: item.size):
+        total += item.size
+        if item.size > MAX_DOCUMENT_BYTES or total > ROOM:
+            too_large.add(item)
+    return [i for i in items if i not in too_large], [i for i in items if i in too_large]
+
+
+def _zipped(items: list[Item]) -> bytes:
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.comment = SIGNATURE
+        for item in items:
+            try:
+                archive.writestr(str(item.path).encode(errors="replace").decode(), item.read())
+            except Refused as refusal:
+                raise ValueError(f"{refusal}, so no zip was made") from None
+    return buffer.getvalue()
+
+
+def _is_ours(path: Path) -> bool:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            suffixes = {Path(name).suffix.lower() for name in archive.namelist()}
+            return archive.comment == SIGNATURE or suffixes <= SUFFIXES
+    except zipfile.BadZipFile:
+        return not path.stat().st_size

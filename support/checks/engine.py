@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sys
 import time
+from itertools import groupby
 from types import ModuleType
 
 from support.checks.part import Context, Part, Verdict
@@ -14,6 +15,7 @@ from support.checks.trouble import Trouble
 __all__ = ["OUR_FAULT", "SAME_CAUSE", "Entry", "entries", "import_warnings", "judge_part"]
 
 OUR_FAULT = "grader-error"
+MOST_WARNINGS = 4  # spelt out, for one file
 
 
 def judge_part(part: Part, context: Context, seconds: float) -> list[Verdict | None]:
@@ -22,6 +24,8 @@ def judge_part(part: Part, context: Context, seconds: float) -> list[Verdict | N
     if why := context.submission.absent.get(part.file or ""):
         return [Verdict.troubled(Trouble("no-file", why))] * len(part.checks)
     try:
+        for student in context.students.values():
+            student.refresh()  # no part may depend on those before it
         return [verdict for _, verdict in zip(part.checks, part.grade(context), strict=True)]
     except Exception as error:
         context.close()
@@ -42,13 +46,18 @@ def run_part(
 
 
 def import_warnings(context: Context) -> list[str]:
-    troubles = {
-        file: trouble
-        for student in context.students.values()
-        for file, trouble in student.import_troubles.items()
-    }
-    return [
-        f"Warning: importing {file} did not finish. Whatever it had defined was still graded.\n"
-        f"{trouble}"
-        for file, trouble in troubles.items()
-    ]
+    """Report each top-level statement that failed. One failure always gets the same text."""
+    failures: dict[tuple[str, int], Trouble] = {}
+    for student in context.students.values():
+        failures |= student.import_failures
+    warnings = []
+    for file, of_file in groupby(sorted(failures), key=lambda place: place[0]):
+        lines = [line for _, line in of_file]
+        warnings += [
+            f"Warning: importing {file} did not finish the statement at line {line}. "
+            f"The rest of the file was still used.\n{failures[file, line]}"
+            for line in lines[:MOST_WARNINGS]
+        ]
+        if more := ", ".join(map(str, lines[MOST_WARNINGS:])):
+            warnings.append(f"Warning: more statements of {file} failed, at these lines: {more}.")
+    return warnings

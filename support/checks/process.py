@@ -12,6 +12,7 @@ import subprocess
 import sys
 import threading
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -20,6 +21,7 @@ from support.checks.trouble import Trouble
 
 MAX_REPLY = 2_000_000
 ONE_THREAD = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+_PLAIN_WORKER = [sys.executable, str(Path(__file__).resolve().with_name("worker") / "start.py")]
 
 
 class Lost(Exception):
@@ -100,10 +102,23 @@ class Process:
 
 def launch_plainly(folder: Path, hash_seed: int) -> Process:
     """Start a worker with no sandbox, as a student does on their own code."""
-    library = str(Path(__file__).resolve().parents[2])
-    program = (
-        f"import gc, sys; sys.path[0] = {library!a}; gc.disable(); "
-        "from support.checks.worker.serve import main; gc.freeze(); gc.enable(); main()"
-    )
-    env = os.environ | {"PYTHONHASHSEED": str(hash_seed)}
-    return Process([sys.executable, "-c", program], folder, env)
+    return Process(_PLAIN_WORKER, folder, os.environ | {"PYTHONHASHSEED": str(hash_seed)})
+
+
+class OnCopy(Process):
+    """A worker with no sandbox, in a folder of its own that `fill` is given to write."""
+
+    def __init__(self, fill: Callable[[Path], None], hash_seed: int) -> None:
+        import tempfile
+
+        self._scratch = tempfile.TemporaryDirectory(prefix="lab-", ignore_cleanup_errors=True)
+        folder, temporary = (Path(self._scratch.name, name) for name in ("submission", "tmp"))
+        folder.mkdir()
+        temporary.mkdir()
+        fill(folder)
+        env = {"PYTHONHASHSEED": str(hash_seed), "TMPDIR": str(temporary), "PYTHONUTF8": "1"}
+        super().__init__(_PLAIN_WORKER, folder, os.environ | env)
+
+    def close(self) -> None:
+        super().close()
+        self._scratch.cleanup()

@@ -5,7 +5,8 @@ from __future__ import annotations
 import os
 import time
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from contextlib import suppress
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -15,10 +16,11 @@ from support.checks.task import Task, function_named
 from support.checks.trouble import HANGS, Trouble, printable
 
 TROUBLE = {"kind": str, "detail": str, "where": str}
+PLACE = {"file": str, "line": int}
 REPLY = {"seen": {}, "trouble": (None, TROUBLE), "printed": (None, str)}
 # The worker counts CPU time itself. The clock is a backstop, for a machine this much slower.
 SLOWEST = 5
-IMPORT_ATTEMPTS = 4
+IMPORT_ATTEMPTS = 5
 
 
 @dataclass(frozen=True)
@@ -95,19 +97,28 @@ class StudentCode:
         seed: int = 0,
     ) -> None:
         self.submission, self.limits, self.clock, self.seed = submission, limits, clock, seed
-        self.import_troubles: dict[str, Trouble] = {}
+        self.import_failures: dict[tuple[str, int], Trouble] = {}  # by file and line
         self._launch = launch
         self._process: Process | None = None
-        self._fatal_lines: dict[str, list[int]] = {}  # has a key for each file wanted
+        self._attempts: dict[str, int] = {}  # for each file wanted, the imports that ended a worker
+        self._fatal: dict[tuple[str, int], Trouble] = {}  # the statements that did so
+        self._used = False  # whether this worker has run a task
         self._imported: set[str] = set()
 
     @property
     def files(self) -> list[str]:
-        return list(self._fatal_lines)
+        return list(self._attempts)
+
+    @property
+    def import_troubles(self) -> dict[str, Trouble]:
+        """The first failure in each file."""
+        return {
+            file: each for (file, _), each in sorted(self.import_failures.items(), reverse=True)
+        }
 
     def use(self, file: str) -> StudentCode:
         """Have `file` imported before the next task."""
-        self._fatal_lines.setdefault(file, [])
+        self._attempts.setdefault(file, 0)
         return self
 
     def run(
@@ -159,7 +170,17 @@ class StudentCode:
     def close(self) -> None:
         if self._process:
             self._process.close()
-        self._process, self._imported = None, set()
+        self._process, self._imported, self._used = None, set(), False
+
+    def refresh(self) -> None:
+        """Give up the worker if its tasks have left anything behind, in memory or in files."""
+        if not (self._process and self._used):
+            return
+        with suppress(Lost):
+            self._process.send(is_fresh=True)
+            if self._process.receive(self.clock.after(0)).get("fresh") is True:
+                return
+        self.close()
 
     def _forget(self) -> None:
         """Without fork, only a new worker is free of what earlier calls left behind."""
@@ -173,6 +194,7 @@ class StudentCode:
         totals = [self.limits.case_seconds * scale for scale in scales]
         stall = self.limits.case_seconds / (4 if self.clock.hangs else 1)
         process.send(task=task.name, inputs=inputs, seed=self.seed, stall=stall, totals=totals)
+        self._used = True
         so_far = {key: (value, None) for key, value in shape.items()}
         for total in totals:
             message = process.receive(self.clock.after(total))
@@ -180,8 +202,7 @@ class StudentCode:
                 process.sweep()
                 yield Outcome(dict.fromkeys(shape), Trouble.from_exit(read_ending(message)))
                 return
-            outcome = read_reply(message, so_far if message.get("trouble") else shape)
-            yield replace(outcome, trouble=self._root_cause(outcome.trouble))
+            yield read_reply(message, so_far if message.get("trouble") else shape)
             if message.get("last"):
                 break
         try:
@@ -191,51 +212,54 @@ class StudentCode:
         except Lost:
             self.close()
 
-    def _root_cause(self, trouble: Trouble | None) -> Trouble | None:
-        """A name is missing for a reason, if its file did not import to the end."""
-        if trouble and trouble.kind == "missing":
-            return self.import_troubles.get(trouble.detail.split(" ")[0], trouble)
-        return trouble
-
     def _ready(self) -> Process:
         while True:
             process = self.start()
-            file = next((file for file in self._fatal_lines if file not in self._imported), None)
+            file = next((file for file in self._attempts if file not in self._imported), None)
             if file is None:
                 return process
             if file not in self.submission.files:
-                raise Lost(Trouble("no-file", self.submission.absent[file]))
-            if len(self._fatal_lines[file]) >= IMPORT_ATTEMPTS or self.clock.expired:
-                raise Lost(self.import_troubles.get(file, Trouble("timeout")))
+                why = self.submission.absent.get(file, f"There is no {file}.")
+                raise Lost(Trouble("no-file", why))
+            if self._attempts[file] >= IMPORT_ATTEMPTS or self.clock.expired:
+                raise Lost(next(iter(self._fatal.values()), Trouble("timeout")))
             self._import(process, file)
 
     def _import(self, process: Process, file: str) -> None:
-        files, fatal = self.submission.files, self._fatal_lines[file]
-        hung = file in self.import_troubles and self.import_troubles[file].kind in HANGS
+        """Import `file`. If a statement ends the worker, the next attempt will leave it out."""
+        paths = self.submission.files | self.submission.staged
+        hung = any(trouble.kind in HANGS for trouble in self._fatal.values())
         seconds = self.limits.import_seconds / (5 if hung else 1)
         process.send(
-            load=files[file],
-            folders=[str(Path(path).parent) for path in (files[file], *files.values(), "any")],
-            others=[other for other in (*files, *self.submission.absent) if other != file],
-            fatal=fatal,
+            load=file,
+            graded=paths,
+            folders=[str(Path(path).parent) for path in (paths[file], *paths.values(), "any")],
+            fatal=[(*place, asdict(trouble)) for place, trouble in self._fatal.items()],
             seconds=seconds,
             seed=self.seed,
         )
-        line, until = 0, self.clock.after(seconds)
+        place, until = (paths[file], 0), self.clock.after(seconds)
         try:
-            while fits(message := process.receive(until), {"line": int}):
-                line = message["line"]
-            trouble = read_reply(message, {}).trouble
-            if trouble and trouble.kind in HANGS:
-                raise Lost(trouble)
+            while fits(message := process.receive(until), PLACE):
+                place = _place(message)
+            outcome = read_reply(message, {"failures": ([PLACE | TROUBLE], None)})
+            if outcome.trouble:
+                raise Lost(outcome.trouble)
             process.sweep()
-            self._imported.add(file)
         except Lost as lost:
             self.close()
-            fatal.append(line)
-            trouble = replace(lost.trouble, where=lost.trouble.where or f"{file}, line {line}")
-        if trouble:
-            self.import_troubles.setdefault(file, trouble)
+            self._attempts[file] += 1
+            where = lost.trouble.where or "{}, line {}".format(*place)
+            self._fatal[place] = self.import_failures[place] = replace(lost.trouble, where=where)
+            return
+        self._imported.add(file)
+        for failure in (outcome.seen["failures"] or [])[:100]:
+            trouble = Trouble.reported(*(failure[key] for key in TROUBLE))
+            self.import_failures.setdefault(_place(failure), trouble)
+
+
+def _place(message: dict[str, Any]) -> tuple[str, int]:
+    return printable(message["file"], 300), message["line"]
 
 
 Student = StudentCode  # its released name

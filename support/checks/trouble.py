@@ -29,7 +29,7 @@ MESSAGES = {
     "printing": "Your code kept printing until it ran out of time. Is there an endless loop?",
     "blocked": "Your code was blocked, waiting or sleeping, until it ran out of time.",
     "empty-queue": "Your code called get() on an empty Queue, which would block for ever.",
-    "runaway": "Your search does not end: it was stopped after {detail}.",
+    "runaway": "Your code does not end: it was stopped after {detail}.",
     "wrong-type": "Your code returned the wrong thing: {detail}.",
     "died": "Your code ended the whole Python process: {detail}.",
     "garbled": "What came back from your code was unusable: {detail}.",
@@ -37,17 +37,24 @@ MESSAGES = {
 }
 HANGS = {"timeout", "printing", "blocked"}
 
-PYTHON_2 = (
-    r"Missing parentheses in call to|multiple exception types must be|<>|\bprint [\"'\w]"
-    r"|except \w+, *\w+:|raise \w+, |No module named '(Queue|sets|cPickle|Tkinter)'"
-    r"|name '(xrange|raw_input|unicode)' is not|attribute '(iteritems|iterkeys|has_key|maxint)'"
+# Matched at the start of the line that Python refused, outside its strings and its comment.
+PYTHON_2_LINE = (
+    r"\n {4}(?:(?:[^'\"#\n]*: *)?print +[\"'\w]|except \w+, *[a-z]\w*:|raise \w+, |[^'\"#\n]*<>)"
+)
+PYTHON_2_SYNTAX = (
+    r"^(Missing parentheses|multiple exception types|invalid syntax(\n|.*'<>'))[\s\S]*"
+    + PYTHON_2_LINE
+)
+PYTHON_2_NAME = (
+    r"No module named '(Queue|sets|cPickle|Tkinter)'|name '(xrange|raw_input|unicode)' is not"
+    r"|'dict' object has no attribute '(iteritems|iterkeys|has_key)'|'sys' has no .* 'maxint'"
 )
 # (kind as the worker saw it, pattern, more telling kind)
 REFINEMENTS = (
     ("syntax", r"null bytes|codec can't decode byte|(?i:non-utf-8)", "encoding"),
     ("error", r"^ValueError: source code .* null bytes", "encoding"),
-    ("syntax", PYTHON_2, "python-2"),
-    ("error", rf"^(Name|Attribute|ModuleNotFound)Error[^\n]*({PYTHON_2})", "python-2"),
+    ("syntax", PYTHON_2_SYNTAX, "python-2"),
+    ("error", rf"^(Name|Attribute|ModuleNotFound)Error[^\n]*({PYTHON_2_NAME})", "python-2"),
     ("error", r"^NotImplementedError", "not-written"),
     ("error", r"^ModuleNotFoundError", "missing-import"),
     ("error", r"^SystemExit", "exit"),

@@ -107,7 +107,7 @@ def tar_entries(item: Item, scratch: Path, most_bytes: int) -> Iterator[Entry]:
                     yield Entry(name)
                 elif member.isreg() and not member.issparse():
                     with kept.open("wb") as copy:
-                        shutil.copyfileobj(archive.extractfile(member), copy)  # type: ignore[misc]
+                        shutil.copyfileobj(archive.extractfile(member), copy)  # type: ignore[arg-type]
                     yield Entry(name, member.size, partial(io.FileIO, kept))
                 else:
                     yield Entry(name, refusal=IS_LINK)

@@ -31,7 +31,9 @@ class Handout:
         known = set(self.fingerprints)
         settings = [item for item in items if item.path.parts[-2:] == ("support", "course.json")]
         for item in settings[:MOST_CANDIDATES]:
-            with suppress(Refused, ValueError, LookupError, TypeError, AttributeError, RecursionError):
+            with suppress(
+                Refused, ValueError, LookupError, TypeError, AttributeError, RecursionError
+            ):
                 refuse_over(MAX_FILE_BYTES, item)
                 shipped = json.loads(item.read())["shipped"]
                 known |= {(PurePosixPath(path).name, mark) for path, mark in shipped.items()}

@@ -4,10 +4,8 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass, field
-from pathlib import Path, PurePosixPath
+from pathlib import PurePosixPath
 
 from support.checks.trouble import printable
 from support.checks.uploads import names
@@ -43,7 +41,8 @@ def find_files(upload: Upload, handout: Handout) -> Layout:
     anchors = {item: name for name, item in layout.sources.items()} | tests
     anchors |= {item: item.path.name for item in items if item.path.name == "conftest.py"}
     work = [item for item, name in anchors.items() if not handout.is_untouched(item, name)]
-    top = os.path.commonpath([item.path.parent for item in work or anchors] or ["."])
+    top = os.path.commonpath([str(item.path.parent) for item in work or anchors] or ["."])
+    top = top.replace(os.sep, "/")
 
     for name, item in layout.sources.items():
         folder = item.path.parent.relative_to(top) if item.path.is_relative_to(top) else ""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import errno
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
@@ -34,7 +34,7 @@ class Layout:
             for name, content in files.items():
                 self.contents.setdefault(str(folder / name), content)
 
-    def note_edits(self, edited: list[Item]) -> None:
+    def note_edits(self, edited: Sequence[Item | str]) -> None:
         if edited:
             shown = names.listed(edited)
             self.notes.append(f"Our own support code is used, not your edited copy: {shown}.")

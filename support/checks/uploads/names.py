@@ -47,8 +47,8 @@ def name_as_test(name: str) -> str | None:
     return f"test_{found[1] or found[2] or ''}.py" if found else None
 
 
-def listed(items: Iterable[Item]) -> str:
-    names = [str(item.path) for item in items]
+def listed(files: Iterable[Item | str]) -> str:
+    names = [file if isinstance(file, str) else str(file.path) for file in files]
     return ", ".join(names[:10]) + (", and more" if len(names) > 10 else "") or "nothing"
 
 

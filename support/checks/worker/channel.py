@@ -46,6 +46,7 @@ class Channel:
         self._requests = os.fdopen(os.dup(0), "rb")
         self._replies = os.fdopen(os.dup(1), "wb")
         self._owner = os.getpid()
+        self.always_forked = True  # so that no task has left a trace in this process
         nowhere = os.open(os.devnull, os.O_RDWR)
         for descriptor in (0, 1, 2):
             os.dup2(nowhere, descriptor)
@@ -73,6 +74,7 @@ class Channel:
         """
         child = _fork()
         if child is None:
+            self.always_forked = False
             work()
             self.send(ended=0)
         elif child:

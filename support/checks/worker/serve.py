@@ -5,15 +5,18 @@ import queue
 import random
 import sys
 import threading
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
 from support.checks.task import TaskFunction, function_named
 from support.checks.worker import errors, importing
 from support.checks.worker.channel import Channel, Sink
+from support.checks.worker.statements import Record, ignore_breakpoint
 from support.checks.worker.watchdog import Watchdog
 
 ENOUGH_TROUBLES = 5
+MOST_FAILURES = 30  # of statements, to tell the parent of
 
 
 class Server:
@@ -21,6 +24,7 @@ class Server:
         self.channel = Channel()
         self.seen: dict[str, Any] = {}
         self._watchdog: tuple[int, Watchdog] | None = None
+        sys.breakpointhook = ignore_breakpoint
 
     @property
     def watchdog(self) -> Watchdog:
@@ -34,18 +38,20 @@ class Server:
         self.channel.send(seen=self.seen, trouble=trouble, printed=Sink.take(), last=last)
 
     def load(self, request: dict[str, Any]) -> None:
-        make_importable(request["folders"])
+        importing.install(request["folders"], request["graded"])
+        Record.fatal = {(file, line): report for file, line, report in request["fatal"]}
+        Record.announce = lambda file, line: self.channel.send(file=file, line=line)
         self.seen = {}
         seed(request["seed"])
         self.watchdog.arm(request["seconds"], request["seconds"])
-        trouble = importing.load(
-            request["load"],
-            request["others"],
-            request["fatal"],
-            lambda line: self.channel.send(line=line),
-        )
+        importing.load(request["load"])
         self.watchdog.disarm()
-        self.reply(trouble)
+        Record.announce = None
+        self.seen["failures"] = [
+            {"file": file, "line": line, **report}
+            for (file, line), report in sorted(Record.failures.items())[:MOST_FAILURES]
+        ]
+        self.reply(None)
 
     def run(self, task: TaskFunction, request: dict[str, Any]) -> None:
         count, threads = 0, threading.active_count()
@@ -66,14 +72,18 @@ class Server:
                 return
 
 
-def make_importable(folders: list[str]) -> None:
-    """Let the student's own modules be found first, even one named like queue.py."""
-    for folder in reversed([os.path.abspath(folder) for folder in folders]):
-        if folder not in sys.path:
-            sys.path.insert(0, folder)
-            for name in {name[:-3] for name in os.listdir(folder) if name.endswith(".py")}:
-                if name in sys.stdlib_module_names:
-                    sys.modules.pop(name, None)
+def list_scratch() -> dict[str, int]:
+    """List the files that the student's code can leave behind, with the time of each."""
+    folder, temporary = errors.FOLDER.rstrip(os.sep), os.environ.get("TMPDIR", "")
+    ours_alone = os.path.dirname(os.path.realpath(temporary)) == os.path.dirname(folder)
+    listing = {}
+    for top in (folder, temporary) if temporary and ours_alone else (folder,):
+        for here, folders, files in os.walk(top):
+            folders[:] = [name for name in folders if name != "__pycache__"]
+            for path in (os.path.join(here, name) for name in (*folders, *files)):
+                with suppress(OSError):
+                    listing[path] = os.lstat(path).st_mtime_ns
+    return listing
 
 
 def seed(value: int) -> None:
@@ -103,12 +113,15 @@ def refuse_to_wait_for_ever() -> None:
 
 
 def main() -> None:
-    server = Server()
+    server, scratch = Server(), None
     refuse_to_wait_for_ever()
     while True:
         request = server.channel.receive()
         if "load" in request:
             server.load(request)
-        else:
+        elif "task" in request:
+            scratch = list_scratch() if scratch is None else scratch
             task = function_named(request["task"])
             server.channel.run_apart(partial(server.run, task, request))
+        else:
+            server.channel.send(fresh=server.channel.always_forked and scratch == list_scratch())
