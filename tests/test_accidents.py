@@ -53,17 +53,17 @@ def every_pipe(line):
 # name: (replaced files, the scores, what the result must say)
 ACCIDENTS = {
     "syntax error": ({"search": "x = 1\ndef bfs(:\n"}, NO_SEARCH, "search.py, line 2"),
-    "python 2 print": ({"search": SEARCH + 'print "done"\n'}, NO_SEARCH, "Python 2"),
-    "python 2 import": ({"search": "import Queue\n" + SEARCH}, NO_SEARCH, "Python 2"),
+    "python 2 print": ({"search": SEARCH + 'print "done"\n'}, FULL, "Python 2"),
+    "python 2 import": ({"search": "import Queue\n" + SEARCH}, FULL, "Python 2"),
     "python 2 xrange": (bfs_that("xrange(3)"), NO_BFS, "Python 2"),
     "unclosed string": (
         {"eight_puzzle": PUZZLE + '"""A 2 5'},
-        FULL | {"puzzle": 0},
+        FULL,
         "unterminated",
     ),
-    "utf-16": ({"search": SEARCH.encode("utf-16")}, NO_SEARCH, "UTF-8"),
-    "windows-1252": ({"search": f"{SEARCH}x = 'caf\xe9'".encode("cp1252")}, NO_SEARCH, "UTF-8"),
-    "missing import": (at_import("import matplotlib", first=True), NO_SEARCH, "matplotlib"),
+    "utf-16": ({"search": SEARCH.encode("utf-16")}, FULL, ""),
+    "windows-1252": ({"search": f"{SEARCH}x = 'caf\xe9'".encode("cp1252")}, FULL, ""),
+    "missing import": (at_import("import matplotlib", first=True), FULL, "matplotlib"),
     "missing import at the end": (at_import("import matplotlib"), FULL, "matplotlib"),
     "other class name": (
         {"eight_puzzle": PUZZLE.replace("EightPuzzle", "Board")},

@@ -1,11 +1,15 @@
 """Uploads as they really come, through the real run_autograder."""
 
+import json
 import zipfile
 
 import pytest
 
 from autograder import ROOT, intake
-from autograder.intake import upload
+from support.checks.uploads import listing as upload
+from support.checks.uploads.choosing import Handout
+from support.checks.uploads.finding import find_files
+from support.files import fingerprint
 from toolkit import (
     all_text,
     gradescope,
@@ -136,3 +140,35 @@ def test_an_untouched_support_folder_is_not_remarked_on(tmp_path):
     ours = (ROOT / "support/problem.py").read_text().replace("\n", "\r\n")
     source = write(tmp_path / "in", BOTH | {"support/problem.py": ours})
     assert take_in(tmp_path, source)[1] == []
+
+
+def test_an_older_builds_files_are_not_called_edited(tmp_path):
+    older = "# as it was last term\n"
+    settings = json.dumps({"shipped": {"support/graph.py": fingerprint(older.encode())}})
+    files = BOTH | {"support/graph.py": older, "support/course.json": settings}
+    assert take_in(tmp_path, write(tmp_path / "in", files))[1] == []
+
+
+def test_the_first_releases_files_are_not_called_edited(tmp_path):
+    old = (ROOT / "tests/first-release-packing.txt").read_text()
+    files = BOTH | {"support/packing.py": old, "copy/support/packing.py": old + "x = 1"}
+    [note] = take_in(tmp_path, write(tmp_path / "in", files))[1]
+    assert note.endswith("edited copy: copy/support/packing.py.")
+
+
+@pytest.mark.parametrize(
+    ("files", "found"),
+    [
+        ({"written.md": "mine", "notes.md": "", "written.py": ""}, "written.md"),
+        ({"Written (1).MD": "mine"}, "written.md"),
+        ({"written.md.txt": "mine"}, "written.md"),
+        ({"written.md": "blank", "Written copy.PDF": "mine" * 2**21}, "written.pdf"),
+        ({"notes.md": "mine", "report.pdf": "mine", "written.docx": "mine"}, None),
+    ],
+    ids=range(5),
+)
+def test_a_file_that_is_not_python_matches_only_its_own_name(files, found, tmp_path):
+    handout = Handout({"written.md": [".pdf"]}, {("written.md", fingerprint(b"blank"))})
+    layout = find_files(upload.Upload(write(tmp_path, files)), handout)
+    assert layout.files.get("written.md") == found
+    assert layout.contents[found].startswith(b"mine") if found else "written.md" in layout.absent
