@@ -5,15 +5,16 @@ from __future__ import annotations
 import io
 import zipfile
 from argparse import Namespace
+from collections.abc import Iterable
 from contextlib import closing
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import Any
 
 from support.checks.part import Context
 from support.checks.uploads.choosing import MAX_DOCUMENT_BYTES
 from support.checks.uploads.finding import find_files
-from support.checks.uploads.items import Item, Refused
-from support.checks.uploads.listing import MAX_ZIP_BYTES, Upload
+from support.checks.uploads.items import VENV_MARK, Item, Refused
+from support.checks.uploads.listing import MAX_ZIP_BYTES, TOP, Upload
 from support.course import Course
 from support.files import write_atomically
 from support.local import ZIP as NAME
@@ -38,7 +39,7 @@ def make_zip(course: Course, context: Context, options: Namespace) -> int:
     target = folder / NAME
     if target.exists() and not getattr(options, "force", False) and not _is_ours(target):
         raise ValueError(f"{NAME} was not made by lab.py. Move it, or add --force to replace it.")
-    items, too_large = _what_fits(_their_items(folder))
+    items, too_large = _what_fits(_their_items(folder, context.submission.files.values()))
     write_atomically(target, _zipped(items))
     for item in items[:MOST_LISTED]:
         print(f"  {item.path}")
@@ -64,8 +65,13 @@ def their_files(folder: Path) -> list[Path]:
     return [folder / item.path for item in _their_items(folder)]
 
 
-def _their_items(folder: Path) -> list[Item]:
-    items = [item for item in list_own(folder).items if "support" not in item.path.parts[:-1]]
+def _their_items(folder: Path, graded: Iterable[str] = ()) -> list[Item]:
+    """Leave out support/, and any virtual environment that holds none of the `graded` paths."""
+    upload = list_own(folder)
+    ours = {place for place in upload.folders if place.name == "support"}
+    environments = {place for place in upload.folders if (folder / place / VENV_MARK).exists()}
+    skipped = ours | environments.difference([TOP], *(PurePosixPath(p).parents for p in graded))
+    items = [item for item in upload.items if skipped.isdisjoint(item.path.parents)]
     return sorted(items, key=lambda item: item.path)
 
 

@@ -20,6 +20,7 @@ def unpacked(upload: Upload, handout: Handout) -> list[Item]:
     while upload.open_zips():
         pass
     lacking = [name for name in handout.graded if not handout.written(loose, name)]
+    missing = any(not handout.candidates(upload.items, name) for name in lacking)
     lacks_tests = not _has_tests(loose, handout)
     inside: dict[object, list[Item]] = {archive.path: [] for archive in archives}
     for item in upload.items:
@@ -30,7 +31,8 @@ def unpacked(upload: Upload, handout: Handout) -> list[Item]:
         held = inside[archive.path]
         written = {name for name in handout.graded if handout.written(held, name)}
         new_tests = _has_tests(held, handout) and (lacks_tests or not written)
-        if new_tests or not written.isdisjoint(lacking):
+        to_be_listed = missing and not written  # as what was found in place of a graded file
+        if new_tests or to_be_listed or not written.isdisjoint(lacking):
             items += held
             continue
         if written:
