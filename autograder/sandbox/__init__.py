@@ -151,8 +151,8 @@ class Sandbox:
         library = self._stage / program.module
         if not library.exists():
             ignore = shutil.ignore_patterns("viewer", *program.left_out)
-            _precompile(program.package or ROOT / "support" / "checks" / "worker")
             for source in filter(None, (ROOT / "support", program.package)):
+                _precompile(source)
                 shutil.copytree(source, library / source.name, ignore=ignore)
             shutil.copyfile(Path(__file__).with_name("confine.py"), library / "confine.py")
             for name, file in self._modules.items():
