@@ -22,7 +22,7 @@ Moved(
         "autograder.policy": "autograder.grading.policy",
         "autograder.puzzle_oracle": "autograder.parts.puzzle.oracle",
         "autograder.results": "autograder.grading.results",
-        "autograder.upload": "autograder.intake.upload",
+        "autograder.upload": "support.checks.uploads.listing",
         "autograder.warden": "autograder.sandbox.warden",
     }
 ).install()

@@ -39,7 +39,8 @@ class WaterJugs(SearchProblem):
 class Hanoi(SearchProblem):
     """Discs of different sizes start stacked on the first peg. The goal has them all on the last.
 
-    A move takes the top disc of one peg to another peg, but never onto a smaller disc.
+    A move takes the top disc of one peg to another peg, but never onto a smaller disc. Which peg
+    you call the last is up to you, so long as it is one peg and not the first.
     """
 
     def __init__(self, discs: int, pegs: int = 3) -> None:

@@ -33,9 +33,9 @@ def ida_star(problem: SearchProblem[State]) -> SearchResult[State]:
     """Iterative-deepening A*: return a cheapest path, in memory proportional to its depth.
 
     Search in rounds. A round goes depth first from the start, and turns back wherever f = g + h
-    is above a bound. The first bound is h(start), and the next is the least f that was turned
-    back. Keep only the current path and its states' successors: no frontier, no visited set.
-    You may recurse. The search must end, even on a graph with cycles and no goal.
+    is above a bound. The first bound is h(start) or less, and the next is the least f that was
+    turned back. Keep only the current path and its states' successors: no frontier, no visited
+    set. You may recurse. The search must end, even on a graph with cycles and no goal.
 
     "states_expanded"    Every expansion in every round, so a state may count many times.
     "max_frontier_size"  The most states that were on the current path at one time.

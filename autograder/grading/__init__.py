@@ -14,12 +14,13 @@ from autograder.course.config import Config
 from autograder.grading.bench import Bench
 from autograder.grading.rounds import Judged, Result, Round, rounds, score_round
 from autograder.intake import take_in_for
+from support.checks.uploads.listing import Upload
 
 __all__ = ["Judged", "Result", "Round", "cores", "grade", "rounds"]
 
 
 def grade(
-    source: Path,
+    source: Path | Upload,
     config: Config,
     only: Sequence[str] = (),
     checkpoint: Callable[[Result], None] = lambda result: None,
@@ -44,7 +45,9 @@ def grade(
     with ExitStack() as cleanup:
         folder = Path(cleanup.enter_context(tempfile.TemporaryDirectory(prefix="searchlab-")))
         submission, sheet.upload_notes = take_in_for(config, source, folder, only)
-        closed = [source, folder, config.file, *secrets]
+        closed = [
+            path for path in (source, folder, config.file, *secrets) if isinstance(path, Path)
+        ]
         equipment = submission, config, closed, submitters, deadline
 
         if aside:
@@ -100,7 +103,7 @@ class MarkSheet:
             set(self.missing_protections),
             time.monotonic() - self.began,
             dict(self.judged),
-            self.config.unseen.seed,
+            self.config,
         )
 
 

@@ -13,6 +13,7 @@ from autograder.grading.rounds import Judged, Round
 from autograder.sandbox import Sandbox
 from support.checks.engine import import_warnings, judge_part
 from support.checks.part import Context
+from support.checks.slips import locate_slips
 from support.checks.student import Clock, Submission
 
 
@@ -48,8 +49,6 @@ class Bench:
         """Yield each round that has a failure again, with the slips that were found."""
         failing = [s for s in steps if any(v and v.probes for v in judged[s.name].verdicts)]
         for step, seconds in self._in_turn(failing):
-            from support.checks.slips import locate_slips  # a passing grade never loads it
-
             part, before = self.config.staff_part(step.part), judged[step.name]
             verdicts = locate_slips(part, self.context, before.verdicts, seconds)
             yield step.name, replace(before, verdicts=verdicts)

@@ -74,7 +74,7 @@ class Result:
     missing_protections: set[str] = field(default_factory=set)
     seconds: float = 0
     judged: dict[str, Judged] = field(default_factory=dict)  # by the name of the round
-    seed: int | None = None
+    config: Config | None = None
 
     @property
     def score(self) -> float:

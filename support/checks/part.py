@@ -54,7 +54,8 @@ class Context:
     students: dict[tuple[str | None, int], StudentCode] = field(default_factory=dict)
     settings: Settings = field(default_factory=Settings)
     submitters: tuple[str, ...] = ()  # their email addresses, where those are known
-    code: Callable[..., StudentCode] = StudentCode  # the search for a slip puts edited code here
+    code: Callable[..., StudentCode] = StudentCode  # locating a slip puts edited code here
+    explaining: bool = True  # False if only the credit will be read, so no example need be polished
 
     def student(self, file: str | None, seed: int = 0) -> StudentCode:
         """Return the worker that holds `file`, and no file that an earlier part added to it."""
@@ -93,7 +94,7 @@ class Sample:
     """A submission whose verdict is known, which `searchlab verify` grades to prove a release."""
 
     name: str
-    parts: tuple[str, ...]  # those on which it is graded
+    parts: tuple[str, ...]  # those on which it is graded; with none, its files join the solution's
     files: Mapping[str, str]  # the texts that replace the solution's
     faulty: bool = False
     diagnosis: str | None = None  # what a faulty one must be told

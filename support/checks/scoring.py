@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate, pairwise
@@ -110,10 +111,14 @@ def _explained_once(made: list[Entry]) -> list[Entry]:
 def _with_slips(made: list[Entry], policy: SlipPolicy) -> list[Entry]:
     """Credit each check that an edit mends, and name each slip at the first of its checks."""
     credited, named = [], set[Slip]()
+    slips = [entry.verdict.slip for entry in made if entry.verdict.slip]
+    first_failure = next((entry for entry in made if not entry.passed), None)
     for entry in made:
         verdict = entry.verdict
+        if entry is first_failure and slips and policy.show_line:
+            verdict = replace(verdict, data=verdict.data | _location(slips[0]))
         if slip := verdict.slip:
-            verdict = replace(verdict, credit=max(verdict.credit, policy.keep))
+            verdict = replace(verdict, credit=max(verdict.credit, _kept(entry, policy)))
             if not policy.show_line:
                 verdict = replace(verdict, slip=None)
             elif slip not in named:
@@ -125,6 +130,12 @@ def _with_slips(made: list[Entry], policy: SlipPolicy) -> list[Entry]:
     return credited
 
 
+def _kept(entry: Entry, policy: SlipPolicy) -> float:
+    """Return the credit for a slip, raised to whole hundredths so that rounding takes none."""
+    hundredths = math.ceil(round(100 * entry.max_score * policy.keep, 6))
+    return min(hundredths / 100 / (entry.max_score or 1), 0.999)
+
+
 def _location(slip: Slip) -> dict[str, Any]:
     return {"location": {"file": slip.places[0].file, "line": slip.places[0].line}}
 
@@ -133,8 +144,9 @@ def _where(slip: Slip, mended: list[str]) -> str:
     first, *others = slip.places
     more = len(mended) - 1
     effect = f"this check and {more} more pass" if more else "this check passes"
+    change = "one line added near" if slip.adds_line else "one change to"
     lines = [
-        f"With one change to line {first.line} of {first.file}, "
+        f"With {change} line {first.line} of {first.file}, "
         + ("every check passes:" if slip.whole else f"{effect}:"),
         f"  {first.line} | {first.source}",
     ]

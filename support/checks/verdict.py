@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any, NamedTuple
 
 from support.checks.student import Outcome
 from support.checks.task import Task
 from support.checks.trouble import Trouble
+
+#: Troubles that have nothing to do with any one case, and so get no probe and are never a slip.
+NOT_RUNNABLE = {"not-written", "missing", "syntax", "python-2", "encoding", "missing-import"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +36,14 @@ class Slip:
 
     places: tuple[Place, ...]  # any one of them would do; the likeliest comes first
     whole: bool  # whether the edit makes every check of the part pass
+    adds_line: bool = False  # whether it adds a line after the place, and leaves that one alone
+
+
+class Guess(NamedTuple):
+    """A paragraph of a verdict that infers what the code must look like from how it behaves."""
+
+    text: str
+    fits: Callable[[str], object]  # given the lines of a repair, before and after it
 
 
 @dataclass(frozen=True)
@@ -45,10 +56,22 @@ class Verdict:
     printed: str = ""  # by the student's code, on that input
     probes: tuple[Probe, ...] = field(default=(), compare=False)  # without any, no slip is sought
     slip: Slip | None = None
+    guess: Guess | None = field(default=None, compare=False)
 
     @classmethod
     def troubled(cls, trouble: Trouble, context: str = "") -> Verdict:
         return cls(0, f"{context}\n\n{trouble}".strip(), trouble.kind)
+
+    @property
+    def hint(self) -> str:
+        return self.guess.text if self.guess else ""
+
+    def mended_by(self, slip: Slip, lines: str) -> Verdict:
+        """Note a repair, and take back a guess that it does not bear out."""
+        if slip.whole and self.guess and not self.guess.fits(lines):
+            text = self.text.replace(f"{self.guess.text}\n\n", "")
+            return replace(self, slip=slip, text=text, diagnosis=None, guess=None)
+        return replace(self, slip=slip)
 
     def to_json(self) -> dict[str, Any]:
         """Return all that a result is made from."""
@@ -58,5 +81,7 @@ class Verdict:
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> Verdict:
         if slip := stored["slip"]:
-            slip = Slip(tuple(Place(*place) for place in slip["places"]), slip["whole"])
+            slip = Slip(
+                tuple(Place(*place) for place in slip["places"]), slip["whole"], slip["adds_line"]
+            )
         return cls(**stored | {"slip": slip})

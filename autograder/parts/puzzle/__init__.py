@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import replace
 from random import Random
 from typing import Any
@@ -47,6 +48,9 @@ def _facts(board: Board, goals: list[Board]) -> dict[str, Any]:
     def flat(goal: Board, tiles: str) -> list[int]:
         return [abs(board.index(tile) - goal.index(tile)) for tile in tiles]
 
+    def by_tile(measure: Callable[[Board, Board, str], int]) -> list[str]:
+        return ["".join(str(measure(board, goal, tile)) for tile in ALL[1:]) for goal in goals]
+
     return {
         "board": board,
         "moves": moves,
@@ -55,11 +59,16 @@ def _facts(board: Board, goals: list[Board]) -> dict[str, Any]:
         "goals": goals,
         "tiles_out_of_place": {
             "right": [oracle.misplaced(board, goal) for goal in goals],
+            "by tile": by_tile(oracle.misplaced),
             "blank-counted": [oracle.misplaced(board, goal, ALL) for goal in goals],
         },
         "manhattan_distance": {
             "right": [oracle.manhattan(board, goal) for goal in goals],
+            "by tile": by_tile(oracle.manhattan),
             "blank-counted": [oracle.manhattan(board, goal, ALL) for goal in goals],
+            "skips-wrong-tile": [
+                oracle.manhattan(board, goal, ALL.replace(str(blank), "")) for goal in goals
+            ],
             "flat-indices": [sum(flat(goal, ALL[1:])) for goal in goals],
             "flat-indices with blank": [sum(flat(goal, ALL)) for goal in goals],
             "flat-indices split": [

@@ -11,13 +11,20 @@ ASTAR = Algorithm("astar", FILE, replay.a_star, measure="cost")
 
 CHECKS = (
     checks.PATH,
-    SearchCheck("finds the cheapest path", 4, named.CHEAPEST, rules=("best",), id="cheapest-path"),
-    SearchCheck("expands the least g + h first", 3, named.LEAST_F, rules=("order",), id="order"),
+    SearchCheck("finds the cheapest path", 5, named.CHEAPEST, rules=("best",), id="cheapest-path"),
+    SearchCheck(
+        "expands the least g + h first",
+        3.5,
+        named.LEAST_F,
+        rules=("order",),
+        reads="expansions",
+        id="order",
+    ),
     checks.STOP,
     checks.CYCLES,
     SearchCheck(
         "reopens a state when the heuristic is not consistent",
-        2,
+        1.5,
         named.REOPENING,
         ((generated.inconsistent, 8),),
         id="reopening",

@@ -14,7 +14,12 @@ CHECKS = (
         "finds the fewest steps", 2, named.FEWEST_STEPS, rules=("best",), id="fewest-steps"
     ),
     SearchCheck(
-        "expands shallower states first", 2, named.WIDE_AND_DEEP, rules=("order",), id="order"
+        "expands shallower states first",
+        3,
+        named.WIDE_AND_DEEP,
+        rules=("order",),
+        reads="expansions",
+        id="order",
     ),
     checks.STOP,
     checks.CYCLES,

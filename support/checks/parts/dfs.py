@@ -11,7 +11,12 @@ DFS = Algorithm("dfs", FILE, replay.DepthFirst, stack=True)
 CHECKS = (
     checks.PATH,
     SearchCheck(
-        "goes deeper before it backtracks", 4, named.WIDE_AND_DEEP, rules=("order",), id="order"
+        "goes deeper before it backtracks",
+        5,
+        named.WIDE_AND_DEEP,
+        rules=("order",),
+        reads="expansions",
+        id="order",
     ),
     checks.STOP,
     checks.CYCLES,

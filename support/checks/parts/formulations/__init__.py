@@ -26,6 +26,20 @@ CHECKS = (
         for name in estimates.STRENGTHS
     ),
 )
+MISTAKES = {
+    "state-holds-too-much": "States that are the same situation are not equal.",
+    "state-holds-too-little": "A goal is reached too cheaply, in too small a space.",
+    "too-many-states": "The space is larger than the problem's.",
+    "too-few-states": "The space is smaller than the problem's.",
+    "illegal-move": "Some state has a move that the rules do not allow.",
+    "missing-move": "Some state lacks a move that the rules allow.",
+    "wrong-cost": "The moves have the wrong costs.",
+    "wrong-goal": "The wrong states are goals.",
+    "unhashable-state": "A state cannot go in a set.",
+    "not-admissible": "The heuristic overestimates.",
+    "not-consistent": "The heuristic falls by more than a move costs.",
+    "weak-heuristic": "The heuristic is weaker than was asked for.",
+}
 
 
 def public_answers() -> list[Answer]:
@@ -50,5 +64,6 @@ PART = Part(
     file=FILE,
     checks=CHECKS,
     grade=grade,
+    mistakes=MISTAKES,
     local_note="The grader also tries your formulations with other parameters.",
 )

@@ -6,7 +6,14 @@ from collections.abc import Sequence
 
 from support.audit import TOLERANCE, Overestimate, flaws
 from support.checks.part import Verdict
-from support.checks.parts.formulations.space import Answer, Space, explore, failure, optimum
+from support.checks.parts.formulations.space import (
+    Answer,
+    Space,
+    explore,
+    failure,
+    optimum,
+    with_probe,
+)
 from support.checks.student import StudentCode
 
 Explored = list[tuple[Answer, Space]]
@@ -16,13 +23,17 @@ def judge(student: StudentCode, answers: Sequence[Answer]) -> Verdict:
     explored: Explored = []
     for answer, space in explore(student, answers, "h"):
         if isinstance(space, Verdict):
-            return space
+            return with_probe(space, answer, "h", _is_sound)
         if verdict := _unsound(answer, space):
-            return verdict
+            return with_probe(verdict, answer, "h", _is_sound)
         explored.append((answer, space))
     if not any(space.goals and 0 not in space.goals for _, space in explored):
         return Verdict(0, "A heuristic can be judged only once your moves lead to a goal.")
     return STRENGTHS[answers[0].name](explored)
+
+
+def _is_sound(answer: Answer, space: Space) -> bool:
+    return not _unsound(answer, space)
 
 
 def _unsound(answer: Answer, space: Space) -> Verdict | None:

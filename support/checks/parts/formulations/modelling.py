@@ -8,7 +8,15 @@ from collections.abc import Sequence
 from typing import Any
 
 from support.checks.part import Verdict
-from support.checks.parts.formulations.space import Answer, Kind, Space, explore, failure, optimum
+from support.checks.parts.formulations.space import (
+    Answer,
+    Kind,
+    Space,
+    explore,
+    failure,
+    optimum,
+    with_probe,
+)
 from support.checks.student import StudentCode
 from support.distances import distances_to
 
@@ -17,12 +25,15 @@ def judge(student: StudentCode, answers: Sequence[Answer]) -> Verdict:
     wrong = []
     for answer, space in explore(student, answers, "views"):
         if isinstance(space, Verdict):
-            return space
+            return with_probe(space, answer, None, is_right)
         if not is_right(answer, space):
             wrong.append((answer, space))
     wrong.sort(key=lambda pair: pair[0].kinds.total())
-    explanations = (explain(*pair) for explain in EXPLANATIONS for pair in wrong)
-    return next(filter(None, explanations), Verdict())
+    for explain in EXPLANATIONS:
+        for answer, space in wrong:
+            if verdict := explain(answer, space):
+                return with_probe(verdict, answer, None, is_right)
+    return Verdict()
 
 
 def is_right(answer: Answer, space: Space) -> bool:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -13,10 +13,12 @@ from support.checks.part import Verdict
 from support.checks.parts.formulations.task import EXPLORE, Extra, frozen
 from support.checks.parts.searches.case import Case
 from support.checks.report import paragraph
-from support.checks.student import StudentCode
+from support.checks.student import Outcome, StudentCode
 from support.checks.trouble import Trouble, printable
+from support.checks.verdict import NOT_RUNNABLE, Probe
 
 FILE = "formulations.py"
+LARGEST_PROBE = 200  # states
 MOST_SHOWN = 12  # states of a path
 
 
@@ -132,20 +134,41 @@ def explore(
     student: StudentCode, answers: Sequence[Answer], extra: Extra
 ) -> Iterator[tuple[Answer, Space | Verdict]]:
     """Yield the student's space for each answer, or the verdict on what prevented that."""
-    inputs = [
-        {"name": a.name, "arguments": a.arguments, "extra": extra}
-        | {"limit": 1000 + 2 * a.kinds.total()}
-        for a in answers
-    ]
-    outcomes = student.run(EXPLORE, inputs, scale=15)
+    outcomes = student.run(EXPLORE, [_given(answer, extra) for answer in answers], scale=15)
     for answer, outcome in zip(answers, outcomes, strict=False):
         if outcome.trouble:
-            yield answer, _troubled(answer, outcome.trouble)
-            continue
-        try:
-            yield answer, Space.read(outcome.seen)
-        except ValueError:
-            yield answer, Verdict.troubled(Trouble("garbled", "it was not a list of states"))
+            verdict = replace(_troubled(answer, outcome.trouble), printed=outcome.printed)
+            yield answer, verdict
+        else:
+            garbled = Trouble("garbled", "it was not a list of states")
+            yield answer, _read(outcome) or Verdict.troubled(garbled)
+
+
+def _given(answer: Answer, extra: Extra) -> dict[str, Any]:
+    limit = 1000 + 2 * answer.kinds.total()
+    return {"name": answer.name, "arguments": answer.arguments, "extra": extra, "limit": limit}
+
+
+def _read(outcome: Outcome) -> Space | None:
+    try:
+        return Space.read(outcome.seen)
+    except ValueError:
+        return None
+
+
+def with_probe(
+    verdict: Verdict, answer: Answer, extra: Extra, is_right: Callable[[Answer, Space], object]
+) -> Verdict:
+    """Let a slip be sought on `answer`, if there is code to edit and the space is small."""
+    size = answer.kinds.total()
+    if verdict.diagnosis in NOT_RUNNABLE or size > LARGEST_PROBE:
+        return verdict
+
+    def passes(outcomes: list[Outcome]) -> bool:
+        return bool((space := _read(outcomes[0])) and is_right(answer, space))
+
+    given = _given(answer, extra) | {"limit": 2 * size + 10}
+    return replace(verdict, probes=(Probe(EXPLORE, [given], passes, 5_000 + 500 * size),))
 
 
 def _troubled(answer: Answer, trouble: Trouble) -> Verdict:

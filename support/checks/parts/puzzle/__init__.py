@@ -16,13 +16,13 @@ ANSWERS = Path(__file__).with_name("answers.json")
 
 CHECKS = (
     Check("makes exactly the legal moves", 5, id="moves"),
-    Check("leaves the original board unchanged", 2, id="unchanged"),
+    Check("leaves the original board unchanged", 1, id="unchanged"),
     Check("names each of its moves", 1, id="names"),
-    Check("compares and hashes boards", 2, id="equality"),
-    Check("tiles_out_of_place is right for any goal", 3, id="tiles-out-of-place"),
+    Check("compares and hashes boards", 5, id="equality"),
+    Check("tiles_out_of_place is right for any goal", 2, id="tiles-out-of-place"),
     Check("manhattan_distance is right for any goal", 3, id="manhattan-distance"),
     Check("heuristic(goal) is the Manhattan distance", 1, id="heuristic"),
-    Check("is_solvable is right for any goal", 3, id="is-solvable"),
+    Check("is_solvable is right for any goal", 2, id="is-solvable"),
 )
 
 

@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import Any
+from dataclasses import replace
+from functools import lru_cache
+from itertools import repeat
+from typing import Any, NamedTuple
 
 from support.boards import draw_boards
 from support.checks.part import Verdict
@@ -11,9 +14,20 @@ from support.checks.report import paragraph
 from support.checks.student import Outcome, StudentCode
 from support.checks.task import Task
 from support.checks.trouble import printable
+from support.checks.verdict import NOT_RUNNABLE, Probe
 
 Facts = dict[str, Any]  # one board's entry in answers.json
-Answered = list[tuple[Facts, Outcome]]
+Test = Callable[[Facts, Any], Verdict | None]  # takes what was seen, and returns a failure
+
+STEPS = 20_000  # lines of the student's code, on one board
+
+
+class Answer(NamedTuple):
+    facts: Facts
+    task: Task
+    given: dict[str, Any]
+    outcome: Outcome
+
 
 # By diagnosis id.
 HINTS = {
@@ -25,6 +39,10 @@ HINTS = {
     "missing-move": "Can the blank go each of the four ways from every square that has room?",
     "names-mismatch": "operatorNames()[i] names applyOperators()[i]. When you leave a move out, "
     "do you leave out its name too?",
+    "names-out-of-order": "operatorNames()[i] names applyOperators()[i]. Do the two lists go "
+    "through the moves in the same order?",
+    "equals-ignores-other": "A board's equals() gives the same answer whichever board it is "
+    "compared with. Where does it look at `other`?",
     "unhashable-state": "A class that defines __eq__ loses its hash, so it cannot go in a set. "
     "The base class makes both for you from equals() and str(): do you need your own __eq__?",
     "key-disagrees": "Searches find boards by dictkey(), which is str(board) unless you override "
@@ -32,6 +50,8 @@ HINTS = {
     "hash-disagrees": "A set finds a board by its hash. What does your __hash__ depend on, and do "
     "you need your own at all?",
     "blank-counted": "Your answers are what you get by treating the blank as a tile. Is it one?",
+    "skips-wrong-tile": "Your answers leave out the tile whose number is the blank's position, and "
+    "count the blank. Is the number that you test a position in the list, or a tile?",
     "flat-indices": "Your answers come from the difference between two positions in the list. "
     "Positions 2 and 3 differ by one: how many moves apart are those squares?",
     "goal-ignored": "Your answer is the same whatever the goal. Where do you use that argument?",
@@ -41,32 +61,47 @@ HINTS = {
 
 
 def ask(
-    student: StudentCode,
-    task: Task,
-    answers: list[Facts],
-    keys: Sequence[str] = (),
-    **given: str,
-) -> Answered:
+    student: StudentCode, task: Task, answers: list[Facts], keys: Sequence[str] = (), **given: str
+) -> list[Answer]:
     """Run a task on each board. It is told only the board and `keys`, never an answer."""
     inputs = [given | {key: facts[key] for key in ("board", *keys)} for facts in answers]
-    outcomes = student.run(task, inputs)
-    return list(zip(answers, outcomes, strict=False))
+    return list(map(Answer, answers, repeat(task), inputs, student.run(task, inputs)))
 
 
-def first_failure(answered: Answered, test: Callable[[Facts, Any], Verdict | None]) -> Verdict:
-    for facts, outcome in answered:
-        if trouble := outcome.trouble:
-            about_board = trouble.kind in ("error", "timeout", "recursion")
-            return Verdict.troubled(trouble, draw(("board", facts["board"])) * about_board)
-        if verdict := test(facts, outcome.seen):
+def first_failure(answered: list[Answer], test: Test) -> Verdict:
+    """Return the first failure, with probes for it and for the last, or else a pass."""
+    failing = [each for each in answered if each.outcome.trouble or test(*_seen(each))]
+    if not failing:
+        return Verdict()
+    facts, _, _, outcome = failing[0]
+    if trouble := outcome.trouble:
+        about_board = trouble.kind in ("error", "timeout", "recursion")
+        verdict = Verdict.troubled(trouble, draw(("board", facts["board"])) * about_board)
+        if trouble.kind in NOT_RUNNABLE:
             return verdict
-    return Verdict()
+    else:
+        verdict = test(facts, outcome.seen) or Verdict(0)
+    probes = tuple(_probe(each, test) for each in (failing[0], *failing[1:][-1:]))
+    return replace(verdict, printed=outcome.printed, probes=probes)
 
 
-def failure(text: str, diagnosis: str | None, *boards: tuple[str, str]) -> Verdict:
+def _seen(answer: Answer) -> tuple[Facts, Any]:
+    return answer.facts, answer.outcome.seen
+
+
+def _probe(answer: Answer, test: Test) -> Probe:
+    def passes(outcomes: list[Outcome]) -> bool:
+        return not test(answer.facts, outcomes[0].seen)
+
+    return Probe(answer.task, [answer.given], passes, STEPS)
+
+
+@lru_cache(maxsize=256)  # most edits that are screened fail just as the code did
+def failure(text: str, diagnosis: str | None, *boards: tuple[str, str], facts: str = "") -> Verdict:
     blocks = [
         draw(*boards),
         paragraph(printable(text, 400)),
+        facts,
         paragraph(HINTS.get(diagnosis or "", "")),
         "Run it again: python lab.py check puzzle",
     ]

@@ -2,27 +2,42 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from support.checks.part import Verdict
-from support.checks.parts.puzzle.common import Facts, ask, failure, first_failure
+from support.checks.parts.puzzle.common import STEPS, Answer, Facts, ask, failure, first_failure
+from support.checks.parts.puzzle.naming import count_names, match_names
 from support.checks.parts.puzzle.tasks import EQUALITY, MOVES, NAMES
-from support.checks.student import StudentCode
+from support.checks.student import Outcome, StudentCode
+from support.checks.verdict import Probe
+
+HASH_ONLY = 0.5  # the credit when boards compare rightly, and only their keys or hashes are wrong
 
 
 def judge(student: StudentCode, answers: list[Facts]) -> list[Verdict]:
     moved = ask(student, MOVES, answers)
     legal = first_failure(moved, _legal_moves)
-    # A board on which the moves crash says nothing about copying, unless all of them do.
-    unchanged = first_failure([pair for pair in moved if not pair[1].trouble] or moved, _unchanged)
-    if unchanged.diagnosis == "changes-original" and legal.credit < 1:
-        legal = unchanged
-    named = ask(student, NAMES, answers)
-    names = first_failure([pair for pair in named if not pair[1].trouble] or named, _names)
-    if unchanged.diagnosis == "changes-original" and names.diagnosis == "names-mismatch":
-        names = unchanged
+    unchanged = first_failure(_without_crashes(moved), _unchanged)
+    names = _names(_without_crashes(ask(student, NAMES, answers)))
+    if unchanged.diagnosis == "changes-original":  # which accounts for whatever else is wrong
+        legal, names = (
+            replace(unchanged, probes=verdict.probes) if verdict.credit < 1 else verdict
+            for verdict in (legal, names)
+        )
     compared = ask(student, EQUALITY, answers, ["unlike"])
-    return [legal, unchanged, names, first_failure(compared, _equality)]
+    equality = first_failure(compared, _equals)
+    if equality.credit < 1 and _ignores_other(compared):
+        equality = first_failure(compared, partial(_equals, diagnosis="equals-ignores-other"))
+    if equality.credit >= 1 and (keys := first_failure(compared, _keys)).credit < 1:
+        equality = replace(keys, credit=HASH_ONLY)
+    return [legal, unchanged, names, equality]
+
+
+def _without_crashes(answered: list[Answer]) -> list[Answer]:
+    """A board on which the moves crash says nothing of other properties, unless all of them do."""
+    return [answer for answer in answered if not answer.outcome.trouble] or answered
 
 
 def _legal_moves(facts: Facts, seen: Any) -> Verdict | None:
@@ -46,34 +61,57 @@ def _unchanged(facts: Facts, seen: Any) -> Verdict | None:
     if seen["after"] != facts["board"]:
         text = "applyOperators() changed the board that it was called on."
         return failure(text, "changes-original", before, ("after", seen["after"]))
-    if seen["moved"] and set(seen["moved"]) != {facts["board"]}:
-        return None
-    return failure("applyOperators() made no new board.", None, before)
+    return None if seen["new"] else failure("applyOperators() made no new board.", None, before)
 
 
-def _names(facts: Facts, seen: Any) -> Verdict | None:
-    board = ("board", facts["board"])
-    if seen["names"] != seen["results"]:
-        text = f"There are {seen['names']} names for {seen['results']} results."
-        return failure(text, "names-mismatch", board)
-    if not seen["names"] or not seen["text"]:
-        return failure("operatorNames() must return a list with a str for each move.", None, board)
+def _names(answered: list[Answer]) -> Verdict:
+    if (counted := first_failure(answered, count_names)).credit < 1:
+        return counted
+
+    def mismatch(outcomes: list[Outcome]) -> Verdict | None:
+        return match_names([(a.facts, o.seen) for a, o in zip(answered, outcomes, strict=True)])
+
+    if verdict := mismatch([answer.outcome for answer in answered]):
+        inputs = [answer.given for answer in answered]
+        probe = Probe(NAMES, inputs, lambda outcomes: not mismatch(outcomes), 3 * STEPS)
+        return replace(verdict, probes=(probe,))
+    return counted
+
+
+def _boards(facts: Facts, pair: Any) -> tuple[tuple[str, str], ...]:
+    return ("one", pair["other"] if pair["same"] else facts["board"]), ("other", pair["other"])
+
+
+def _own_pairs(facts: Facts, seen: Any) -> list[Any]:
+    """The comparisons of the board itself, which come before those of its results."""
+    return list(seen["pairs"][: len(facts["unlike"]) + 2])
+
+
+def _ignores_other(compared: list[Answer]) -> bool:
+    """Say whether each board has one answer for all others, and not just False for any."""
+    if any(answer.outcome.trouble for answer in compared):
+        return False
+    answers = [{p["equals"] for p in _own_pairs(a.facts, a.outcome.seen)} for a in compared]
+    return all(len(some) == 1 for some in answers) and {True} in answers
+
+
+def _equals(facts: Facts, seen: Any, diagnosis: str | None = None) -> Verdict | None:
+    if not seen["inherits"]:
+        return failure("EightPuzzle must inherit from InformedProblemState.", None)
+    for index, pair in enumerate(seen["pairs"]):
+        if pair["equals"] != pair["same"] or pair["eq"] != pair["same"]:
+            test = "equals()" if pair["equals"] != pair["same"] else "=="
+            text = f"These boards are {'the same' if pair['same'] else 'different'}, "
+            text += f"but {test} disagrees."
+            if index >= len(_own_pairs(facts, seen)):
+                text += " The first came from applyOperators(), and the other from a list of tiles."
+            return failure(text, diagnosis, *_boards(facts, pair))
     return None
 
 
-def _equality(facts: Facts, seen: Any) -> Verdict | None:
-    if not seen["inherits"]:
-        return failure("EightPuzzle must inherit from InformedProblemState.", None)
+def _keys(facts: Facts, seen: Any) -> Verdict | None:
     for pair in seen["pairs"]:
-        boards = (
-            ("one", pair["other"] if pair["same"] else facts["board"]),
-            ("other", pair["other"]),
-        )
-        alike = "the same" if pair["same"] else "different"
-        if pair["equals"] != pair["same"] or pair["eq"] != pair["same"]:
-            test = "equals()" if pair["equals"] != pair["same"] else "=="
-            made = " One may have come from applyOperators(): is its .tiles a list?" * pair["same"]
-            return failure(f"These boards are {alike}, but {test} disagrees.{made}", None, *boards)
+        boards, alike = _boards(facts, pair), "the same" if pair["same"] else "different"
         if pair["hash"] is None:
             return failure("Your boards cannot be hashed.", "unhashable-state")
         if pair["key"] != pair["same"]:
@@ -81,4 +119,4 @@ def _equality(facts: Facts, seen: Any) -> Verdict | None:
             return failure(text, "key-disagrees", *boards)
         if pair["same"] and not pair["hash"]:
             return failure("These equal boards have different hashes.", "hash-disagrees", *boards)
-    return None
+    return _equals(facts, seen)

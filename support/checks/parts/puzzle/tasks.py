@@ -25,6 +25,14 @@ def digits(state: Any) -> str:
     return as_board(tiles) if proper else reprlib.repr(state.tiles)
 
 
+def _tiles(result: Any) -> str:
+    """Like digits, for a result that may stand for an impossible move and have no tiles."""
+    try:
+        return digits(result)
+    except Exception:
+        return ""
+
+
 def results(state: Any) -> list[Any]:
     returned = state.applyOperators()
     found = list(returned) if hasattr(returned, "__iter__") else [None]
@@ -43,6 +51,7 @@ def moves(given: dict[str, Any], seen: dict[str, Any]) -> None:
     seen["illegal"] = bool(state.illegal())
     moved = legal(state)
     seen["moved"], seen["after"] = [digits(result) for result in moved], digits(state)
+    seen["new"] = bool({*seen["moved"], *map(_tiles, results(state))} - {given["board"], ""})
     for result, text in zip(moved, seen["moved"], strict=True):
         if text.isdecimal() and seen["after"] == given["board"]:
             try:
@@ -56,16 +65,18 @@ def moves(given: dict[str, Any], seen: dict[str, Any]) -> None:
 def names(given: dict[str, Any], seen: dict[str, Any]) -> None:
     state = board(given["board"])
     named = list(state.operatorNames() or [])
-    count = len(results(state))
+    made = [_tiles(result) for result in results(state)]
     if digits(state) == given["board"]:  # applyOperators() may be where the names get made
-        named = max(named, list(state.operatorNames() or []), key=lambda x: len(x) == count)
-    seen.update(results=count, names=len(named), text=all(isinstance(x, str) for x in named))
+        named = max(named, list(state.operatorNames() or []), key=lambda x: len(x) == len(made))
+    seen["names"] = [name[:60] if isinstance(name, str) else None for name in named[:MOST_RESULTS]]
+    seen["results"] = made
 
 
 def equality(given: dict[str, Any], seen: dict[str, Any]) -> None:
     text, state = given["board"], board(given["board"])
     seen["inherits"] = isinstance(state, InformedProblemState)
-    pairs = [(state, other, other == text) for other in (text, *given["unlike"])]
+    far = text[1:] + text[0]  # with every tile in another square
+    pairs = [(state, other, other == text) for other in (text, *given["unlike"], far)]
     try:
         made = [result for result in legal(board(text)) if digits(result).isdecimal()]
     except (Exception, errors.Stop):
@@ -101,7 +112,9 @@ def values(given: dict[str, Any], seen: dict[str, Any]) -> None:
 
 PAIR = {"other": str, "same": bool, "equals": bool, "eq": bool, "key": bool, "hash": (bool, None)}
 
-MOVES = Task(moves, {"illegal": bool, "moved": [str], "after": str, "stale": (str, None)})
-NAMES = Task(names, {"names": int, "results": int, "text": bool})
+MOVES = Task(
+    moves, {"illegal": bool, "moved": [str], "after": str, "new": bool, "stale": (str, None)}
+)
+NAMES = Task(names, {"names": [(str, None)], "results": [str]})
 EQUALITY = Task(equality, {"inherits": bool, "pairs": [PAIR]})
 VALUES = Task(values, {"values": [(bool, float, str)], "changed": bool})

@@ -6,8 +6,9 @@ from functools import partial
 from typing import Any
 
 from support.checks.part import Verdict
-from support.checks.parts.puzzle.common import Answered, Facts, ask, failure, first_failure
+from support.checks.parts.puzzle.common import Answer, Facts, ask, failure, first_failure
 from support.checks.parts.puzzle.tasks import VALUES
+from support.checks.report import columns
 from support.checks.student import StudentCode
 
 # Each function, and the answers that it is held to.
@@ -22,7 +23,7 @@ FUNCTIONS = {
 def judge(student: StudentCode, answers: list[Facts]) -> list[Verdict]:
     answered = {name: ask(student, VALUES, answers, ["goals"], function=name) for name in FUNCTIONS}
     verdicts = {
-        name: first_failure(given, partial(_right_values, name, given))
+        name: first_failure(given, partial(_right_values, name, _diagnosis(name, given)))
         for name, given in answered.items()
     }
     # A heuristic() that faithfully passes on a mistaken distance is not a second mistake.
@@ -32,27 +33,32 @@ def judge(student: StudentCode, answers: list[Facts]) -> list[Verdict]:
     return list(verdicts.values())
 
 
-def _table(answered: Answered) -> list[list[Any]]:
-    return [outcome.seen["values"] for _, outcome in answered if not outcome.trouble]
+def _table(answered: list[Answer]) -> list[list[Any]]:
+    return [each.outcome.seen["values"] for each in answered if not each.outcome.trouble]
 
 
-def _right_values(name: str, answered: Answered, facts: Facts, seen: Any) -> Verdict | None:
-    state = ("state", facts["board"])
+def _right_values(name: str, diagnosis: str | None, facts: Facts, seen: Any) -> Verdict | None:
+    state, known = ("state", facts["board"]), facts[FUNCTIONS[name]]
     if seen["changed"]:
         return failure(f"{name} changed a board that it was given.", "changes-original", state)
     yours = [*seen["values"], *["nothing"] * len(facts["goals"])]
-    for goal, right, value in zip(
-        facts["goals"], facts[FUNCTIONS[name]]["right"], yours, strict=False
-    ):
-        if value != right:
-            shown = f"{value:g}" if isinstance(value, float) else value
-            call = "state.heuristic(goal)" if name == "heuristic" else f"{name}(state, goal)"
-            text = f"{call} should be {right}, but yours is {shown}."
-            return failure(text, _diagnosis(name, answered), state, ("goal", goal))
-    return None
+    wrong = [index for index, right in enumerate(known["right"]) if yours[index] != right]
+    if not wrong:
+        return None
+    if diagnosis == "goal-ignored":  # which the usual goal cannot show
+        wrong.sort(key=lambda index: facts["goals"][index] != facts["board"])
+    index = wrong[0]
+    value, goal = yours[index], ("goal", facts["goals"][index])
+    shown = f"{value:g}" if isinstance(value, float) else value
+    call = "state.heuristic(goal)" if name == "heuristic" else f"{name}(state, goal)"
+    text = f"{call} should be {known['right'][index]}, but yours is {shown}."
+    by_tile = ""
+    if "by tile" in known:
+        by_tile = columns([("tile", *"12345678"), ("should add", *known["by tile"][index])])
+    return failure(text, diagnosis, state, goal, facts=by_tile)
 
 
-def _diagnosis(name: str, answered: Answered) -> str | None:
+def _diagnosis(name: str, answered: list[Answer]) -> str | None:
     """Name a mistake only if it accounts for every answer."""
     table = _table(answered)
     if len(table) < len(answered):
@@ -61,6 +67,7 @@ def _diagnosis(name: str, answered: Answered) -> str | None:
         return "heuristic-unfinished"
     if all(len(set(row)) == 1 for row in table):
         return "goal-ignored"
-    known = [facts[FUNCTIONS[name]] for facts, _ in answered]
-    fitting = (mistake for mistake in known[0] if table == [values[mistake] for values in known])
+    known = [each.facts[FUNCTIONS[name]] for each in answered]
+    mistakes = [mistake for mistake in known[0] if mistake not in ("right", "by tile")]
+    fitting = (mistake for mistake in mistakes if table == [values[mistake] for values in known])
     return next((mistake.split()[0] for mistake in fitting), None)

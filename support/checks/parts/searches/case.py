@@ -22,6 +22,7 @@ class Case:
     about: str = ""  # shown in place of a drawing
     grid: list[list[int]] | None = None  # when it is a maze
     diagonal: bool = False
+    is_random: bool = False  # and so may be cut down before it is shown
 
     @classmethod
     def of_maze(
@@ -60,6 +61,14 @@ class Case:
     @cached_property
     def is_tree(self) -> bool:
         return sum(len(self.edges[state]) for state in self.steps_to) == len(self.steps_to) - 1
+
+    @cached_property
+    def has_cycle(self) -> bool:
+        """Whether a search can come back to a state: something is left when dead ends are cut."""
+        left = set(self.steps_to)
+        while ends := {state for state in left if left.isdisjoint(self.edges[state])}:
+            left -= ends
+        return bool(left)
 
     @cached_property
     def costs(self) -> set[float]:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import accumulate
 from typing import Any
 
-from support.checks.parts.searches.evidence import Node, Priority
+from support.checks.parts.searches.evidence import Evidence, Node, Priority
 from support.checks.parts.searches.mistakes import (
     ENDLESS,
     OVERWRITES_PARENT,
@@ -18,8 +18,11 @@ from support.checks.parts.searches.mistakes import (
 from support.checks.parts.searches.run import Run
 
 
-def by_priority(id: str, hint: str, *priorities: Priority) -> Mistake:
-    return Mistake(id, hint, ("order", "best"), proven_by=lambda e: e.ordered_by(*priorities))
+def by_priority(id: str, hint: str, *priorities: Priority, misreckons: bool = True) -> Mistake:
+    def proven_by(evidence: Evidence) -> bool:
+        return evidence.ordered_by(*priorities)
+
+    return Mistake(id, hint, ("order", "best"), proven_by=proven_by, misreckons=misreckons)
 
 
 def rounded(way: Any, weight: float) -> list[Priority]:
@@ -54,6 +57,7 @@ IGNORES_HEURISTIC = by_priority(
     "Your expansions are ordered by g alone, as if every h were 0. Where does the heuristic "
     "enter your priority?",
     lambda node: node.g,
+    misreckons=False,
 )
 
 
@@ -66,6 +70,15 @@ def priorities(weight: float) -> tuple[Mistake, ...]:
             "Your expansions are ordered by h alone, which makes this a greedy search. Where does "
             "the cost of the path so far enter your priority?",
             lambda node: node.h,
+            misreckons=False,
+        ),
+        Mistake(
+            "orders-by-state",
+            "Your expansions follow the order of the states' own names, whatever their f. Is the "
+            "priority the first item of each entry? PriorityQueue.put(item, x) does not take x as "
+            "a priority: its second argument is `block`.",
+            ("order", "best"),
+            proven_by=lambda e: e.ordered_by_name,
         ),
         by_priority(
             "ignores-costs",
@@ -101,7 +114,8 @@ def priorities(weight: float) -> tuple[Mistake, ...]:
             f"Your expansions are ordered by g + w * h for some w other than {weight:g}. Even a "
             "small factor changes the search. Is h taken as the problem gives it, and just once?",
             ("order", "best"),
-            proven_by=lambda e: not e.right_on_trees and e.weights[0] <= e.weights[1],
+            proven_by=lambda e: e.misorders and e.weights[0] <= e.weights[1],
+            misreckons=True,
         ),
         by_priority(
             "rounds-costs",
@@ -123,7 +137,7 @@ CHEAPEST_PATHS = (
         "waiting. When is it safe to say that no cheaper path exists?",
         ("best",),
         stops_on_sight,
-        lambda e: all(map(stops_on_sight, e.solved)),
+        lambda e: e.searches and e.solved and all(map(stops_on_sight, e.solved)),
     ),
     Mistake(
         "parent-not-updated",
@@ -163,6 +177,11 @@ CHEAPEST_PATHS = (
         "never ends. When is a new path really better than the one you have?",
         ("repeat", "answer"),
         lambda run: 0 in run.case.costs and stopped_by(run, *ENDLESS),
-        lambda e: all(0 in run.case.costs for run in endless_runs(e)) and not e.breaking("best"),
+        lambda e: (
+            e.solved
+            and all(0 in run.case.costs for run in endless_runs(e))
+            and not e.breaking("best")
+        ),
+        mended_at="[<>]",
     ),
 )

@@ -19,6 +19,7 @@ from support.checks.parts.searches.rules import Faults, judge
 from support.checks.parts.searches.run import Run
 from support.problem import STATISTICS
 
+ENOUGH_RUNS = 8
 STEP_RULES = ("order", "repeat", "stop")
 
 
@@ -30,6 +31,7 @@ class Node:
     h: float
     edges: tuple[float, ...] = ()  # the costs along its path
     hs: tuple[float, ...] = ()  # the estimates of its ancestors
+    name: Any = None  # the state itself
 
 
 Priority = Callable[[Node], float]
@@ -59,6 +61,12 @@ class Evidence:
     def solved(self) -> list[Run]:
         return [run for run in self.ordinary if run.path and "answer" not in self.judged[run]]
 
+    @cached_property
+    def searches(self) -> bool:
+        """Whether it gets far enough for its order to tell. A stump of a run fits every story."""
+        plain = [run for run in self.on_trees if run.case.solvable]
+        return len(plain) >= ENOUGH_RUNS and sum(run.finished for run in plain) > 0.8 * len(plain)
+
     def usually_keeps(self, *rules: str) -> bool:
         """Say whether those rules hold on the plainest cases: trees with a goal to reach."""
         plain = [run for run in self.on_trees if run.case.solvable]
@@ -72,7 +80,7 @@ class Evidence:
             )
             for run in self.ordinary
         )
-        return not any("order" in judge(other) for other in others)
+        return self.searches and not any("order" in judge(other) for other in others)
 
     @cached_property
     def tree_choices(self) -> list[tuple[Node, Node]]:
@@ -81,7 +89,7 @@ class Evidence:
 
     def ordered_by(self, *priorities: Priority) -> bool:
         """Say whether the order on trees follows one of `priorities`, and not the right one."""
-        return not self.right_on_trees and any(least(self.tree_choices, key) for key in priorities)
+        return self.misorders and any(least(self.tree_choices, key) for key in priorities)
 
     @cached_property
     def priority(self) -> Priority:
@@ -94,6 +102,15 @@ class Evidence:
     @cached_property
     def right_on_trees(self) -> bool:
         return least(self.tree_choices, self.priority)
+
+    @property
+    def misorders(self) -> bool:
+        return self.searches and not self.right_on_trees
+
+    @property
+    def ordered_by_name(self) -> bool:
+        pairs = self.tree_choices
+        return self.misorders and all(chosen.name <= other.name for chosen, other in pairs)
 
     @cached_property
     def weights(self) -> tuple[float, float]:
@@ -112,15 +129,19 @@ class Evidence:
     def keeps_first_priority(self, improve_g: bool) -> bool:
         """Say whether a state always waits under the f that it first got."""
         pairs = [pair for run in self.solved for pair in choices(run, improve_g)]
-        return least(pairs, self.priority)
+        return bool(pairs) and least(pairs, self.priority)
 
     def parents_are(self, *policies: str) -> bool:
         """Say whether each path always follows one policy on which parent a state keeps."""
+        if sum(not run.case.is_tree for run in self.solved) < ENOUGH_RUNS:
+            return False
         return any(all(follows(run, policy) for run in self.solved) for policy in policies)
 
     def statistic_is(self, key: str, *guesses: Callable[[Run], float], within: float = 0) -> bool:
         """Say whether a statistic always equals one of the `guesses`."""
         runs = [run for run in self.solved if run.case.is_tree or key != STATISTICS[2]]
+        if len(runs) < ENOUGH_RUNS or len({run.stats.get(key) for run in runs}) < 3:
+            return False
         return any(
             all(
                 isinstance(value := run.stats.get(key), float | int)
@@ -144,7 +165,7 @@ def least(pairs: list[tuple[Node, Node]], priority: Priority) -> bool:
 def choices(run: Run, improve_g: bool = False) -> Iterator[tuple[Node, Node]]:
     """Pair each first expansion with each state it was preferred to, as they were first found."""
     case = run.case
-    waiting = {case.start: Node(0, case.h.get(case.start, 0))}
+    waiting = {case.start: Node(0, case.h.get(case.start, 0), name=case.start)}
     g: dict[Any, float] = {case.start: 0}
     for state in dict.fromkeys(run.expansions):
         if state not in waiting or state in case.goals:
@@ -155,7 +176,9 @@ def choices(run: Run, improve_g: bool = False) -> Iterator[tuple[Node, Node]]:
             if successor not in g:
                 g[successor] = g[state] + cost
                 h = case.h.get(successor, 0)
-                waiting[successor] = Node(g[successor], h, (*node.edges, cost), (*node.hs, node.h))
+                waiting[successor] = Node(
+                    g[successor], h, (*node.edges, cost), (*node.hs, node.h), successor
+                )
             elif improve_g:
                 g[successor] = min(g[successor], g[state] + cost)
 
@@ -172,3 +195,19 @@ def follows(run: Run, policy: str) -> bool:
                 parents[successor] = state
     path = run.path or []
     return all(parents.get(after) == state for state, after in pairwise(path))
+
+
+def has_worse_parent(run: Run) -> bool:
+    """Say whether the path gets to some state from a later parent than one that was better."""
+    case, turn = run.case, {state: index for index, state in enumerate(run.expansions)}
+    far = case.steps_to if run.algorithm.measure == "steps" else case.cost_to
+
+    def through(parent: Any, state: Any) -> float:
+        return far[parent] + run.length([parent, state])
+
+    return any(
+        turn[rival] < turn.get(parent, -1) and through(rival, state) < through(parent, state)
+        for parent, state in pairwise(run.path or ())
+        for rival in turn
+        if state in case.edges[rival] and rival in far
+    )

@@ -8,21 +8,25 @@ from typing import Any
 
 from support import grids
 from support.checks.parts.searches.case import Case
+from support.checks.parts.searches.mistakes import Mistake
 from support.checks.parts.searches.rules import Fault, path_fault
 from support.checks.parts.searches.run import Run
+from support.checks.parts.searches.snippet import as_test
 from support.checks.report import columns, paragraph
 
 MOST_STATES = 14  # in any one list
 
 
-def explain(run: Run, fault: Fault, hint: str, part: str) -> str:
+def explain(run: Run, fault: Fault, mistake: Mistake | None, part: str) -> str:
+    test = as_test(run, fault)
     blocks = [
         draw(run.case),
         _compare(run, fault),
-        frontier(run, fault),
+        # Beside figures of their own that differ, ours would make their queue look broken.
+        "" if mistake and mistake.misreckons else frontier(run, fault),
         fault.text if "\n" in fault.text else paragraph(fault.text),
-        paragraph(hint),
-        _reproduce(run),
+        paragraph(mistake.hint) if mistake else "",
+        test and "To try it in a test:\n" + textwrap.indent(test, "  "),
         f"Run it again: python lab.py check {part}",
     ]
     return "\n\n".join(block for block in blocks if block)
@@ -100,24 +104,5 @@ def frontier(run: Run, fault: Fault) -> str:
         notes += ["<- you took this"] * (state == taken)
         rows.append([state, *map(number, replay.scores(state).values()), " ".join(notes)])
     when = "when you returned" if fault.step is None else f"before expansion {fault.step + 1}"
-    return f"Waiting {when}:\n" + textwrap.indent(columns(rows), "  ")
-
-
-def _reproduce(run: Run) -> str:
-    case = run.case
-    if case.about:
-        return ""
-    if case.grid:
-        text = grids.draw(case.grid, case.start, case.goals)
-        lines = [f"problem = Maze.from_text({text!r}{', diagonal=True' * case.diagonal})"]
-    else:
-        edges = [(s, t, cost) for s, out in case.edges.items() for t, cost in out.items()]
-        goals = [state for state in case.edges if state in case.goals]
-        h = {state: value for state, value in case.h.items() if value}
-        rest = f"{case.start!r}, {goals!r}" + (f", {h!r}" if h else "")
-        packed = ", ".join(repr(edge).replace(", ", ",\0") for edge in edges)  # kept whole
-        wrapped = textwrap.fill(f"edges = [{packed}]", 72, subsequent_indent=" " * 9)
-        lines = [wrapped.replace("\0", " "), f"problem = DirectedGraph.from_edges(edges, {rest})"]
-    arguments = "".join(f", {argument!r}" for argument in run.algorithm.arguments)
-    lines.append(f"path, stats = {run.algorithm.name}(problem{arguments})")
-    return "To try it in a test:\n" + textwrap.indent("\n".join(lines), "  ")
+    figures = "" if replay.unit else ", with the true figures, which yours may not be"
+    return f"Waiting {when}{figures}:\n" + textwrap.indent(columns(rows), "  ")

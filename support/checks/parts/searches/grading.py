@@ -1,47 +1,42 @@
-"""Grades one search: runs each check's cases, and charges every fault to one check."""
+"""Grades one search: runs the cases, charges each fault to its checks, and explains it."""
 
 from __future__ import annotations
 
-from collections import deque
-from collections.abc import Sequence
-from dataclasses import dataclass
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
 from functools import partial
-from itertools import islice
-from random import Random
+from typing import NamedTuple
 
-from support.checks.part import Check, Context, Verdict
+from support.checks.part import Context
+from support.checks.parts.searches import own_cases
 from support.checks.parts.searches.case import Case
-from support.checks.parts.searches.evidence import Evidence, is_edge_case
+from support.checks.parts.searches.charging import Charges
+from support.checks.parts.searches.check import SearchCheck
+from support.checks.parts.searches.evidence import Evidence
 from support.checks.parts.searches.explain import explain
-from support.checks.parts.searches.generated import Family
-from support.checks.parts.searches.mistakes import SEARCHING, Mistake, stopped_by
+from support.checks.parts.searches.mistakes import Mistake
+from support.checks.parts.searches.rivals import as_rival, rival_of
 from support.checks.parts.searches.rules import Fault, Faults, judge
-from support.checks.parts.searches.run import Algorithm, Run, perform, performing
+from support.checks.parts.searches.run import Algorithm, Run, read_run
+from support.checks.parts.searches.running import run_checks
 from support.checks.parts.searches.shrink import shrink
-from support.checks.student import StudentCode
-from support.checks.trouble import HANGS, Trouble
+from support.checks.parts.searches.task import SEARCH
+from support.checks.report import paragraph
+from support.checks.student import Outcome, StudentCode
+from support.checks.trouble import Trouble
+from support.checks.verdict import Guess, Probe, Verdict
 
-Failure = tuple[Run, Fault]
+__all__ = ["LOCAL_NOTE", "SearchCheck", "grade_search"]
 
 LOCAL_NOTE = "The grader also runs random cases that you have not seen."
-NOT_RUNNABLE = {"not-written", "missing", "syntax", "python-2", "encoding", "missing-import"}
+MOST_DRAWINGS = 2  # of failures that have no name
 
 
-@dataclass(frozen=True)
-class SearchCheck(Check):
-    """A check answers for a valid result on its own cases, and for its `rules` on all cases."""
-
-    named: tuple[Case, ...] = ()
-    random: tuple[tuple[Family, int], ...] = ()
-    rules: tuple[str, ...] = ()
-
-    def cases(self, seeds: Sequence[str]) -> list[Case]:
-        cases = [*self.named, *(case.mirrored() for case in self.named if _branches(case))]
-        for seed in seeds:
-            for family, count in self.random:
-                rng = Random(f"{seed} {self.title} {family.__name__}")
-                cases += [family(rng) for _ in range(count)]
-        return cases
+class Failure(NamedTuple):
+    run: Run
+    fault: Fault
+    home: SearchCheck  # whose case it is
 
 
 def grade_search(
@@ -50,113 +45,125 @@ def grade_search(
     algorithm: Algorithm,
     checks: Sequence[SearchCheck],
     mistakes: Sequence[Mistake],
+    may_be_another: bool = True,
 ) -> list[Verdict]:
+    """Return a verdict for each check. `mistakes` are those that may be named, likeliest first."""
     student = context.student(algorithm.file)
     student.start()
+    results = run_checks(student, algorithm, _cases(context, algorithm, checks))
+    if isinstance(results, Trouble):
+        return [Verdict.troubled(results)] * len(checks)
+
+    charges = Charges(checks, results[checks[0]])
+    charged: dict[SearchCheck, list[Failure]] = {check: [] for check in checks}
+    for home, judged in results.items():
+        for run, faults in judged.items():
+            for fault in charges.judge(run, faults).values():
+                for check in charges.against(run, fault, home):
+                    charged[check].append(Failure(run, fault, home))
+    if not any(charged.values()):
+        return [Verdict()] * len(checks)
+
+    evidence = Evidence({r: f for runs in results.values() for r, f in runs.items() if not r.after})
+    explainer = Explainer(
+        student if context.explaining else None, part, mistakes, evidence, charges
+    )
+    verdicts = [explainer.verdict(check, charged[check]) for check in checks]
+    if may_be_another and (rival := rival_of(evidence)):
+        return as_rival(rival, algorithm, verdicts, verdicts[checks.index(charges.owners["order"])])
+    return verdicts
+
+
+def _cases(
+    context: Context, algorithm: Algorithm, checks: Sequence[SearchCheck]
+) -> dict[SearchCheck, list[Case]]:
     seeds = [f"{seed} {algorithm.name}" for seed in ("public", context.seed) if seed is not None]
-    owners = {rule: check for check in checks for rule in check.rules}
-    cases = {check.title: check.cases(seeds) for check in checks}
-    charged: dict[str, list[Failure]] = {check.title: [] for check in checks}
-    apart = False
-    # State kept between calls would spoil every other check. So that check goes first, and if it
-    # fails, each later case gets a process of its own.
-    ordered = sorted(checks, key=lambda check: "afresh" not in check.rules)
-    together = _try_together(student, algorithm, [cases[check.title] for check in ordered])
-    judged: dict[Run, Faults] = {}
-    for check in ordered:
-        if together:
-            results = together.pop(0)
-        else:
-            results = {
-                r: judge(r) for r in performing(student, algorithm, cases[check.title], apart)
-            }
-        runs = list(results)
-        if (trouble := runs[0].trouble) and _cannot_run(student, trouble):
-            return [Verdict.troubled(trouble)] * len(checks)
-        for run, faults in results.items():
-            if (
-                "afresh" in check.rules
-                and run is not runs[0]
-                and _fails_only_after_other_calls(student, run, faults)
-            ):
-                apart, first = True, next(iter(faults.values()))
-                faults = {"afresh": Fault("afresh", f"On a later call: {first.text}")}
-            else:
-                judged[run] = faults
-            for rule, fault in faults.items():
-                own_difficulty = (
-                    is_edge_case(run.case) and run.case.state_type == "plain" and rule in SEARCHING
-                )
-                charged[(check if own_difficulty else owners.get(rule, check)).title].append(
-                    (run, fault)
-                )
-    named = {case.name for check in checks for case in check.named}
-    evidence, told = Evidence(judged), dict[str, Verdict]()
+    cases = {check: check.cases(seeds) for check in checks}
+    by_id = {check.id: check for check in checks}
+    for case in map(own_cases.read, context.settings.cases):
+        cases[by_id.get(own_cases.check_for(case), checks[0])] += [case, case.mirrored()]
+    return cases
 
-    def verdict(failures: list[Failure]) -> Verdict:
+
+@dataclass
+class Explainer:
+    """Words the failures of one search, each cause once."""
+
+    student: StudentCode | None  # on which to shrink a random case, if that is wanted
+    part: str
+    mistakes: Sequence[Mistake]
+    evidence: Evidence
+    charges: Charges
+    told: dict[str, Verdict] = field(default_factory=dict)  # by cause
+
+    def verdict(self, check: SearchCheck, failures: list[Failure]) -> Verdict:
+        if not failures:
+            return Verdict()
         # Named cases come first, in their own order, which puts the clearest first.
-        failures.sort(key=lambda pair: len(pair[0].case.edges) * (pair[0].case.name not in named))
-        shown = (m for m in mistakes if any(m.shows(run, {f.rule: f}) for run, f in failures))
-        mistake = next((mistake for mistake in shown if mistake.proven_by(evidence)), None)
-        run, fault = next(
-            (r, f) for r, f in failures if not mistake or mistake.shows(r, {f.rule: f})
-        )
-        cause = mistake.id if mistake else fault.text
-        if cause not in told and not mistake and len(told) >= 2:
-            told[cause] = Verdict(0, fault.text)  # enough drawings for one report
-        elif cause not in told:
-            if run.case.name not in named:
-                run = shrink(student, run, partial(fails_alike, run, fault.rule, mistake))
-                fault = judge(run)[fault.rule]
+        failures = sorted(failures, key=lambda f: len(f.run.case.edges) * f.run.case.is_random)
+        shown = (m for m in self.mistakes if any(_shows(m, failure) for failure in failures))
+        mistake = next((mistake for mistake in shown if mistake.proven_by(self.evidence)), None)
+        first = next(failure for failure in failures if not mistake or _shows(mistake, failure))
+        cause = mistake.id if mistake else _cause(first)
+        if cause not in self.told:
+            self.told[cause] = self._explained(first, mistake)
+        if mistake and mistake.never_a_slip:
+            return self.told[cause]
+        # The example, and the largest of the small cases, which fewer edits pass by luck.
+        small = [failure for failure in failures if not failure.run.case.is_large]
+        chosen = dict.fromkeys((first, *sorted(small, key=lambda f: len(f.run.case.edges))[-1:]))
+        probes = tuple(self._probe(check, failure) for failure in chosen)
+        return replace(self.told[cause], probes=probes)
+
+    def _explained(self, failure: Failure, mistake: Mistake | None) -> Verdict:
+        run, fault, _ = failure
+        if not mistake and len(self.told) >= MOST_DRAWINGS:
+            return Verdict(0, f"On one of the cases: {fault.text}", example=run)
+        if self.student and run.case.is_random:
+            alike = partial(fails_alike, run, fault.rule, mistake, judge=self.charges.judge)
+            run = shrink(self.student, run, alike)
+            fault = self.charges.judge(run)[fault.rule]
+        verdict = Verdict(0, explain(run, fault, mistake, self.part), None, {}, run, run.printed)
+        if not mistake:
             crash = run.trouble.kind if run.trouble and fault.rule == "answer" else None
-            text = explain(run, fault, mistake.hint if mistake else "", part)
-            told[cause] = Verdict(0, text, mistake.id if mistake else crash, example=run)
-        return told[cause]
+            return replace(verdict, diagnosis=crash)
+        guess = Guess(paragraph(mistake.hint), re.compile(mistake.mended_at).search)
+        return replace(verdict, diagnosis=mistake.id, guess=guess)
 
-    return [verdict(failures) if failures else Verdict() for failures in charged.values()]
+    def _probe(self, check: SearchCheck, failure: Failure) -> Probe:
+        algorithm, case = failure.run.algorithm, failure.run.case
 
+        def passes(outcomes: list[Outcome]) -> bool:
+            run = read_run(algorithm, case, outcomes[-1])
+            clear = self.charges.clears(run, failure.home, check)
+            return clear and not (failure.run.after and judge(run).keys() - {"answer"})
 
-def _try_together(
-    student: StudentCode, algorithm: Algorithm, groups: list[list[Case]]
-) -> list[dict[Run, Faults]]:
-    """Run every check's cases in one process, which is much faster than a process for each.
-
-    Return the judged runs of the checks before the first fault. From there on each check has to
-    run alone, so that one failure cannot cause another. Only a hang is not waited for twice.
-    """
-    runs = performing(student, algorithm, [case for group in groups for case in group])
-    finished: list[dict[Run, Faults]] = []
-    for group in groups:
-        judged = {run: judge(run) for run in islice(runs, len(group))}
-        if failing := next((run for run, faults in judged.items() if faults), None):
-            if stopped_by(failing, *HANGS):
-                finished.append(judged)
-            break
-        if len(judged) < len(group):
-            break
-        finished.append(judged)
-    deque(runs, maxlen=0)  # the worker has to be heard out
-    return finished
+        cases = (*failure.run.after, case)
+        size = sum(len(each.edges) + sum(map(len, each.edges.values())) for each in cases)
+        steps = (1_000 + size * (150 if case.is_large else 60)) * min(algorithm.patience, 10)
+        return Probe(SEARCH, [algorithm.call | {"case": c.to_json()} for c in cases], passes, steps)
 
 
-def _cannot_run(student: StudentCode, trouble: Trouble) -> bool:
-    """Say whether the trouble has nothing to do with any one case."""
-    return trouble.kind in NOT_RUNNABLE or trouble in student.import_troubles.values()
-
-
-def _branches(case: Case) -> bool:
-    return any(len(out) > 1 for out in case.edges.values())
-
-
-def _fails_only_after_other_calls(student: StudentCode, run: Run, faults: Faults) -> bool:
-    """Say whether the run has a fault that the same call does not have in a new process."""
-    if not faults:
-        return False
-    [alone] = perform(student, run.algorithm, [run.case], apart=True)
-    return bool(faults.keys() - judge(alone).keys())
-
-
-def fails_alike(original: Run, rule: str, mistake: Mistake | None, run: Run) -> bool:
+def fails_alike(
+    original: Run,
+    rule: str,
+    mistake: Mistake | None,
+    run: Run,
+    judge: Callable[[Run], Faults] = judge,
+) -> bool:
     faults = judge(run)
     troubles = {attempt.trouble and attempt.trouble.kind for attempt in (original, run)}
     return rule in faults and len(troubles) == 1 and (not mistake or mistake.shows(run, faults))
+
+
+def _shows(mistake: Mistake, failure: Failure) -> bool:
+    return mistake.shows(failure.run, {failure.fault.rule: failure.fault})
+
+
+def _cause(failure: Failure) -> str:
+    """Failures without a name count as one if they differ only in their states and figures."""
+    run, fault, _ = failure
+    if run.trouble and fault.rule == "answer":
+        return run.trouble.kind + run.trouble.where
+    names = {str(state) for state in run.case.edges}
+    return " ".join(w for w in re.findall(r"[A-Za-z_]\w*", fault.text) if w not in names)

@@ -9,10 +9,12 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import repeat
 from typing import Any
 
-from support.checks.parts.searches import replay
-from support.checks.parts.searches.evidence import STEP_RULES, Evidence
+from support.checks.parts.searches import charging, replay
+from support.checks.parts.searches.case import Case
+from support.checks.parts.searches.evidence import STEP_RULES, Evidence, has_worse_parent
 from support.checks.parts.searches.rules import Faults, frontier_sizes, path_fault
 from support.checks.parts.searches.run import Foreign, Run
 
@@ -24,6 +26,10 @@ class Mistake:
     rules: tuple[str, ...]  # a run that shows it breaks one of these
     shown_by: Callable[[Run], Any] = lambda run: True
     proven_by: Callable[[Evidence], Any] = lambda evidence: True
+    #: A pattern that the lines of a repair must match, before or after it, for the hint to stand.
+    mended_at: str = ""
+    never_a_slip: bool = False  # if no small edit could mend it, so that none is tried
+    misreckons: bool = False  # if the student's g or f are not the true ones
 
     def shows(self, run: Run, faults: Faults) -> bool:
         return any(rule in faults for rule in self.rules) and bool(self.shown_by(run))
@@ -56,18 +62,13 @@ def in_the_path(id: str, hint: str, test: Callable[[Run, list[Any]], Any]) -> Mi
     return Mistake(id, hint, ANSWER, shown_by, proven_by)
 
 
-def valid(run: Run, path: list[Any]) -> bool:
-    return path_fault(run.case, path) is None
+def has_tuples(case: Case) -> bool:
+    return isinstance(case.start, tuple)
 
 
-def valid_with_goal(run: Run, path: list[Any]) -> bool:
-    return any(valid(run, [*path, goal]) for goal in run.case.goals)
-
-
-def is_visit_order(run: Run, path: list[Any]) -> bool:
-    return list(dict.fromkeys(path[:-1])) == [
-        state for state in dict.fromkeys(run.expansions) if state != path[-1]
-    ]
+def is_sound(run: Run, evidence: Evidence) -> bool:
+    """Say whether a run has the right answer, or else no difficulty in common with a short line."""
+    return "answer" not in evidence.judged[run] or not run.case.solvable or run.case.has_cycle
 
 
 def without_a_path(id: str, hint: str, test: Callable[[Run], Any]) -> Mistake:
@@ -92,6 +93,13 @@ RETURNING = (
         "never lists its goals, of which there may be several or none. How can you recognise any "
         "one of them, and not only the first?",
         (*SEARCHING, "interface"),
+        lambda run: run.peeked == "goal_indices",
+    ),
+    Mistake(
+        "no-such-method",
+        "A problem has only get_start_state, is_goal_state, get_successors and heuristic, spelt "
+        "exactly so. Grading uses our copy of support/, without anything that you added to yours.",
+        (*SEARCHING, "interface"),
         lambda run: run.peeked or raised(run, "^AttributeError: 'RecordedProblem' object"),
     ),
     Mistake(
@@ -105,44 +113,54 @@ RETURNING = (
         ),
     ),
     Mistake(
+        "takes-states-apart",
+        "Your search works when states are letters or numbers, but not when they are tuples. A "
+        "state can be anything, so it has to stay whole: where do you unpack one, or take it for "
+        "a collection or a (state, cost) pair?",
+        ANSWER,
+        lambda run: has_tuples(run.case) and not run.case.has_falsy_state,
+        lambda e: e.solved and e.only_when(has_tuples, "answer"),
+    ),
+    Mistake(
         "falsy-state",
-        "Your search goes wrong only when a state is 0 or (). Python treats those as false. Where "
+        "Your search goes wrong when a state is 0 or (). Python treats those as false. Where "
         "do you test a state for truth when you mean to ask whether it is None?",
         SEARCHING,
         lambda run: run.case.has_falsy_state,
-        lambda e: e.usually_keeps("answer"),
+        lambda e: e.usually_keeps("answer") and all(map(is_sound, e.ordinary, repeat(e))),
+        mended_at=r"\b(if|while|or|and|not|any|all|filter)\b",
     ),
     in_the_path(
         "path-backwards",
         "Your path runs from the goal to the start. In which order does following parents visit "
         "the states?",
-        lambda run, path: valid(run, path[::-1]),
+        lambda run, path: charging.mended(run, charging.BACKWARDS),
     ),
     in_the_path(
         "path-without-start",
         "Your path is right except that the start is missing. When do you stop adding states?",
-        lambda run, path: valid(run, [run.case.start, *path]),
+        lambda run, path: charging.mended(run, charging.WITHOUT_START),
     ),
     in_the_path(
         "path-without-goal",
         "Your path stops one state short: the goal is missing. When does it get added?",
-        valid_with_goal,
+        lambda run, path: charging.mended(run, charging.WITHOUT_GOAL),
     ),
     in_the_path(
         "path-without-ends",
         "Your path has neither the start nor the goal. Both belong in it.",
-        lambda run, path: valid_with_goal(run, [run.case.start, *path]),
+        lambda run, path: charging.mended(run, charging.WITHOUT_ENDS),
     ),
     in_the_path(
         "path-is-visit-order",
-        "You returned the states in the order you visited them, dead ends included. How could "
-        "each state remember the one that it was reached from?",
-        lambda run, path: path and is_visit_order(run, path),
+        "Your path holds every state that you expanded, dead ends included. How can it come to "
+        "hold only those that lead to the goal?",
+        lambda run, path: run.finished and run.expansions and set(path) >= set(run.expansions),
     ),
     in_the_path(
         "path-of-non-states",
-        "Your path holds things that wrap or describe states. It needs the states themselves.",
-        lambda run, path: path and all(isinstance(item, Foreign) for item in path[1:]),
+        "Your path holds things that are not states. It needs the states themselves.",
+        lambda run, path: path and all(isinstance(item, Foreign) for item in path[1:] or path),
     ),
     Mistake(
         "start-is-goal",
@@ -175,6 +193,14 @@ def endless_runs(evidence: Evidence) -> list[Run]:
     return [run for run in evidence.judged if stopped_by(run, *ENDLESS) and not run.case.is_large]
 
 
+def circles_for_ever(evidence: Evidence) -> bool:
+    """Say whether it ends on trees, and never where only a cycle is left to it."""
+    endless = endless_runs(evidence)
+    traps = [run for run in evidence.ordinary if not run.case.solvable and run.case.has_cycle]
+    circling = any(len(set(run.asked[-9:])) > 1 and 0 not in run.case.costs for run in endless)
+    return circling and set(traps) <= set(endless) and all(run.case.has_cycle for run in endless)
+
+
 REPEATING = (
     Mistake(
         "start-not-marked",
@@ -186,14 +212,11 @@ REPEATING = (
     ),
     Mistake(
         "no-visited-set",
-        "Your search goes round cycles for ever: it does not remember where it has been. What "
-        "should happen when a successor is a state that you have already seen?",
+        "Your search goes round cycles for ever: states that it has expanded get back on the "
+        "frontier. What should happen when a successor is a state that you have already seen?",
         ("repeat", "answer"),
         lambda run: run.repeats or stopped_by(run, "runaway"),
-        lambda e: any(
-            0 not in run.case.costs and len(run.asked) > 5 * len(run.case.edges)
-            for run in endless_runs(e)
-        ),
+        circles_for_ever,
     ),
     Mistake(
         "parents-form-a-circle",
@@ -207,8 +230,8 @@ REPEATING = (
     Mistake(
         "goes-on-after-goal",
         "You reached a goal and kept searching. What is left to do once the goal test succeeds?",
-        ("stop", "best"),
-        lambda run: run.found and len(run.asked) > min(run.found.values()),
+        ("stop", "best", "answer"),
+        lambda run: run.found and not run.trouble and len(run.asked) > min(run.found.values()),
         lambda e: e.breaking("stop") and not e.breaking("order"),
     ),
 )
@@ -216,8 +239,8 @@ REPEATING = (
 NO_PATH = (
     without_a_path(
         "no-path-blocks",
-        "When the frontier runs out, your search waits for ever. A Queue object is always true, "
-        "even when it is empty. How does your loop find out that nothing is left?",
+        "When the frontier runs out, your search waits for ever. How does your loop find out that "
+        "nothing is left? A Queue object is always true, even when it is empty.",
         lambda run: stopped_by(run, "empty-queue", "blocked"),
     ),
     without_a_path(
@@ -247,13 +270,6 @@ NO_PATH = (
 )
 
 
-def generated(run: Run) -> int:
-    return len(
-        {successor for state in run.expansions for successor in run.case.edges[state]}
-        | {run.case.start}
-    )
-
-
 def pushed(run: Run) -> int:
     again = run.algorithm.replay(run.case)
     return sum(len(again.expand(state)) for state in run.expansions)
@@ -274,6 +290,8 @@ SCALE_AND_FIGURES = (
         "Could a loop, with a stack of your own, do the same work?",
         ANSWER,
         lambda run: stopped_by(run, "recursion") and len(run.case.edges) > 1000,
+        lambda e: e.solved,
+        never_a_slip=True,
     ),
     Mistake(
         "linear-scan",
@@ -283,13 +301,19 @@ SCALE_AND_FIGURES = (
     ),
     LENGTH_IN_STEPS,
     Mistake(
+        "length-without-path",
+        "Your path_length is right whenever there is a path. What is it to be without one?",
+        ("path_length",),
+        proven_by=lambda e: e.solved and e.only_when(lambda case: not case.solvable, "path_length"),
+    ),
+    Mistake(
         "counts-generated",
         "Your states_expanded counts the states that you generated. A state is expanded only when "
         "you ask for its successors: where does that happen?",
         ("states_expanded",),
         proven_by=lambda e: e.statistic_is(
             "states_expanded",
-            generated,
+            lambda run: len(run.generated),
             lambda run: sum(len(run.case.edges[state]) for state in run.expansions),
             pushed,
             within=1,
@@ -303,26 +327,43 @@ SCALE_AND_FIGURES = (
         proven_by=lambda e: e.statistic_is(
             "max_frontier_size", lambda run: frontier_sizes(run)[-1] - 0.5, within=1
         ),
+        mended_at=r"max|[<>]|len|size",
     ),
 )
 
 OVERWRITES_PARENT = Mistake(
     "overwrites-parent",
-    "Each state in your path has the last parent that generated it, even when an earlier one was "
-    "better. What should you compare before you replace a state's parent?",
+    "A state in your path has a parent that generated it later than a better one did. What "
+    "should you compare before you replace a state's parent?",
     ("best", "answer"),
-    lambda run: not run.case.is_tree and run.case.solvable,
+    lambda run: run.path and not path_fault(run.case, run.path) and has_worse_parent(run),
     lambda e: (
-        e.breaking("best") and e.parents_are("last", "last-open") and not e.parents_are("first")
+        e.breaking("best")
+        and not e.parents_are("first")
+        and (
+            e.parents_are("last", "last-open")
+            or (not e.breaking("order") and all(map(has_worse_parent, e.breaking("best"))))
+        )
     ),
 )
+
+
+def repeats_a_junction(run: Run) -> bool:
+    """Say whether the first state to be expanded again had been reached by two routes."""
+    for step, state in enumerate(run.expansions):
+        if state in (earlier := run.expansions[:step]):
+            routes = sum(state in run.case.edges[parent] for parent in earlier)
+            return routes > (0 if state == run.case.start else 1)
+    return False
+
 
 EXPANDS_DUPLICATES = Mistake(
     "expands-duplicates",
     "A state that you reach by two routes gets expanded twice. When do you mark a state, and could "
     "a second copy already be waiting, or be added later?",
     ("repeat",),
-    proven_by=lambda e: not endless_runs(e) and not e.breaking("order"),
+    repeats_a_junction,
+    lambda e: not any(run.repeats for run in e.on_trees),
 )
 
 

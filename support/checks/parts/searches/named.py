@@ -13,6 +13,7 @@ PATHS = (
     sketch("line", "S A, A B, B G"),
     sketch("two-goals", "S A, A G2, B G1, B A"),
     sketch("two-goals-swapped", "S A, A G1, B G2, B A"),
+    relabel(sketch("pairs", "S A, A G"), {"S": (1, 1), "A": (1, 2), "G": (2, 2)}),
 )
 
 FEWEST_STEPS = (
@@ -112,15 +113,16 @@ DEEP = (
     ),
 )
 
-# No two costs are equal, so a heap has no tie to settle with ==.
-_FAN: dict[int, dict[int, float]] = {1: {leaf: leaf for leaf in range(2, 402)}, 200: {402: 1000}}
+# Each leaf has a successor, so that states are looked up while many wait and many are finished.
+_FAN: dict[int, dict[int, float]] = {1: {leaf: leaf for leaf in range(2, 202)}}
+_FAN |= {leaf: {leaf + 200: 1000} for leaf in _FAN[1]}
 WIDE = (
     Case(
         "wide",
-        {state: _FAN.get(state, {}) for state in range(1, 403)},
+        {state: _FAN.get(state, {}) for state in range(1, 402)},
         start=1,
-        goals=frozenset({402}),
+        goals=frozenset({300}),
         state_type="counted",
-        about="The start has 400 successors, one of which leads to the goal.",
+        about="The start has 200 successors, each with one of its own. One of those is the goal.",
     ),
 )

@@ -10,6 +10,7 @@ from support.graph import DirectedGraph
 
 REQUIRED, OPTIONAL = ("name", "edges", "start", "goals"), ("heuristic", "public")
 MOST_EDGES = 2_000
+DEEPEST = 300  # steps that a recursive search is sure to manage
 MOST_COST = 1e6  # beyond which rounding could break a tie differently in the student's sums
 
 
@@ -56,3 +57,16 @@ def _check_form(table: dict[str, Any]) -> None:
     ends = [state for edge in table["edges"] for state in edge[:2]]
     if {type(state) for state in (table["start"], *table["goals"], *ends)} not in ({str}, {int}):
         raise ValueError("the states must be all text, or all whole numbers")
+
+
+def check_for(case: Case) -> str:
+    """Return the id of the check that is about this case's difficulty, if it has one."""
+    difficulties = {
+        "no-path": not case.solvable,
+        "start-is-goal": case.start in case.goals,
+        "falsy-states": case.has_falsy_state,
+        "reopening": not case.consistent,
+        "deep-path": max(case.steps_to.values()) > DEEPEST,
+        "cycles": case.has_cycle,
+    }
+    return next((id for id, has_it in difficulties.items() if has_it), "path")

@@ -10,6 +10,7 @@ from support.checks.part import Part
 from support.checks.parts.searches import own_cases
 from support.checks.parts.searches.grading import LOCAL_NOTE, SearchCheck, grade_search
 from support.checks.parts.searches.mistakes import Mistake
+from support.checks.parts.searches.rivals import ANOTHER_ALGORITHM
 from support.checks.parts.searches.run import Algorithm
 
 
@@ -29,7 +30,12 @@ def search_part(
             grade_search, part=name, algorithm=algorithm, checks=checks, mistakes=mistakes
         ),
         local_note=LOCAL_NOTE,
-        mistakes={mistake.id: mistake.hint for mistake in mistakes},
+        mistakes=in_words(mistakes),
         validate_case=own_cases.read,
         algorithms=(algorithm,),
     )
+
+
+def in_words(mistakes: Sequence[Mistake]) -> dict[str, str]:
+    another = {ANOTHER_ALGORITHM: "Your function is wholly another search than the one asked for."}
+    return {mistake.id: mistake.hint for mistake in mistakes} | another

@@ -35,7 +35,7 @@ def judge(run: Run) -> Faults:
     text = _answer_fault(run)
     replay = run.algorithm.replay(run.case)
     faults = [*_expansion_faults(run, replay)]
-    faults += [Fault("answer", text)] if text else _figure_faults(run, replay)
+    faults += [Fault("answer", text)] if text else [*_path_faults(run), *figure_faults(run, replay)]
     return {fault.rule: fault for fault in faults}
 
 
@@ -63,7 +63,7 @@ def _answer_fault(run: Run) -> str | None:
     if run.not_a_path is not None:
         return f"Your path is {run.not_a_path}. It must be a list of states from start to goal."
     if run.path is None:
-        return "You returned no path, but there is one." if run.case.solvable else None
+        return _gave_up(run) if run.case.solvable else None
     if not run.case.solvable:
         return "No goal can be reached, so the path must be None."
     if text := path_fault(run.case, run.path):
@@ -71,6 +71,16 @@ def _answer_fault(run: Run) -> str | None:
     if not set(run.path[:-1]) <= set(run.asked):
         return "Your path uses moves that you never got from get_successors."
     return None
+
+
+def _gave_up(run: Run) -> str:
+    text, asked = "You returned no path, but there is one.", set(run.asked)
+    if run.finished:
+        return f"{text} is_goal_state had said yes to {next(iter(run.found))}."
+    if left := [str(state) for state in run.generated if state not in asked]:
+        names = ", ".join(left[:8]) + ", ..." * (len(left) > 8)
+        return f"{text} You never expanded these states, which you had reached: {names}."
+    return text
 
 
 def _expansion_faults(run: Run, replay: Replay) -> Iterator[Fault]:
@@ -106,7 +116,7 @@ def _expansion_faults(run: Run, replay: Replay) -> Iterator[Fault]:
             generated_by.setdefault(successor, ends[step])
 
 
-def _figure_faults(run: Run, replay: Replay) -> Iterator[Fault]:
+def _path_faults(run: Run) -> Iterator[Fault]:
     case, measure = run.case, run.algorithm.measure
     if run.path and measure:
         far = case.steps_to if measure == "steps" else case.cost_to
@@ -116,18 +126,17 @@ def _figure_faults(run: Run, replay: Replay) -> Iterator[Fault]:
             times = run.algorithm.slack
             over = f"Your path costs more than {times:g} times the least."
             yield Fault("best", over if times > 1 else f"There is a path {better} than yours.")
+
+
+def figure_faults(run: Run, replay: Replay | None = None) -> Iterator[Fault]:
+    """Judge all that is neither the path nor the order. `replay` has followed the run."""
+    case = run.case
     if run.peeked:
         yield Fault("interface", f"You read problem.{run.peeked}, which most problems do not have.")
     if run.comparisons > COMPARISONS_PER_STATE * len(case.edges):
         count = f"{run.comparisons:,} times in a problem of {len(case.edges)} states"
         yield Fault("scan", f"You compared states with == {count}.")
-    fewest = max(len(set(run.expansions) - case.goals), replay.least_count())
-    accepted = {
-        "path_length": [(len(run.path or ()),) * 2],
-        "states_expanded": [(fewest, len(run.asked) + 1)],
-        "max_frontier_size": _largest_frontiers(run),
-    }
-    for key, spans in accepted.items():
+    for key, spans in accepted_figures(run, replay).items():
         value = run.stats.get(key)
         if value is None:
             yield Fault(key, f'Your stats must be a dict with the key "{key}".')
@@ -137,6 +146,18 @@ def _figure_faults(run: Run, replay: Replay) -> Iterator[Fault]:
             low, high = spans[0]
             right = f"{low}" if low == high else f"from {max(low, 0)} to {high}"
             yield Fault(key, f'stats["{key}"] is {value:.0f}, but for your run it is {right}.')
+
+
+def accepted_figures(run: Run, replay: Replay | None = None) -> dict[str, list[tuple[int, int]]]:
+    """For each statistic, the ranges in which it may lie. Without any, it is free."""
+    least = (replay or run.replayed()).least_count()
+    return {
+        "path_length": [(len(run.path or ()),) * 2],
+        "states_expanded": [
+            (max(len(set(run.expansions) - run.case.goals), least), len(run.asked) + 1)
+        ],
+        "max_frontier_size": _largest_frontiers(run),
+    }
 
 
 def frontier_sizes(run: Run) -> list[int]:
@@ -156,7 +177,12 @@ def _largest_frontiers(run: Run) -> list[tuple[int, int]]:
     sizes = frontier_sizes(run)
     certain = len(sizes) - 1 - bool(run.expansions and run.expansions[-1] in run.case.goals)
     after_goal = sum(len(run.case.edges[goal]) for goal in run.case.goals & set(run.asked))
-    spans = [(max(sizes[: certain + (not run.path)] or [1]) - 1, max(sizes) + 1 + after_goal)]
+    spans = [
+        (
+            max(sizes[: certain + (not run.path and not run.found)] or [1]) - 1,
+            max(sizes) + 1 + after_goal,
+        )
+    ]
     depths = {state: int(run.case.steps_to.get(state, 0)) for state in run.expansions}
     if run.algorithm.stack:
         deepest = max(depths.values(), default=0) + 1

@@ -64,6 +64,7 @@ class Run:
     not_a_path: str | None = None
     trouble: Trouble | None = None
     printed: str = ""
+    after: tuple[Case, ...] = ()  # the earlier calls in its process, if they are to blame
 
     @cached_property
     def calls(self) -> list[int]:
@@ -86,6 +87,19 @@ class Run:
     def repeats(self) -> bool:
         """Whether some state was expanded more than once."""
         return len(set(self.expansions)) < len(self.expansions)
+
+    @cached_property
+    def generated(self) -> list[Any]:
+        """The start and each successor that it was given, in order."""
+        successors = (successor for state in self.asked for successor in self.case.edges[state])
+        return list(dict.fromkeys((self.case.start, *successors)))
+
+    @cached_property
+    def finished(self) -> bool:
+        """Whether it got to a goal or tried everything, whatever it then returned."""
+        if not self.case.solvable:
+            return set(self.case.steps_to) <= set(self.asked)
+        return not self.found.keys().isdisjoint(self.generated)
 
     def replayed(self, steps: int | None = None) -> Replay:
         """Return the state of the search after that many expansions, or after all."""

@@ -32,14 +32,24 @@ class Unorderable:
 
 
 class Counted(int):
-    """A state that counts how often it is compared. A set hardly ever needs to; a list does."""
+    """A state that counts how often it is looked for. A set hardly ever compares; a list does.
+
+    A heap with ties also asks whether two states are equal, but only to put them in order next.
+    """
 
     comparisons = 0
+    _last: tuple[int, int] | None = None  # the pair that the latest comparison counted for
     __hash__ = int.__hash__
 
     def __eq__(self, other: object) -> bool:
-        Counted.comparisons += 1
+        if (pair := (id(self), id(other))) != Counted._last:
+            Counted.comparisons, Counted._last = Counted.comparisons + 1, pair
         return int.__eq__(self, other)
+
+    def __lt__(self, other: int) -> bool:
+        if Counted._last == (id(self), id(other)):
+            Counted.comparisons, Counted._last = Counted.comparisons - 1, None
+        return int.__lt__(self, other)
 
     def __deepcopy__(self, memo: Any) -> Counted:
         return self

@@ -7,7 +7,7 @@ from argparse import ArgumentParser, Namespace
 from support.checks.part import Command, Context, Verdict
 from support.checks.parts.searches import grading
 from support.checks.parts.searches.maze_case import maze_case
-from support.checks.parts.searches.part import SearchPart
+from support.checks.parts.searches.part import SearchPart, in_words
 from support.checks.parts.searches.rules import judge
 from support.checks.parts.searches.run import perform
 from support.checks.parts.variants import deepening, memory, priorities
@@ -49,6 +49,6 @@ PART = SearchPart(
     grade=grade,
     local_note=grading.LOCAL_NOTE,
     commands=(Command("table", "compare your searches on a maze", print_table, add_table_options),),
-    mistakes={mistake.id: mistake.hint for mistake in (*priorities.MISTAKES, *deepening.MISTAKES)},
+    mistakes=in_words((*priorities.MISTAKES, *deepening.MISTAKES)),
     algorithms=ALGORITHMS,
 )

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -79,6 +80,7 @@ def checks(
             1.5,
             (*named.LEAST_F, *named.WIDE_AND_DEEP, *named.STOPPING, *named.CYCLES),
             rules=("order", "repeat", "stop"),
+            reads="expansions",
             id=f"{name}-order",
         ),
         SearchCheck(
@@ -93,6 +95,7 @@ def checks(
             0.5,
             named.STATISTICS,
             rules=STATISTICS,
+            reads="statistics",
             id=f"{name}-statistics",
         ),
     )
@@ -149,14 +152,24 @@ MISTAKES = (*_UCS_MISTAKES, *_GREEDY_MISTAKES, *_weighted_mistakes(WEIGHTS[0]))
 def grade(context: Context) -> list[Verdict]:
     verdicts = grade_search(context, "variants", UCS, _UCS, _UCS_MISTAKES)
     verdicts += grade_search(context, "variants", GREEDY, _GREEDY, _GREEDY_MISTAKES)
-    by_weight = [
-        grade_search(context, "variants", weighted(weight), _WEIGHTED, _weighted_mistakes(weight))
-        for weight in WEIGHTS
-    ]
+    return verdicts + _grade_weighted(context)
+
+
+def _grade_weighted(context: Context) -> list[Verdict]:
+    by_weight = []
+    for weight in WEIGHTS:
+        # With a weight of 0 or 1 it is rightly another algorithm, and with a slip it soon is.
+        known, telling = _weighted_mistakes(weight), weight == WEIGHTS[0]
+        verdicts = grade_search(context, "variants", weighted(weight), _WEIGHTED, known, telling)
+        if any(verdict.credit < 1 and not verdict.probes for verdict in verdicts):
+            return verdicts  # it does not run, or is another algorithm
+        by_weight.append(verdicts)
     # One mistake looks different under each weight, so the first weight to fail explains it.
     first = next((v for some in by_weight for v in some if v.credit < 1), Verdict())
-    telling = next((some for some in by_weight if first in some), by_weight[0])
-    for own, *others in zip(telling, *by_weight, strict=True):
+    explaining = next((some for some in by_weight if first in some), by_weight[0])
+    merged = []
+    for own, *others in zip(explaining, *by_weight, strict=True):
         worst = min(own, *others, key=lambda verdict: verdict.credit)
-        verdicts.append(first if worst is not own and first.diagnosis else worst)
-    return verdicts
+        same_cause = worst is not own and first.diagnosis
+        merged.append(replace(first, probes=worst.probes) if same_cause else worst)
+    return merged

@@ -1,0 +1,114 @@
+"""Measures how often a slip is located. `python -m benchmarks.slips SET [WORD]` lists each one."""
+
+from __future__ import annotations
+
+import os
+import statistics
+import sys
+import tempfile
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+from functools import partial
+from pathlib import Path
+
+from autograder.course.config import load_config, read_toml
+from support.checks.engine import judge_part
+from support.checks.part import Context
+from support.checks.process import launch_plainly
+from support.checks.scoring import Entry, entries
+from support.checks.slips import locate_slips
+from support.checks.student import Clock, Limits, Submission
+
+SETS = Path(__file__).with_name("slip_sets")
+REPORTED = "fresh"
+
+
+@dataclass(frozen=True)
+class Graded:
+    entries: list[Entry]
+    seconds: float  # of CPU, in this process and its workers, to look for the slip
+
+    @property
+    def share(self) -> float:
+        return sum(e.score for e in self.entries) / sum(e.max_score for e in self.entries)
+
+    @property
+    def line(self) -> int | None:
+        first = next((entry for entry in self.entries if not entry.passed), None)
+        return first.extra_data.get("location", {}).get("line") if first else None
+
+
+def graded(name: str, source: str, folder: Path) -> Graded:
+    config = load_config()
+    part, launch = config.staff_part(name), partial(launch_plainly, folder)
+    file = str(part.file)
+    (folder / file).write_text(source, encoding="utf-8")
+    context = Context(Submission(folder, {file: file}), launch, Limits(), Clock(0), seed=1)
+    with closing(context):
+        verdicts = judge_part(part, context, 300)
+        context.close()
+        began = sum(os.times()[:4])
+        verdicts = locate_slips(part, context, verdicts, 300)
+    return Graded(entries(name, part.checks, 20, verdicts), sum(os.times()[:4]) - began)
+
+
+def faulty_lines(right: str, wrong: str) -> set[int]:
+    """The lines of `wrong` that differ. Where one is only missing, the line before the gap."""
+    matcher = SequenceMatcher(None, right.splitlines(), wrong.splitlines(), autojunk=False)
+    changes = [(low, high) for tag, _, _, low, high in matcher.get_opcodes() if tag != "equal"]
+    return {line for low, high in changes for line in range(low + 1, high + 1) or [low]}
+
+
+def trials(name: str, folder: Path, word: str = "") -> Iterator[tuple[str, dict[str, str], Graded]]:
+    """Yield what became of each slip of a set."""
+    table = read_toml(SETS / f"{name}.toml")
+    for number, slip in enumerate(table["slips"]):
+        program, label = table["programs"][slip["program"]], f"{slip['program']}:{number}:"
+        if any(each in label for each in word.split(",")):
+            wrong = program["source"].replace(slip["old"], slip["new"])
+            result, lines = (
+                graded(program["part"], wrong, folder),
+                faulty_lines(program["source"], wrong),
+            )
+            near = result.line and min(abs(result.line - line) for line in lines) <= 1
+            outcome = "located" if near else "elsewhere" if result.line else "no line"
+            yield outcome, slip | {"label": label, "lines": str(sorted(lines))}, result
+
+
+def slips(folder: Path) -> str:
+    programs = read_toml(SETS / f"{REPORTED}.toml")["programs"].values()
+    full = sum(graded(each["part"], each["source"], folder).share >= 1 for each in programs)
+    return (
+        f"{summary(list(trials(REPORTED, folder)))} Full marks: {full} of {len(programs)} programs."
+    )
+
+
+def summary(done: list[tuple[str, dict[str, str], Graded]]) -> str:
+    counts = Counter(outcome for outcome, _, _ in done)
+    shares = ", ".join(f"{key} {counts[key]} ({counts[key] / len(done):.0%})" for key in counts)
+    seconds = [result.seconds for _, _, result in done]
+    least = min((result.share for outcome, _, result in done if outcome == "located"), default=0)
+    return (
+        f"{len(done)} slips: {shares}. Targets: 85% located, 8% elsewhere. CPU seconds: median "
+        f"{statistics.median(seconds):.1f}, most {max(seconds):.1f}. "
+        f"Least share if located: {least:.0%}."
+    )
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        done = []
+        for outcome, slip, result in trials(sys.argv[1], Path(scratch), "".join(sys.argv[2:])):
+            done.append((outcome, slip, result))
+            failing = [entry for entry in result.entries if not entry.passed]
+            told = [e.verdict.diagnosis or e.verdict.data.get("further_diagnosis") for e in failing]
+            print(
+                f"{outcome:9} {slip['label']} line {result.line} for {slip['lines']}, "
+                f"{result.share:.0%}, {result.seconds:.1f} s: {slip['about']}",
+                [each for each in told if each],
+                flush=True,
+            )
+        print(summary(done))

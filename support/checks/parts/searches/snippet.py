@@ -1,0 +1,97 @@
+"""Writes a failure as a test, which the student's code fails and every correct search passes."""
+
+from __future__ import annotations
+
+import re
+import textwrap
+from dataclasses import replace
+
+from support import grids
+from support.checks.parts.searches.case import Case
+from support.checks.parts.searches.rules import Fault, accepted_figures, judge
+from support.checks.parts.searches.run import Run
+
+RECORDER = """\
+asked, successors = [], problem.get_successors
+def recording(state):
+    asked.append(state)
+    assert len(asked) < 1000, "the search does not end"
+    return successors(state)
+problem.get_successors = recording"""
+EXPANDED = "expanded = [state for state, _ in itertools.groupby(asked)]"
+VALID = """\
+assert path[0] == problem.get_start_state()
+assert problem.is_goal_state(path[-1])
+assert all(b in problem.get_successors(a) for a, b in zip(path, path[1:]))"""
+
+
+def as_test(run: Run, fault: Fault) -> str:
+    """Return the test's source, or nothing where no short test would tell."""
+    case, algorithm = run.case, run.algorithm
+    if run.after:
+        fault = next(iter(judge(run).values()))
+    endless = run.trouble and run.trouble.kind not in ("error", "runaway", "recursion", "exit")
+    claims = "" if case.about or endless else _claims(run, fault)
+    if not claims:
+        return ""
+    call = f"{algorithm.name}(problem{''.join(f', {each!r}' for each in algorithm.arguments)})"
+    recorded = "asked" in claims or (run.trouble and run.trouble.kind == "runaway")
+    lines = [
+        *["import itertools"] * ("itertools" in claims),
+        f"from {algorithm.file.removesuffix('.py')} import {algorithm.name}",
+        f"from support import {'Maze' if case.grid else 'DirectedGraph'}",
+        *(f"{_problem(earlier)}\n{call}  # an earlier call" for earlier in run.after),
+        _problem(case),
+        *[RECORDER] * bool(recorded),
+        f"path, stats = {call}",
+        claims,
+    ]
+    name = "_".join(re.findall(r"[A-Za-z0-9]+", f"{algorithm.name} {case.name} {fault.rule}"))
+    return f"def test_{name}():\n" + textwrap.indent("\n".join(lines), "    ")
+
+
+def _problem(case: Case) -> str:
+    if case.grid:
+        text = grids.draw(case.grid, case.start, case.goals)
+        return f"problem = Maze.from_text({text!r}{', diagonal=True' * case.diagonal})"
+    edges = [(s, t, cost) for s, out in case.edges.items() for t, cost in out.items()]
+    known = {case.start, *case.goals, *(state for edge in edges for state in edge[:2])}
+    goals = [state for state in case.edges if state in case.goals]
+    h = {state: value for state, value in case.h.items() if value and state in known}
+    rest = f"{case.start!r}, {goals!r}" + (f", {h!r}" if h else "")
+    packed = [repr(edge) for edge in edges]
+    rows = (", ".join(packed[start : start + 4]) for start in range(0, len(packed), 4))
+    listed = ",\n         ".join(rows)
+    return f"edges = [{listed}]\nproblem = DirectedGraph.from_edges(edges, {rest})"
+
+
+def _claims(run: Run, fault: Fault) -> str:
+    case, algorithm = run.case, run.algorithm
+    if fault.step is not None:
+        # Goal tests are not recorded, so the expansions alone must show it.
+        faults = judge(replace(run, found={})).values()
+        step = next((each.step for each in faults if each.step is not None), None)
+        if step is None:
+            return ""
+        wrong = run.expansions[: step + 1]
+        return f"{EXPANDED}\nassert expanded[:{len(wrong)}] != {wrong!r}"
+    if fault.rule == "answer":
+        if not case.solvable:
+            return "assert path is None"
+        return f"assert isinstance(path, list)\n{VALID}" if run.not_a_path else VALID
+    if fault.rule == "best":
+        most = run.length(case.best_path(algorithm.measure or "cost")) * algorithm.slack
+        if algorithm.measure == "steps":
+            return f"assert len(path) == {most + 1:.0f}"
+        cost = "sum(problem.get_successors(a)[b] for a, b in zip(path, path[1:]))"
+        return f"cost = {cost}\nassert cost <= {most:.12g} + 1e-9"
+    if fault.rule == "path_length":
+        return 'assert stats["path_length"] == len(path or [])'
+    if spans := accepted_figures(run).get(fault.rule):
+        within = " or ".join(f"{max(low, 0)} <= figure <= {high}" for low, high in spans)
+        return (
+            f'figure = stats["{fault.rule}"]\n'
+            f"if asked == {run.asked!r}:  # as in your run; the figure follows from that\n"
+            f"    assert {within}"
+        )
+    return f'assert stats["{fault.rule}"] >= 0' if fault.rule in accepted_figures(run) else ""

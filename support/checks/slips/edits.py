@@ -1,0 +1,120 @@
+"""Lists the small edits of a file, with those that mend the commonest slips first."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Collection, Iterator
+from itertools import chain, islice
+
+from support.checks.slips import lines
+from support.checks.slips.additions import additions
+from support.checks.slips.expressions import alternatives
+from support.checks.slips.scope import FUNCTIONS, Edit, File, Observed, Scope
+
+__all__ = ["Edit", "Observed", "edits_of"]
+
+LARGEST_FILE = 100_000  # characters
+MOST_EDITS = 150_000
+# What comes off the cost of an edit on a line that...
+RAISED, IDLE = 0.6, 1.2  # raised the error; works a value out and drops it
+TOP_LEVEL = 0.3  # is added outside a function
+
+
+def edits_of(
+    name: str, text: str, observed: Observed | None = None, raised_at: Collection[int] = ()
+) -> list[Edit]:
+    """Return the edits of the file `name`. With an `observed` run, only those that could change it.
+
+    Some do not compile, and some change nothing that matters.
+    """
+    if len(text) > LARGEST_FILE:
+        return []
+    file = File(name, text if text.endswith("\n") else text + "\n", observed or Observed())
+    ran = observed.lines.get(name, set()) if observed else set(range(len(file.lines) + 1))
+    idle = {
+        node.lineno for node in file.nodes if isinstance(node, ast.Expr) and _has_no_effect(node)
+    }
+    best: dict[tuple[int, int, str], Edit] = {}
+    for edit in islice(_all_edits(file, ran), MOST_EDITS):
+        if not edit.adds_line and (edit.line in raised_at or edit.line in idle):
+            discount = RAISED * (edit.line in raised_at) + IDLE * (edit.line in idle)
+            edit = edit._replace(cost=edit.cost - discount)
+        known = best.get(key := (edit.start, edit.end, edit.text))
+        if known is None or edit.cost < known.cost:
+            best[key] = edit
+    return sorted(best.values())
+
+
+def _all_edits(file: File, ran: set[int]) -> Iterator[Edit]:
+    used = set[str]()  # the names and attributes that the lines that ran mention
+    for node in file.nodes:
+        if isinstance(node, FUNCTIONS) and not _is_unwritten(node):
+            scope = Scope(file, node)
+            if ran & {each.lineno for each in scope.nodes if isinstance(each, ast.stmt)}:
+                used |= {getattr(n, "id", None) or getattr(n, "attr", "") for n in scope.nodes}
+                yield from _in_function(scope, ran)
+    top = Scope(file, file.tree)
+    for node in top.nodes:
+        if isinstance(node, ast.Assign | ast.AnnAssign):
+            targets = (n for n in ast.walk(node) if isinstance(getattr(n, "ctx", 0), ast.Store))
+            if any(getattr(target, "id", None) in used for target in targets):
+                for edit in _in_statement(top, node):
+                    yield edit._replace(cost=edit.cost + TOP_LEVEL, reaches=())
+
+
+def _in_function(scope: Scope, ran: set[int]) -> Iterator[Edit]:
+    places = lines.gaps(scope)
+    own = [n for n in scope.nodes if isinstance(n, ast.stmt) and not lines.is_protected(n)]
+    edits = chain(
+        *(_in_statement(scope, node) for node in own if not ran.isdisjoint(_first_lines(node))),
+        *(lines.other_keywords(scope.file, node) for node in own),
+        lines.moves(scope, places),
+        lines.insertions(scope, [gap for gap in places if not ran.isdisjoint(gap.reaches)]),
+    )
+    return (edit for edit in edits if not ran.isdisjoint(edit.reaches))
+
+
+def _in_statement(scope: Scope, statement: ast.stmt) -> Iterator[Edit]:
+    file, reaches = scope.file, _first_lines(statement)
+    if not hasattr(statement, "body"):
+        start, end = file.span(statement)
+        for cost, text in lines.rewordings(scope, statement):
+            yield Edit(cost, file.name, start, end, text, statement.lineno, reaches)
+    for node in _expressions(statement):
+        (start, end), same = file.span(node), file.source(node)
+        for cost, text in chain(alternatives(scope, node), additions(scope, node)):
+            if text != same and f"({text})" != same:
+                yield Edit(cost, file.name, start, end, f"({text})", node.lineno, reaches)
+
+
+def _expressions(node: ast.AST) -> Iterator[ast.expr]:
+    """Yield the expressions of one statement, but for those that are only printed or hinted."""
+    for child in ast.iter_child_nodes(node):
+        skipped = isinstance(child, ast.stmt | ast.JoinedStr | ast.ExceptHandler)
+        printed = getattr(getattr(child, "func", None), "id", None) == "print"
+        if not skipped and not printed and child is not getattr(node, "annotation", None):
+            if isinstance(child, ast.expr) and not isinstance(child, ast.Slice | ast.Starred):
+                yield child
+            yield from _expressions(child)
+
+
+def _first_lines(statement: ast.stmt) -> tuple[int, ...]:
+    """The lines of a statement up to its block, if it has one."""
+    body = getattr(statement, "body", None)
+    last = body[0].lineno - 1 if body else statement.end_lineno or 0
+    return tuple(range(statement.lineno, max(last, statement.lineno) + 1))
+
+
+def _has_no_effect(node: ast.Expr) -> bool:
+    acts = (ast.Call, ast.Constant, ast.Yield, ast.YieldFrom, ast.Await, ast.NamedExpr)
+    return not isinstance(node.value, acts)
+
+
+def _is_unwritten(function: ast.FunctionDef | ast.AsyncFunctionDef) -> bool:
+    """Say whether a function only passes, raises or returns something that is written out."""
+    return not any(
+        isinstance(node, ast.Name | ast.Attribute)
+        for statement in function.body
+        if not isinstance(statement, ast.Raise)
+        for node in ast.walk(statement)
+    )

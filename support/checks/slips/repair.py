@@ -1,0 +1,227 @@
+"""Looks for the smallest edit that makes a part pass.
+
+Each edit is screened on one failing case of each mistake. The few that pass meet every case that
+has failed so far. Only what survives that is confirmed, by grading the whole part with the edit,
+and a confirmation that fails adds its cases to the screen.
+"""
+
+from __future__ import annotations
+
+import re
+import sys
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from itertools import chain
+
+from support.checks.part import Context, Part
+from support.checks.slips.edited import EditedCode, Endless, editable
+from support.checks.slips.edits import Edit, Observed, edits_of
+from support.checks.source import read_source
+from support.checks.trouble import printable
+from support.checks.verdict import Place, Probe, Slip, Verdict
+
+BUDGET = 40_000_000  # steps, as edited.py counts them
+FOR_OTHER_LINES = 1_500_000  # once there is a repair
+FOR_PARTIAL_REPAIRS = 5_000_000  # once there is none
+BATCH, FEW = 200, 20  # edits that are screened together, and that then meet every case together
+MOST_MISTAKES, MOST_PLACES = 4, 3
+AS_SMALL = 0.45  # an edit that costs this much more than the best one is named as well
+LARGEST_PARTIAL = 3.5  # the cost above which an edit that mends only some checks may be a fluke
+
+
+def with_slips(
+    part: Part,
+    context: Context,
+    verdicts: Sequence[Verdict | None],
+    seconds: float,
+    progress: Callable[[float], None],
+) -> list[Verdict | None]:
+    context.clock.restart(time.monotonic() + seconds)
+    marked = list(verdicts)
+    with closing(editable(context)) as context:
+        try:
+            repairs = Repairer(part, context, verdicts).repairs(progress)
+        except Exception as error:  # our fault, which must not cost the verdicts
+            sys.excepthook(type(error), error, error.__traceback__)
+            return marked
+    for repair in repairs:
+        for index in repair.mends:
+            if verdict := marked[index]:
+                marked[index] = verdict.mended_by(repair.slip, repair.lines)
+    return marked
+
+
+@dataclass
+class Target:
+    """One mistake: the case that edits meet first, and the lines that it runs."""
+
+    check: int  # the first that it fails
+    probe: Probe
+    steps: int  # that its own first case may take
+    observed: Observed
+
+    def reached_by(self, edit: Edit) -> bool:
+        ran = self.observed.lines.get(edit.file, set())
+        return not edit.reaches or not ran.isdisjoint(edit.reaches)
+
+
+@dataclass(frozen=True)
+class Repair:
+    slip: Slip
+    mends: frozenset[int]  # checks, by their place in the part
+    lines: str  # before and after the edit; never shown
+
+
+class Repairer:
+    def __init__(self, part: Part, context: Context, verdicts: Sequence[Verdict | None]) -> None:
+        self.part, self.context, self.verdicts = part, context, verdicts
+        code = context.student(part.file)
+        assert isinstance(code, EditedCode)
+        self.code, code.step_limit = code, BUDGET
+        self.failing = frozenset(i for i, v in enumerate(verdicts) if v and v.credit < 1)
+        #: For each check, the cases on which the code or some edit of it has failed.
+        self.probes = [list(verdict.probes) if verdict else [] for verdict in verdicts]
+        self.endless: list[Probe] = []
+        self.targets: list[Target] = []
+        told = set[str]()
+        for index, verdict in enumerate(verdicts):
+            if (
+                verdict
+                and verdict.probes
+                and verdict.text not in told
+                and len(told) < MOST_MISTAKES
+            ):
+                told.add(verdict.text)
+                probe = verdict.probes[0]
+                self.targets.append(Target(index, probe, probe.steps, code.observe(probe)))
+        self.sources: dict[str, str] = {}
+
+    def repairs(self, progress: Callable[[float], None]) -> list[Repair]:
+        edits, limit = self._edits(), BUDGET
+        whole: list[Edit] = []
+        partial: list[Edit] = []  # small edits that pass the first case of some mistake
+        for start in range(0, len(edits), BATCH):
+            batch = [edit for edit in edits[start : start + BATCH] if _adds_to(whole, edit)]
+            passed = self._screen(batch)
+            partial += (e for e in passed if passed[e] and e.cost <= LARGEST_PARTIAL)
+            hopeful = [edit for edit in passed if passed[edit] == len(self.targets)]
+            for edit, hopes in self._meet_all(hopeful, limit):
+                if hopes == self.failing and _adds_to(whole, edit) and self._confirm(edit) == hopes:
+                    whole.append(edit)
+                    limit = min(limit, self.code.steps_used + FOR_OTHER_LINES)
+            progress(self.code.steps_used / BUDGET)
+            if self._spent(limit) or len(whole) >= MOST_PLACES:
+                break
+        if whole:
+            return [self._repair(whole, self.failing)]
+        return self._partial_repairs(partial)
+
+    def _edits(self) -> list[Edit]:
+        reports = "\n".join(verdict.text for verdict in self.verdicts if verdict)
+        seen = [target.observed for target in self.targets]
+        files = sorted({file for each in seen for file in each.lines})
+        observed = Observed(
+            {file: set().union(*(each.lines.get(file, ()) for each in seen)) for file in files},
+            {name: kind for each in reversed(seen) for name, kind in each.kinds.items()},
+            {kind: names for each in seen for kind, names in each.attributes.items()},
+            list(dict.fromkeys(re.findall(r'"(\w{3,})"', reports))),
+        )
+        folder, edits = self.context.submission.folder, []
+        for file in files:
+            # The worker named this file, so it has to be one of the student's.
+            if (path := (folder / file).resolve()).is_relative_to(folder.resolve()):
+                self.sources[file] = read_source(path)
+                edits += edits_of(file, self.sources[file], observed, _raised_at(file, reports))
+        return sorted(edits)
+
+    def _screen(self, edits: list[Edit]) -> dict[Edit, int]:
+        """Count, for each edit, the mistakes whose first case it passes."""
+        trials = [(e, [t.probe for t in self.targets if t.reached_by(e)]) for e in edits]
+        return dict(zip(edits, map(len, self.code.screen(trials)), strict=True))
+
+    def _meet_all(self, edits: list[Edit], limit: float) -> Iterator[tuple[Edit, frozenset[int]]]:
+        """Yield each edit with the checks that it may mend, judging by every case known by then."""
+        while edits and not self._spent(limit):
+            known = self._known()
+            some, edits = edits[:FEW], edits[FEW:]
+            results = self.code.screen([(edit, known) for edit in some])
+            for index, (edit, passed) in enumerate(zip(some, results, strict=True)):
+                if self._known() != known:  # a confirmation has failed meanwhile
+                    edits = some[index:] + edits
+                    break
+                self._sharpen(passed)
+                failing = {i for i, own in enumerate(self.probes) if not passed.issuperset(own)}
+                if failing <= self.failing and passed.issuperset(self.endless):
+                    yield edit, frozenset(i for i in self.failing - failing if self.probes[i])
+
+    def _known(self) -> list[Probe]:
+        return list(dict.fromkeys(chain(self.endless, *self.probes)))
+
+    def _sharpen(self, passed: set[Probe]) -> None:
+        """Where an edit got past a mistake's first case, let the case that stopped it go first."""
+        for target in self.targets:
+            if target.probe in passed:
+                rivals = (p for p in reversed(self.probes[target.check]) if p not in passed)
+                quick = (probe for probe in rivals if probe.steps <= 2 * target.steps)
+                target.probe = next(quick, target.probe)
+
+    def _confirm(self, edit: Edit) -> frozenset[int]:
+        """Grade the whole part. Return the checks that the edit mends, or none if it breaks one."""
+        self.code.edit = edit
+        self.context.clock.restart(self.context.clock.deadline)
+        try:
+            verdicts = self.part.grade(self.context)
+        except Endless as endless:
+            self.endless.append(endless.probe)
+            return frozenset()
+        failing = {i for i, verdict in enumerate(verdicts) if verdict and verdict.credit < 1}
+        for index, verdict in enumerate(verdicts):
+            self.probes[index] += verdict.probes[:1] if verdict else ()
+        return self.failing - failing if failing <= self.failing else frozenset()
+
+    def _partial_repairs(self, edits: list[Edit]) -> list[Repair]:
+        """Confirm the edits that may mend the most, as long as they mend something new."""
+        limit = self.code.step_limit = self.code.steps_used + FOR_PARTIAL_REPAIRS
+        hopes = dict(self._meet_all(edits, limit - FOR_PARTIAL_REPAIRS / 2))
+        ranked = sorted(filter(hopes.get, hopes), key=lambda edit: -len(hopes[edit]))
+        repairs, mended = [], frozenset[int]()
+        for edit in ranked:
+            if self._spent(limit) or not hopes[edit].isdisjoint(mended):
+                continue
+            if any(still for _, still in self._meet_all([edit], limit)) and (
+                mends := self._confirm(edit) - mended
+            ):
+                repairs.append(self._repair([edit], mends))
+                mended |= mends
+        return repairs
+
+    def _spent(self, limit: float) -> bool:
+        return self.code.steps_used > limit or self.context.clock.expired
+
+    def _repair(self, edits: list[Edit], mends: frozenset[int]) -> Repair:
+        quoted = [self.sources[edit.file].split("\n")[edit.line - 1].strip() for edit in edits]
+        places = (
+            Place(edit.file, edit.line, printable(source, 160))
+            for edit, source in zip(edits, quoted, strict=True)
+        )
+        slip = Slip(tuple(places), mends == self.failing, edits[0].adds_line)
+        return Repair(slip, mends, "\n".join([*quoted, *(edit.text for edit in edits)]))
+
+
+def _adds_to(found: list[Edit], edit: Edit) -> bool:
+    """Say whether a student who has been told of the repairs `found` should hear of this one."""
+    return not found or (
+        edit.cost <= found[0].cost + AS_SMALL
+        and not edit.adds_line
+        and not found[0].adds_line
+        and len(found) < MOST_PLACES
+        and all((edit.file, edit.line) != (each.file, each.line) for each in found)
+    )
+
+
+def _raised_at(file: str, reports: str) -> set[int]:
+    """The innermost line of each error that the reports show."""
+    frames = rf"{re.escape(file)}, line (\d{{1,6}}), in .*\n.*(?!.|\n.*, line \d)"
+    return {int(line) for line in re.findall(frames, reports)}

@@ -1,0 +1,127 @@
+"""Defines the student's modules anew in the worker, with one edit. No file is changed."""
+
+from __future__ import annotations
+import __future__
+
+import ast
+import os
+import sys
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cache
+from itertools import accumulate
+from types import CodeType, ModuleType
+
+from support.checks.slips.guard import forbid_side_effects
+from support.checks.slips.steps import Steps
+from support.checks.source import read_source, statements
+from support.checks.worker import errors
+from support.checks.worker.channel import Sink
+
+Change = tuple[str, int, int, str]  # (file, start, end, text): `text` replaces those characters
+
+FLAGS = __future__.annotations.compiler_flag  # so that no annotation is evaluated
+STATEMENT_STEPS = 5_000
+
+
+@dataclass
+class Statement:
+    """A top-level statement, as whole lines."""
+
+    module: ModuleType
+    file: str
+    line: int
+    start: int
+    source: str
+    is_import: bool
+    code: CodeType | None = None  # None if it is not worth running again
+
+    def compiled(self, source: str) -> CodeType:
+        text, path = "\n" * (self.line - 1) + source, str(self.module.__file__)
+        code: CodeType = compile(text, path, "exec", FLAGS, dont_inherit=True)
+        return code
+
+
+class Program:
+    """The student's modules, in the order in which they can be defined."""
+
+    def __init__(self) -> None:
+        modules = _their_modules()
+        self.paths = {str(module.__file__) for module in modules}
+        self.statements = [each for module in modules for each in _statements_of(module)]
+        for statement in self.statements:
+            self._try(statement)
+
+    def edited(self, change: Change | None) -> list[tuple[CodeType, ModuleType]]:
+        """Compile the program with `change`, or raise SyntaxError."""
+        program = []
+        for each in self.statements:
+            code = each.code
+            if change and change[0] == each.file and 0 <= change[1] - each.start < len(each.source):
+                start, end = change[1] - each.start, change[2] - each.start
+                code = each.compiled(each.source[:start] + change[3] + each.source[end:])
+            if code:
+                program.append((code, each.module))
+        return program
+
+    def define(self, program: list[tuple[CodeType, ModuleType]]) -> int:
+        """Run the definitions, which also forgets what earlier calls kept. Return the steps."""
+        return sum(self._run(code, module)[0] for code, module in program)
+
+    def _try(self, statement: Statement) -> None:
+        """Keep a statement, but not a demonstration, which is long or prints, or a bad import."""
+        with suppress(SyntaxError):
+            code, printed = statement.compiled(statement.source), Sink.printed
+            used, failed = self._run(code, statement.module)
+            demonstration = used > STATEMENT_STEPS or Sink.printed != printed
+            if not demonstration and not (failed and statement.is_import):
+                statement.code = code
+
+    def _run(self, code: CodeType, module: ModuleType) -> tuple[int, bool]:
+        steps = Steps(STATEMENT_STEPS, self.paths)
+        try:
+            with steps:
+                exec(code, vars(module))
+        except BaseException:
+            return steps.used, True
+        return steps.used, False
+
+
+@cache
+def program() -> Program:
+    forbid_side_effects()
+    return Program()
+
+
+def file_of(path: str) -> str:
+    return path.removeprefix(errors.FOLDER).replace(os.sep, "/")
+
+
+def _their_modules() -> list[ModuleType]:
+    """List them so that each comes after those that it takes names from."""
+    theirs = {}
+    for module in list(sys.modules.values()):
+        path = getattr(module, "__dict__", {}).get("__file__")
+        if isinstance(path, str) and path.startswith(errors.FOLDER) and path.endswith(".py"):
+            folders = file_of(path).split("/")[:-1]
+            if not {"support", "site-packages"} & set(folders):
+                theirs[module.__name__] = module
+
+    def borrowed(module: ModuleType) -> int:
+        homes = (getattr(value, "__module__", None) for value in list(vars(module).values()))
+        return len(theirs.keys() & {h for h in homes if isinstance(h, str)} - {module.__name__})
+
+    return sorted(theirs.values(), key=borrowed)
+
+
+def _statements_of(module: ModuleType) -> list[Statement]:
+    path = str(module.__file__)
+    text = read_source(path)
+    starts = [0, *accumulate(len(line) + 1 for line in text.split("\n"))]
+    found = []
+    for node in statements(text):
+        line = min(each.lineno for each in (node, *getattr(node, "decorator_list", ())))
+        start, end = starts[line - 1], starts[node.end_lineno or line]
+        is_import = isinstance(node, ast.Import | ast.ImportFrom | ast.Try)
+        found.append(Statement(module, file_of(path), line, start, text[start:end], is_import))
+    return found
