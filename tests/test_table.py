@@ -37,6 +37,8 @@ def test_the_stored_ranges_are_the_oracles(board):
         "# Board H: 20, 50312, 3000, 100",
         "# H, 20, 50,312, 3,000, 100",
         "H,20,50312,3000,100",
+        '"H","20","50,312","3000","100"',
+        'H,20,"50,312","3,000",100',
         "H;20;50312;3000;100",
         '"""H 20 50_312 3000 100"""',
         "# H)\u00a020\u00a050312\u00a03000\u00a0100",
@@ -63,6 +65,10 @@ def test_an_ambiguous_cell_is_not_guessed(text, doubt):
     table = read_table(text)
     assert ("H", "BFS") not in table.cells
     assert doubt in table.doubts["H", "BFS"]
+
+
+def test_an_empty_field_costs_only_its_own_cell():
+    assert read_table("H,20,,3000,100").cells == read_table("H 20 ? 3000 100").cells != {}
 
 
 def test_a_second_table_under_another_heading_is_not_ours():
@@ -204,3 +210,9 @@ def test_a_board_that_astar_fails_on_costs_only_its_own_cell(tmp_path):
     entries = grade_table(tmp_path, PUZZLE, gives_up)
     assert [entry.verdict.credit * 8 for entry in entries] == [8, 8, 7, 8]
     assert entries[2].verdict.diagnosis == "board-unsolved"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_the_table_is_found_however_the_file_was_saved(encoding, tmp_path):
+    saved = f"# caf\u00e9\n{PUZZLE}".replace("\n", "\r\n").encode(encoding)
+    assert not failed(grade_table(tmp_path, saved))

@@ -18,6 +18,7 @@ LABEL = re.compile(r"(?i)\b(?:[a-z]{2,}|a\*)[\w*]*(?:\(\w+\))?\s*[=:]")
 # A number may have separators between its thousands. A word or a dash holds an empty cell's place.
 CELL = re.compile(r"\d{1,3}(?:[,_'\u202f\u2009]\d{3})+(?!\d)|[^\s|,;&\u2502]+")
 NUMBER = re.compile(r"~?\**(\d[\d,_'\u202f\u2009]{0,12})(?:\.0)?\**")
+QUOTED = re.compile(r'"(\d[\d,]*|[A-Ha-h])"')  # as a spreadsheet saves a cell
 BLANK = re.compile(r"(?i)[\W_]+|n/?a|tbd|todo|x+|timeout|none")
 
 
@@ -31,6 +32,7 @@ class Table:
 def read_table(text: str) -> Table:
     table, order, lines = Table(), COLUMNS, dict[tuple[str, str], int]()
     for number, line in _own_lines(text):
+        line = QUOTED.sub(lambda cell: cell[1].replace(",", ""), line)
         if header := _header(line):  # which may be a row that labels each of its numbers
             order, line = header, LABEL.sub(" ", line)
         if not (row := ROW.fullmatch(line.rstrip("\"' \t\\"))):
@@ -86,8 +88,9 @@ def _cells(text: str) -> list[str]:
         if len(ruled) == len(COLUMNS):
             return ruled
     if not re.search(r"\d\s+\d|\d[,;]\s|;", text.strip()):  # commas alone part the cells
-        cells = [cell.strip() for cell in text.split(",") if cell.strip()]
-        if len(cells) == len(COLUMNS):
-            return cells
+        fields = [cell.strip() for cell in text.split(",")]
+        for cells in (list(filter(None, fields)), fields[1:]):  # the second has empty ones
+            if len(cells) == len(COLUMNS):
+                return cells
     cells = CELL.findall(text)
     return cells[1:] if cells and re.fullmatch(r"[0-8]{9}", cells[0]) else cells
