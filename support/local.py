@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 import sys
 from collections.abc import Collection, Iterator
@@ -9,7 +10,7 @@ from contextlib import closing
 from dataclasses import dataclass, field, replace
 from functools import partial
 from importlib.machinery import PathFinder
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 from support.checks.part import Context
 from support.checks.process import OnCopy
@@ -24,7 +25,8 @@ from support.files import fingerprint
 
 ZIP = "submission.zip"
 # Ours, or made by lab.py. None of them is handed in.
-NOT_THEIRS = {"lab.py", "requirements.txt", "assignment.html", "questions.html", "watch.html", ZIP}
+NOT_THEIRS = {"support", "lab.py", "requirements.txt", ZIP}
+NOT_THEIRS |= {"assignment.html", "questions.html", "watch.html"}
 ON_THE_GRADER = {"numpy", "pytest", "support", *sys.stdlib_module_names}
 IMPORT = re.compile(rb"^[ \t]*(?:from +(\w+)[\w.]* +import|import +([\w., ]+))", re.MULTILINE)
 
@@ -51,10 +53,8 @@ def local_context(folder: Path, course: Course) -> Context:
 
 
 def list_own(folder: Path) -> Upload:
-    """List what the student would hand in, and our support/."""
-    upload = Upload(folder, replace(Upload().bounds, follow_links=True))
-    upload.items = [item for item in upload.items if str(item.path) not in NOT_THEIRS]
-    return upload
+    """List what the student would hand in."""
+    return Upload(folder, replace(Upload().bounds, follow_links=True, skipped=NOT_THEIRS))
 
 
 def handout_of(course: Course) -> Handout:
@@ -62,7 +62,7 @@ def handout_of(course: Course) -> Handout:
         file: () if file.endswith(".py") else course.part(name).other_suffixes
         for name, file in course.files.items()
     }
-    return Handout(graded, {(PurePosixPath(p).name, mark) for p, mark in course.shipped.items()})
+    return Handout(graded, {(p.rpartition("/")[2], mark) for p, mark in course.shipped.items()})
 
 
 def differences(context: Context, course: Course) -> list[str]:
@@ -70,7 +70,7 @@ def differences(context: Context, course: Course) -> list[str]:
     own, found = context.submission, list[str]()
     if isinstance(own, OwnFolder):
         layout = replace(own.layout, notes=list(own.layout.notes))
-        layout.note_edits([*layout.edited, *_edited(own, course)])
+        layout.note_edits([*_edited_support(own.folder, course), *_edited(own, course)])
         found += [*layout.shown_notes(), *_foreign_imports(layout)]
     if sys.version_info[:2] > GRADING_PYTHON:
         yours, ours = ("{}.{}".format(*version) for version in (sys.version_info, GRADING_PYTHON))
@@ -85,6 +85,17 @@ def _given_files(course: Course) -> set[str]:
     """Name the files of parts that were handed out solved, unless they are graded as well."""
     given = (course.part(name).file for name in course.modules if name not in course.points)
     return {file for file in given if file and file not in course.files.values()}
+
+
+def _edited_support(folder: Path, course: Course) -> list[str]:
+    edited = []
+    for here, _, names in os.walk(folder / "support") if course.shipped else ():
+        inside = os.path.relpath(here, folder).replace(os.sep, "/")
+        for name in (name for name in names if name.endswith(".py") and name[0] != "."):
+            with open(os.path.join(here, name), "rb") as file:
+                if fingerprint(file.read()) != course.shipped.get(f"{inside}/{name}"):
+                    edited.append(f"{inside}/{name}")
+    return sorted(edited)
 
 
 def _edited(own: OwnFolder, course: Course) -> list[str]:

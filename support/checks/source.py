@@ -40,7 +40,7 @@ def _cells(notebook: str) -> str:
     try:
         for cell in json.loads(notebook)["cells"]:
             text = "".join(cell["source"]).encode(errors="replace").decode()
-            if cell["cell_type"] != "code" or OTHER_LANGUAGE.match(text):
+            if cell["cell_type"] in ("markdown", "raw") or OTHER_LANGUAGE.match(text):
                 text = "\n".join(f"# {line}" for line in text.splitlines())
             texts.append(text + "\n")
     except (ValueError, LookupError, TypeError, RecursionError):

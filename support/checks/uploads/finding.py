@@ -25,7 +25,7 @@ from support.checks.uploads.unpacking import unpacked
 
 MAX_TOTAL_BYTES = 20 * 2**20
 MAX_FILES = 1_000
-HOLDS_TESTS = re.compile(rb"^\s*def test", re.MULTILINE)
+HOLDS_TESTS = re.compile(rb"^[ \t]*def test", re.MULTILINE)
 
 
 def find_files(upload: Upload, handout: Handout) -> Layout:

@@ -6,7 +6,7 @@ import io
 import os
 import stat
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from functools import partial
@@ -44,6 +44,7 @@ class Bounds:
     depth: int
     archive_bytes: int
     follow_links: bool = False  # to files: only a student's own folder can be trusted so
+    skipped: Collection[str] = ()  # names at the top of a folder
 
 
 class Upload:
@@ -161,7 +162,8 @@ class Upload:
                 yield Entry(PurePosixPath(folder), refusal="cannot be read, and was left out")
                 continue
             marks |= {PurePosixPath(folder, mark) for mark in ENVIRONMENT_MARKS & {*names}}
-            for path in (folder / name for name in names if not is_clutter(name)):
+            unwanted = () if folder.parts else self.bounds.skipped
+            for path in (folder / n for n in names if not is_clutter(n) and n not in unwanted):
                 name, status = archives.plain_path(path.as_posix()), (top / path).lstat()
                 if self.bounds.follow_links and os.path.isfile(top / path):
                     status = (top / path).stat()

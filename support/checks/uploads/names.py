@@ -11,6 +11,7 @@ from support.checks.uploads.items import Item
 
 # What Finder and Explorer add to a duplicate, and what browsers add to a later download.
 COPY_MARKS = re.compile(r"^copy of |(?: ?\(\d+\)|[ _-]+copy(?: \d+)?|[ -]\d+)+$")
+LONGEST_NAME = 255  # that a disk allows; a zip allows far more
 TEST_NAME = re.compile(r"test_(.*)|(.*)_test", re.IGNORECASE)
 
 
@@ -22,7 +23,7 @@ def suffixes_of(name: str, others: Sequence[str] = ()) -> list[str]:
 
 def split_name(name: str, suffixes: Sequence[str]) -> tuple[str, str] | None:
     """Return the stem and its one of `suffixes`. An editor may have added a second suffix."""
-    for suffix in suffixes:
+    for suffix in suffixes if len(name) <= LONGEST_NAME else ():
         ending = rf"(?:{re.escape(suffix)})+(?:\.txt)?$" if suffix else "$"
         if suffix in name.lower() and (found := re.search(ending, name, re.IGNORECASE)):
             return name[: found.start()], suffix

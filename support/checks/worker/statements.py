@@ -138,7 +138,7 @@ def _meant_names(broken: Broken) -> set[str]:
     definitions = set(re.findall(r"\b(?:def|class)\s+(\w+)", broken.text))
     if broken.name:
         return definitions
-    assigned = re.findall(r"^\s*(\w+)\s*(?::.*)?=(?!=)", broken.text, re.MULTILINE)
+    assigned = re.findall(r"^ *(\w+) *(?::.*)?=(?!=)", broken.text, re.MULTILINE)
     first = broken.text.lstrip().partition("\n")[0]
     mentioned = broken.text if first.startswith(("from", "import")) else first.partition("=")[0]
     return {*definitions, *assigned, *re.findall(r"\w+", mentioned)}
