@@ -83,6 +83,11 @@ HARMLESS = {
         1,
     ),
     "many hangs": (HANG + "r = hang()\n" * 9 + TABLE + using("T[42]"), {}, 2),
+    "warnings made errors": (
+        "import warnings\nwarnings.simplefilter('error')\nx = '\\d'\n" + GOOD,
+        {},
+        0,
+    ),
     "debuggers": (using("breakpoint() or pdb.set_trace() or 42", "import pdb"), {}, 0),
     "their own queue": (
         using("queue.N + (queue.Queue is not None)", "import queue"),

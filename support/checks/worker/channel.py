@@ -3,6 +3,7 @@
 import io
 import os
 import sys
+import warnings
 from collections.abc import Callable
 from contextlib import suppress
 from json import dumps, loads
@@ -96,6 +97,8 @@ def _fork() -> int | None:
         while os.waitpid(-1, os.WNOHANG)[0]:
             pass  # dead strays count against the allowance until they are collected
     try:
-        return os.fork()
+        with warnings.catch_warnings():  # of our threads; their code may have made warnings errors
+            warnings.simplefilter("ignore")
+            return os.fork()
     except OSError:
         return None
