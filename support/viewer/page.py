@@ -8,11 +8,17 @@ from pathlib import Path
 from typing import Any
 
 from support.checks.parts.searches.case import Case
-from support.checks.parts.searches.replay import DepthFirst
-from support.viewer.trace import Scores, Trace
+from support.checks.parts.searches.explain import number
+from support.roads import PLACES
+from support.viewer.steps import Scores
+from support.viewer.trace import Trace
 
-HERE = Path(__file__).parent
+WEB = Path(__file__).with_name("web")
+SCRIPTS = ("common", "labels", "graph", "maze", "boards", "frames", "program", "panel", "player")
 MOST_NODES = 60  # a larger graph is drawn as rows of squares
+# Every page that watch has ever written holds these near its top.
+SIGNATURE = ("default-src 'none'; style-src 'unsafe-inline'; script-src", "<title>Search</title>")
+Numbers = dict[Any, int]  # the page knows a state by its number
 
 
 def render(traces: Sequence[Trace]) -> str:
@@ -30,16 +36,22 @@ def render(traces: Sequence[Trace]) -> str:
     }
     # Without a "<", no name can close the element that holds the data.
     packed = json.dumps(data, separators=(",", ":")).replace("<", "\\u003c")
-    page = _read("page.html").replace("/* STYLE */", _read("page.css"))
-    page = page.replace("/* SCRIPT */", _read("scenes.js") + _read("player.js"))
+    page = _read("page.html").replace("/* STYLE */", _read("page.css") + _read("scenes.css"))
+    page = page.replace("/* SCRIPT */", "\n".join(_read(f"{name}.js") for name in SCRIPTS))
     return page.replace('"DATA"', packed)
 
 
+def is_ours(path: Path) -> bool:
+    with open(path, "rb") as file:
+        top = file.read(500)
+    return all(text.encode() in top for text in SIGNATURE)
+
+
 def _read(name: str) -> str:
-    return (HERE / name).read_text(encoding="utf-8")
+    return (WEB / name).read_text(encoding="utf-8")
 
 
-def _scene(case: Case, numbers: dict[Any, int]) -> dict[str, Any]:
+def _scene(case: Case, numbers: Numbers) -> dict[str, Any]:
     if case.state_type == "board":
         return {"scene": "boards"}
     if case.grid:
@@ -47,41 +59,59 @@ def _scene(case: Case, numbers: dict[Any, int]) -> dict[str, Any]:
     if len(numbers) > MOST_NODES:
         width = int(1.3 * len(numbers) ** 0.5)
         grid = [[1] * min(width, len(numbers) - i) for i in range(0, len(numbers), width)]
-        return {
-            "scene": "maze",
-            "grid": grid,
-            "cells": [divmod(i, width) for i in numbers.values()],
-        }
+        cells = [divmod(i, width) for i in numbers.values()]
+        return {"scene": "maze", "grid": grid, "cells": cells}
     return {
         "scene": "graph",
+        "places": [PLACES[state] for state in numbers] if numbers.keys() == PLACES.keys() else None,
         "depths": [case.steps_to.get(state, max(case.steps_to.values()) + 1) for state in numbers],
         "edges": [
-            (numbers[source], numbers[target], cost)
+            (numbers[source], numbers[target], number(cost))
             for source, out in case.edges.items()
             for target, cost in out.items()
         ],
     }
 
 
-def _run(trace: Trace, numbers: dict[Any, int]) -> dict[str, Any]:
+def _run(trace: Trace, numbers: Numbers) -> dict[str, Any]:
     def entry(state: Any, scores: Scores) -> list[float]:
-        return [numbers[state], *(round(score, 4) for score in scores.values())]
+        return [numbers[state], *(round(score, 6) for score in scores.values())]
 
-    run, illegal = trace.run, None
-    if fault := trace.illegal:
-        legal = [numbers[state] for state in run.replayed(fault.step).legal()]
-        illegal = {"step": fault.step, "text": fault.text, "legal": legal}
+    case, rounds = trace.run.case, [step.round for step in trace.steps if step.round]
+    made = trace.calls_made
+    draws_h = "h" in trace.start and any(case.h.values()) and case.state_type != "board"
     return {
         "label": trace.label,
+        "store": trace.store,
+        "order": trace.order,
         "columns": list(trace.start),
-        "newestFirst": isinstance(run.replayed(0), DepthFirst),
-        "first": entry(run.case.start, trace.start),
+        "h": [round(case.h.get(state, 0), 6) for state in numbers] if draws_h else None,
+        "first": entry(case.start, trace.start),
         "steps": [
             [entry(step.state, step.scores), *(entry(*pair) for pair in step.reached.items())]
             for step in trace.steps
         ],
+        "rounds": [(each.number, round(each.bound, 6), each.kept) for each in rounds],
         "path": [numbers[state] for state in trace.path],
-        "illegal": illegal,
-        "summary": trace.summary,
-        "failed": bool(trace.complaint),
+        "better": [] if trace.hides_best else [numbers[state] for state in trace.better_path],
+        "misstep": _misstep(trace, numbers),
+        "result": trace.result,
+        "complaints": trace.complaints,
+        "review": vars(trace.review) | {"headline": trace.review.headline},
+        "program": vars(trace.program)
+        | {"callsMade": made, "atStep": trace.program.moments_at(made)},
+    }
+
+
+def _misstep(trace: Trace, numbers: Numbers) -> dict[str, Any] | None:
+    if not (misstep := trace.misstep):
+        return None
+    at_the_end = misstep.step > len(trace.calls)
+    if not at_the_end and misstep.step > len(trace.steps):
+        return None  # which is beyond the steps that are shown
+    return {
+        "step": len(trace.steps) + 1 if at_the_end else misstep.step,
+        "taken": numbers.get(misstep.taken),
+        "right": [numbers[state] for state in misstep.right],
+        "text": misstep.text,
     }

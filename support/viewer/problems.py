@@ -1,25 +1,32 @@
-"""Finds the problem that a student names on the command line."""
+"""Finds the searches and the problem that a student names on the command line."""
 
 from __future__ import annotations
 
 from pathlib import Path
 
+from support.checks.parts.searches import own_cases
 from support.checks.parts.searches.case import Case
 from support.checks.parts.searches.maze_case import maze_case
+from support.checks.parts.searches.run import Algorithm
 from support.course import Course
 from support.distances import all_edges
 from support.roads import romania
 
 
+def algorithms(course: Course) -> dict[str, Algorithm]:
+    return {each.label: each for part in course.parts() for each in getattr(part, "algorithms", ())}
+
+
 def find(name: str, course: Course) -> Case:
+    if Path(name).is_file():
+        return maze_case(name)
     cases = named_cases(course)
-    if name.lower() in cases:
-        return cases[name.lower()]
-    if not Path(name).is_file():
-        raise ValueError(
-            f"{name!r} is not a maze file, a board A to H, or a named case: {', '.join(cases)}"
-        )
-    return maze_case(name)
+    for known in (cases, {key.lower(): case for key, case in cases.items()}):
+        if case := known.get(name) or known.get(name.lower()):
+            return case
+    raise ValueError(
+        f"{name!r} is not a maze file, a board A to H, or a named case: {', '.join(cases)}"
+    )
 
 
 def named_cases(course: Course) -> dict[str, Case]:
@@ -29,4 +36,7 @@ def named_cases(course: Course) -> dict[str, Case]:
     edges = all_edges(roads, limit=100)
     goals, h = frozenset(filter(roads.is_goal_state, edges)), {s: roads.heuristic(s) for s in edges}
     cases["romania"] = Case("romania", edges, roads.get_start_state(), goals, h)
+    for name, settings in course.settings.items():
+        if hasattr(course.part(name), "algorithms"):
+            cases |= {case.name: case for case in map(own_cases.read, settings.cases)}
     return dict(sorted(cases.items()))

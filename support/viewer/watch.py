@@ -3,27 +3,45 @@
 from __future__ import annotations
 
 from argparse import Namespace
-from dataclasses import replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from support.boards import BOARDS
 from support.checks.part import Context
-from support.checks.parts.searches.run import Algorithm, perform
+from support.checks.parts.searches.case import Case
+from support.checks.parts.searches.run import Algorithm, read_run
+from support.checks.parts.searches.task import SEARCH
 from support.course import Course
-from support.viewer import last_failure, page, problems, puzzle, terminal
-from support.viewer.trace import Trace
+from support.files import write_atomically
+from support.viewer import last_failure, page, problems, program, puzzle, terminal
+from support.viewer.call import Call
+from support.viewer.review import Reviewer
+from support.viewer.trace import Trace, counted
 
 MOST_SEARCHES = 6
 
 
+@dataclass(frozen=True)
+class Subject:
+    """The problem to watch: a case, or else a board."""
+
+    case: Case | None = None
+    board: str = ""
+    # For the last failure:
+    search: str = ""
+    check: str = ""
+    earlier: Sequence[Any] = ()
+
+
 def add_command(commands: Any, course: Course) -> None:
-    if not (known := _algorithms(course)):
+    if not (known := problems.algorithms(course)):
         return
     parser = commands.add_parser(
         "watch",
         help="play one of your searches step by step",
-        epilog=f"Named cases: {', '.join(problems.named_cases(course))}.",
+        epilog=f"Named cases: {', '.join(problems.named_cases(course))}.".replace("%", "%%"),
     )
     add = parser.add_argument
     add(
@@ -36,43 +54,62 @@ def add_command(commands: Any, course: Course) -> None:
     add("problem", metavar="PROBLEM", help="a maze file, a board A to H, a named case, or last")
     add("--text", action="store_true", help="print the steps instead of writing a page")
     add("--out", type=Path, default=Path("watch.html"), metavar="FILE", help="default: watch.html")
+    add("--force", action="store_true", help="overwrite a file that watch did not write")
     parser.set_defaults(run=watch)
 
 
-def _algorithms(course: Course) -> dict[str, Algorithm]:
-    return {each.label: each for part in course.parts() for each in getattr(part, "algorithms", ())}
-
-
 def watch(course: Course, context: Context, options: Namespace) -> int:
+    is_last, folder = options.problem == "last", context.submission.folder
+    subject = _last(folder) if is_last else None
     labels = [label for word in options.searches for label in word.lower().split(",") if label]
-    board, case = options.problem.upper(), None
-    if options.problem == "last":
-        failed, case = last_failure.load(context.submission.folder)
-        labels = labels or [failed]
+    labels = labels or ([subject.search] if subject else [])
     if not 1 <= len(labels) <= MOST_SEARCHES:
         raise ValueError(f"name 1 to {MOST_SEARCHES} searches and then a problem: see watch --help")
-    if not options.text and options.out.suffix.lower() not in (".html", ".htm"):
-        raise ValueError(f"--out {options.out} must end in .html")
-    chosen = [_choose(label, _algorithms(course), board in BOARDS) for label in labels]
-    if board not in BOARDS:
-        case = case or problems.find(options.problem, course)
-    traces = []
+    if not options.text:
+        _refuse_to_overwrite(options.out, options.force)
+    subject = subject or _named(options.problem, course)
+    chosen = [_choose(label, problems.algorithms(course), bool(subject.board)) for label in labels]
+    _add_given_files(context, [puzzle.FILE, *(algorithm.file for algorithm, _ in chosen)])
+    reviewer, traces = Reviewer(course, context), []
     for label, (algorithm, heuristic) in zip(labels, chosen, strict=True):
-        if case is None:
-            traces.append(puzzle.trace(context, label, algorithm, board, heuristic))
-        else:
-            given = replace(case, h={}) if heuristic == "h0" else case
-            [run] = perform(context.student(algorithm.file), algorithm, [given])
-            traces.append(Trace(label, run))
+        trace = _trace(context, subject, label, algorithm, heuristic)
+        trace.review = reviewer.review(trace.run, subject.check)
+        traces.append(trace)
     if options.text:
-        print("\n\n".join(map(terminal.show, traces)))
+        print("\n\n".join(terminal.show(trace, is_last) for trace in traces))
     else:
-        options.out.write_text(page.render(traces), encoding="utf-8")
-        print("\n".join(f"{trace.label}: {trace.summary}" for trace in traces))
+        write_atomically(options.out, page.render(traces))
+        print("\n".join(terminal.summary(trace, is_last) for trace in traces))
         print(f"Wrote {options.out}. Open it in a browser.")
-    if options.problem == "last" and not any(trace.faults for trace in traces):
+    if is_last and not any(trace.complaints or trace.review.failing for trace in traces):
         print("This run of your code breaks no rule on that case.")
     return 0
+
+
+def _last(folder: Path) -> Subject:
+    search, case = last_failure.load(folder)
+    failure = last_failure.failure(folder)
+    check, earlier = (failure.check, failure.inputs[:-1]) if failure else ("", ())
+    # The name of a case says which mistake it was made for, which may not be the student's.
+    after = f", after {counted(len(earlier), 'earlier call')}" * bool(earlier)
+    case = replace(case, name=f"the case that last failed{after}")
+    return Subject(case, search=search, check=check, earlier=earlier)
+
+
+def _named(name: str, course: Course) -> Subject:
+    if name.upper() in BOARDS and not Path(name).is_file():
+        return Subject(board=name.upper())
+    return Subject(problems.find(name, course))
+
+
+def _refuse_to_overwrite(out: Path, force: bool) -> None:
+    if out.suffix.lower() not in (".html", ".htm"):
+        raise ValueError(f"--out {out} must end in .html")
+    if out.exists() and not force and not page.is_ours(out):
+        raise ValueError(
+            f"{out} was not written by watch, so it is left as it is. Choose another name with "
+            "--out, or add --force to overwrite it"
+        )
 
 
 def _choose(label: str, known: dict[str, Algorithm], on_board: bool) -> tuple[Algorithm, str]:
@@ -85,3 +122,41 @@ def _choose(label: str, known: dict[str, Algorithm], on_board: bool) -> tuple[Al
     if heuristic == "tiles" and not on_board:
         raise ValueError(f"{label} needs a board from A to H")
     return known[name], heuristic
+
+
+def _add_given_files(context: Context, files: Sequence[str]) -> None:
+    """Let the worker load a file that no part grades, since all that is in it was given."""
+    submission = context.submission
+    for file in (file for file in files if file not in submission.files | submission.absent):
+        if (submission.folder / file).is_file():
+            submission.files[file] = file
+        else:
+            submission.absent[file] = f"There is no {file} beside lab.py."
+
+
+def _trace(
+    context: Context, subject: Subject, label: str, algorithm: Algorithm, heuristic: str
+) -> Trace:
+    """Run the search to judge it, and then once more to see the program at work."""
+    if subject.case is None:
+        trace = puzzle.trace(context, label, algorithm, subject.board, heuristic)
+        call = puzzle.call(context, algorithm, subject.board, heuristic)
+    else:
+        case = replace(subject.case, h={}) if heuristic == "h0" else subject.case
+        call = Call(
+            context.student(algorithm.file),
+            SEARCH,
+            algorithm.call | {"case": case.to_json()},
+            scale=15 if case.is_large else 3,
+            earlier=subject.earlier if algorithm.label == subject.search else (),
+        )
+        trace = Trace(label, read_run(algorithm, case, call.outcome()))
+    trace.program = program.record(call, trace.run, _windows(trace))
+    return trace
+
+
+def _windows(trace: Trace) -> list[int]:
+    """Choose the calls after which every line is recorded: before a wrong choice, and the last."""
+    made = trace.calls_made
+    before = trace.misstep.step - 2 if trace.misstep else 0
+    return [made[max(0, min(before, len(made) - 1))], made[-1]]

@@ -1,0 +1,60 @@
+// Draws eight-puzzle boards: the goal, the board just expanded, the next in line, or the path.
+
+const MOST_BOARDS = 200;
+
+// Draws a board with lines of text beside it. The tile that moved from `before` is marked.
+function drawBoard(parent, state, kind, captions, before) {
+  const whole = add(parent, "figure");
+  const board = add(whole, "div", { class: `board ${kind}` });
+  const moved = before === undefined ? -1 : data.names[before].indexOf("0");
+  [...data.names[state].slice(0, 9)].forEach((tile, square) => {
+    add(board, "span", square === moved ? { class: "moved" } : {}, tile === "0" ? "" : tile);
+  });
+  add(whole, "figcaption", {}, captions.join("\n"));
+}
+
+SCENES.boards = (run, box) => {
+  const shelf = add(box, "div", { class: "boards" });
+  const parents = new Map(); // the board from which each entry was first reached
+  const parentKey = (entry) => `${entry[0]} ${entry[1]}`;
+  const entries = new Map([[run.first[0], run.first]]);
+  for (const [[state], ...reached] of run.steps) {
+    for (const entry of reached) {
+      if (!parents.has(parentKey(entry))) parents.set(parentKey(entry), state);
+      entries.set(entry[0], entry);
+    }
+  }
+
+  function group(title) {
+    const whole = add(shelf, "div");
+    add(whole, "h3", {}, title);
+    return add(whole, "div");
+  }
+
+  // On the path, g is the number of the move, whatever other way there may be to that board.
+  function pathCaptions(state, move) {
+    const h = entries.get(state)?.[run.columns.indexOf("h") + 1];
+    const known = run.columns.includes("h") && h !== undefined;
+    return [move ? `move ${move}` : "start", ...(known ? [`g\u00a0=\u00a0${move}`, `h\u00a0=\u00a0${figure(h)}`] : [])]
+      .concat(known && run.order.includes("g + h") ? [`f\u00a0=\u00a0${figure(move + h)}`] : []);
+  }
+
+  return (frame) => {
+    shelf.replaceChildren();
+    const draw = (row, entry, kind) => {
+      const mark = frame.marks.find(([state]) => state === entry[0]);
+      const captions = [...(mark ? [mark[1]] : []), ...scoresOf(run, entry)];
+      drawBoard(row, entry[0], `${kind} ${mark?.[2] ?? ""}`, captions, parents.get(parentKey(entry)));
+    };
+    drawBoard(group("Goal"), data.goals[0], "goal", []);
+    if (frame.expandedEntry) draw(group("Expanded"), frame.expandedEntry, "current");
+    if (frame.ended && frame.path.length) {
+      const cut = frame.path.length > MOST_BOARDS ? `, as far as move ${MOST_BOARDS - 1}` : "";
+      const row = group(`Your path${cut}`);
+      frame.path.slice(0, MOST_BOARDS).forEach((state, move) => drawBoard(row, state, "path", pathCaptions(state, move), frame.path[move - 1]));
+    } else if (frame.rows.length) {
+      const row = group(run.rounds.length ? "The end of the current path" : `Next on the ${run.store}`);
+      for (const entry of frame.rows) draw(row, entry, "waiting");
+    }
+  };
+};

@@ -1,0 +1,80 @@
+// Shows the student's own program at one moment: its source, its variables and its prints.
+
+const GAP = "..."; // stands for the items that were left out of a large container
+const EVENTS = { return: "returning from line", stop: "stopped at line" };
+
+function momentOf(program, index) {
+  if (index === null || index === undefined) return null;
+  const [event, calls, depth, frames] = program.moments[index];
+  return { event, calls, depth, frames: frames.map(([file, title, line, rows]) => ({ file, title, line, rows })) };
+}
+
+function drawVariables(program, moment, before, list) {
+  list.replaceChildren();
+  moment.frames.forEach((frame, index) => {
+    const earlier = before?.frames[index]?.title === frame.title ? before.frames[index] : before?.frames.findLast(({ title }) => title === frame.title);
+    if (frame.rows.length) add(list, "h4", {}, frame.line ? `${frame.title}, line ${frame.line}` : frame.title);
+    for (const row of frame.rows) {
+      const [name, kind, ...items] = program.rows[row];
+      const old = earlier?.rows.map((each) => program.rows[each]).find(([other]) => other === name) ?? [];
+      const changed = Boolean(before) && !earlier?.rows.includes(row);
+      const line = add(list, "div", { class: changed ? "variable changed" : "variable" });
+      add(line, "b", {}, name);
+      const value = add(line, "span");
+      if (kind) add(value, "i", {}, kind);
+      // An item that was hidden in the gap before may not be new.
+      const isNew = (item) => changed && item !== GAP && (!kind || (!old.includes(GAP) && !old.slice(2).includes(item)));
+      for (const item of items) add(value, isNew(item) ? "mark" : "code", {}, item);
+    }
+  });
+}
+
+function programView(run, view) {
+  const { program, review } = run;
+  const [source, prints] = [$(".source", view), $(".prints", view)];
+  let shownFile;
+
+  function showSource(file, current) {
+    if (file !== shownFile) {
+      source.replaceChildren();
+      program.sources[file].forEach((text, index) => {
+        const located = review.places.some(([name, line]) => name === file && line === index + 1);
+        const row = add(source, "div", located ? { class: "located" } : {});
+        add(row, "span", {}, `${located ? CROSS : ""} ${index + 1}`);
+        add(row, "code", {}, text);
+      });
+      shownFile = file;
+    }
+    $(".current", source)?.classList.remove("current");
+    const row = source.children[current - 1];
+    row?.classList.add("current");
+    const top = row ? row.offsetTop - source.scrollTop : 0;
+    if (row && (top < 0 || top > source.clientHeight - row.offsetHeight)) source.scrollTop = row.offsetTop - source.clientHeight / 3;
+  }
+
+  function showPrints(index, earlier, ended) {
+    const upTo = (end) => program.moments.slice(0, end).map((moment) => moment[4]).join("");
+    const all = ended ? upTo(Infinity) + program.printed_last : upTo(index + 1);
+    const old = earlier === null ? 0 : Math.min(upTo(earlier + 1).length, all.length);
+    prints.replaceChildren(all.slice(0, old));
+    add(prints, "mark", {}, all.slice(old));
+    prints.parentElement.hidden = !program.printed_last && !program.moments.some((moment) => moment[4]);
+    prints.scrollTop = prints.scrollHeight;
+  }
+
+  // Changes are marked against the moment `earlier`.
+  return (index, earlier, ended) => {
+    const moment = momentOf(program, index);
+    showPrints(index ?? earlier ?? -1, earlier, ended);
+    if (!moment) {
+      const why = "This step was not recorded: only the start, the end and the first wrong choice of a long run are.";
+      $(".where", view).textContent = program.moments.length ? why : "None of it was seen to run.";
+      $(".current", source)?.classList.remove("current");
+      return $(".variables", view).replaceChildren();
+    }
+    const { file, line } = moment.frames.at(-1);
+    $(".where", view).textContent = `${file}, ${EVENTS[moment.event] ?? "about to run line"} ${line}`;
+    drawVariables(program, moment, momentOf(program, earlier), $(".variables", view));
+    showSource(file, line);
+  };
+}
