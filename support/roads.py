@@ -42,26 +42,26 @@ STRAIGHT_TO_BUCHAREST = {
 
 # Where to draw each city: (east, south), on a map that is 100 wide and 60 high.
 PLACES = {
-    "Arad": (0, 17),
+    "Arad": (0, 19),
     "Bucharest": (66, 49),
     "Craiova": (34, 57),
-    "Drobeta": (15, 55),
+    "Drobeta": (14, 56),
     "Eforie": (100, 56),
-    "Fagaras": (45, 25),
+    "Fagaras": (49, 23),
     "Giurgiu": (60, 60),
     "Hirsova": (94, 44),
     "Iasi": (81, 13),
-    "Lugoj": (15, 40),
+    "Lugoj": (14, 38),
     "Mehadia": (16, 47),
     "Neamt": (67, 7),
-    "Oradea": (9, 0),
-    "Pitesti": (48, 42),
+    "Oradea": (12, 0),
+    "Pitesti": (47, 44),
     "Rimnicu Vilcea": (30, 33),
-    "Sibiu": (25, 23),
-    "Timisoara": (1, 33),
+    "Sibiu": (26, 22),
+    "Timisoara": (0, 32),
     "Urziceni": (78, 44),
     "Vaslui": (89, 26),
-    "Zerind": (4, 8),
+    "Zerind": (3, 9),
 }
 
 

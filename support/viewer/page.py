@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 from support.checks.parts.searches.case import Case
 from support.checks.parts.searches.explain import number
 from support.roads import PLACES
+from support.viewer.rounds import deepens
 from support.viewer.steps import Scores
 from support.viewer.trace import Trace
 
@@ -79,10 +80,12 @@ def _run(trace: Trace, numbers: Numbers) -> dict[str, Any]:
 
     case, rounds = trace.run.case, [step.round for step in trace.steps if step.round]
     made = trace.calls_made
-    draws_h = "h" in trace.start and any(case.h.values()) and case.state_type != "board"
+    is_board = case.state_type == "board"
+    draws_h = "h" in trace.start and any(case.h.values()) and not is_board
     return {
         "label": trace.label,
         "store": trace.store,
+        "deepens": deepens(trace.run.algorithm),
         "order": trace.order,
         "columns": list(trace.start),
         "h": [round(case.h.get(state, 0), 6) for state in numbers] if draws_h else None,
@@ -93,6 +96,7 @@ def _run(trace: Trace, numbers: Numbers) -> dict[str, Any]:
         ],
         "rounds": [(each.number, round(each.bound, 6), each.kept) for each in rounds],
         "path": [numbers[state] for state in trace.path],
+        "pathEntries": [entry(*pair) for pair in _moves(trace)] if is_board else [],
         "better": [] if trace.hides_best else [numbers[state] for state in trace.better_path],
         "misstep": _misstep(trace, numbers),
         "result": trace.result,
@@ -101,6 +105,14 @@ def _run(trace: Trace, numbers: Numbers) -> dict[str, Any]:
         "program": vars(trace.program)
         | {"callsMade": made, "atStep": trace.program.moments_at(made)},
     }
+
+
+def _moves(trace: Trace) -> Iterator[tuple[Any, Scores]]:
+    """Give each board of the path its figures on that path, whatever other way leads to it."""
+    replay = trace.run.replayed(0)
+    for moves, board in enumerate(trace.path):
+        replay.g[board] = moves
+        yield board, replay.scores(board)
 
 
 def _misstep(trace: Trace, numbers: Numbers) -> dict[str, Any] | None:

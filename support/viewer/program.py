@@ -66,7 +66,7 @@ class Program:
         return max(indices, key=lambda i: (self.moments[i].event != "return", i), default=None)
 
     def _ending(self, last_step: int | None) -> int | None:
-        """Choose where it was stopped, or else where the function with the most to show returned."""
+        """Choose where it was stopped, or else the return with the most variables to show."""
         if last_step is None:
             return None
         last = len(self.moments) - 1
@@ -108,6 +108,6 @@ def record(call: Call, run: Run, windows: Sequence[int]) -> Program:
             for each in outcome.seen["sources"] or []
         },
         rows=[[texts[number] for number in row] for row in outcome.seen["rows"] or []],
-        moments=[moment for moment in moments if moment.frames],
+        moments=[m for m in moments if m.frames and (run.trouble or m.event != "stop")],
         printed_last="".join(m.printed for m in moments if not m.frames) + outcome.printed,
     )

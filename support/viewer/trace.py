@@ -6,7 +6,7 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import Any
 
 from support.audit import TOLERANCE
@@ -60,11 +60,14 @@ class Trace:
 
     @cached_property
     def calls(self) -> Sequence[int]:
-        """The calls that are steps. Where the student is told a count of all calls, all are."""
+        """The calls that are steps. All are, where the student is given a count of them all."""
         run = self.run
         ran_away = run.trouble and run.trouble.kind == "runaway" and not self.cut
-        if ran_away or (deepens(run.algorithm) and run.calls):
-            return range(len(run.asked) if ran_away else run.calls[-1] + 1)
+        if ran_away:
+            return range(len(run.asked))
+        if deepens(run.algorithm) and run.calls:  # whose first rounds may each be one call
+            last = run.calls[-1]
+            return range(last + len([*takewhile(lambda s: s == run.asked[last], run.asked[last:])]))
         return run.calls
 
     @property

@@ -27,6 +27,7 @@ MOST_BYTES = 250_000  # for one window, and as much again for those calls
 MOST_FRAMES = 4
 MOST_VARIABLES = 30  # in a frame
 MOST_SOURCE = 60_000  # characters of a file
+OWN_FRAMES = 50  # room for the tracer's calls, on top of the student's deepest
 UNTRACED = ("eight_puzzle.py",)  # which is the problem, not the search
 Stack = list[tuple[FrameType, int]]  # outermost first, each with its line
 
@@ -114,7 +115,7 @@ class Tracer:
             self._seen["sources"].append({"file": file, "text": text})
         for name, value in list(variables.items()):
             with suppress(Exception):  # such as an object that is only half made
-                rows += self._writer.rows(name, value) if is_data(value) else []
+                rows += self._writer.rows(name, value) if name != "_" and is_data(value) else []
         self._bytes += 20 + 6 * len(rows)
         return [self._text(file), self._text(title), line, *map(self._row, rows[:MOST_VARIABLES])]
 
@@ -135,7 +136,7 @@ class Tracer:
 
 
 def _is_traced(frame: FrameType) -> bool:
-    """Say whether `frame` is a function of theirs: no comprehension, lambda or method like __lt__."""
+    """Say whether it is their function, and no comprehension, lambda or method like __lt__."""
     path = frame.f_code.co_filename
     file = path.removeprefix(errors.FOLDER)
     theirs = file != path and not file.startswith(errors.NOT_THEIRS) and "site-packages" not in file
@@ -161,6 +162,7 @@ def _globals(frame: FrameType) -> list[tuple[str, Any]]:
 def traced(given: dict[str, Any], seen: dict[str, Any]) -> None:
     tracer, task = Tracer(given, seen), warmed_up(given)
     stack: Stack = []
+    sys.setrecursionlimit(sys.getrecursionlimit() + OWN_FRAMES)
     tracer.open_window()
     try:
         task(given["input"], {"asked": tracer.asked})

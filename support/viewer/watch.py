@@ -81,6 +81,8 @@ def watch(course: Course, context: Context, options: Namespace) -> int:
         write_atomically(options.out, page.render(traces))
         print("\n".join(terminal.summary(trace, is_last) for trace in traces))
         print(f"Wrote {options.out}. Open it in a browser.")
+    if options.text and is_last:
+        _tell_its_name(folder, course)
     if is_last and not any(trace.complaints or trace.review.failing for trace in traces):
         print("This run of your code breaks no rule on that case.")
     return 0
@@ -94,6 +96,11 @@ def _last(folder: Path) -> Subject:
     after = f", after {counted(len(earlier), 'earlier call')}" * bool(earlier)
     case = replace(case, name=f"the case that last failed{after}")
     return Subject(case, search=search, check=check, earlier=earlier)
+
+
+def _tell_its_name(folder: Path, course: Course) -> None:
+    if (name := last_failure.load(folder)[1].name) in problems.named_cases(course):
+        print(f"\nAfter another check you can still run this case: watch SEARCH {name}")
 
 
 def _named(name: str, course: Course) -> Subject:

@@ -17,11 +17,9 @@ SCENES.boards = (run, box) => {
   const shelf = add(box, "div", { class: "boards" });
   const parents = new Map(); // the board from which each entry was first reached
   const parentKey = (entry) => `${entry[0]} ${entry[1]}`;
-  const entries = new Map([[run.first[0], run.first]]);
   for (const [[state], ...reached] of run.steps) {
     for (const entry of reached) {
       if (!parents.has(parentKey(entry))) parents.set(parentKey(entry), state);
-      entries.set(entry[0], entry);
     }
   }
 
@@ -29,14 +27,6 @@ SCENES.boards = (run, box) => {
     const whole = add(shelf, "div");
     add(whole, "h3", {}, title);
     return add(whole, "div");
-  }
-
-  // On the path, g is the number of the move, whatever other way there may be to that board.
-  function pathCaptions(state, move) {
-    const h = entries.get(state)?.[run.columns.indexOf("h") + 1];
-    const known = run.columns.includes("h") && h !== undefined;
-    return [move ? `move ${move}` : "start", ...(known ? [`g\u00a0=\u00a0${move}`, `h\u00a0=\u00a0${figure(h)}`] : [])]
-      .concat(known && run.order.includes("g + h") ? [`f\u00a0=\u00a0${figure(move + h)}`] : []);
   }
 
   return (frame) => {
@@ -51,9 +41,12 @@ SCENES.boards = (run, box) => {
     if (frame.ended && frame.path.length) {
       const cut = frame.path.length > MOST_BOARDS ? `, as far as move ${MOST_BOARDS - 1}` : "";
       const row = group(`Your path${cut}`);
-      frame.path.slice(0, MOST_BOARDS).forEach((state, move) => drawBoard(row, state, "path", pathCaptions(state, move), frame.path[move - 1]));
+      run.pathEntries.slice(0, MOST_BOARDS).forEach((entry, move) => {
+        const captions = [move ? `move ${move}` : "start", ...scoresOf(run, entry)];
+        drawBoard(row, entry[0], "path", captions, frame.path[move - 1]);
+      });
     } else if (frame.rows.length) {
-      const row = group(run.rounds.length ? "The end of the current path" : `Next on the ${run.store}`);
+      const row = group(run.deepens ? "The end of the current path" : `Next on the ${run.store}`);
       for (const entry of frame.rows) draw(row, entry, "waiting");
     }
   };

@@ -24,7 +24,7 @@ function frontierAfter(run, taken) {
 // run.rounds has [number, bound, states kept on the path] for each step.
 function roundAfter(run, taken) {
   const expanded = new Uint8Array(data.names.length);
-  const [round, bound] = run.rounds[Math.max(0, taken - 1)];
+  const [round, bound] = run.rounds[taken - 1] ?? [1, run.first.at(-1)];
   const held = [];
   for (let index = 0; index < taken; index++) {
     if (run.rounds[index][0] !== round) continue;
@@ -39,11 +39,11 @@ function frameAt(run, position, mostRows) {
   const ended = position > run.steps.length;
   const taken = Math.min(position, run.steps.length);
   const misstep = run.misstep?.step === (ended ? taken + 1 : position) ? run.misstep : null;
-  const frame = (run.rounds.length ? roundAfter : frontierAfter)(run, misstep && !ended ? taken - 1 : taken);
+  const frame = (run.deepens ? roundAfter : frontierAfter)(run, misstep && !ended ? taken - 1 : taken);
   const expandedEntry = taken && !ended ? run.steps[taken - 1][0] : null;
-  const next = misstep || run.rounds.length ? undefined : run.steps[taken]?.[0][0];
+  const next = misstep || run.deepens ? undefined : run.steps[taken]?.[0][0];
 
-  const right = misstep && !run.rounds.length ? frame.held.filter(([state]) => misstep.right.includes(state)) : [];
+  const right = misstep && !run.deepens ? frame.held.filter(([state]) => misstep.right.includes(state)) : [];
   const chosen = frame.held.find(([state]) => state === (misstep?.taken ?? next)) ?? (misstep && expandedEntry);
   const wanted = new Set([chosen, right[0], ...frame.held.slice(0, mostRows)].filter(Boolean));
   const shown = new Set([...wanted].slice(0, mostRows)); // the choice, however far down it stands

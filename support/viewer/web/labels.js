@@ -2,7 +2,7 @@
 // A box is {x, y, width, height} around its centre. A label is a box with `spots`: the centres
 // that it could have, best first.
 
-const LABEL_PASSES = 6;
+const LABEL_PASSES = 10;
 
 function overlap(one, other) {
   const across = (one.width + other.width) / 2 - Math.abs(one.x - other.x);
@@ -17,7 +17,7 @@ function placeLabels(labels, solids, lines, width, height) {
     const inside = ([px, py]) => Math.abs(px - x) < box.width / 2 && Math.abs(py - y) < box.height / 2;
     const outside = Math.max(0, box.width / 2 - Math.min(x, width - x)) + Math.max(0, box.height / 2 - Math.min(y, height - y));
     const crossed = lines.filter((points) => points !== label.line && points.some(inside)).length;
-    return rank + 14 * crossed + 200 * outside + 4 * solids.reduce((sum, solid) => sum + overlap(box, solid), 0);
+    return rank + 20 * crossed + 200 * outside + 4 * solids.reduce((sum, solid) => sum + overlap(box, solid), 0);
   };
   const fixed = labels.map((label) => label.spots.map((spot, rank) => fixedCost(label, spot, rank)));
   // Each pass makes an overlap dearer, so that early on a label may push another out of its spot.
@@ -26,7 +26,7 @@ function placeLabels(labels, solids, lines, width, height) {
       const others = labels.filter((other) => other !== label && other.x !== undefined);
       const costs = label.spots.map(([x, y], rank) => {
         const box = { x, y, width: label.width, height: label.height };
-        return fixed[index][rank] + 0.1 * 2.5 ** pass * others.reduce((sum, other) => sum + overlap(box, other), 0);
+        return fixed[index][rank] + 0.03 * 2 ** pass * others.reduce((sum, other) => sum + overlap(box, other), 0);
       });
       [label.x, label.y] = label.spots[costs.indexOf(Math.min(...costs))];
     });

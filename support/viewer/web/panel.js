@@ -1,15 +1,16 @@
 // One search's panel: what is wrong with it, the true picture, and the student's own program.
 
+// Returns a sentence on the step, and a second one for where there is room.
 function describe(run, frame) {
-  if (frame.misstep) return `${CROSS} ${frame.misstep.text}`;
-  if (frame.ended) return run.result;
-  if (!frame.taken) return run.rounds.length ? `The first bound is h(start) = ${figure(frame.bound)}.` : "Only the start is waiting.";
+  if (frame.misstep) return [`${CROSS} ${frame.misstep.text}`, ""];
+  if (frame.ended) return [run.result, ""];
+  if (!frame.taken) return [run.deepens ? "The first bound is h(start)." : "Only the start is waiting.", ""];
   const [entry, ...reached] = run.steps[frame.taken - 1];
-  const expanded = `Expanded ${data.names[entry[0]]} at ${scoresOf(run, entry).join(", ")}.`;
-  if (!run.rounds.length) return `${expanded} ${run.store === "stack" ? "Pushed" : "New or improved"}: ${reached.length}.`;
+  const expanded = `Expanded ${data.names[entry[0]]}: ${scoresOf(run, entry).join(", ")}.`;
+  if (!run.deepens) return [expanded, `${run.store === "stack" ? "Pushed" : "New or improved"}: ${reached.length}.`];
   const beyond = reached.filter((child) => child.at(-1) > frame.bound + 1e-6);
-  const named = beyond.slice(0, 4).map((child) => `${data.names[child[0]]} (${figure(child.at(-1))})`);
-  return beyond.length ? `${expanded} Turned back: ${named.join(", ")}${beyond.length > 4 ? ", \u2026" : ""}.` : expanded;
+  const named = beyond.slice(0, 4).map((child) => `${data.names[child[0]]} (f\u00a0=\u00a0${figure(child.at(-1))})`);
+  return [expanded, `Turned back: ${named.join(", ") || "nothing"}${beyond.length > 4 ? ", \u2026" : ""}.`];
 }
 
 function tabulate(run, frame, table) {
@@ -50,9 +51,11 @@ function makePanel(run) {
 
   function update(position, resized) {
     const frame = frameAt(run, position, section.matches(".alone") ? 6 : 5);
-    const held = run.rounds.length ? `round ${frame.round}, bound ${figure(frame.bound)}` : `${count(frame.waiting.size)} waiting`;
+    const held = run.deepens ? `round ${frame.round}, bound ${figure(frame.bound)}` : `${count(frame.waiting.size)} waiting`;
     $(".counts", section).textContent = `${count(frame.taken)} expanded \u00b7 ${held}`;
-    $(".status", section).textContent = describe(run, frame);
+    const [sentence, more] = describe(run, frame);
+    $(".status", section).textContent = `${sentence} `;
+    add($(".status", section), "span", { class: "more" }, more);
     $(".status", section).classList.toggle("wrong", Boolean(frame.misstep) || (frame.ended && run.complaints.length > 0));
     tabulate(run, frame, $("table", section));
     draw(frame, resized);

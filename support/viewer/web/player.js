@@ -109,7 +109,7 @@ function onKey(event) {
 document.title = $("h1").textContent = data.title;
 say($("#about"), data.about);
 $("#scrub").max = END;
-$("#waiting-key").hidden = data.runs.every((run) => run.rounds.length);
+$("#waiting-key").hidden = data.runs.every((run) => run.deepens);
 $("#h-key").hidden = !data.runs.some((run) => run.h);
 $("#better-key").hidden = !data.runs.some((run) => run.better.length);
 $("#illegal-key").hidden = !data.runs.some((run) => run.misstep);

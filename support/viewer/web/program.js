@@ -14,11 +14,12 @@ function drawVariables(program, moment, before, list) {
   moment.frames.forEach((frame, index) => {
     const earlier = before?.frames[index]?.title === frame.title ? before.frames[index] : before?.frames.findLast(({ title }) => title === frame.title);
     if (frame.rows.length) add(list, "h4", {}, frame.line ? `${frame.title}, line ${frame.line}` : frame.title);
+    const simple = add(list, "div", { class: "simple" }); // what is no container shares a line
     for (const row of frame.rows) {
       const [name, kind, ...items] = program.rows[row];
       const old = earlier?.rows.map((each) => program.rows[each]).find(([other]) => other === name) ?? [];
       const changed = Boolean(before) && !earlier?.rows.includes(row);
-      const line = add(list, "div", { class: changed ? "variable changed" : "variable" });
+      const line = add(kind ? list : simple, "div", { class: changed ? "variable changed" : "variable" });
       add(line, "b", {}, name);
       const value = add(line, "span");
       if (kind) add(value, "i", {}, kind);
