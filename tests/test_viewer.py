@@ -1,60 +1,88 @@
-"""`lab.py watch`, with its page in real Chromium."""
+"""The page of `lab.py watch`, in real Chromium and Firefox."""
 
-import shutil
-import subprocess
-import sys
+from functools import cache
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from autograder.course.config import load_config
-from autograder.release import contents
+import browsers
 from support.checks.parts.bfs import BFS
 from support.checks.parts.searches.case import relabel, sketch
 from support.checks.parts.searches.run import Run
 from support.viewer import page as pages
 from support.viewer.trace import Trace
-from toolkit import CONFIG, config_text, solution, solved, write
+from toolkit import write
+from watching import (
+    CARRIES_G,
+    EARLY_GOAL,
+    GREEDY,
+    MARKS_AT_POP,
+    NEVER_REOPENS,
+    RAISES,
+    Lab,
+    flat,
+    search,
+)
 
-GREEDY = solution("search.py", ("g + problem.h", "problem.h"))
+LECTURE, PHONE = {"width": 1280, "height": 720}, {"width": 375, "height": 667}
+SIX = "bfs dfs astar greedy weighted_astar:1.5 ida_star"
+BOXES = """all => all.map(e => {
+    const {left, right, top, bottom} = e.getBoundingClientRect();
+    return {left, right, top, bottom, text: e.textContent, size: parseFloat(getComputedStyle(e).fontSize)};
+})"""
+
+
+@pytest.fixture(scope="module", params=["chromium", "firefox"])
+def browser(request):
+    if not browsers.installed(request.param):
+        pytest.skip(f"needs {request.param}, which .ci/run installs")
+    with sync_playwright() as playwright:
+        yield (browser := browsers.launch(playwright, request.param))
+        browser.close()
 
 
 @pytest.fixture(scope="module")
-def browser():
-    if not (chromium := shutil.which("chromium")):
-        pytest.skip("needs chromium, which .ci/run installs")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
+def tab(browser):
+    return browser.new_page()
 
 
 @pytest.fixture
-def page(browser):
+def page(tab):
     """A page that must raise no error and fetch nothing but itself."""
-    page, surprises = browser.new_page(), []
-    page.on("pageerror", lambda error: surprises.append(error))
-    page.on("request", lambda r: r.url.endswith("watch.html") or surprises.append(r.url))
-    yield page
-    page.close()
+    surprises = []
+    listeners = {
+        "pageerror": lambda error: surprises.append(error),
+        "request": lambda r: r.url.endswith("watch.html") or surprises.append(r.url),
+    }
+    for event, listener in listeners.items():
+        tab.on(event, listener)
+    tab.set_viewport_size(LECTURE)
+    yield tab
+    for event, listener in listeners.items():
+        tab.remove_listener(event, listener)
     assert not surprises
 
 
-@pytest.fixture
-def lab(tmp_path):
-    def run(line, config=CONFIG, **files):
-        write(tmp_path, contents.handout(config) | solved(**files))
-        command = [sys.executable, "lab.py", *line.split()]
-        done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
-        assert "Traceback" not in done.stderr
-        return done.stdout + done.stderr
+@pytest.fixture(scope="session")
+def written(tmp_path_factory):
+    """Write a page once for both browsers. Return its address, and what `check` said first."""
+
+    @cache
+    def run(line, check="", maze="", **options):
+        lab = Lab(write(tmp_path_factory.mktemp("watch"), {"maze.txt": maze}), **options)
+        said = check and lab(f"check {check}")
+        assert "Wrote watch.html" in lab(f"watch {line}")
+        return (lab.folder / "watch.html").as_uri(), said
 
     return run
 
 
 @pytest.fixture
-def watch(lab, page, tmp_path):
-    def run(line, **files):
-        assert "Wrote watch.html" in lab(f"watch {line}", **files)
-        page.goto((tmp_path / "watch.html").as_uri())
+def watch(written, page):
+    def run(line, **options):
+        address, said = written(line, **options)
+        page.goto(address)
+        return said
 
     return run
 
@@ -63,78 +91,236 @@ def rows(page):
     return [row.split() for row in page.locator("tbody tr").all_inner_texts()]
 
 
+def text(page, selector):
+    return flat(page.locator(selector).first.inner_text())
+
+
+def boxes(within, selector):
+    return within.locator(selector).evaluate_all(BOXES)
+
+
+def variable(page, name):
+    return page.locator(".variable", has=page.locator(f"b:text-is('{name}')"))
+
+
 def test_the_controls_move_through_the_students_own_run(watch, page):
     watch("astar romania")
+    assert not page.is_visible(".verdict")
     page.click("#forward")
     assert rows(page)[0][:4] == ["Sibiu", "140", "253", "393"]
     page.keyboard.press("ArrowRight")
-    assert (
-        page.locator(".node.expanded").count() == 2 and page.locator(".node.waiting").count() == 5
-    )
+    assert [page.locator(f".node.{kind}").count() for kind in ("expanded", "waiting")] == [2, 5]
     page.keyboard.press("End")
-    assert "cost 418" in page.inner_text(".status") and page.locator(".edge.path").count() == 4
+    assert "cost 418" in text(page, ".status") and page.locator(".edge.path").count() == 4
     page.locator("#scrub").fill("3")
     page.click("#back")
-    assert page.inner_text("#position") == "step 2 of 5"
+    assert text(page, "#position") == "step 2 of 5"
+    page.click("h1")
     page.keyboard.press("Space")
     expect(page.locator("#play")).to_have_text("Pause")
     expect(page.locator("#position")).to_have_text("finished", timeout=60_000)
-    page.click("#play")
-    page.click("#play")
-    assert page.inner_text("#play") == "Play" and page.inner_text("#position") != "finished"
 
 
-def test_the_first_illegal_step_is_marked_in_words(watch, lab, page):
-    watch("astar romania", search=GREEDY)
-    page.keyboard.press("x")
-    assert "Step 3 is illegal" in page.inner_text(".status")
-    assert "Fagaras" in page.inner_text("tr.wrong") and rows(page)[0][-3:] == [
-        "could",
-        "go",
-        "next",
-    ]
-    text = lab("watch astar romania --text", search=GREEDY)
-    assert text.index("expand Sibiu") < text.index("FIRST ILLEGAL") < text.index("expand Fagaras")
+def test_space_presses_the_focused_button(watch, page):
+    watch("astar romania")
+    page.focus("#forward")
+    page.keyboard.press("Space")
+    assert (text(page, "#position"), text(page, "#play")) == ("step 1 of 5", "Play")
 
 
-def test_the_heuristic_turns_a_circle_into_a_corridor(watch, page):
-    watch("astar:h0 astar mazes/open.txt")
-    page.keyboard.press("End")
-    blue = """canvas => canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height)
-        .data.filter((value, index) => index % 4 == 0 && value == 0xa9).length"""
-    circle, corridor = (canvas.evaluate(blue) for canvas in page.locator("canvas").all())
-    assert circle > 5 * corridor > 0
+def test_their_own_values_stand_beside_the_true_ones(watch, page):
+    watch("astar cheap-but-long", search=CARRIES_G)
+    page.click("#forward")
+    assert rows(page)[0][:2] == ["A", "1"]
+    assert variable(page, "best").locator("mark").all_inner_texts() == ["G: 9", "A: 10"]
+    assert "changed" not in variable(page, "start").get_attribute("class")
+    assert text(page, ".source .current code") == "while frontier:"
+    assert text(page, ".prints") == "pushing G 9.0 pushing A 10.0"
+    [scene], [source], [line] = (boxes(page, s) for s in (".scene", ".source", ".source .current"))
+    assert scene["right"] <= source["left"] and source["top"] <= line["top"] < source["bottom"]
+
+
+def test_the_program_can_be_followed_line_by_line(watch, page):
+    watch("astar cheap-but-long", search=CARRIES_G)
+    lines = []
+    while "g += cost" not in lines[-2:-1] and len(lines) < 20:
+        page.keyboard.press("n")
+        lines.append(text(page, ".source .current code"))
+    assert lines[1].endswith("heapq.heappop(frontier)") and lines[-1] == "new_g = g"
+    assert text(page, ".variable.changed") == "g 9" and text(page, "#position") == "step 1 of 1"
+    assert text(page, ".prints") == ""
+    page.click(".line-back")
+    assert text(page, ".source .current code") == "g += cost"
+
+
+def test_the_located_line_is_marked_unless_the_course_hides_it(watch, page):
+    slipped = search(("new_g = g + cost", "new_g = g - cost"))
+    watch("astar line", search=slipped)
+    assert "new_g = g - cost" in text(page, ".verdict .located")
+    assert "new_g = g - cost" in flat(" ".join(page.locator(".source .located").all_inner_texts()))
+    watch(
+        "astar line",
+        search=slipped,
+        edits=(("[parts.bfs]", "[slips]\nshow_line = false\n\n[parts.bfs]"),),
+    )
+    assert page.locator(".located:visible").count() == 0 and "one change" not in page.content()
 
 
 @pytest.mark.parametrize(
-    ("edit", "cause"),
-    [
-        (("expanded += 1", "expanded += 1 if expanded < 3 else 1 / 0"), "ZeroDivisionError"),
-        (("if child not in parents:", "if True:"), "does not end"),
-        (("expanded += 1", "expanded += 1\n        while expanded > 3: pass"), "out of time"),
-    ],
+    "code", [EARLY_GOAL, NEVER_REOPENS, GREEDY], ids=["early-goal", "never-reopens", "greedy"]
 )
-@pytest.mark.parametrize("problem", ["mazes/no_path.txt", "H"])
-def test_a_search_that_fails_still_shows_what_it_did(edit, cause, problem, watch, page):
-    watch(f"bfs {problem}", search=solution("search.py", edit))
+def test_a_dear_path_shows_the_bad_choice_the_right_one_and_the_hint(code, watch, page):
+    said = watch("last", check="astar", search=code)
+    assert "early-goal" not in text(page, "header")
+    assert "The cheapest path has" in text(page, ".complaints")
+    assert len(hint := text(page, ".hint")) > 40 and hint in said
+    page.click(".illegal")
+    assert text(page, "tr.wrong").startswith("G") and text(page, "tr.right").startswith("B")
+    assert page.locator(".mark.wrong, .mark.right").count() == 2
+    assert page.locator(".edge.better").count() >= 2
+
+
+def test_an_illegal_step_has_one_number(watch, page):
+    watch("astar romania", search=GREEDY)
+    assert "Step 3 is illegal" in text(page, ".complaints")
+    assert text(page, ".illegal") == "Go to step 3"
+    page.keyboard.press("x")
+    assert "Step 3 is illegal" in text(page, ".status") and text(page, "#position") == "step 3 of 3"
+    assert "Fagaras" in text(page, "tr.wrong") and "Rimnicu" in text(page, "tr.right")
+
+
+@pytest.mark.parametrize(
+    ("code", "cause", "line"),
+    [
+        (RAISES, "ZeroDivisionError", "1 / 0"),
+        ("def bfs(problem):\n    raise NotImplementedError\n", "not written yet", "raise"),
+        ("def bfs(problem:\n", "Syntax error", None),
+    ],
+    ids=["raises", "unwritten", "unreadable"],
+)
+def test_an_error_is_on_the_first_frame(code, cause, line, watch, page):
+    watch("bfs mazes/small.txt", search=code)
+    assert cause in text(page, ".complaints")
     page.keyboard.press("End")
-    cut = (problem, cause) == ("H", "does not end")
-    assert ("as far as the viewer" if cut else cause) in page.inner_text(".status")
-    assert int(page.get_attribute("#scrub", "max")) >= 4
+    assert not line or (
+        "stopped at" in text(page, ".where") and line in text(page, ".source .current")
+    )
+
+
+def test_a_dfs_that_marks_at_pop_has_its_own_stack(watch, page):
+    watch("dfs second-parent", search=MARKS_AT_POP)
+    page.click("#forward")
+    assert text(page, "th") == "stack" and [row[:2] for row in rows(page)] == [
+        ["B", "1"],
+        ["A", "1"],
+    ]
+    watch("dfs romania", search=MARKS_AT_POP)
+    page.keyboard.press("End")
+    assert rows(page)[0] == ["Bucharest", "7"] and "7 moves" in text(page, ".status")
+
+
+def test_each_search_shows_its_own_priority(watch, page):
+    watch("ucs greedy weighted_astar:1.5 ida_star romania")
+    orders = ["least g", "least h", "least f = g + 1.5 \u00d7 h", "f = g + h within a bound"]
+    assert page.locator(".order").all_inner_texts() == orders
+    assert flat(page.locator("thead").first.text_content()) == "frontierg"
+    page.locator(".code").last.click()
+    page.locator("#scrub").fill("6")
+    assert text(page, ".alone .counts").endswith("round 3, bound 413")
+    assert text(page, ".alone th") == "current path" and not page.locator(".alone .waiting").count()
+    assert page.locator(".alone td:first-child").all_inner_texts() == [
+        "Rimnicu Vilcea",
+        "Sibiu",
+        "Arad",
+    ]
+    assert "Pitesti (f = 417)" in text(page, ".alone .status")
+
+
+@pytest.mark.parametrize("searches", ["ucs greedy weighted_astar:1.5 ida_star", SIX])
+def test_a_lecture_sees_every_search_on_the_map(searches, watch, page):
+    watch(f"{searches} romania")
+    for key in ("ArrowRight", "End"):
+        page.keyboard.press(key)
+        assert page.evaluate("document.documentElement.scrollHeight") <= LECTURE["height"]
+    for section in page.locator("section").all():
+        [scene], labels = boxes(section, ".scene"), boxes(section, ".name, .cost")
+        assert len(labels) == 20 + 23 and min(label["size"] for label in labels) >= 11
+        for index, one in enumerate(labels):
+            assert scene["left"] - 3 <= one["left"] and one["right"] <= scene["right"] + 3
+            for other in labels[:index]:
+                across = min(one["right"], other["right"]) - max(one["left"], other["left"])
+                down = min(one["bottom"], other["bottom"]) - max(one["top"], other["top"])
+                # Firefox counts each label's halo as part of it.
+                assert across < 9 or down < 9, (one["text"], other["text"])
+    names = [name["text"].split()[0] for name in boxes(section, ".name")]
+    cities = dict(zip(names, boxes(section, ".node"), strict=True))
+    assert min(cities, key=lambda name: cities[name]["top"]) == "Oradea"
+    assert max(cities, key=lambda name: cities[name]["left"]) == "Eforie"
+    assert (
+        "Arad 366" in section.locator(".name").all_text_contents()
+        or "Arad h=366" in section.locator(".name").all_text_contents()
+    )
+
+
+@pytest.mark.parametrize("size", [PHONE, LECTURE], ids=["phone", "lecture"])
+@pytest.mark.parametrize("searches", ["astar", "bfs dfs astar"])
+def test_the_rows_that_explain_an_illegal_step_are_in_view(searches, size, watch, page):
+    page.set_viewport_size(size)
+    watch(f"{searches} romania", search=GREEDY)
+    page.keyboard.press("x")
+    [footer], explaining = boxes(page, "footer"), boxes(page, ".status.wrong, tr.wrong, tr.right")
+    assert len(explaining) == 3
+    for box in explaining:
+        assert box["top"] >= 0 and box["bottom"] <= footer["top"] and box["right"] <= size["width"]
+    assert page.evaluate("document.documentElement.scrollWidth") <= size["width"]
+
+
+def test_the_dark_theme(watch, page, browser):
+    def brightness(name):
+        colour = page.evaluate(f"getComputedStyle(document.body).{name}")
+        return sum(map(int, colour[4:-1].split(","))) / 3
+
+    watch("astar romania")
+    assert brightness("backgroundColor") > 200 > 60 > brightness("color")
+    page.click("#theme")
+    assert brightness("backgroundColor") < 60 < 200 < brightness("color")
+    if browser.browser_type.name == "chromium":  # Firefox cannot be told what the system prefers
+        page.emulate_media(color_scheme="dark")
+        page.reload()
+        dark = brightness("backgroundColor")
+        page.emulate_media(color_scheme="light")
+        assert dark < 60
+
+
+def test_the_heuristic_is_drawn_and_turns_a_circle_into_a_corridor(watch, page):
+    watch("astar:h0 astar mazes/open.txt")
+    page.keyboard.press("End")
+    pixels = """(canvas, [red, blue]) => canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height)
+        .data.filter((value, i, all) => i % 4 == 0 && value == red && all[i + 2] == blue).length"""
+    canvases = page.locator("canvas").all()
+    circle, corridor = (canvas.evaluate(pixels, [0xA9, 0xF0]) for canvas in canvases)
+    assert circle > 5 * corridor > 0
+    without, contours = (canvas.evaluate(pixels, [0x6A, 0xB5]) for canvas in canvases)
+    assert without == 0 and contours > 500
 
 
 def test_a_board_is_drawn_as_boards(watch, page):
     watch("astar:tiles b")
+    page.click("#forward")
+    assert page.text_content(".board.goal") == "12384765"
+    assert text(page, ".board.current + figcaption") == "g = 0 h = 4 f = 4"
     page.keyboard.press("End")
     boards = page.locator(".board.path").all_text_contents()
     assert (len(boards), boards[0], boards[-1]) == (7, "13486275", "12384765")
+    assert flat(page.locator("figcaption").last.inner_text()) == "move 6 g = 6 h = 0 f = 6"
+    assert "".join(page.locator(".path .moved").all_text_contents()) == "762432"
 
 
-def test_ten_thousand_steps_need_no_more_elements_than_ten(watch, page, tmp_path):
-    write(tmp_path, {"big.txt": "S" + "\n".join(["." * 101] * 100)[1:-1] + "G"})
-    watch("bfs big.txt")
+def test_ten_thousand_steps_need_no_more_elements_than_ten(watch, page):
+    watch("bfs maze.txt", maze="S" + "\n".join(["." * 101] * 100)[1:-1] + "G")
     page.locator("#scrub").fill("10000")
-    assert "10,000 expanded" in page.inner_text(".counts") and page.locator("*").count() < 150
+    assert "10,000 expanded" in text(page, ".counts") and page.locator(".picture *").count() < 60
+    assert "not recorded" in text(page, ".where")
 
 
 def test_names_stay_text(page, tmp_path):
@@ -146,29 +332,12 @@ def test_names_stay_text(page, tmp_path):
     assert page.locator("img").count() == 0
 
 
-def test_the_terminal_draws_the_maze(lab):
-    text = lab("watch astar mazes/small.txt --text")
-    assert "expand (0, 0) [0 12 12]" in text and "S***#****" in text and "cost 20" in text
-
-
-@pytest.mark.parametrize(
-    ("line", "cause"),
-    [
-        ("watch last", "no failed search is on record"),
-        ("watch astra A", "choose from bfs, dfs, astar"),
-        ("watch bfs nowhere.txt", "is not a maze file"),
-        ("watch bfs search.py", "unknown character"),
-        ("watch romania", "name 1 to 6 searches"),
-        ("watch bfs A --out search.py", "must end in .html"),
-    ],
-)
-def test_a_wrong_call_is_explained(line, cause, lab):
-    assert cause in lab(line)
-
-
-def test_the_table_of_weights(lab, tmp_path):
-    write(tmp_path, {"a.toml": config_text(("20\nenabled = false", "20"))})
-    config, more = load_config(tmp_path / "a.toml"), solution("more_search.py")
-    lines = lab("table --maze mazes/rooms.txt", config, more_search=more).splitlines()[1:]
-    costs, counts = zip(*(map(int, line.split()[1:]) for line in lines), strict=True)
-    assert len(lines) == 5 and costs[0] == costs[1] < costs[3] and counts[0] > counts[1] > counts[3]
+def test_source_variables_and_prints_stay_text(watch, page):
+    tag = "</script><img src=x>"
+    watch(
+        "bfs line",
+        search=f"def bfs(problem):\n    tag = '{tag}'\n    print(tag)\n    raise KeyError(tag)\n",
+    )
+    page.keyboard.press("End")
+    assert all(tag in text(page, each) for each in (".source", ".variables", ".prints", ".verdict"))
+    assert page.locator("img").count() == 0
