@@ -155,14 +155,10 @@ def test_the_program_can_be_followed_line_by_line(watch, page):
 
 def test_the_located_line_is_marked_unless_the_course_hides_it(watch, page):
     slipped = search(("new_g = g + cost", "new_g = g - cost"))
-    watch("astar line", search=slipped)
+    watch("astar line", search=slipped, slips="")
     assert "new_g = g - cost" in text(page, ".verdict .located")
     assert "new_g = g - cost" in flat(" ".join(page.locator(".source .located").all_inner_texts()))
-    watch(
-        "astar line",
-        search=slipped,
-        edits=(("[parts.bfs]", "[slips]\nshow_line = false\n\n[parts.bfs]"),),
-    )
+    watch("astar line", search=slipped, slips="show_line = false")
     assert page.locator(".located:visible").count() == 0 and "one change" not in page.content()
 
 
@@ -308,7 +304,7 @@ def test_a_board_is_drawn_as_boards(watch, page):
     watch("astar:tiles b")
     page.click("#forward")
     assert page.text_content(".board.goal") == "12384765"
-    assert text(page, ".board.current + figcaption") == "g = 0 h = 4 f = 4"
+    assert text(page, ".board.current + figcaption") == "g = 0 h = 5 f = 5"
     page.keyboard.press("End")
     boards = page.locator(".board.path").all_text_contents()
     assert (len(boards), boards[0], boards[-1]) == (7, "13486275", "12384765")

@@ -131,11 +131,7 @@ def test_a_long_noisy_run_is_recorded_within_bounds_and_at_its_wrong_step(tmp_pa
     ],
 )
 def test_a_wrong_run_is_called_wrong(line, code, cause, tmp_path):
-    text = Lab(
-        tmp_path,
-        search=code,
-        edits=(("[parts.bfs]", "[slips]\nkeep = 0\nshow_line = false\n\n[parts.bfs]"),),
-    )(f"watch {line}")
+    text = Lab(tmp_path, search=code)(f"watch {line}")
     assert text.startswith(f"{line.split()[0]}: WRONG.") and cause in text
     assert "The cheapest path" not in text or "romania" in line  # a board's is in the table
 
@@ -155,7 +151,8 @@ def test_a_clean_run_of_code_that_fails_elsewhere_says_so(tmp_path):
 
 
 def test_a_search_that_loops_has_one_count(tmp_path):
-    text = Lab(tmp_path, search=LOOPS)("watch dfs self-loop")
+    write(tmp_path, {"maze.txt": "S..#G\n...##"})
+    text = Lab(tmp_path, search=LOOPS)("watch bfs maze.txt")
     shown, stopped = re.search(r"([\d,]+) expanded.*stopped after ([\d,]+)", text).groups()
     assert shown == stopped
 

@@ -62,19 +62,24 @@ REMEMBERS = search(
 
 
 @cache
-def handout(edits, own_files):
+def handout(edits, own_files, slips):
     with tempfile.TemporaryDirectory() as folder:
         text = config_text(("20\nenabled = false", "20"), *edits)  # which turns `variants` on
-        write(Path(folder), {"a.toml": text, **dict(own_files)})
+        write(Path(folder), {"a.toml": f"{text}\n[slips]\n{slips}\n", **dict(own_files)})
         return contents.handout(load_config(Path(folder, "a.toml")))
 
 
 class Lab:
-    """A handout with the solution in it, but for `files`. `edits` are made to the config."""
+    """A handout with the solution in it, but for `files`. `edits` are made to the config.
 
-    def __init__(self, folder, edits=(), own_files=(), **files):
+    Slips are looked for only where a test asks, since that takes seconds.
+    """
+
+    def __init__(
+        self, folder, edits=(), own_files=(), slips="keep = 0\nshow_line = false", **files
+    ):
         work = solved(**{"more_search": solution("more_search.py")} | files)
-        self.folder = write(folder, handout(edits, own_files) | work)
+        self.folder = write(folder, handout(edits, own_files, slips) | work)
 
     def run(self, line, typed=""):
         command = [sys.executable, "lab.py", *line.split()]

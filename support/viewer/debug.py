@@ -5,20 +5,18 @@ from __future__ import annotations
 import json
 import os
 import random
-import sys
 import traceback
 from argparse import Namespace
-from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 from support.checks.part import Context
 from support.checks.parts.searches.run import read_run
 from support.checks.parts.searches.task import SEARCH
-from support.checks.student import Outcome
+from support.checks.student import Outcome, Submission
 from support.checks.task import function_named
 from support.checks.trouble import Trouble
-from support.checks.worker import errors
+from support.checks.worker import errors, importing
 from support.course import Course
 from support.viewer import last_failure, problems, terminal
 from support.viewer.trace import Trace
@@ -50,7 +48,7 @@ def debug(course: Course, context: Context, options: Namespace) -> int:
         why = f'"{failure.name}" failed on no one case' if failure else "no failure is on record"
         raise ValueError(f"there is nothing to run: {why}. Run python lab.py check")
     print(f'Running the case on which "{title}" failed.\n')
-    if (seen := _run(folder, file, task, inputs)) is None:
+    if (seen := _run(context.submission, file, task, inputs)) is None:
         return 1
     if algorithm:
         outcome = Outcome(dict.fromkeys(SEARCH.shape) | seen)
@@ -65,12 +63,15 @@ def debug(course: Course, context: Context, options: Namespace) -> int:
     return int(bool(trace and trace.complaints))
 
 
-def _run(folder: Path, file: str, task: str, inputs: list[Any]) -> dict[str, Any] | None:
+def _run(submission: Submission, file: str, task: str, inputs: list[Any]) -> dict[str, Any] | None:
     """Return what the task noted on the last input, or None after showing what stopped it."""
     function = function_named(task)
-    sys.path.insert(0, str(folder))
+    folder, files = submission.folder, submission.files
+    if file not in files:
+        raise ValueError(submission.absent.get(file, f"there is no {file}"))
+    importing.install([str(folder)], {name: str(folder / path) for name, path in files.items()})
     try:
-        import_module(file.removesuffix(".py"))
+        importing.load(file)
         for given in inputs:
             random.seed(0)
             function(given, seen := dict[str, Any]())

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from support.checks.engine import judge_part
+from support.checking import checked
 from support.checks.part import Context
 from support.checks.parts.searches.rules import judge
 from support.checks.parts.searches.run import Run
-from support.checks.scoring import SAME_CAUSE, Entry, entries
+from support.checks.scoring import SAME_CAUSE, Entry
 from support.checks.verdict import Place
 from support.course import Course
 
@@ -45,45 +45,36 @@ class Reviewer:
             example = entry.verdict.example
             return isinstance(example, Run) and bool(rules & judge(example).keys())
 
-        failing = self._failing(run.algorithm.name)
+        entries, others = self._checked(run.algorithm.name)
+        failing = [entry for entry in entries if not entry.passed and _about(entry) not in others]
         if not failing:
             return Review()
-        leading = sorted(failing, key=lambda entry: (entry.check != check, not is_alike(entry)))
-        verdict = leading[0].verdict
-        if verdict.text.startswith(SAME_CAUSE):
-            named = (e.verdict for e in failing if f'"{e.title}"' in verdict.text)
-            verdict = next(named, verdict)
-        located = [entry.verdict for entry in leading if "location" in entry.verdict.data]
-        slipped = min(located, key=lambda each: each.slip != verdict.slip, default=None)
-        return Review(
-            [entry.title for entry in leading],
-            getattr(verdict, "hint", ""),
-            verdict.text,
-            slipped.text.split("\n\n")[0] if slipped else "",
-            slipped.slip.places if slipped and slipped.slip else (),
-        )
+        failing.sort(key=lambda entry: (entry.check != check, not is_alike(entry)))
+        verdict = failing[0].verdict
+        causes = (e.verdict for e in entries if f'{SAME_CAUSE} "{e.title}"' in verdict.text)
+        titles, message = [entry.title for entry in failing], next(causes, verdict).text
+        slip = next(filter(None, (entry.verdict.slip for entry in failing)), None)
+        if not slip:
+            return Review(titles, verdict.hint, message)
+        # A slip is named at the top of the first check that it mends.
+        naming = next(entry.verdict.text for entry in entries if entry.verdict.slip == slip)
+        return Review(titles, verdict.hint, message, naming.split("\n\n")[0], slip.places)
 
-    def _failing(self, search: str) -> list[Entry]:
-        """Return the failing checks of a search. One that is given has none."""
+    def _checked(self, search: str) -> tuple[list[Entry], set[str]]:
+        """Return the entries of a search's part, and the other searches in it.
+
+        A search that was given has no entries.
+        """
         for name in self._course.points:
             searches = {each.name for each in getattr(self._course.part(name), "algorithms", ())}
             if search in searches:
                 if name not in self._entries:
-                    self._entries[name] = self._check(name)
-                failing = [entry for entry in self._entries[name] if not entry.passed]
-                return [entry for entry in failing if not _is_about(entry, searches - {search})]
-        return []
-
-    def _check(self, name: str) -> list[Entry]:
-        course, context = self._course, self._context
-        part, context.settings = course.part(name), course.settings[name]
-        verdicts = judge_part(part, context, course.limits.deadline_seconds)
-        weights = context.settings.weights
-        return entries(name, part.checks, course.points[name], verdicts, weights, course.slips)
+                    self._entries[name] = checked(self._course, self._context, name)
+                return self._entries[name], searches - {search}
+        return [], set()
 
 
-def _is_about(entry: Entry, searches: Collection[str]) -> bool:
+def _about(entry: Entry) -> str:
+    """Name the search that a check is about, in a part that has several."""
     example = entry.verdict.example
-    return (
-        example.algorithm.name if isinstance(example, Run) else entry.title.split()[0]
-    ) in searches
+    return example.algorithm.name if isinstance(example, Run) else entry.title.partition(" ")[0]

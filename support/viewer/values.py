@@ -87,11 +87,11 @@ class Writer:
             kept = islice(fields.items(), INNER_ITEMS)
             inner = (f"{key}={self.text(item, levels - 1)}" for key, item in kept)
             return f"{type(value).__name__}({', '.join(inner) if levels > 0 else GAP})"
-        for kind, (opening, closing) in CONTAINERS.items():
+        for kind, ends in CONTAINERS.items():
             if isinstance(value, kind):
                 items = self._items(value, INNER_ITEMS - 2, 2, levels - 1) if levels > 0 else [GAP]
                 comma = "," * (kind is tuple and len(value) == 1)
-                return f"{opening}{', '.join(items) if value else ''}{comma}{closing}"
+                return f"{ends[0]}{', '.join(items) if value else ''}{comma}{ends[1]}"
         if type(value).__module__ == "itertools" or type(value).__name__ in ("range", "ndarray"):
             return repr(value)
         return f"<{type(value).__name__}>"

@@ -69,7 +69,6 @@ def watch(course: Course, context: Context, options: Namespace) -> int:
         _refuse_to_overwrite(options.out, options.force)
     subject = subject or _named(options.problem, course)
     chosen = [_choose(label, problems.algorithms(course), bool(subject.board)) for label in labels]
-    _add_given_files(context, [puzzle.FILE, *(algorithm.file for algorithm, _ in chosen)])
     reviewer, traces = Reviewer(course, context), []
     for label, (algorithm, heuristic) in zip(labels, chosen, strict=True):
         trace = _trace(context, subject, label, algorithm, heuristic)
@@ -129,16 +128,6 @@ def _choose(label: str, known: dict[str, Algorithm], on_board: bool) -> tuple[Al
     if heuristic == "tiles" and not on_board:
         raise ValueError(f"{label} needs a board from A to H")
     return known[name], heuristic
-
-
-def _add_given_files(context: Context, files: Sequence[str]) -> None:
-    """Let the worker load a file that no part grades, since all that is in it was given."""
-    submission = context.submission
-    for file in (file for file in files if file not in submission.files | submission.absent):
-        if (submission.folder / file).is_file():
-            submission.files[file] = file
-        else:
-            submission.absent[file] = f"There is no {file} beside lab.py."
 
 
 def _trace(

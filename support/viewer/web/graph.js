@@ -55,7 +55,7 @@ function drawGraph(run, box) {
   const [edgeLayer, nodeLayer, textLayer, markLayer] = [0, 1, 2, 3].map(() => add(svg, "g"));
   const [lines, routes, labels] = [new Map(), [], []];
   const label = (text, spotsFor, line) => {
-    const box = { width: text.getComputedTextLength() + 2, height: parseFloat(getComputedStyle(text).fontSize) + 1 };
+    const box = { width: text.getComputedTextLength() + 2, height: parseFloat(getComputedStyle(text).fontSize) + 2 };
     labels.push({ ...box, text, line, spots: spotsFor(box) });
   };
 
