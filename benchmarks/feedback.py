@@ -26,6 +26,14 @@ from support.checks.student import Limits
 from support.course import Course
 from support.local import local_context
 
+QUIET = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+]
 FRAMES = """async () => {
   let frames = 0;
   for (const end = performance.now() + 3000; performance.now() < end; frames++)
@@ -60,7 +68,8 @@ def viewer(folder: Path) -> str:
     write_files(folder, contents.handout(load_config()) | files)
     run([sys.executable, "lab.py", "watch", "astar", "big.txt"], folder)
     with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=QUIET)
+        page = browser.new_page()
         page.goto((folder / "watch.html").as_uri())
         page.locator("#scrub").fill("9000")
         paused = page.evaluate(FRAMES)

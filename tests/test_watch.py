@@ -116,7 +116,7 @@ def test_a_long_noisy_run_is_recorded_within_bounds_and_at_its_wrong_step(tmp_pa
         ("bfs A", BFS_IS_DFS, "WRONG"),
         ("astar G", GREEDY, "There is a path that costs less"),
         ("bfs mazes/small.txt", RAISES, "ZeroDivisionError"),
-        ("bfs H", HANGS, "out of time"),
+        ("dfs H", HANGS, "out of time"),
     ],
     ids=[
         "ucs",
@@ -147,7 +147,7 @@ def test_a_wrong_puzzle_is_not_blamed_on_the_search(tmp_path):
 
 def test_a_clean_run_of_code_that_fails_elsewhere_says_so(tmp_path):
     text = Lab(tmp_path, search=IGNORES_H)("watch astar line")
-    assert "WRONG" not in text and 'your code fails "expands the least g + h first"' in text
+    assert "WRONG" not in text and "your code fails" in text and "as if every h were 0" in text
 
 
 def test_a_search_that_loops_has_one_count(tmp_path):

@@ -24,7 +24,6 @@ from support.viewer.trace import Trace
 FILE = "eight_puzzle.py"
 HEURISTICS = ("h0", "tiles")
 MOST_CALLS = 20_000  # not counting those that ask about the same board again straight away
-MOST_REPEATS = 80_000
 RECORD = SEEN | {"boards": [str], "targets": [[int]], "h": [float], "cut": bool}
 
 
@@ -58,8 +57,9 @@ class RecordedPuzzle(StateProblem):
 
     def get_successors(self, state: ProblemState) -> dict[Any, float]:
         asked, number = self.seen["asked"], self.number(state)
-        self.seen["cut"] = len(asked) - self.repeats >= MOST_CALLS
-        if self.seen["cut"] or self.repeats >= MOST_REPEATS:
+        expansions = len(asked) - self.repeats
+        self.seen["cut"] = expansions >= MOST_CALLS
+        if self.seen["cut"] or self.repeats >= 1_000 + 4 * expansions:  # once a move is plenty
             raise errors.Stop("runaway", f"{len(asked):,} expansions")
         self.repeats += asked[-1:] == [number]
         asked.append(number)
