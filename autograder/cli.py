@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import os
 import signal
 import sys
 from collections.abc import Sequence
@@ -11,7 +12,16 @@ from pathlib import Path
 from autograder import StaffError
 from autograder.batch.command import add_options as add_batch_options
 from autograder.batch.command import batch
-from autograder.course.config import DEFAULT, Config, load_config, no_such_part
+from autograder.course.config import (
+    DEFAULT,
+    FILE_NAME,
+    STOCK_SEED,
+    Config,
+    load_config,
+    no_such_part,
+    read_toml,
+)
+from autograder.version import __version__
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -19,7 +29,13 @@ def main(argv: Sequence[str] | None = None) -> int:
     if hasattr(sys.stdout, "reconfigure"):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        return int(options.run(options, load_config(options.config)))
+        course = [read_course(options)] if "config" in options else []
+        status = int(options.run(options, *course))
+        sys.stdout.flush()
+        return status
+    except BrokenPipeError:  # as in `searchlab verify | head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
     except (StaffError, OSError) as error:
         print(f"searchlab: {error}", file=sys.stderr)
         return 2
@@ -35,28 +51,84 @@ def script() -> int:
     return main()
 
 
+def read_course(options: argparse.Namespace) -> Config:
+    """Load the file that --config names, or else the current folder's, or else the stock one."""
+    here, note = Path(FILE_NAME).absolute(), ""
+    if options.config is None and here.exists():
+        options.config = here
+        if options.run is grade and here.parent.is_relative_to(options.path.resolve()):
+            _refuse_own_parts(here)
+    elif options.config is None:
+        options.config = DEFAULT
+        note = f", the stock one: this folder has no {FILE_NAME} (searchlab init writes one)"
+    config = load_config(options.config)
+    print(f"Using {config.file}{note}", file=sys.stderr)
+    return config
+
+
+def _refuse_own_parts(file: Path) -> None:
+    """A part's code runs outside the sandbox, so a submission must not be able to bring one."""
+    parts = read_toml(file).get("parts")
+    tables = parts.values() if isinstance(parts, dict) else ()
+    if any(isinstance(table, dict) and "folder" in table for table in tables):
+        raise StaffError(
+            f"{file} names code to run, and lies in the submission: "
+            "name your course's file with --config"
+        )
+
+
 def parser() -> argparse.ArgumentParser:
-    top = argparse.ArgumentParser(prog="searchlab", description="Grade and ship the assignment.")
+    top = argparse.ArgumentParser(
+        prog="searchlab",
+        description="Grade and ship the assignment.",
+        epilog="New here? Read `searchlab manual new-term`.",
+    )
+    top.add_argument("--version", action="version", version=f"searchlab {__version__}")
     commands = top.add_subparsers(required=True, metavar="COMMAND")
     parsers = {}
-    for run in (grade, build, verify, batch):
-        parsers[run] = commands.add_parser(run.__name__, help=run.__doc__, description=run.__doc__)
-        parsers[run].set_defaults(run=run)
-        parsers[run].add_argument(
-            "--config", type=Path, default=DEFAULT, metavar="FILE", help="another assignment.toml"
-        )
-    add = parsers[grade].add_argument
+    for run in (init, build, verify, grade, batch, manual):
+        name = run.__name__
+        parsers[name] = commands.add_parser(name, help=run.__doc__, description=run.__doc__)
+        parsers[name].set_defaults(run=run)
+        if run not in (init, manual):
+            parsers[name].add_argument(
+                "--config", type=Path, metavar="FILE", help=f"default: this folder's {FILE_NAME}"
+            )
+    parsers["init"].add_argument("folder", type=Path, nargs="?", default=Path(), metavar="DIR")
+    parsers["manual"].add_argument("page", nargs="?", metavar="PAGE", help="default: list them")
+    add = parsers["grade"].add_argument
     add("path", type=Path, metavar="PATH", help="a folder or zip")
     add("--only", metavar="a,b", help="grade these parts, even if they are off")
     add("--json", type=Path, metavar="FILE", help="also write Gradescope's results.json here")
-    add = parsers[build].add_argument
+    add("--force", action="store_true", help="let --json replace a file that is not a result")
+    add = parsers["build"].add_argument
+    add("--force", action="store_true", help="replace files that were edited, or are not ours")
     add("--out", type=Path, default=Path("dist"), metavar="DIR", help="default: dist")
     add("--check", action="store_true", help="write nothing; exit 1 if stencil/ is out of date")
-    add_batch_options(parsers[batch])
+    add_batch_options(parsers["batch"])
     return top
 
 
 # Each command imports its own libraries, so that none pays for the others'.
+
+
+def init(options: argparse.Namespace) -> int:
+    """Start a course's folder."""
+    from autograder.course.starting import start_course
+
+    for path in start_course(options.folder):
+        print(f"Wrote {path}")
+    print("Edit them, then run `searchlab build` and `searchlab verify` in that folder.")
+    print("`searchlab manual new-term` takes you through it.")
+    return 0
+
+
+def manual(options: argparse.Namespace) -> int:
+    """List the manual's pages, or print one."""
+    from autograder.course.manual import contents, page
+
+    print(page(options.page) if options.page else contents())
+    return 0
 
 
 def grade(options: argparse.Namespace, config: Config) -> int:
@@ -74,6 +146,7 @@ def grade(options: argparse.Namespace, config: Config) -> int:
     if not options.path.exists():
         raise StaffError(f"{options.path} does not exist")
     if options.json:
+        results.refuse_to_replace(options.json, options.force)
         options.json.parent.mkdir(parents=True, exist_ok=True)
 
     def save(result: grading.Result) -> None:
@@ -90,14 +163,21 @@ def grade(options: argparse.Namespace, config: Config) -> int:
 
 
 def build(options: argparse.Namespace, config: Config) -> int:
-    """Regenerate stencil/, and write the handout and the two zips."""
+    """Write the handout and the two zips."""
     from autograder.release import building
 
     if options.check:
         drift = building.stencil_drift()
         print("\n".join(drift) or "stencil/ is up to date.")
         return int(bool(drift))
-    for path in building.build(config, options.config, options.out):
+    written = building.build(config, options.config, options.out, options.force)
+    if config.unseen.seed == STOCK_SEED:
+        print(
+            "Warning: unseen.seed is the stock seed, so anyone who has searchlab can work out the "
+            f"unseen cases. Put a new number of about 12 digits in {config.file}.",
+            file=sys.stderr,
+        )
+    for path in written:
         print(f"Wrote {path}")
     return 0
 

@@ -25,7 +25,7 @@ class Course:
     modules: dict[str, str] = field(default_factory=dict)  # of those parts and the given ones
     settings: dict[str, Settings] = field(default_factory=dict)
     slips: SlipPolicy = field(default_factory=SlipPolicy)
-    submit_to: str = "Gradescope"
+    submit_to: str = "the grader"
     shipped: dict[str, str] = field(default_factory=dict)  # each file of code -> its fingerprint
 
     @classmethod

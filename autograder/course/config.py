@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import posixpath
 import re
 from functools import cached_property
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import Annotated, Any, Literal
 
 import msgspec
@@ -19,11 +20,19 @@ from support.checks.student import Limits
 
 __all__ = ["Config", "load_config", "no_such_part", "part_names", "public_part", "staff_part"]
 
-DEFAULT = ROOT / "assignment.toml"
+FILE_NAME = "assignment.toml"
+DEFAULT = ROOT / FILE_NAME
+PACKED = "course-files"  # the folder of the staff zip that holds the files which a course names
+STOCK_SEED = 740219586317  # everyone who has searchlab knows it
 
 # From most to least open.
 VISIBILITIES = ("visible", "after_due_date", "after_published", "hidden")
 Visibility = Literal["visible", "after_due_date", "after_published", "hidden"]
+SHOWN = {
+    "after_due_date": "shown after the due date",
+    "after_published": "shown when grades are published",
+    "hidden": "never shown",
+}
 Seconds = Annotated[float, Meta(ge=0.2, le=86_400)]
 Points = Annotated[float, Meta(ge=0, le=10_000)]
 
@@ -103,8 +112,10 @@ class Config(Table, frozen=True, dict=True):
         return Path(self.read_from)
 
     def path(self, name: str) -> Path:
-        """Find a file that this one names."""
-        return self.file.parent / name
+        """Find a file that this one names, in the course's folder or in its staff zip."""
+        if self.file.parent == ROOT and (ROOT / PACKED).is_dir():
+            return ROOT / packed_name(name)
+        return self.file.parent / plain_path(name)
 
     @property
     def enabled(self) -> list[str]:
@@ -115,6 +126,11 @@ class Config(Table, frozen=True, dict=True):
     def given(self) -> list[str]:
         """The parts that are handed out complete."""
         return [name for name, part in self.parts.items() if part.enabled and part.given]
+
+    @property
+    def on(self) -> list[str]:
+        """The parts that are in the handout, to be written or given."""
+        return [name for name, part in self.parts.items() if part.enabled]
 
     def graded_points(self, name: str) -> float:
         """The points of a part that are the grader's to give."""
@@ -134,7 +150,8 @@ class Config(Table, frozen=True, dict=True):
 
     def own_folder(self, name: str) -> Path | None:
         """The folder of a part that is the course's own."""
-        return self.path(folder) if (folder := self.parts[name].folder) else None
+        folder = self.parts[name].folder if name in self.parts else ""
+        return self.path(folder) if folder else None
 
     def public_part(self, name: str) -> Part:
         return public_part(name, self.own_folder(name))
@@ -144,19 +161,35 @@ class Config(Table, frozen=True, dict=True):
 
     def settings(self, name: str, secret_cases: bool = True) -> Settings:
         """What the course says about a part, with the files that it names read."""
-        policy = self.parts[name]
-        cases = self._tables[policy.cases].get("case", []) if policy.cases else []
+        policy = self.parts.get(name, PartPolicy())
+        cases = self.tables[policy.cases].get("case", []) if policy.cases else []
         cases = [case for case in cases if secret_cases or case.get("public", True)]
-        mutants = self._tables[policy.mutants] if policy.mutants else {}
+        mutants = self.tables[policy.mutants] if policy.mutants else {}
         return Settings(policy.points, policy.weights, cases, mutants)
 
     @cached_property
-    def _tables(self) -> dict[str, dict[str, Any]]:
+    def tables(self) -> dict[str, dict[str, Any]]:
+        """Each file of cases or mutants, by the name that it has here."""
         names = {name for part in self.parts.values() for name in (part.cases, part.mutants)}
         return {name: read_toml(self.path(name)) for name in names if name}
 
 
+def plain_path(name: str) -> str:
+    """Spell a path one way, though it was typed on Windows or with ./ in front."""
+    return PureWindowsPath(name).as_posix()
+
+
+def packed_name(name: str) -> str:
+    """Where a named file lies in the staff zip, even one from outside the course's folder."""
+    steps = posixpath.normpath(plain_path(name)).split("/")
+    return posixpath.normpath(
+        "/".join([PACKED, *({"..": "__up__", "": "__root__"}.get(step, step) for step in steps)])
+    )
+
+
 def load_config(path: Path = DEFAULT) -> Config:
+    from autograder.course.validation import check_named  # it imports this module
+
     tables = read_toml(path)
     if "read_from" in tables:
         raise StaffError(f"{path}: read_from: there is no such key")
@@ -165,12 +198,14 @@ def load_config(path: Path = DEFAULT) -> Config:
     for name, table in parts.items() if isinstance(parts, dict) else ():
         policy = _convert(table, PartPolicy, path, f"parts.{name}")
         if name not in part_names() and not policy.folder:
-            raise StaffError(f"{path}: parts.{name}: {no_such_part(name, part_names())}")
+            advice = no_such_part(name, part_names())
+            raise StaffError(f"{path}: parts.{name}: {advice} (a part of your own needs a folder)")
         if "points" not in table and not policy.given:
             raise StaffError(f"{path}: parts.{name}.points: this key is required")
     config: Config = _convert(tables | {"read_from": str(path.absolute())}, Config, path, "")
     if not config.enabled:
-        raise StaffError(f"{path}: parts: no part is enabled")
+        raise StaffError(f"{path}: parts: no part is enabled{' and not given' * bool(config.on)}")
+    check_named(config)
     return config
 
 
@@ -195,4 +230,6 @@ def _convert(value: Any, kind: type, path: Path, prefix: str) -> Any:
             problem = "there is no such key"
         elif "enum" in problem and key.endswith("visibility"):
             problem += f"; choose from {', '.join(VISIBILITIES)}"
+        elif re.match(r"Expected `str`, got `(date|int)", problem):
+            problem += "; put it in quotes"
         raise StaffError(f"{path}: {key}: {problem}") from None

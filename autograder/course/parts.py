@@ -5,6 +5,7 @@ from __future__ import annotations
 import difflib
 import pkgutil
 import sys
+import traceback
 from functools import cache
 from importlib import import_module
 from importlib.util import find_spec
@@ -18,7 +19,7 @@ from support.checks.parts import own
 from support.checks.plain_module import part_of
 
 # In the folder of a course's own part.
-PUBLIC_FILE, SECRET_FILE = "checks.py", "unseen.py"
+PUBLIC_FILE, SECRET_FILE, TEXT_FILE, SOLUTION = "checks.py", "unseen.py", "text.md", "solution"
 
 
 def part_names() -> list[str]:
@@ -68,6 +69,11 @@ def _run(file: Path, name: str, public: Part | None = None) -> Part:
     setattr(own, name, module)
     try:
         exec(compile(file.read_bytes(), file, "exec", dont_inherit=True), vars(module))
+        if not vars(module).keys() & {"PART", "CHECKS"}:
+            raise NameError("it must define PART")
         return part_of(module, public)
     except Exception as error:
-        raise StaffError(f"cannot load a part from {file}: {error!r}") from error
+        frames = traceback.extract_tb(error.__traceback__)
+        lines = [f", line {frame.lineno}" for frame in frames if frame.filename == str(file)]
+        where, kind = f"{file}{''.join(lines[-1:])}", type(error).__name__
+        raise StaffError(f"cannot load a part from {where}: {kind}: {error}") from error

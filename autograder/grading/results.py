@@ -11,12 +11,16 @@ from typing import Any
 from gradescope_utils.autograder_utils import decorators
 from gradescope_utils.autograder_utils.json_test_runner import JSONTestRunner
 
+from autograder import StaffError
+from autograder.course.build import describe_build
+from autograder.course.config import SHOWN
 from autograder.grading import Result
 from support.checks.engine import Entry
 from support.checks.report import show_total
 from support.files import write_atomically
 
 FORMAT = 1
+LARGEST = 50 * 2**20  # bytes; no result of ours comes near
 
 
 def to_gradescope(result: Result) -> dict[str, Any]:
@@ -27,7 +31,8 @@ def to_gradescope(result: Result) -> dict[str, Any]:
         data |= dict.fromkeys(("output_format", "test_output_format", "test_name_format"), "text")
         data["output"] = summary(result)
         data["score"], data["execution_time"] = result.score, round(result.seconds, 2)
-        data["extra_data"] = {"format": FORMAT}
+        build = describe_build(getattr(result, "config", None), result.seed)
+        data["extra_data"] = {"format": FORMAT, "build": build}
 
     stream = io.StringIO()
     runner = JSONTestRunner(
@@ -42,8 +47,17 @@ def summary(result: Result) -> str:
     if len(visible) == len(result.entries):
         total = show_total(visible)
     else:
-        total = f"{show_total(visible, 'Visible subtotal')}. The other checks are not shown yet."
+        total = f"{show_total(visible, 'Visible subtotal')}. {_when_shown(result.entries)}"
     return "\n\n".join([total, *result.notes])
+
+
+def _when_shown(entries: list[Entry]) -> str:
+    whens = [SHOWN[name] for name in SHOWN if any(entry.visibility == name for entry in entries)]
+    if whens == [SHOWN["hidden"]]:
+        return "The other checks count, but their results are never shown."
+    if len(whens) > 1:
+        return f"The other checks are not shown yet: some are {', and some are '.join(whens)}."
+    return f"The other checks are not shown yet. They are {whens[0]}."
 
 
 def _as_test(number: int, entry: Entry) -> unittest.TestCase:
@@ -61,6 +75,25 @@ def _as_test(number: int, entry: Entry) -> unittest.TestCase:
         report = decorate(report)
     test: unittest.TestCase = type("Check", (unittest.TestCase,), {"runTest": report})()
     return test
+
+
+def refuse_to_replace(path: Path, force: bool = False) -> None:
+    """Stop unless `path` is free, empty, or holds a result that we wrote."""
+    if path.exists() and not path.is_file():
+        raise StaffError(f"{path} is in the way, and is not a plain file: choose another name")
+    if not force and path.exists() and path.stat().st_size and not _is_result(path):
+        raise StaffError(
+            f"{path} is in the way, and is not a result of searchlab's: "
+            "choose another name, or replace it with --force"
+        )
+
+
+def _is_result(path: Path) -> bool:
+    try:
+        stored = json.loads(path.read_bytes()) if path.stat().st_size < LARGEST else {}
+        return "tests" in stored and bool(stored["extra_data"]["format"] == FORMAT)
+    except (ValueError, LookupError, TypeError):
+        return False
 
 
 def write_json(path: Path, data: Any) -> None:

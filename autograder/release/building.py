@@ -2,31 +2,32 @@
 
 from __future__ import annotations
 
-import hashlib
 import io
-import json
-import tempfile
+import os
 import zipfile
-from contextlib import suppress
 from pathlib import Path
 
 from autograder import ROOT, StaffError
-from autograder.course.config import Config, part_names
-from autograder.grading import grade
-from autograder.parts.tests import GROUPS
-from autograder.parts.tests.implementations import CORRECT, FAULTY
-from autograder.release import Files, contents
+from autograder.course.config import DEFAULT, Config, part_names
+from autograder.course.parts import SOLUTION
+from autograder.course.validation import check_needs
+from autograder.outputs import OutputFolder
+from autograder.release import Files, contents, write_files
+from autograder.release.answers import find_answers
 from autograder.release.leaks import find_leaks
+from autograder.release.sources import refuse_strays
+from support.files import write_atomically
+
+__all__ = ["build", "release", "stencil_drift", "write_files"]
 
 STENCIL = ROOT / "stencil"
 HANDOUT, HANDOUT_ZIP, STAFF_ZIP = "handout", "handout-for-students.zip", "autograder-staff-only.zip"
-MANIFEST = ".searchlab-build.json"  # each file that build wrote here, with its hash
 EXECUTABLE = ("run_autograder", "setup.sh")
+NOT_HANDED_OUT = (".git", "__pycache__", ".pytest_cache")  # though they lie in the handout folder
 
 
 def stencil_drift() -> list[str]:
     """Say how stencil/ differs from what the solution gives. It holds every part, on or off."""
-    _check_implementations()
     wanted, found = contents.stencil(part_names()), contents.read_folder(STENCIL)
     stale = [name for name in wanted if wanted[name] != found.get(name)]
     return [f"stencil/{name} is out of date: run searchlab build" for name in stale] + [
@@ -35,28 +36,31 @@ def stencil_drift() -> list[str]:
     ]
 
 
-def build(config: Config, config_file: Path, out: Path) -> list[Path]:
+def build(config: Config, config_file: Path, out: Path, force: bool = False) -> list[Path]:
     """Write everything, or nothing if there is a leak or a file in the way."""
-    if any(
-        out.resolve().is_relative_to(ROOT / x)
-        for x in ("autograder", "solution", "stencil", "support")
-    ):
+    sources = [ROOT / name for name in ("autograder", "solution", "stencil", "support")]
+    sources += [own / SOLUTION for name in config.parts if (own := config.own_folder(name))]
+    sources += filter(Path.is_dir, map(config.path, config.handout.files))
+    if any(out.resolve().is_relative_to(source.resolve()) for source in sources):
         raise StaffError(f"--out {out} is inside the sources: choose another folder")
-    _write_owned(out, release(config, config_file, _strangers(out)))
-    write_files(STENCIL, contents.stencil(part_names()))
+    folder = OutputFolder(out, "build", force)
+    folder.replace_all(release(config, config_file, _strangers(folder)))
+    is_checkout = (ROOT / "setup.sh").exists()  # a wheel keeps it inside the package
+    if is_checkout and config_file.resolve() == DEFAULT:
+        found = contents.read_folder(STENCIL)
+        for name, data in contents.stencil(part_names()).items():
+            if found.get(name) != data:
+                write_atomically(STENCIL / name, data)
     return [out / name for name in (HANDOUT, HANDOUT_ZIP, STAFF_ZIP)]
 
 
 def release(config: Config, config_file: Path, strangers: Files | None = None) -> Files:
     """Return the release. `strangers` are other people's files that lie in the handout folder."""
-    _check_implementations()
+    check_needs(config)
+    refuse_strays(config)
     handout = contents.handout(config)
-    leaks = find_leaks((strangers or {}) | handout, config)
-    with tempfile.TemporaryDirectory() as folder:
-        write_files(Path(folder), handout)
-        earned = [entry.name for entry in grade(Path(folder), config).entries if entry.score]
-    leaks += [f"the untouched handout earns points for {name}" for name in earned[:3]]
-    if leaks:
+    everything = (strangers or {}) | handout
+    if leaks := find_leaks(everything, config) or find_answers(everything, config):
         raise StaffError("refusing to ship a leak:\n  " + "\n  ".join(leaks))
     files = {f"{HANDOUT}/{name}": data for name, data in handout.items()}
     return files | {
@@ -65,25 +69,20 @@ def release(config: Config, config_file: Path, strangers: Files | None = None) -
     }
 
 
-def write_files(folder: Path, files: Files) -> None:
-    for name, data in files.items():
-        path = folder / name
-        if not path.is_file() or path.read_bytes() != data:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(data)
-
-
-def _check_implementations() -> None:
-    for implementation in (*CORRECT, *FAULTY):
-        try:
-            implementation.bytecode()
-        except SyntaxError as error:
-            raise StaffError(f"the implementation {implementation.name}: {error}") from None
-    for mutant in FAULTY:
-        if mutant.group not in GROUPS or not mutant.hint:
-            raise StaffError(
-                f"{mutant.name} needs a hint, and a name that starts with one of {[*GROUPS]}"
-            )
+def _strangers(out: OutputFolder) -> Files:
+    """Read what lies in the handout folder and is not as build left it, backups and all."""
+    found = {}
+    for here, folders, files in os.walk(out.folder / HANDOUT):
+        folders[:] = [
+            name
+            for name in folders
+            if name not in NOT_HANDED_OUT and not Path(here, name, "pyvenv.cfg").exists()
+        ]
+        for path in (Path(here, name) for name in files):
+            name = path.relative_to(out.folder / HANDOUT).as_posix()
+            if path.is_file() and not out.is_ours(f"{HANDOUT}/{name}"):
+                found[name] = path.read_bytes()
+    return found
 
 
 def _zip(files: Files) -> bytes:
@@ -96,46 +95,3 @@ def _zip(files: Files) -> bytes:
             entry.external_attr = (0o100755 if name in EXECUTABLE else 0o100644) << 16
             archive.writestr(entry, files[name], zipfile.ZIP_DEFLATED)
     return buffer.getvalue()
-
-
-def _manifest(out: Path) -> dict[str, str]:
-    try:
-        return dict(json.loads((out / MANIFEST).read_bytes()))
-    except FileNotFoundError:
-        return {}
-    except (ValueError, TypeError):
-        raise StaffError(f"{out / MANIFEST} is damaged: build into an empty folder") from None
-
-
-def _strangers(out: Path) -> Files:
-    """Read what lies in the handout folder and is not as build left it."""
-    written = _manifest(out)
-    found = contents.read_folder(out / HANDOUT)
-    return {
-        name: data
-        for name, data in found.items()
-        if written.get(f"{HANDOUT}/{name}") != _hash(data)
-    }
-
-
-def _write_owned(out: Path, files: Files) -> None:
-    written = _manifest(out)
-    for name, data in files.items():
-        path = out / name
-        if path.is_symlink() or (
-            name not in written and path.exists() and path.read_bytes() != data
-        ):
-            raise StaffError(f"{path} is in the way, and build did not write it: move it")
-    for name in written.keys() - files.keys():
-        path = out / name
-        ours = path.resolve().is_relative_to(out.resolve()) and path.is_file()
-        if ours and _hash(path.read_bytes()) == written[name]:
-            path.unlink()
-            with suppress(OSError):
-                path.parent.rmdir()
-    hashes = {name: _hash(data) for name, data in sorted(files.items())}
-    write_files(out, {MANIFEST: json.dumps(hashes, indent=1).encode()} | files)
-
-
-def _hash(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()

@@ -1,46 +1,43 @@
-"""Decides what goes into the stencil, the handout and the staff zip. It writes nothing."""
+"""Decides what goes into the handout and the staff zip. It writes nothing."""
 
 from __future__ import annotations
 
 from dataclasses import replace
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
-import jinja2
-from markdown_it import MarkdownIt
-
-from autograder import ROOT
-from autograder.course.config import Config, public_part
+from autograder import ROOT, StaffError
+from autograder.course.build import our_files
+from autograder.course.config import FILE_NAME, Config, packed_name
+from autograder.course.named import named_files
 from autograder.course.parts import module_name
 from autograder.release import Files
-from autograder.release.stencil import read_folder, starter_files, stencil
-from support.checks.parts import SHARED
+from autograder.release.library import support_files
+from autograder.release.sources import read_folder, unix_lines
+from autograder.release.stencil import starter_files, stencil
+from autograder.release.text import TEMPLATES, assignment_text
 from support.course import Course
 from support.files import fingerprint
 
 __all__ = ["course", "handout", "read_folder", "staff", "stencil"]
 
-TEMPLATES = ROOT / "autograder" / "handout"
 # Stored under other names, so that git and packaging tools do not act on them here.
 RENAMED = {"gitignore": ".gitignore", "workflow.yml": ".github/workflows/check.yml"}
 
 
 def handout(config: Config) -> Files:
-    files = starter_files(config)
-    for name, data in read_folder(ROOT / "support").items():
-        path = PurePosixPath(name).with_suffix("").parts
-        if path[:2] != ("checks", "parts") or path[2] in (
-            "__init__",
-            "puzzle",
-            *SHARED,
-            *config.enabled,
-        ):
-            files[f"support/{name}"] = data
-    shipped = {name: fingerprint(data) for name, data in files.items()}
-    files["support/course.json"] = replace(course(config), shipped=shipped).to_json().encode()
-    files |= {
-        RENAMED.get(name, name): data for name, data in read_folder(TEMPLATES / "files").items()
-    }
-    return files | _assignment_text(config)
+    starters = starter_files(config)
+    ours = support_files(config, starters)
+    shipped = {name: fingerprint(data) for name, data in (starters | ours).items()}
+    ours["support/course.json"] = replace(course(config), shipped=shipped).to_json().encode()
+    ours |= assignment_text(config)
+    taken = {name.partition("/")[0].lower() for name in ours}
+    if clashes := [name for name in starters if name.partition("/")[0].lower() in taken]:
+        raise StaffError(
+            f"{config.file}: the handout's {clashes[0].partition('/')[0]} is ours: give your "
+            f"{clashes[0]} another name, or open the assignment's text with handout.intro"
+        )
+    usual = read_folder(TEMPLATES / "files")
+    return {RENAMED.get(name, name): data for name, data in usual.items()} | starters | ours
 
 
 def course(config: Config) -> Course:
@@ -63,33 +60,14 @@ def course(config: Config) -> Course:
     )
 
 
-def _assignment_text(config: Config) -> Files:
-    jinja = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(TEMPLATES),
-        autoescape=jinja2.select_autoescape(["html"]),
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        keep_trailing_newline=True,
-        finalize=lambda value: f"{value:g}" if isinstance(value, float) else value,
-    )
-    jinja.globals |= {"config": config, "on": config.enabled, "part": public_part}
-    for name in config.enabled:
-        jinja.globals |= config.public_part(name).text_values
-    text = jinja.get_template("assignment.md").render(total=config.total_points)
-    body = MarkdownIt("commonmark", {"html": False}).enable("table").render(text)
-    page = jinja.get_template("page.html").render(body=body)
-    return {"README.md": text.encode(), "assignment.html": page.encode()}
-
-
 def staff(config: Config, config_file: Path) -> Files:
-    files = {f"stencil/{name}": data for name, data in stencil(config.enabled).items()}
-    for folder in ("autograder", "solution", "support"):
-        files |= {f"{folder}/{name}": data for name, data in read_folder(ROOT / folder).items()}
-    # A wheel keeps setup.sh inside the package.
-    setup = files.pop("autograder/setup.sh", None) or (ROOT / "setup.sh").read_bytes()
-    return files | {
-        "assignment.toml": config_file.read_bytes(),
-        "requirements.txt": (ROOT / "requirements.txt").read_bytes(),
-        "run_autograder": files.pop("autograder/run_autograder"),
-        "setup.sh": setup.replace(b"\r\n", b"\n"),
+    """Our code, the config, and of the course's folder only the files that the config names."""
+    files = {name: unix_lines((ROOT / name).read_bytes()) for name in our_files()}
+    files |= {f"stencil/{name}": data for name, data in starter_files(config).items()}
+    files |= {packed_name(name): config.path(name).read_bytes() for name in named_files(config)}
+    in_wheel = ROOT / "autograder" / "setup.sh"
+    top = in_wheel if in_wheel.exists() else ROOT / "setup.sh", ROOT / "autograder/run_autograder"
+    files |= {
+        path.name: unix_lines(path.read_bytes()) for path in (*top, ROOT / "requirements.txt")
     }
+    return files | {FILE_NAME: config_file.read_bytes()}

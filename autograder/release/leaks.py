@@ -1,46 +1,72 @@
-"""Looks through a finished handout for anything that students must not get."""
+"""Looks through a finished handout for any text that students must not get."""
 
 from __future__ import annotations
 
+import io
 import keyword
 import re
+import zipfile
 from collections.abc import Iterator
+from contextlib import suppress
 
-from autograder import ROOT
 from autograder.course.config import Config, part_names
-from autograder.parts.tests.implementations import FAULTY
-from autograder.release import Files
-from autograder.release.contents import read_folder, stencil
+from autograder.release import Files, markers
+from autograder.release.given import given_away
+from autograder.release.samples import samples
+from autograder.release.sources import every_source
+from autograder.release.stencil import masters, starter_files
 
 TOKEN = re.compile(r"\w+|[^\w\s]")
 VERBATIM = 16  # this many tokens of hidden code in a row are a leak,
 RENAMED = 60  # and so are this many whatever their names
+LARGEST_MEMBER = 2**20  # of a zip, in bytes; anything larger is data
+
+Run = tuple[str, ...]
 
 
 def find_leaks(handout: Files, config: Config) -> list[str]:
-    texts = {name: data.decode(errors="replace") for name, data in handout.items()}
-    hidden, secrets = list(_hidden_code()), dict(_secret_texts(config))
-    verbatim = {run: where for where, code in hidden for run in _runs(code, VERBATIM)}
-    renamed = {run: where for where, code in hidden for run in _runs(_unnamed(code), RENAMED)}
-    leaks = []
-    for name, text in texts.items():
+    hidden = {run: where for where, code in _hidden_code(config) for run in _all_runs(code)}
+    secrets, leaks = dict(_secret_texts(config)), []
+    if config.given:
+        leaks += given_away(masters(config, with_given=False)[0], masters(config)[0])
+        for run in _given_runs(config):
+            hidden.pop(run, None)
+    for name, text in readable(handout):
         found = [what for pattern, what in secrets.items() if re.search(pattern, text)]
-        found += [verbatim[run] for run in _runs(text, VERBATIM) if run in verbatim]
-        found += [renamed[run] for run in _runs(_unnamed(text), RENAMED) if run in renamed]
+        found += [hidden[run] for run in _all_runs(text) if run in hidden]
         leaks += [f"{name} holds {what}" for what in list(dict.fromkeys(found))[:3]]
     return leaks
 
 
-def _hidden_code() -> Iterator[tuple[str, str]]:
+def readable(files: Files) -> Iterator[tuple[str, str]]:
+    """Yield whatever can be read in each file, however it was saved, and in the files of a zip."""
+    for name, data in files.items():
+        if not data.startswith(b"PK\3\4"):
+            yield name, data.replace(b"\0", b"").decode("utf-8-sig", errors="ignore")
+            continue
+        with suppress(zipfile.BadZipFile, RuntimeError), zipfile.ZipFile(io.BytesIO(data)) as pack:
+            members = [each for each in pack.infolist() if each.file_size <= LARGEST_MEMBER]
+            for member in members:
+                yield from readable({f"{name}/{member.filename}": pack.read(member)})
+
+
+def _hidden_code(config: Config) -> Iterator[tuple[str, str]]:
     """Yield what the markers take out of each solution file."""
-    public = stencil(part_names())
-    for name, data in read_folder(ROOT / "solution").items():
-        shown = set(public.get(name, b"").splitlines())
-        lines = [line for line in data.splitlines() if line not in shown]
-        code = b"\n".join(
-            line for line in lines if not re.match(rb"\s*# (BEGIN|END|STENCIL)", line)
-        )
-        yield f"code that solution/{name} hides", code.decode(errors="replace")
+    for source in every_source(config):
+        if isinstance(text := source.read(), str):
+            lines = markers.parse(text, source.label, [*part_names(), *config.parts])
+            shown = {line.text for line in lines if not line.secret}
+            code = "\n".join(line.text for line in lines if line.text not in shown)
+            yield f"code that {source.label} hides", code
+
+
+def _given_runs(config: Config) -> set[Run]:
+    """Return what the given parts add to the handout, which is no secret any more."""
+    blank, complete = (
+        {run for _, text in readable(starter_files(config, given)) for run in _all_runs(text)}
+        for given in (False, True)
+    )
+    return complete - blank
 
 
 def _secret_texts(config: Config) -> Iterator[tuple[str, str]]:
@@ -49,17 +75,19 @@ def _secret_texts(config: Config) -> Iterator[tuple[str, str]]:
     # A short seed could be any number, so it counts only where it is called a seed.
     before = r"(?<![\d.])" if len(seed) >= 7 else r"(?im)^\W*seed\W{1,4}"
     yield rf"{before}{seed}(?!\d)", "the seed, and with it the unseen cases"
-    yield r"# (BEGIN|END) (SOLUTION|HIDDEN)", "a solution marker"
+    yield markers.ANY_BLOCK.pattern, "a solution marker"
     yield r"(?m)^\s*(from|import) autograder\b", "an import of the staff's code"
-    for mutant in FAULTY:
-        yield re.escape(mutant.name), f"the name of the mutant {mutant.name}"
-        # What a mutant edits is solution code, even if somebody has deleted the markers round it.
-        for text in (text for edit in mutant.edits for text in edit):
-            if len(TOKEN.findall(text)) >= 11:
-                yield re.escape(text), f"code of the solution or of the mutant {mutant.name}"
+    for sample in samples(config):
+        for text in sample.telltales:
+            yield re.escape(text), f"the name or the code of the mutant {sample.name}"
 
 
-def _runs(text: str, length: int) -> Iterator[tuple[str, ...]]:
+def _all_runs(text: str) -> Iterator[Run]:
+    yield from _runs(text, VERBATIM)
+    yield from _runs(_unnamed(text), RENAMED)
+
+
+def _runs(text: str, length: int) -> Iterator[Run]:
     """Yield each stretch of tokens that is varied enough to be code and not a list of data."""
     tokens = TOKEN.findall(text)
     runs = zip(*(tokens[offset:] for offset in range(length)), strict=False)

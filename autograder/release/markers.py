@@ -31,6 +31,7 @@ class Line(NamedTuple):
     #: Who has it: "both"; only the "stencil"; or only the solution, by the marker that hides it.
     kind: Literal["both", "stencil", "solution", "hidden"]
     part: str | None = None  # whose block it stands in
+    answers: str | None = None  # the part that is written here, once a course is known
 
     @property
     def secret(self) -> bool:

@@ -3,45 +3,82 @@
 from __future__ import annotations
 
 from collections.abc import Collection
-from pathlib import Path
 
-from autograder import ROOT
-from autograder.course.config import Config, part_names, public_part
+from autograder.course.config import Config, PartPolicy, Unseen, part_names
 from autograder.release import Files, markers
+from autograder.release.markers import Line
+from autograder.release.sources import Source, files_of, read_folder, sources
+
+__all__ = ["read_folder", "solved_files", "starter_files", "stencil"]
+
+#: Each text file's lines, by its name in the handout.
+Masters = dict[str, list[Line]]
 
 
-def starter_files(config: Config) -> Files:
-    """Return the code, mazes and other files of a course's handout, as they are handed out."""
-    return stencil(config.enabled)
+def starter_files(config: Config, with_given: bool = True) -> Files:
+    """Return the code, examples and other files of a course's handout, as they are handed out."""
+    texts, others = masters(config, with_given)
+    shown = {name: [line for line in lines if not line.secret] for name, lines in texts.items()}
+    return others | _joined(shown)
 
 
-def read_folder(folder: Path) -> Files:
-    """Read a folder with Unix line ends, without what tools and editors leave in it."""
-    files = {}
-    for path in sorted(folder.rglob("*")):
-        name = path.relative_to(folder)
-        litter = any(part.startswith(".") or part == "__pycache__" for part in name.parts)
-        if path.is_file() and not litter and not path.name.endswith(("~", ".orig", ".bak")):
-            data = path.read_bytes()
-            files[name.as_posix()] = data if b"\0" in data else data.replace(b"\r\n", b"\n")
-    return files
+def solved_files(config: Config) -> Files:
+    """Return the same files with their blanks filled in. A part that is off stays out of them."""
+    texts, others = masters(config)
+    full = {name: [x for x in lines if x.kind != "stencil"] for name, lines in texts.items()}
+    return others | _joined(full)
 
 
 def stencil(parts_on: Collection[str]) -> Files:
-    """Strip the solution, keeping the files that those parts need or that belong to none."""
-    needs = {name: _files_of(name) for name in part_names()}
-    off = set().union(*needs.values()) - set().union(*(needs[name] for name in parts_on))
-    files = {}
-    for name, data in read_folder(ROOT / "solution").items():
-        if name.endswith((".py", ".md", ".txt")):
-            data = markers.strip(
-                data.decode("utf-8-sig"), f"solution/{name}", parts_on, needs
-            ).encode()
-        if name not in off and data.strip():
-            files[name] = data
-    return files
+    """Return the starter files of our own homework, if students write `parts_on`."""
+    return starter_files(Config(dict.fromkeys(parts_on, PartPolicy()), Unseen(0)))
 
 
-def _files_of(name: str) -> set[str]:
-    part = public_part(name)
-    return set(filter(None, (part.file, *part.extra_files, *part.complete_files)))
+def masters(config: Config, with_given: bool = True) -> tuple[Masters, Files]:
+    """Return the lines of each marked file that belong in this course, and the other files."""
+    texts: Masters = {}
+    others: Files = {}
+    found = sources(config)
+    for name, source in found.items():
+        content = source.read()
+        if isinstance(content, bytes):
+            others[name] = content
+            continue
+        lines = markers.parse(content, source.label, [*part_names(), *config.parts])
+        if source.is_ours or name.endswith(".py") or any(x.kind != "both" or x.part for x in lines):
+            kept = _assigned(lines, name, source, config)
+            if len(kept) == len(lines) or any(line.text.strip() for line in kept):
+                texts[name] = kept
+        else:
+            others[name] = source.path.read_bytes()
+    if config.given and with_given:
+        from autograder.release.given import hand_out
+
+        texts = hand_out(texts, config.given, {name for name in texts if found[name].is_ours})
+    return texts, others
+
+
+def _assigned(lines: list[Line], name: str, source: Source, config: Config) -> list[Line]:
+    """Drop the blocks of parts that are off, and note whose answer each of the other lines is."""
+    # A course's own part may have the name of one of ours, which is then off.
+    on = [part for part in config.on if not (source.is_ours and config.own_folder(part))]
+    authors = [part for part in on if name in _written_in(config, part)]
+    with_blocks = {line.part for line in lines}
+    # The rest of the file is the answer of a part without a block: a graded one, if there is any.
+    rest = sorted((p for p in authors if p not in with_blocks), key=lambda p: p in config.given)
+    if rest and not config.public_part(rest[0]).file:
+        on = [part for part in on if part not in config.given]  # nobody tests what is given
+    return [
+        line._replace(answers=line.part if line.part in authors else next(iter(rest), None))
+        for line in lines
+        if line.part is None or line.part in on
+    ]
+
+
+def _written_in(config: Config, name: str) -> list[str]:
+    part = config.public_part(name)
+    return [part.file] if part.file else files_of(part)
+
+
+def _joined(texts: Masters) -> Files:
+    return {name: markers.join(lines, name).encode() for name, lines in texts.items()}

@@ -13,41 +13,66 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from autograder.course.config import Config
 from autograder.grading import cores
-from autograder.parts.tests.implementations import CORRECT, FAULTY, FILES, Implementation
-from autograder.release import Files, building
-from autograder.release.building import write_files
+from autograder.release import Files, building, write_files
+from autograder.release.samples import samples
+from autograder.release.stencil import solved_files
 from support.checks.engine import OUR_FAULT
+from support.checks.part import Sample
 
 #: Takes an empty folder, and returns whether the claim held and what was seen.
 Proof = Callable[[Path], tuple[bool, str]]
 
 
+class Graded(NamedTuple):
+    score: float | None  # None if the grader failed
+    passed: bool
+    diagnoses: set[str]
+    summary: str
+
+
 def verify(config: Config, config_file: Path) -> bool:
-    release = building.release(config, config_file)
+    proofs, held = _proofs(config, building.release(config, config_file)), 0
+    pool = ThreadPoolExecutor(cores())
+    try:
+        for claim, (true, seen) in zip(proofs, pool.map(_prove, proofs.values()), strict=True):
+            print(f"{'ok  ' if true else 'FAIL'} {claim}: {seen}", flush=True)
+            held += true
+    finally:
+        pool.shutdown(cancel_futures=True)
+    print(f"{held} of {len(proofs)} claims hold.")
+    return held == len(proofs)
+
+
+def _proofs(config: Config, release: Files) -> dict[str, Proof]:
     handout, staff = (_unzip(release[name]) for name in (building.HANDOUT_ZIP, building.STAFF_ZIP))
-    solved = {name: staff.get(f"solution/{name}", data) for name, data in handout.items()}
-    total = round(config.total_points, 2)
+    solved, known = handout | solved_files(config), samples(config)
+    for sample in known:
+        if not sample.parts:  # more of the solution, such as the tests of a course's own mutants
+            solved |= _files(sample)
     proofs: dict[str, Proof] = {
-        "the solution gets full marks": partial(_on_gradescope, staff, solved, total),
+        "the solution gets full marks": partial(_on_gradescope, staff, solved, config.total_points),
         "the stencil gets 0": partial(_on_gradescope, staff, handout, 0),
         "the local check passes the solution": partial(_local_check, solved, 0),
         "the local check fails the stencil": partial(_local_check, handout, 1),
     }
-    for each in (*CORRECT, *FAULTY):
-        if parts := [part for part in each.parts if part in config.enabled]:
-            claim = "loses points" if each in FAULTY else "gets full marks"
-            proofs[f"{each.name} {claim}"] = partial(_variant, staff, solved, each, parts)
-    held = 0
-    with ThreadPoolExecutor(cores()) as pool:
-        for claim, (true, seen) in zip(proofs, pool.map(_prove, proofs.values()), strict=True):
-            print(f"{'ok  ' if true else 'FAIL'} {claim}: {seen}", flush=True)
-            held += true
-    print(f"{held} of {len(proofs)} claims hold.")
-    return held == len(proofs)
+    for name in config.given:
+        part = config.public_part(name)
+        waits = {*part.needs, *part.needs_one_of} & {*config.enabled}  # for the student's code
+        upload, as_given = solved if waits else handout, Sample(name, (name,), {})
+        proofs[f"the given {name} passes"] = partial(_sample, staff, upload, as_given, [name])
+    for sample in known:
+        if parts := [part for part in sample.parts if part in config.enabled]:
+            claim = "loses points" if sample.faulty else "gets full marks"
+            proofs[f"{sample.name} {claim}"] = partial(_sample, staff, solved, sample, parts)
+    return proofs
+
+
+def _files(sample: Sample) -> Files:
+    return {name: text.encode() for name, text in sample.files.items()}
 
 
 def _prove(proof: Proof) -> tuple[bool, str]:
@@ -71,33 +96,38 @@ def _on_gradescope(staff: Files, upload: Files, expected: float, root: Path) -> 
     write_files(root, {"venv/bin/python": shim.encode(), "run_autograder": staff["run_autograder"]})
     (root / "venv/bin/python").chmod(0o755)
     subprocess.run(["bash", "run_autograder"], cwd=root, capture_output=True, check=True)
-    score, _, seen = _read(root / "results" / "results.json")
-    return score == expected, seen
+    graded = _read(root / "results" / "results.json")
+    return graded.score is not None and abs(graded.score - expected) < 0.005, graded.summary
 
 
-def _variant(
-    staff: Files, solved: Files, each: Implementation, parts: Sequence[str], root: Path
+def _sample(
+    staff: Files, solved: Files, sample: Sample, parts: Sequence[str], root: Path
 ) -> tuple[bool, str]:
     write_files(root / "source", staff)
-    write_files(root / "upload", solved | {FILES[parts[0]]: each.source(parts[0]).encode()})
+    write_files(root / "upload", solved | _files(sample))
     command = [sys.executable, "-m", "autograder.cli", "grade", "../upload", "--json", "../r.json"]
     command += ["--only", ",".join(parts)]
     subprocess.run(command, cwd=root / "source", capture_output=True, check=True)
-    score, passed, seen = _read(root / "r.json")
-    return score is not None and passed == (each not in FAULTY), seen
+    graded = _read(root / "r.json")
+    if sample.diagnosis and sample.diagnosis not in graded.diagnoses:
+        return False, f"{graded.summary}, but its diagnosis should be {sample.diagnosis}"
+    return graded.score is not None and graded.passed != sample.faulty, graded.summary
 
 
-def _read(path: Path) -> tuple[float | None, bool, str]:
-    """Return the score (None if the grader failed), whether all passed, and a summary."""
+def _read(path: Path) -> Graded:
     result: dict[str, Any] = json.loads(path.read_bytes())
-    failed = [test for test in result["tests"] if test["status"] != "passed"]
-    causes = dict.fromkeys(filter(None, (test["extra_data"].get("diagnosis") for test in failed)))
-    seen = f"{result['score']:g} / {sum(test['max_score'] for test in result['tests']):g}"
+    tests = result.get("tests", [])
+    failed = [test for test in tests if test["status"] != "passed"]
+    data = [test["extra_data"] for test in failed]
+    causes = dict.fromkeys(filter(None, (each.get("diagnosis") for each in data)))
+    seen = f"{result['score']:g} / {sum(test['max_score'] for test in tests):g}"
     seen += f" ({', '.join(causes) or failed[0]['name']})" if failed else ""
-    survivors = [name for test in failed for name in test["extra_data"].get("survived", ())]
+    survivors = [name for each in data for name in each.get("survived", ())]
     if survivors and not causes:
-        seen += f"; no test catches {', '.join(survivors)}"
-    return None if OUR_FAULT in causes else result["score"], not failed, seen
+        seen += f"; no test catches {', '.join(survivors)}: give its entry a `test`"
+    further = {each["further_diagnosis"] for each in data if "further_diagnosis" in each}
+    score = None if OUR_FAULT in causes or not tests else result["score"]
+    return Graded(score, not failed, {*causes, *further}, seen)
 
 
 def _local_check(files: Files, expected: int, folder: Path) -> tuple[bool, str]:
@@ -105,4 +135,6 @@ def _local_check(files: Files, expected: int, folder: Path) -> tuple[bool, str]:
     command = [sys.executable, "lab.py", "check"]
     done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
     totals = [line for line in done.stdout.splitlines() if line.startswith("Public checks")]
-    return bool(totals) and done.returncode == expected, "".join(totals) or done.stderr
+    if done.returncode == expected and "Traceback" not in done.stderr:
+        return True, "".join(totals) or f"exit status {expected}"
+    return False, f"exit status {done.returncode}\n{done.stdout}{done.stderr}"

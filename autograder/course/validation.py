@@ -1,0 +1,139 @@
+"""Checks what an assignment.toml says against the parts and files that it names."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from autograder import StaffError
+from autograder.course.config import Config
+from autograder.course.named import handout_files, secret_files
+from autograder.course.parts import PUBLIC_FILE
+from support.checks.part import Part, Table
+
+PART_NAME = re.compile(r"[a-z][a-z0-9_-]*")
+
+
+def check_named(config: Config) -> None:
+    """Check the keys that name a file or a check. A part that uses none is not even imported."""
+    for name, policy in config.parts.items():
+        if folder := config.own_folder(name):
+            with _about(config, f"parts.{name}"):
+                if not PART_NAME.fullmatch(name):
+                    raise ValueError("a part's name is a small letter, then a-z, 0-9, _ or -")
+            with _about(config, f"parts.{name}.folder"):
+                if not (folder / PUBLIC_FILE).is_file():
+                    raise ValueError(f"there is no file {folder / PUBLIC_FILE}")
+                _check_own_part(config.staff_part(name))
+        for key in ("cases", "mutants"):
+            _check_file(config, f"parts.{name}.{key}", getattr(policy, key))
+    for name, policy in config.parts.items():
+        if policy.weights:
+            with _about(config, f"parts.{name}.weights"):
+                _check_weights(config.staff_part(name), policy.weights)
+        if policy.cases:
+            with _about(config, f"parts.{name}.cases: {policy.cases}"):
+                _check_cases(config.staff_part(name), config.tables[policy.cases])
+        if policy.mutants:
+            with _about(config, f"parts.{name}.mutants: {policy.mutants}"):
+                _check_mutants(config.staff_part(name), config.tables[policy.mutants])
+    _check_handout(config)
+
+
+def check_needs(config: Config) -> None:
+    """Refuse a homework that no student could finish. Grading alone does not ask for this."""
+    for name in config.on:
+        part = config.public_part(name)
+        with _about(config, f"parts.{name}"):
+            if lacking := [other for other in part.needs if other not in config.on]:
+                tables = " and ".join(f"[parts.{other}]" for other in lacking)
+                raise ValueError(
+                    f"this part needs {' and '.join(lacking)}. Switch {tables} on: with points, "
+                    "for students to write, or with `given = true`, to hand it out complete"
+                )
+            written = set(config.enabled if name in config.enabled else config.on)
+            if part.needs_one_of and not written & {*part.needs_one_of}:
+                raise ValueError(
+                    f"this part needs students to write one of {', '.join(part.needs_one_of)}. "
+                    f"Switch one on, without `given = true`, or switch {name} off"
+                )
+
+
+@contextmanager
+def _about(config: Config, key: str) -> Iterator[None]:
+    try:
+        yield
+    except ValueError as error:
+        raise StaffError(f"{config.file}: {key}: {error}") from None
+
+
+def _check_file(config: Config, key: str, name: str) -> None:
+    with _about(config, key):
+        if name and not config.path(name).is_file():
+            raise ValueError(f"there is no file {config.path(name)}")
+
+
+def _check_own_part(part: Part) -> None:
+    ids = [check.id for check in part.checks]
+    if not ids:
+        raise ValueError("the part has no checks")
+    if twice := [each for each in ids if ids.count(each) > 1]:
+        raise ValueError(f"two checks have the id {twice[0]!r}")
+
+
+def _check_weights(part: Part, weights: dict[str, float]) -> None:
+    own = {check.id: check.weight for check in part.checks}
+    if unknown := [each for each in weights if each not in own]:
+        raise ValueError(f"there is no check {unknown[0]!r}; choose from {', '.join(own)}")
+    if not any((own | weights).values()):
+        raise ValueError("at least one check needs a weight above 0")
+
+
+def _check_cases(part: Part, tables: Table) -> None:
+    if not part.validate_case:
+        raise ValueError("this part takes no cases")
+    cases = tables.get("case", [])
+    if unknown := tables.keys() - {"case"}:
+        raise ValueError(f"there is no key {min(unknown)!r}; begin each case with [[case]]")
+    if not isinstance(cases, list) or not all(isinstance(case, dict) for case in cases):
+        raise ValueError("begin each case with [[case]], in double brackets")
+    names = set()
+    for number, case in enumerate(cases, 1):
+        name = case.get("name")
+        try:
+            if not isinstance(name, str) or not name.strip():
+                raise ValueError("it needs a name, as text")
+            if name in names:
+                raise ValueError("an earlier case has the same name")
+            if not isinstance(case.get("public", True), bool):
+                raise ValueError("public must be true or false, without quotes")
+            part.validate_case(case)
+        except (ValueError, TypeError) as error:
+            raise ValueError(f"case {name or number!r}: {error}") from None
+        names.add(name)
+
+
+def _check_mutants(part: Part, tables: Table) -> None:
+    if not part.validate_mutant:
+        raise ValueError("this part takes no mutants")
+    for name, table in tables.items():
+        try:
+            if not isinstance(table, dict):
+                raise ValueError("begin each mutant with its [name], in single brackets")
+            part.validate_mutant(name, table)
+        except ValueError as error:
+            raise ValueError(f"{name}: {error}") from None
+
+
+def _check_handout(config: Config) -> None:
+    _check_file(config, "handout.intro", config.handout.intro)
+    if not (config.handout.files or config.handout.intro):
+        return
+    secrets = {config.file.resolve(), *(config.path(n).resolve() for n in secret_files(config))}
+    for key, entries in ("intro", [config.handout.intro]), ("files", config.handout.files):
+        for name in (each for entry in entries if entry for each in handout_files(config, entry)):
+            _check_file(config, f"handout.{key}", name)
+            with _about(config, f"handout.{key}"):
+                if config.path(name).resolve() in secrets:
+                    raise ValueError(f"{name} holds secrets, so students must not get it")

@@ -1,0 +1,20 @@
+"""The submissions whose verdicts are known: mutants, and other correct implementations."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from autograder.course.config import Config, part_names
+from support.checks.part import Sample
+
+
+def samples(config: Config) -> list[Sample]:
+    """Ask every part. The one that plants faults in the others knows them even while it is off."""
+    found = []
+    for name in dict.fromkeys([*part_names(), *config.parts]):
+        for sample in config.staff_part(name).samples(config.settings(name)):
+            # Ours say nothing about a course's own part that has the name of one of ours.
+            parts = [p for p in sample.parts if config.own_folder(name) or not config.own_folder(p)]
+            if parts or not sample.parts:
+                found.append(replace(sample, parts=tuple(parts)))
+    return found
