@@ -18,14 +18,14 @@ from autograder.version import __version__
 NOT_CODE = ("autograder/manual/", "autograder/run_autograder", "autograder/setup.sh")
 
 
-def describe_build(config: Config | None, seed: int | None) -> dict[str, str]:
+def describe_build(config: Config | None) -> dict[str, str]:
     """Return a result's extra_data.build. It is the same in a course's folder and its staff zip."""
     course = _course(config) if config else []
     return {
         "version": __version__,
-        "build": _digest([_our_digest().encode(), _seed_hash(seed).encode(), *course]),
+        "build": _digest([_our_digest().encode(), *course]),
         "python": sys.version.split()[0],
-        "seed_hash": _seed_hash(seed),
+        "seed_hash": _seed_hash(config.unseen.seed) if config else "",
     }
 
 
@@ -47,7 +47,7 @@ def _our_digest() -> str:
 
 
 @cache
-def _seed_hash(seed: int | None) -> str:
+def _seed_hash(seed: int) -> str:
     """The hash is a slow one, because a plain one of twelve digits can be reversed by trying."""
     return hashlib.pbkdf2_hmac("sha256", str(seed).encode(), b"searchlab", 5_000, 4).hex()
 

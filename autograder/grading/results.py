@@ -31,8 +31,7 @@ def to_gradescope(result: Result) -> dict[str, Any]:
         data |= dict.fromkeys(("output_format", "test_output_format", "test_name_format"), "text")
         data["output"] = summary(result)
         data["score"], data["execution_time"] = result.score, round(result.seconds, 2)
-        build = describe_build(getattr(result, "config", None), result.seed)
-        data["extra_data"] = {"format": FORMAT, "build": build}
+        data["extra_data"] = {"format": FORMAT, "build": describe_build(result.config)}
 
     stream = io.StringIO()
     runner = JSONTestRunner(

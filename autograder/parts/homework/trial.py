@@ -9,7 +9,6 @@ import ast
 import inspect
 import io
 import json
-import os
 import random
 import sys
 from collections import deque
@@ -20,6 +19,7 @@ from itertools import islice, pairwise, permutations
 from types import FrameType, ModuleType
 from typing import Any
 
+from support.checks.slips.guard import forbid_side_effects
 from support.graph import DirectedGraph
 
 START, GOAL = "start", "goal"
@@ -31,17 +31,15 @@ ROUTES = [
 MOST_LINES = 20_000  # in one call
 MOST_ARGUMENTS = 4
 DEFINITIONS = ast.FunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom, ast.Assign, ast.AnnAssign
-HARMFUL = ("os.", "shutil.", "socket.", "subprocess.", "webbrowser.", "builtins.input")
-HARMLESS = ("os.listdir", "os.scandir", "os.putenv", "os.unsetenv")
 
 
 class Stopped(BaseException):
-    """A call that runs too long, or would change something outside this process."""
+    """A call that runs too long."""
 
 
 def main() -> None:
     code: dict[str, str] = json.load(sys.stdin)
-    sys.addaudithook(_forbid_harm)
+    forbid_side_effects()
     found = []
     with redirect_stdout(io.StringIO()):
         for file, text in code.items():
@@ -135,10 +133,3 @@ def _attempt(call: Callable[[], Any], counted: bool = True) -> Any:
         return None
     finally:
         sys.settrace(None)
-
-
-def _forbid_harm(event: str, arguments: tuple[Any, ...]) -> None:
-    opens_to_write = event == "open" and arguments[2] & (os.O_WRONLY | os.O_RDWR)
-    by_number = event == "open" and isinstance(arguments[0], int)  # which would close it after
-    if opens_to_write or by_number or (event.startswith(HARMFUL) and event not in HARMLESS):
-        raise Stopped
