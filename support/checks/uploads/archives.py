@@ -32,6 +32,7 @@ class Entry(NamedTuple):
     size: int = 0
     opener: Callable[[], IO[bytes]] | None = None
     refusal: str = ""
+    on_disk: Path | None = None
 
 
 def is_archive(name: str) -> bool:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 from typing import IO
 
 CLUTTER = {"__MACOSX", "__pycache__", "site-packages", "node_modules", "Thumbs.db", "desktop.ini"}
@@ -22,6 +22,7 @@ class Item:
     size: int
     opener: Callable[[], IO[bytes]]
     nesting: int = 0  # the archives around it
+    on_disk: Path | None = None  # if it is a file of its own
 
     def read(self) -> bytes:
         try:

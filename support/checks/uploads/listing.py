@@ -72,7 +72,7 @@ class Upload:
         upload = cls(None, bounds)
         with ExitStack() as on_failure:
             on_failure.callback(upload.close)
-            found = upload._walk(source) if source.is_dir() else upload._open(_file(source), source)
+            found = upload._walk(source) if source.is_dir() else upload._open(_file(source))
             upload._add(found, TOP, 0)
             on_failure.pop_all()
         return upload
@@ -139,7 +139,7 @@ class Upload:
         elif entry.refusal:
             self._leave_out(top / name, entry.refusal)
         elif entry.opener and name.parts:
-            self.items.append(Item(top / name, entry.size, entry.opener, nesting))
+            self.items.append(Item(top / name, entry.size, entry.opener, nesting, entry.on_disk))
         else:
             self.folders.add(top / name)
 
@@ -159,16 +159,20 @@ class Upload:
             try:
                 names = sorted(os.listdir(top / folder), key=lambda n: (n[-3:] != ".py", n))
             except OSError:
-                yield Entry(PurePosixPath(folder), refusal="cannot be read, and was left out")
+                yield Entry(
+                    PurePosixPath(*folder.parts), refusal="cannot be read, and was left out"
+                )
                 continue
-            marks |= {PurePosixPath(folder, mark) for mark in ENVIRONMENT_MARKS & {*names}}
+            marks |= {PurePosixPath(*folder.parts, mark) for mark in ENVIRONMENT_MARKS & {*names}}
             unwanted = () if folder.parts else self.bounds.skipped
             for path in (folder / n for n in names if not is_clutter(n) and n not in unwanted):
                 name, status = archives.plain_path(path.as_posix()), (top / path).lstat()
                 if self.bounds.follow_links and os.path.isfile(top / path):
                     status = (top / path).stat()
                 if stat.S_ISREG(status.st_mode):
-                    yield Entry(name, status.st_size, partial(io.FileIO, top / path))
+                    yield Entry(
+                        name, status.st_size, partial(io.FileIO, top / path), on_disk=top / path
+                    )
                 elif stat.S_ISDIR(status.st_mode):
                     yield Entry(name)
                     if len(name.parts) <= self.bounds.depth and not is_installed(name, marks):
@@ -176,7 +180,7 @@ class Upload:
                 else:
                     yield Entry(name, refusal=archives.IS_LINK)
 
-    def _open(self, item: Item, on_disk: Path | None = None) -> Iterator[Entry]:
+    def _open(self, item: Item) -> Iterator[Entry]:
         name, most = item.path.name.lower(), self.bounds.archive_bytes
         if name.endswith(archives.UNSUPPORTED_SUFFIXES):
             raise Refused(f"{item.path} was not opened: only .zip and .tar.gz files can be")
@@ -192,14 +196,16 @@ class Upload:
             for entry in archives.tar_entries(item, self._scratch[-1], most - self._zipped):
                 self._zipped += entry.size
                 yield entry
-        elif on_disk:
-            yield from archives.zip_entries(item, on_disk)
+        elif item.on_disk and item.size > MAX_ZIP_BYTES:  # a whole class, which staff vouch for
+            yield from archives.zip_entries(item, item.on_disk)
         else:
             data = item.read()
             if (entries := data.count(b"PK\x01\x02")) > self.bounds.entries:
                 self._count(entries)  # refuses them before they take up any memory
-            yield from archives.zip_entries(item, data)
+            yield from archives.zip_entries(item, item.on_disk or data)
 
 
 def _file(path: Path) -> Item:
-    return Item(PurePosixPath(path.name), path.stat().st_size, partial(io.FileIO, path))
+    return Item(
+        PurePosixPath(path.name), path.stat().st_size, partial(io.FileIO, path), on_disk=path
+    )
