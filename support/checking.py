@@ -44,10 +44,11 @@ def check(course: Course, context: Context, options: Namespace) -> int:
             f"{options.json} is not a result of check: choose another name, or --force"
         )
     context.student(course.files.get(next(iter(names)))).start()  # while we load the checks
+    context.thorough = bool(options.parts)
     scored: list[Entry] = []
     warnings: list[str] = []
     for name in names:
-        verdicts = judged(course, context, name)
+        verdicts = context.verdicts[name] = judged(course, context, name)
         warnings += import_warnings(context)
         _save(options.json, scored + scored_part(course, name, verdicts))
         graded = scored_part(course, name, with_slips(course, context, name, verdicts))

@@ -39,6 +39,8 @@ class Settings:
     weights: Mapping[str, float] = field(default_factory=dict)  # by check id
     cases: Sequence[Table] = ()  # its own; the secret ones only in a round that has a seed
     mutants: Mapping[str, Table] = field(default_factory=dict)  # its own, by name; staff only
+    #: For a part that staff mark: its file as handed out, cut after each place for an answer.
+    starter: Sequence[str] = ()
 
 
 @dataclass
@@ -56,6 +58,9 @@ class Context:
     submitters: tuple[str, ...] = ()  # their email addresses, where those are known
     code: Callable[..., StudentCode] = StudentCode  # locating a slip puts edited code here
     explaining: bool = True  # False if only the credit will be read, so no example need be polished
+    #: In a local check, what the parts before this one gave.
+    verdicts: dict[str, Sequence[Verdict | None]] = field(default_factory=dict)
+    thorough: bool = True  # False in a local check of all parts, which leaves out slow advice
 
     def student(self, file: str | None, seed: int = 0) -> StudentCode:
         """Return the worker that holds `file`, and no file that an earlier part added to it."""

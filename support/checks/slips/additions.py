@@ -70,6 +70,11 @@ def _wrapped(scope: Scope, node: ast.expr) -> Options:
     match file.parents[node]:
         case ast.Assign(targets=[target]):
             yield from ((2.6, f"{f}({file.source(target)}, {text})") for f in ("max", "min"))
+        case ast.Compare(left=one, comparators=[other]) | ast.BinOp(left=one, right=other):
+            match other if node is one else one:  # do to this side what is done to that
+                case ast.BinOp(left=inner) | ast.Call(args=[inner]) as side:
+                    (start, end), (a, b) = file.span(side), file.span(inner)
+                    yield 2.3, f"{file.text[start:a]}{text}{file.text[b:end]}"
     if kind in ("list", "tuple", None):
         form = "(%s,)" if kind == "tuple" else "[%s]"
         for item in scope.items:

@@ -13,7 +13,7 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, compress
 
 from support.checks.part import Context, Part
 from support.checks.slips.edited import EditedCode, Endless, editable
@@ -84,6 +84,7 @@ class Repairer:
         #: For each check, the cases on which the code or some edit of it has failed.
         self.probes = [list(verdict.probes) if verdict else [] for verdict in verdicts]
         self.endless: list[Probe] = []
+        self.sentry: Probe | None = None
         self.targets: list[Target] = []
         told = set[str]()
         for index, verdict in enumerate(verdicts):
@@ -107,7 +108,7 @@ class Repairer:
             passed = self._screen(batch)
             partial += (e for e in passed if passed[e] and e.cost <= LARGEST_PARTIAL)
             hopeful = [edit for edit in passed if passed[edit] == len(self.targets)]
-            for edit, hopes in self._meet_all(hopeful, limit):
+            for edit, hopes in self._meet_all(self._past_sentry(hopeful), limit):
                 if hopes == self.failing and _adds_to(whole, edit) and self._confirm(edit) == hopes:
                     whole.append(edit)
                     limit = min(limit, self.code.steps_used + FOR_OTHER_LINES)
@@ -128,18 +129,31 @@ class Repairer:
             {kind: names for each in seen for kind, names in each.attributes.items()},
             list(dict.fromkeys(re.findall(r'"(\w{3,})"', reports))),
         )
-        folder, edits = self.context.submission.folder, []
+        edits = []
         for file in files:
-            # The worker named this file, so it has to be one of the student's.
-            if (path := (folder / file).resolve()).is_relative_to(folder.resolve()):
-                self.sources[file] = read_source(path)
+            # The worker named this file, so it has to be shown to be one of the student's.
+            folder = self.context.submission.folder.resolve()
+            if (path := (folder / self._as_uploaded(file)).resolve()).is_relative_to(folder):
+                self.sources[file] = read_source(path) if path.is_file() else ""
                 edits += edits_of(file, self.sources[file], observed, _raised_at(file, reports))
         return sorted(edits)
+
+    def _as_uploaded(self, file: str) -> str:
+        """A graded file may have another name in the worker's folder than in the student's."""
+        submission = self.context.submission
+        names = (name for name, path in submission.staged.items() if path == file)
+        return submission.files.get(next(names, ""), file)
 
     def _screen(self, edits: list[Edit]) -> dict[Edit, int]:
         """Count, for each edit, the mistakes whose first case it passes."""
         trials = [(e, [t.probe for t in self.targets if t.reached_by(e)]) for e in edits]
         return dict(zip(edits, map(len, self.code.screen(trials)), strict=True))
+
+    def _past_sentry(self, edits: list[Edit]) -> list[Edit]:
+        """Keep the edits that pass the case which last stopped one that had come this far."""
+        if self.sentry is None:
+            return edits
+        return list(compress(edits, self.code.screen([(edit, [self.sentry]) for edit in edits])))
 
     def _meet_all(self, edits: list[Edit], limit: float) -> Iterator[tuple[Edit, frozenset[int]]]:
         """Yield each edit with the checks that it may mend, judging by every case known by then."""
@@ -161,6 +175,8 @@ class Repairer:
 
     def _sharpen(self, passed: set[Probe]) -> None:
         """Where an edit got past a mistake's first case, let the case that stopped it go first."""
+        failed = (probe for probe in self._known() if probe not in passed)
+        self.sentry = min(failed, key=lambda probe: probe.steps, default=self.sentry)
         for target in self.targets:
             if target.probe in passed:
                 rivals = (p for p in reversed(self.probes[target.check]) if p not in passed)
@@ -203,7 +219,7 @@ class Repairer:
     def _repair(self, edits: list[Edit], mends: frozenset[int]) -> Repair:
         quoted = [self.sources[edit.file].split("\n")[edit.line - 1].strip() for edit in edits]
         places = (
-            Place(edit.file, edit.line, printable(source, 160))
+            Place(self._as_uploaded(edit.file), edit.line, printable(source, 160))
             for edit, source in zip(edits, quoted, strict=True)
         )
         slip = Slip(tuple(places), mends == self.failing, edits[0].adds_line)

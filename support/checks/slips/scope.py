@@ -45,7 +45,7 @@ class Observed:
     """What a run showed. The worker may lie about it, which can only hide a repair."""
 
     lines: Mapping[str, set[int]] = field(default_factory=dict)  # by file
-    kinds: Mapping[str, str] = field(default_factory=dict)  # by "name" or ".attribute"
+    kinds: Mapping[str, str] = field(default_factory=dict)  # by "name", ".attribute" or "call()"
     attributes: Mapping[str, Sequence[str]] = field(default_factory=dict)  # by kind
     words: Sequence[str] = ()  # that the student's report quotes
 
@@ -88,6 +88,8 @@ class File:
                 return "number" if type(value) in (int, float) else type(value).__name__
             case ast.Call(func=ast.Name(id="len" | "abs" | "sum" | "int" | "float")):
                 return "number"
+            case ast.Call(func=ast.Name(id=name) | ast.Attribute(attr=name)):
+                return self.observed.kinds.get(f"{name}()")
             case ast.BinOp(left=left, right=right):
                 return self.kind(left) or self.kind(right)
             case ast.Compare():

@@ -18,7 +18,7 @@ class Steps:
     """`with Steps(limit, files) as steps:` counts the lines of those files in `steps.used`."""
 
     def __init__(
-        self, limit: int, files: set[str], watch: Callable[[FrameType], None] | None = None
+        self, limit: int, files: set[str], watch: Callable[[FrameType, Any], None] | None = None
     ) -> None:
         self.limit, self.files, self.watch = limit, files, watch
         self.used = 0
@@ -41,7 +41,7 @@ class Steps:
             self.used = self.limit + 1
             raise errors.Stop("timeout", "")
         if self.watch:
-            self.watch(frame)
+            self.watch(frame, argument if event == "return" else None)
         return self._on_line
 
     def _out_of_time(self) -> bool:

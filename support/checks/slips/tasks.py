@@ -23,8 +23,10 @@ def observe(probe: dict[str, Any], seen: dict[str, Any]) -> None:
     lines: dict[str, set[int]] = {}
     values: dict[str, Any] = {}
 
-    def watch(frame: FrameType) -> None:
+    def watch(frame: FrameType, returned: Any) -> None:
         lines.setdefault(frame.f_code.co_filename, set()).add(frame.f_lineno)
+        if returned is not None:
+            values[f"{frame.f_code.co_name}()"] = returned
         if steps.used < WATCHED_STEPS:
             values.update(pair for pair in frame.f_locals.items() if pair[1] is not None)
 

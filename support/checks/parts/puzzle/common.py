@@ -14,7 +14,7 @@ from support.checks.report import paragraph
 from support.checks.student import Outcome, StudentCode
 from support.checks.task import Task
 from support.checks.trouble import printable
-from support.checks.verdict import NOT_RUNNABLE, Probe
+from support.checks.verdict import NOT_RUNNABLE, Guess, Probe
 
 Facts = dict[str, Any]  # one board's entry in answers.json
 Test = Callable[[Facts, Any], Verdict | None]  # takes what was seen, and returns a failure
@@ -105,7 +105,11 @@ def failure(text: str, diagnosis: str | None, *boards: tuple[str, str], facts: s
         paragraph(HINTS.get(diagnosis or "", "")),
         "Run it again: python lab.py check puzzle",
     ]
-    return Verdict(0, "\n\n".join(filter(None, blocks)), diagnosis)
+    # A function that one edit mends was not unfinished.
+    guess = (
+        Guess(blocks[3], lambda lines: diagnosis != "heuristic-unfinished") if diagnosis else None
+    )
+    return Verdict(0, "\n\n".join(filter(None, blocks)), diagnosis, guess=guess)
 
 
 def draw(*boards: tuple[str, str]) -> str:

@@ -68,7 +68,7 @@ def _try_together(
 
 def _cannot_run(student: StudentCode, trouble: Trouble) -> bool:
     """Say whether the trouble has nothing to do with any one case."""
-    return trouble.kind in NOT_RUNNABLE or trouble in student.import_troubles.values()
+    return trouble.kind in NOT_RUNNABLE or trouble in student.import_failures.values()
 
 
 def _blaming_earlier_calls(student: StudentCode, judged: Judged) -> Judged:
