@@ -1,22 +1,35 @@
 """A whole class, through `searchlab batch`."""
 
-import csv
+import errno
 import json
 import os
+import shutil
 import signal
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import psutil
 import pytest
 
-from autograder.batch import job
-from autograder.cli import main
-from toolkit import config_text, solution, solved, switch_off, write, zipped
+from autograder import ROOT
+from autograder.batch import fingerprints, grade_class
+from autograder.course.config import load_config
+from autograder.grading.bench import Bench
+from batch_toolkit import (
+    BREAKS_US,
+    LATE_RULE,
+    ONLY_BFS,
+    RAISES,
+    SEARCH,
+    UNWRITTEN,
+    batch,
+    fail_on_marked_submissions,
+    tarred,
+)
+from toolkit import CONFIG, config_text, solved, switch_off, write, zipped
 
-SEARCH = solution("search.py")
-BACKWARDS = solution("search.py", ("return path[::-1]", "return path"))
 METADATA = """---
 submission_1:
   :submitters:
@@ -45,125 +58,245 @@ EXPORT = {
     "assignment_5_export/submission_metadata.yml": METADATA,
     "assignment_5_export/submission_1/search.py": SEARCH,
     "assignment_5_export/submission_2/hw/Search.py": "def bfs(problem):\n    import os; os._exit(3)",
-    "assignment_5_export/submission_3/work.zip": zipped({"search.py": BACKWARDS}),
+    "assignment_5_export/submission_3/work.zip": zipped({"search.py": RAISES}),
     "__MACOSX/._assignment_5_export": "",
 }
 
 
-@pytest.fixture
-def batch(tmp_path, capfd):
-    """Grades only bfs, and returns (status, output, the gradebook's rows)."""
-
-    def run(path, *edits, off=("dfs", "astar", "puzzle", "table", "tests")):
-        write(tmp_path, {"a.toml": config_text(*switch_off(*off), *edits)})
-        status = main(["batch", str(path), f"--out={tmp_path}/out", f"--config={tmp_path}/a.toml"])
-        book = tmp_path / "out/gradebook.csv"
-        lines = book.read_text("utf-8-sig").splitlines() if book.exists() else []
-        return status, "".join(capfd.readouterr()), list(csv.DictReader(lines))
-
-    return run
+def clones(folder, **searches):
+    return write(folder / "clones", {f"{name}/search.py": text for name, text in searches.items()})
 
 
-@pytest.mark.parametrize("form", ["zip", "folder", "inner folder"])
-def test_an_export_gives_a_row_for_each_person_and_one_page(form, batch, tmp_path):
-    write(tmp_path, {"export.zip": zipped(EXPORT)})
-    write(tmp_path / "export", EXPORT)
-    path = {"zip": "export.zip", "folder": "export"}.get(form, "export/assignment_5_export")
-    status, output, rows = batch(tmp_path / path)
-    assert status == 0 and "3 graded, 0 unchanged, 0 failed" in output
-    assert [(r["name"], r["sid"], r["score"], r["export_score"]) for r in rows] == [
+def test_an_export_gives_a_row_for_each_person_and_one_page(tmp_path):
+    run = batch(write(tmp_path, {"export.zip": zipped(EXPORT)}), "export.zip")
+    assert run.status == 0 and "3 graded, 0 unchanged, 0 failed" in run.output
+    assert run.column("name", "sid", "score", "export_score") == [
         ("'=HYPERLINK(1)", "007", "15", "12"),
         ("<script>alert(1)</script> \xe9", "0123", "15", "12"),
         ("Student 2", "", "0", "0"),
         ("", "", "0", ""),
+        ("", "", "", "1"),
     ]
-    assert "names are missing: submission_3" in output and "not there: submission_9" in output
-    page = (tmp_path / "out/report.html").read_text("utf-8")
-    assert "<script" not in page and "&lt;script&gt;" in page
-    assert "path-backwards" in page and "1 of 2 differ" in page and "<td>+3</td>" in page
-    assert json.loads((tmp_path / "out/results/submission_1.json").read_text())["score"] == 15
+    assert "names are missing: submission_3" in run.output
+    assert "not there: submission_9" in run.output
+    for page in map(run.text, ("report.html", "feedback/submission_1.html")):
+        assert "<script>alert" not in page and "&lt;script&gt;alert" in page
+    assert "3 of 4 differ" in run.section("changes")
+    assert json.loads(run.text("results/submission_1.json"))["score"] == 15
 
 
-def test_only_what_changed_is_graded_again(batch, tmp_path):
-    clones = write(tmp_path / "clones", {f"{name}/search.py": SEARCH for name in "abc"})
-    assert "3 graded" in batch(clones)[1]
-    write(clones, {"a/.git/HEAD": "moved", "b/search.py": BACKWARDS})
+def test_the_report_says_who_needs_a_look_and_why(tmp_path):
+    files = {
+        "asleep/search.py": "import time\ndef bfs(problem):\n    time.sleep(99)",
+        "blank/search.py": UNWRITTEN,
+        "bob.py": SEARCH,
+        "dave.tar.gz": tarred({"hw/search.py": SEARCH}),
+        "erin.rar": "Rar!",
+        "notes.txt": "",
+    }
+    write(tmp_path / "clones", files)
+    run = batch(tmp_path, "clones", edits=[("case_seconds = 1", "case_seconds = 0.2")])
+    assert run.column("submission", "score", "look") == [
+        ("asleep", "0", "hanging"),
+        ("blank", "0", "empty"),
+        ("bob.py", "15", "note"),
+        ("dave.tar.gz", "15", ""),
+        ("erin.rar", "", "unreadable"),
+    ]
+    look = run.section("look")
+    assert "erin.rar was not opened" in look and "1 file belongs to no student: notes.txt" in look
+
+
+@pytest.fixture
+def rounds_run(tmp_path, monkeypatch):
+    """Returns the names of the rounds that were run since it was last called."""
+    judge, log = Bench.judge, tmp_path / "rounds.log"
+
+    def logged(bench, steps):
+        with log.open("a") as file:
+            file.write("".join(f"{step.name}\n" for step in steps))
+        return judge(bench, steps)
+
+    def since():
+        names = log.read_text().splitlines()
+        log.write_text("")
+        return sorted(names)
+
+    log.touch()
+    monkeypatch.setattr(Bench, "judge", logged)
+    return since
+
+
+def test_only_a_submission_that_changed_is_graded_again(tmp_path):
+    folder = clones(tmp_path, a=SEARCH, b=SEARCH, c=UNWRITTEN, d=UNWRITTEN)
+    assert "4 graded" in batch(tmp_path, "clones").output
+    write(folder, {"a/.git/HEAD": "moved", "b/search.py": RAISES})
     write(tmp_path, {"out/results/c.json": '{"cut off'})
-    _, output, rows = batch(clones)
-    assert "2 graded, 1 unchanged" in output and [r["score"] for r in rows] == ["15", "0", "15"]
-    _, output, rows = batch(clones, ("points = 15", "points = 16"))
-    assert "3 graded" in output and rows[0]["score"] == "16"
+    shutil.rmtree(folder / "d")
+    run = batch(tmp_path, "clones")
+    assert "2 graded, 1 unchanged" in run.output and run.column("score") == ["15", "0", "0"]
+    assert "b 15 0 -15 bfs: 15 → 0 d 0 removed" in run.section("changes")
+    assert not list(run.out.glob("*/d.*"))
 
 
-def test_a_job_that_kills_its_process_stops_no_other(batch, tmp_path, monkeypatch):
-    grade = job.grade
+def test_a_change_of_policy_runs_no_code_and_a_change_of_one_part_runs_only_that(
+    rounds_run, tmp_path
+):
+    clones(tmp_path, a=SEARCH)
+    batch(tmp_path, "clones")
+    assert rounds_run() == ["bfs"]
 
-    def fragile(path, *arguments, **options):
-        return os._exit(9) if path.name == "b" else grade(path, *arguments, **options)
+    check = CONFIG.public_part("bfs").checks[0].id
+    policy = [("points = 15", f"points = 16\nweights = {{ {check} = 50 }}"), LATE_RULE]
+    write(tmp_path, {"roster.csv": "account,email\na,a@example.edu\n"})
+    run = batch(tmp_path, "clones", f"--roster={tmp_path}/roster.csv", edits=policy)
+    assert rounds_run() == [] and run.column("score") == ["16"]
+    assert json.loads(run.text("results/a.json"))["tests"][0]["max_score"] > 8
 
-    monkeypatch.setattr(job, "grade", fragile)
-    clones = write(tmp_path / "clones", {f"{name}/search.py": SEARCH for name in "abcd"})
-    _, output, rows = batch(clones)
-    assert "b was not graded" in output and [r["score"] for r in rows] == ["15", "", "15", "15"]
-    monkeypatch.undo()
-    assert "1 graded, 3 unchanged, 0 failed" in batch(clones)[1]
+    off = ["astar", "table", "tests"]
+    assert batch(tmp_path, "clones", off=off).column("score") == ["30"]
+    assert rounds_run() == ["dfs", "puzzle"] and not (run.out / "marks.csv").exists()
 
-
-def test_a_submission_cannot_use_its_neighbour(batch, tmp_path):
-    copier = f"exec(open({str(tmp_path / 'clones/a/search.py')!r}).read())"
-    clones = write(tmp_path / "clones", {"a/search.py": SEARCH, "b/search.py": copier})
-    _, output, rows = batch(clones)
-    if "Landlock" in output and "separate user" in output:
-        pytest.skip("this machine has neither protection, and the command says so")
-    assert [row["score"] for row in rows] == ["15", "0"]
-
-
-def test_a_zipped_class_cannot_write_outside_or_fill_the_disk(batch, tmp_path):
-    files = {"class/a/search.py": SEARCH, "class/a/big.txt": "0" * 50_000_000, "class/b/x.py": ""}
-    files[f"class/b/{'../' * 12}{tmp_path}/escaped"] = "x"
-    write(tmp_path, {"class.zip": zipped(files)})
-    _, output, rows = batch(tmp_path / "class.zip")
-    assert [row["score"] for row in rows] == ["15", "0"] and "doubled in: b" in output
-    assert "big.txt was left out" in (tmp_path / "out/results/a.json").read_text()
-    assert not (tmp_path / "escaped").exists()
-
-
-def test_the_page_puts_uncaught_mutants_first(batch, tmp_path):
-    files = {f"a/{name}": text for name, text in solved().items() if "test_eight" not in name}
-    batch(write(tmp_path / "clones", files), off=["table"])
-    page = (tmp_path / "out/report.html").read_text("utf-8")
-    first = page[page.index("fewest suites") :].split("<td>")[1:3]
-    assert first[0].startswith("puzzle-") and first[1].startswith("0<")
+    case = '[[case]]\nname = "x"\nedges = [["A", "B", 1]]\nstart = "A"\ngoals = ["B"]\n'
+    write(tmp_path, {"cases.toml": case})
+    batch(tmp_path, "clones", off=off, edits=[("[parts.dfs]", '[parts.dfs]\ncases = "cases.toml"')])
+    assert rounds_run() == ["dfs"]
 
 
 @pytest.mark.parametrize(
-    ("files", "path", "cause"),
+    ("file", "changed", "unchanged"),
     [
-        ({}, "nowhere", "does not exist"),
-        ({"x.zip": "not a zip"}, "x.zip", "nor a readable zip"),
-        ({"one/search.py": "", "one/support/x.py": ""}, "one", "use searchlab grade"),
-        ({"empty/notes.txt": ""}, "empty", "holds no submissions"),
+        ("checks/parts/dfs.py", {"dfs"}, {"bfs", "astar", "puzzle"}),
+        ("checks/parts/searches/rules.py", {"bfs", "dfs", "astar"}, set()),
+        ("parts/tests/faulty.toml", {"tests"}, {"bfs", "dfs", "astar", "puzzle", "table"}),
+        ("checks/student.py", set(CONFIG.enabled), set()),
     ],
 )
-def test_a_wrong_path_is_named(files, path, cause, batch, tmp_path):
-    status, output, _ = batch(write(tmp_path, files) / path)
-    assert status == 2 and cause in output
+def test_an_edit_of_our_code_reruns_the_parts_that_use_it(file, changed, unchanged, monkeypatch):
+    before, read = fingerprints.round_prints(CONFIG), fingerprints.read_folder
+
+    def edited(folder):
+        return {name: data + b"\n" * (name == file) for name, data in read(folder).items()}
+
+    monkeypatch.setattr(fingerprints, "read_folder", edited)
+    after = fingerprints.round_prints(CONFIG)
+    differing = {name for name in before if before[name] != after[name]}
+    assert differing >= changed and not differing & unchanged
 
 
-def test_an_interrupted_run_cleans_up_and_resumes(batch, tmp_path):
-    slow = f"{SEARCH}\nimport time; time.sleep(8)"
-    clones = write(tmp_path / "clones", {"a/search.py": SEARCH, "b/search.py": slow})
-    write(
-        tmp_path, {"a.toml": config_text(*switch_off("dfs", "astar", "puzzle", "table", "tests"))}
+def test_a_failure_stops_no_other_and_leaves_no_old_result(tmp_path, monkeypatch):
+    clones(tmp_path, a=UNWRITTEN, b=UNWRITTEN, c=UNWRITTEN)
+    batch(tmp_path, "clones")
+    fail_on_marked_submissions(monkeypatch)
+    clones(tmp_path, b=BREAKS_US)
+    run = batch(tmp_path, "clones")
+    assert "b was not graded" in run.output and run.column("score") == ["0", "", "0"]
+    assert run.status == 0 and not list(run.out.glob("*/b.*"))
+    monkeypatch.undo()
+    run = batch(tmp_path, "clones")
+    assert "1 graded, 2 unchanged, 0 failed" in run.output
+    assert "b no score 0" in run.section("changes")
+
+
+@pytest.mark.parametrize("name", ["gradebook.csv", "marks.csv", "feedback/a.html"])
+@pytest.mark.parametrize("foreign", [True, False])
+def test_a_foreign_or_edited_file_needs_force(name, foreign, tmp_path):
+    write(tmp_path, {"clones/a/notes.txt": "", "roster.csv": "account\na\n"})
+    roster = f"--roster={tmp_path}/roster.csv"
+    mine = "mine" if foreign else batch(tmp_path, "clones", roster).text(name) + "mine"
+    write(tmp_path / "out", {name: mine, "results/other.json": "{}"})
+    run = batch(tmp_path, "clones", roster)
+    assert run.status == 2 and name in run.output and "--force" in run.output
+    assert (run.out / name).read_bytes() == mine.encode()
+    assert not (run.out / "UNFINISHED.txt").exists()
+    run = batch(tmp_path, "clones", roster, "--force")
+    assert run.status == 0 and "mine" not in run.text(name) and run.text("results/other.json")
+
+
+def test_a_folder_from_the_first_release_needs_no_flag_unless_it_was_edited(tmp_path):
+    clones(tmp_path, a=UNWRITTEN)
+    out = shutil.copytree(Path(__file__).parent / "batch-format-1", tmp_path / "out")
+    book = (out / "gradebook.csv").read_bytes()
+    write(out, {"gradebook.csv": book.replace(b",15,15,", b",14,15,")})
+    assert "gradebook.csv is in the way" in batch(tmp_path, "clones").output
+    write(out, {"gradebook.csv": book})
+    run = batch(tmp_path, "clones")
+    assert run.status == 0 and "a 15 0 -15 bfs: 15 → 0" in run.section("changes")
+    assert [path.name for path in (out / "results").iterdir()] == ["a.json"]
+
+
+@pytest.mark.parametrize("where", ["results", "gradebook", "searchlab-"])
+def test_a_full_disk_keeps_the_gradebook_and_is_an_error(where, tmp_path, monkeypatch):
+    clones(tmp_path, a=UNWRITTEN)
+    book = batch(tmp_path, "clones").text("gradebook.csv")
+    clones(tmp_path, a=RAISES, b=RAISES)
+    write_bytes = Path.write_bytes
+
+    def full(path, data):
+        if where in path.name or path.parent.name.startswith(where):
+            raise OSError(errno.ENOSPC, "No space left on device")
+        return write_bytes(path, data)
+
+    monkeypatch.setattr(Path, "write_bytes", full)
+    run = batch(tmp_path, "clones")
+    assert run.status == 2 and "No space left" in run.output
+    assert run.text("gradebook.csv") == book and "not finished" in run.text("UNFINISHED.txt")
+    monkeypatch.undo()
+    assert batch(tmp_path, "clones").status == 0 and not (run.out / "UNFINISHED.txt").exists()
+
+
+def test_a_submission_cannot_use_its_neighbour(tmp_path):
+    clones(tmp_path, a=SEARCH, b=f"exec(open({str(tmp_path / 'clones/a/search.py')!r}).read())")
+    run = batch(tmp_path, "clones")
+    if "Landlock" in run.output and "separate user" in run.output:
+        pytest.skip("this machine has neither protection, and the command says so")
+    assert run.column("score") == ["15", "0"]
+
+
+def test_a_zipped_class_cannot_write_outside_or_fill_the_disk(tmp_path):
+    files = {"class/a/search.py": SEARCH, "class/a/big.txt": "0" * 50_000_000, "class/b/x.py": ""}
+    files[f"class/b/{'../' * 12}{tmp_path}/escaped"] = "x"
+    run = batch(write(tmp_path, {"class.zip": zipped(files)}), "class.zip")
+    assert run.column("score")[0] == "15" and "escaped" in run.section("look")
+    assert "big.txt was left out" in run.text("results/a.json")
+    assert not (tmp_path / "escaped").exists()
+
+
+def test_every_failure_is_counted_in_words_with_all_who_made_it(tmp_path):
+    files = {name: text for name, text in solved().items() if "test_eight" not in name}
+    write(tmp_path / "clones/a", files)
+    clones(tmp_path, b=RAISES, c=RAISES)
+    run = batch(tmp_path, "clones", off=["dfs", "astar", "table"])
+    mistakes = run.section("mistakes")
+    assert "The code raised an exception. 2 submissions In bfs: error b ; c" in mistakes
+    assert "failed in tests, with no diagnosis. 1 submission In tests a" in mistakes
+    assert "version that puzzle-" in run.section("mutants")
+
+
+def test_the_released_call_returns_the_marks(tmp_path):
+    write(tmp_path, {"a.toml": config_text(*switch_off(*ONLY_BFS))})
+    config = load_config(tmp_path / "a.toml")
+    [mark] = grade_class(clones(tmp_path, a=UNWRITTEN), tmp_path / "out", config, 1)
+    assert (mark.name, mark.parts, mark.mistakes) == ("a", {"bfs": 0}, {("not-written", "bfs")})
+
+
+def test_an_interrupted_run_cleans_up_is_marked_and_resumes(tmp_path):
+    clones(tmp_path, a=SEARCH, b=f"{SEARCH}\nimport time; time.sleep(8)")
+    write(tmp_path, {"a.toml": config_text(*switch_off(*ONLY_BFS))})
+    command = [sys.executable, "-m", "autograder.cli", "batch", "clones", "--out=out", "--jobs=1"]
+    process = psutil.Popen(
+        [*command, "--config=a.toml"],
+        cwd=tmp_path,
+        stderr=subprocess.PIPE,
+        env=os.environ | {"PYTHONPATH": str(ROOT)},
     )
-    command = [sys.executable, "-m", "autograder.cli", "batch", clones, "--out=out", "--jobs=1"]
-    process = psutil.Popen([*command, "--config=a.toml"], cwd=tmp_path, stderr=subprocess.PIPE)
-    done = tmp_path / "out/results/a.json"
+    done = tmp_path / "out/feedback/a.html"
     while process.poll() is None and not (done.exists() and len(process.children(True)) > 1):
         time.sleep(0.05)
     started = process.children(recursive=True)
     process.send_signal(signal.SIGTERM)
     assert b"interrupted" in process.communicate()[1] and process.returncode == 130
     assert not psutil.wait_procs(started, timeout=60)[1]
-    write(clones, {"b/search.py": SEARCH})
-    assert "1 graded, 1 unchanged" in batch(clones)[1]
+    assert (tmp_path / "out/UNFINISHED.txt").exists()
+    clones(tmp_path, b=SEARCH)
+    assert "1 graded, 1 unchanged" in batch(tmp_path, "clones").output

@@ -5,19 +5,56 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from autograder.course.config import Config
+from autograder import StaffError
+from autograder.course.config import VISIBILITIES, Config
 
 
 def add_options(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("path", type=Path, metavar="PATH", help="a Gradescope export or a folder of clones")
+    add(
+        "path",
+        type=Path,
+        metavar="PATH",
+        help="a download from Gradescope, Canvas or Moodle, or a folder of clones",
+    )
     add("--out", type=Path, required=True, metavar="DIR", help="where the results go")
     add("--jobs", type=int, metavar="N", help="submissions at once; default: one for each core")
+    add(
+        "--roster",
+        type=Path,
+        metavar="FILE",
+        help="Canvas's gradebook, Moodle's worksheet or a plain CSV, to fill in as marks.csv",
+    )
+    add("--column", metavar="HEADING", help="the roster's column for the marks")
+    add("--due", metavar="TIME", help="the deadline, such as '2026-03-06 23:59 -05:00'")
+    add("--extensions", type=Path, metavar="FILE", help="a CSV of ids, with a column 'due'")
+    add(
+        "--publish",
+        choices=VISIBILITIES[1:],
+        help="let the feedback show the results that are hidden up to this level",
+    )
+    add("--force", action="store_true", help="replace files that are edited or not ours")
 
 
 def batch(options: Namespace, config: Config) -> int:
     """Grade a whole class."""
     from autograder.batch.class_run import grade_class
+    from autograder.batch.times import read_time
 
-    grade_class(options.path, options.out, config, options.jobs)
+    try:
+        due = read_time(options.due) if options.due else None
+    except ValueError as error:
+        raise StaffError(f"--due: {error}") from None
+    grade_class(
+        options.path,
+        options.out,
+        config,
+        options.jobs,
+        roster=options.roster,
+        column=options.column,
+        due=due,
+        extensions=options.extensions,
+        publish=options.publish or "visible",
+        force=options.force,
+    )
     return 0

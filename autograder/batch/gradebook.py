@@ -1,31 +1,50 @@
-"""Writes the gradebook: a row for each person."""
+"""The gradebook: a row for each person."""
 
 from __future__ import annotations
 
 import csv
+import io
 from collections.abc import Sequence
-from pathlib import Path
 
-from autograder.batch.marks import Mark
-from autograder.batch.metadata import Person, Record
+from autograder.batch.people import Person
+from autograder.batch.rows import Row
 from autograder.course.config import Config
 
+BEFORE_PARTS = ("submission", "name", "sid", "email", "score")
+AFTER_PARTS = ("export_score", "error", "late", "extension", "late_penalty", "final_score", "look")
+ENCODING = "utf-8-sig"  # the byte order mark makes Excel read the names as UTF-8
 
-def write(path: Path, rows: Sequence[tuple[Mark, Record]], config: Config) -> None:
-    parts = config.enabled
-    # The byte order mark makes Excel read the names as UTF-8.
-    with path.open("w", encoding="utf-8-sig", errors="backslashreplace", newline="") as file:
-        writer = csv.writer(file)
-        writer.writerow(
-            ["submission", "name", "sid", "email", "score", *parts, "export_score", "error"]
-        )
-        for mark, record in rows:
-            scores = [mark.score, *map(mark.parts.get, parts)]
-            figures = [*([None] * len(scores) if mark.error else scores), record.score]
-            for person in record.people or [Person()]:
-                texts = map(as_text, (mark.name, person.name, person.sid, person.email))
-                numbers = ("" if figure is None else f"{figure:g}" for figure in figures)
-                writer.writerow([*texts, *numbers, as_text(mark.error)])
+
+def to_csv(rows: Sequence[Row], config: Config) -> bytes:
+    stream, parts = io.StringIO(), config.enabled
+    writer = csv.writer(stream)
+    writer.writerow([*BEFORE_PARTS, *parts, *AFTER_PARTS])
+    for row in rows:
+        rest = [
+            *map(figure, (row.score, *map(row.mark.parts.get, parts), row.record.score)),
+            as_text(row.mark.error),
+            "LATE" if row.lateness.late else "",
+            row.lateness.extension,
+            *map(figure, (row.penalty, row.final_score)),
+            ", ".join(dict.fromkeys(concern.kind for concern in row.concerns)),
+        ]
+        for person in row.record.people or [Person()]:
+            texts = map(as_text, (row.name, person.name, person.sid, person.email))
+            writer.writerow([*texts, *rest])
+    return stream.getvalue().encode(ENCODING, "backslashreplace")
+
+
+def read(content: bytes) -> tuple[list[str], list[dict[str, str]]]:
+    """Return the headings and the lines. Raise ValueError if it is not a table."""
+    try:
+        headings, *lines = csv.reader(io.StringIO(content.decode(ENCODING), newline=""))
+    except csv.Error as error:
+        raise ValueError(error) from None
+    return headings, [dict(zip(headings, line, strict=True)) for line in lines]
+
+
+def figure(value: float | None) -> str:
+    return "" if value is None else f"{round(value, 6):.10g}"
 
 
 def as_text(value: str) -> str:
@@ -33,3 +52,7 @@ def as_text(value: str) -> str:
     value = value.replace("\0", "")
     risky = value.lstrip().startswith(("=", "+", "-", "@")) or value.startswith(("\t", "\r"))
     return f"'{value}" if risky else value
+
+
+def from_text(cell: str) -> str:
+    return cell[1:] if as_text(cell[1:]) == cell else cell

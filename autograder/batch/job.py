@@ -1,66 +1,139 @@
-"""Grades one submission of a class, unless its stored result still holds."""
+"""Grades one submission of a class. It runs only the rounds whose stored verdicts are stale."""
 
 from __future__ import annotations
 
-import hashlib
 import json
 import os
 import signal
-import sys
+import tempfile
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
-import msgspec
-
-from autograder import ROOT
+from autograder.batch import concerns, feedback
+from autograder.batch.fingerprints import RoundPrint, digest, fingerprints, own_files
 from autograder.batch.marks import Mark
-from autograder.batch.sources import Source
+from autograder.batch.out_folder import feedback_name, result_name
+from autograder.batch.rows import Row
 from autograder.course.config import Config
-from autograder.grading import grade
-from autograder.grading.results import to_gradescope, write_json
-from autograder.intake.upload import MAX_ZIP_BYTES, Upload
-from autograder.release.contents import read_folder
+from autograder.grading import Judged, MarkSheet, Result, grade, rounds
+from autograder.grading.results import to_gradescope
+from autograder.intake import take_in_for
+from autograder.outputs import OutputFolder
+from support.checks.student import Submission
+from support.checks.uploads.listing import Upload
+
+ROOM_BYTES = 2**20
 
 
-def run(source: Source, out: Path, config: Config, grader: str) -> Mark:
+@dataclass(frozen=True)
+class Setup:
+    """What all the jobs of a run share."""
+
+    config: Config
+    path: Path
+    out: OutputFolder
+    prints: dict[str, RoundPrint]
+    handout: set[str]  # the hashes of its files
+    publish: str
+
+
+def run(row: Row, setup: Setup) -> Mark:
     # The pool ends a job with SIGTERM. Unwinding first removes the sandbox and its processes.
     before = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        with source.on_disk() as path:
-            return _mark(source, path, out, config, f"{grader} {_fingerprint(path)}")
+        with tempfile.TemporaryDirectory(prefix="searchlab-") as folder:
+            return _mark(row, setup, Path(folder))
     except KeyboardInterrupt:
         os._exit(1)
     finally:
         signal.signal(signal.SIGTERM, before)
 
 
-def _mark(source: Source, path: Path, out: Path, config: Config, fingerprint: str) -> Mark:
-    file = out / "results" / f"{source.name}.json"
-    with suppress(OSError, ValueError, LookupError, TypeError):
-        stored = json.loads(file.read_bytes())
-        mark = Mark.of(source.name, stored)
-        if stored["extra_data"]["fingerprint"] == fingerprint and not mark.error:
-            return replace(mark, reused=True)
-    result = grade(path, config, secrets=[source.path, out])
+def _mark(row: Row, setup: Setup, folder: Path) -> Mark:
+    config, out = setup.config, setup.out
+    submission, notes = take_in_for(config, _files(row), folder)
+    graded = {config.public_part(name).file for name in config.enabled}
+    found_none = graded.isdisjoint(submission.files)
+    unreadable = concerns.unreadable(_files(row)) if submission.absent else ""
+    if unreadable and found_none:
+        return Mark.failed(row.name, "unreadable", unreadable)
+
+    submitters = [person.email for person in row.record.people if person.email]
+    own = own_files(folder, setup.handout)
+    prints = fingerprints(setup.prints, submission, own, submitters)
+    stored = _stored(out, result_name(row.name))
+    known = _still_true(stored, prints)
+    if reused := known.keys() == prints.keys():
+        result = _rescored(config, known, notes)
+    else:
+        secrets = [setup.path, out.folder, folder]
+        result = grade(_files(row), config, secrets=secrets, submitters=submitters, known=known)
+        _need_room(folder.parent)
+
     data = to_gradescope(result)
-    data["extra_data"]["fingerprint"] = fingerprint
-    write_json(file, data)
-    return replace(Mark.of(source.name, data), missing_protections=result.missing_protections)
+    mark = Mark.of(row.name, data)
+    mark = replace(mark, reused=reused, missing_protections=result.missing_protections)
+    if mark.error:
+        return mark
+    if reused:
+        data["execution_time"] = stored.get("execution_time", 0)
+    data["extra_data"]["fingerprint"] = digest(prints)
+    data["extra_data"]["rounds"] = {
+        name: judged.to_json() | {"fingerprint": prints[name]}
+        for name, judged in result.judged.items()
+    }
+    out.write(result_name(row.name), json.dumps(data, indent=2, allow_nan=False) + "\n")
+    page = feedback.page(row, result, submission, own, config, setup.publish)
+    out.write(feedback_name(row.name), page)
+    found = concerns.about(result, [*submission.absent.values()], found_none, unreadable)
+    return replace(mark, concerns=found, to_mark=_copy_to_mark(row, submission, setup))
 
 
-def _fingerprint(path: Path) -> str:
-    """Hash what intake could use: no dates, .git or caches."""
-    digest, room = hashlib.sha256(), 2 * MAX_ZIP_BYTES
-    for item in sorted(Upload(path).items, key=lambda i: (i.path.suffix != ".py", i.size, i.path)):
-        digest.update(ascii((item.path, item.size)).encode())
-        if (room := room - item.size) >= 0:
-            digest.update(item.read())
-    return digest.hexdigest()[:32]
+def _files(row: Row) -> Upload:
+    """Return a copy, since intake uses an upload up."""
+    assert row.source and row.source.files
+    files = Upload()
+    files.items, files.notes = list(row.source.files.items), list(row.source.files.notes)
+    return files
 
 
-def grader_fingerprint(config: Config) -> str:
-    """Hash what else a grade depends on: the settings, our files and the Python version."""
-    files = [read_folder(ROOT / name) for name in ("autograder", "solution", "support")]
-    settings = config.parts, config.unseen, config.limits, sys.version_info[:2]
-    return hashlib.sha256(msgspec.msgpack.encode([settings, files])).hexdigest()[:32]
+def _stored(out: OutputFolder, name: str) -> dict[str, Any]:
+    return dict(json.loads((out.folder / name).read_bytes())) if out.is_ours(name) else {}
+
+
+def _still_true(stored: dict[str, Any], prints: dict[str, str]) -> dict[str, Judged]:
+    with suppress(LookupError, TypeError):  # another version wrote it
+        return {
+            name: Judged.from_json(judged)
+            for name, judged in stored["extra_data"]["rounds"].items()
+            if judged["fingerprint"] == prints.get(name)
+        }
+    return {}
+
+
+def _rescored(config: Config, known: dict[str, Judged], notes: list[str]) -> Result:
+    sheet = MarkSheet(config, rounds(config, config.enabled), known, lambda result: None)
+    sheet.upload_notes = notes
+    return sheet.result()
+
+
+def _need_room(scratch: Path) -> None:
+    """Raise OSError if the disk is full, since good code may then have failed."""
+    try:
+        with tempfile.TemporaryFile(dir=scratch, buffering=0) as file:
+            for _ in range(4):
+                file.write(bytes(ROOM_BYTES // 4))
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(scratch)) from None
+
+
+def _copy_to_mark(row: Row, submission: Submission, setup: Setup) -> dict[str, str]:
+    copies = {}
+    for name in setup.config.enabled:
+        part = setup.config.public_part(name)
+        if part.marked_by_staff and (place := submission.files.get(part.file or "")):
+            copies[name] = f"to-mark/{name}/{row.name}{Path(place).suffix}"
+            setup.out.write(copies[name], (submission.folder / place).read_bytes())
+    return copies

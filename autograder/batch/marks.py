@@ -3,9 +3,17 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
-from support.checks.engine import OUR_FAULT
+from support.checks.engine import OUR_FAULT, SAME_CAUSE
+from support.checks.scoring import total
+
+
+class Concern(NamedTuple):
+    """A reason for the staff to look at a submission."""
+
+    kind: str
+    why: str
 
 
 @dataclass(frozen=True)
@@ -17,20 +25,32 @@ class Mark:
     caught: set[str] = field(default_factory=set)  # mutants
     survived: set[str] = field(default_factory=set)
     error: str = ""  # why there is no score to rely on
-    reused: bool = False
+    reused: bool = False  # whether it took no run of the student's code
     missing_protections: set[str] = field(default_factory=set)
+    undiagnosed: set[str] = field(default_factory=set)  # the checks that failed without an id
+    concerns: tuple[Concern, ...] = ()
+    to_mark: dict[str, str] = field(default_factory=dict)  # by part, the file that staff mark
 
     @classmethod
     def of(cls, name: str, result: dict[str, Any]) -> Mark:
         """Read a results.json."""
         parts: dict[str, float] = {}
-        mistakes, caught, survived = set(), set(), set()
+        mistakes, undiagnosed, caught, survived = set(), set(), set(), set()
         for test in result["tests"]:
             part, extra = test["tags"][0], test["extra_data"]
-            parts[part] = round(parts.get(part, 0) + test["score"], 2)
-            mistakes |= {(extra[k], part) for k in ("diagnosis", "further_diagnosis") if k in extra}
+            parts[part] = total((parts.get(part, 0), test["score"]))
+            ids = [extra[key] for key in ("diagnosis", "further_diagnosis") if key in extra]
+            mistakes |= {(id, part) for id in ids}
+            if test["status"] == "failed" and not ids and SAME_CAUSE not in test["output"]:
+                undiagnosed.add(test["name"])
             caught.update(extra.get("caught", ()))
             survived.update(extra.get("survived", ()))
-        ours = sorted(part for diagnosis, part in mistakes if diagnosis == OUR_FAULT)
-        error = f"the grader itself failed in {', '.join(ours)}" if ours else ""
-        return cls(name, result["score"], parts, mistakes, caught, survived, error)
+        if ours := sorted(part for diagnosis, part in mistakes if diagnosis == OUR_FAULT):
+            return cls.failed(name, "our failure", f"the grader itself failed in {', '.join(ours)}")
+        return cls(
+            name, result["score"], parts, mistakes, caught, survived, undiagnosed=undiagnosed
+        )
+
+    @classmethod
+    def failed(cls, name: str, kind: str, error: str) -> Mark:
+        return cls(name, error=error, concerns=(Concern(kind, f"Not graded: {error}."),))

@@ -1,86 +1,80 @@
-"""Reads who submitted what, and Gradescope's score. No grade depends on it."""
+"""Reads a Gradescope export's list of who submitted what and when, and with which score."""
 
 from __future__ import annotations
 
 import io
+import json
 import math
 import re
-import zipfile
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
 from contextlib import suppress
-from dataclasses import dataclass
+from typing import Any
 
-import yaml
+from autograder.batch.loose_yaml import read_entries
+from autograder.batch.people import Person, Record, keys
+from autograder.batch.times import time_or_none
+from support.checks.uploads.items import Item
 
-from autograder.batch.sources import METADATA, Class
-
-# Every value stays a string, so an id keeps its leading zeros.
-LOADER = yaml.CBaseLoader
-ENTRY = re.compile(r"""(["']?)(\w[^:]*)\1:(\s|$)""")
-FIELD = re.compile(r"""( +)["']?:(\w+)["']?:(\s|$)""")
-
-
-@dataclass(frozen=True)
-class Person:
-    name: str = ""
-    sid: str = ""
-    email: str = ""
+METADATA = "submission_metadata.yml"
+SUBMISSION = re.compile(r"submission_\d+")
+FIELDS = (":submitters", ":created_at", ":score", ":results")
 
 
-@dataclass(frozen=True)
-class Record:
-    people: tuple[Person, ...] = ()
-    score: float | None = None
+def read_metadata(item: Item, with_history: bool) -> tuple[dict[str, Record], list[str]]:
+    """Return a record for each entry, and warnings. The history is most of the file."""
+    records, wanted = {}, (*FIELDS, ":history") if with_history else FIELDS
+    try:
+        with item.opener() as stream:
+            encoding = json.detect_encoding(stream.read(4))
+        with io.TextIOWrapper(item.opener(), encoding, "replace") as lines:
+            for name, fields in read_entries(lines, wanted):
+                # A line of a student's output may look like an entry.
+                if SUBMISSION.fullmatch(name) or _get(fields, ":submitters"):
+                    records[name] = _record(fields)
+    except Exception as error:  # a damaged archive fails in a dozen ways
+        return records, [f"{METADATA} could not be read to its end ({type(error).__name__})."]
+    return records, []
 
 
-def read_metadata(found: Class) -> tuple[dict[str, Record], list[str]]:
-    """Return the record of each submission that has a readable one, and warnings."""
-    if METADATA not in found.files:
-        return {}, []
-    records = {}
-    with suppress(OSError, zipfile.BadZipFile), found.open(METADATA) as stream:
-        for name, text in _entries(io.TextIOWrapper(stream, "utf-8-sig", "replace")):
-            with suppress(yaml.YAMLError, AttributeError, TypeError, ValueError, RecursionError):
-                [fields] = yaml.load(text, LOADER).values()
-                people = tuple(map(_person, fields.get(":submitters") or ()))
-                records[name] = Record(people, _score(fields.get(":score")))
-    names = {source.name for source in found.sources}
-    warnings = [
-        f"{METADATA} {problem}: {', '.join(sorted(some))}"
-        for problem, some in (
-            ("has no readable entry for these, so their names are missing", names - records.keys()),
-            ("lists these, but their files are not there", records.keys() - names),
-        )
-        if some
-    ]
-    return records, warnings
+def _record(fields: Any) -> Record:
+    results = _get(fields, ":results")
+    parts: dict[str, float] = defaultdict(float)
+    for test in _each(results, "tests"):
+        part = next(iter(_each(test, "tags")), None) or _text(test, "name").partition(":")[0]
+        if isinstance(part, str) and (score := _score(test, "score")) is not None:
+            parts[part] = round(parts[part] + score, 6)
+    earlier = (_score(upload, ":score") for upload in _each(fields, ":history"))
+    return Record(
+        people=tuple(p for p in map(_person, _each(fields, ":submitters")) if p.label),
+        score=_score(fields, ":score"),
+        parts=dict(parts),
+        submitted=time_or_none(_get(fields, ":created_at")),
+        due=time_or_none(_get(_get(results, "extra_data"), "due")),
+        best_earlier=max(filter(None, earlier), default=None),
+    )
 
 
-def _entries(lines: Iterable[str]) -> Iterator[tuple[str, str]]:
-    """Yield each submission's entry on its own, less the old results.
-
-    Those hold students' output, which makes the file huge and at times invalid.
-    """
-    name, kept, indent, skipping = "", list[str](), "", False
-    for line in lines:
-        if entry := ENTRY.match(line):
-            if name:
-                yield name, "".join(kept)
-            name, kept, indent, skipping = entry[2], [], "", False
-        elif (field := FIELD.match(line)) and field[1] == (indent := indent or field[1]):
-            skipping = field[2] not in ("submitters", "score")
-        if not skipping:
-            kept.append(line)
-    if name:
-        yield name, "".join(kept)
+def _person(fields: Any) -> Person:
+    name, sid, email = (_text(fields, key) for key in (":name", ":sid", ":email"))
+    return Person(name, sid, email, keys(sid=sid, email=email))
 
 
-def _person(fields: dict[str, str]) -> Person:
-    values = (str(fields.get(key, "")) for key in (":name", ":sid", ":email"))
-    return Person(*("" if value in ("~", "null") else value for value in values))
+# Any value may be of any type, in a damaged file.
 
 
-def _score(text: str) -> float | None:
-    with suppress(TypeError, ValueError):
-        return float(text) if math.isfinite(float(text)) else None
+def _get(fields: Any, key: str) -> Any:
+    return fields.get(key) if isinstance(fields, dict) else None
+
+
+def _each(fields: Any, key: str) -> list[Any]:
+    return value if isinstance(value := _get(fields, key), list) else []
+
+
+def _text(fields: Any, key: str) -> str:
+    return value.strip() if isinstance(value := _get(fields, key), str) else ""
+
+
+def _score(fields: Any, key: str) -> float | None:
+    with suppress(ValueError):
+        return score if math.isfinite(score := float(_text(fields, key))) else None
     return None

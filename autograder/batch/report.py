@@ -1,73 +1,57 @@
-"""Writes the page for the staff meeting."""
+"""The page for the staff: who needs a look, everyone's marks, the mistakes, and what changed."""
 
 from __future__ import annotations
 
 import statistics
-from collections import Counter, defaultdict
-from collections.abc import Sequence
-from pathlib import Path
-from typing import Any
-from urllib.parse import quote
+from collections import Counter
+from collections.abc import Mapping, Sequence
 
-import jinja2
-
-from autograder.batch.marks import Mark
-from autograder.batch.metadata import Record
+from autograder.batch.changes import Comparison
+from autograder.batch.mistakes import mistakes, mutants
+from autograder.batch.out_folder import feedback_name
+from autograder.batch.pages import render
+from autograder.batch.rows import Row
 from autograder.course.config import Config
-from autograder.parts.tests.implementations import FAULTY
 
 BINS = 10
-MOST_ROWS = 15
+# The kinds of concern, with those that leave a student without a mark first.
+URGENCY = ("our failure", "unreadable", "missing", "unmatched", "empty", "missing file", "hanging")
 
 
-def write(
-    path: Path, rows: Sequence[tuple[Mark, Record]], config: Config, warnings: Sequence[str]
-) -> None:
-    marks = [mark for mark, _ in rows if not mark.error]
-    scores = [mark.score for mark in marks]
-    total = config.total_points
+def page(
+    rows: Sequence[Row],
+    config: Config,
+    unplaced: Sequence[str],
+    warnings: Sequence[str],
+    comparisons: Mapping[str, Comparison | None],
+) -> str:
+    graded = [row for row in rows if row.score is not None]
+    scores, total = [row.mark.score for row in graded], config.total_points
     bins = Counter(min(int(BINS * score / (total or 1)), BINS - 1) for score in scores)
-    compared = [(m, record) for m, record in rows if not m.error and record.score is not None]
-    changes = [(round(m.score - (record.score or 0), 2), m, record) for m, record in compared]
-    jinja = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(Path(__file__).parent),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        finalize=lambda value: f"{round(value, 2):g}" if isinstance(value, float) else value,
-    )
-    page = jinja.get_template("report.html").render(
+    by_hand = [name for name in config.enabled if config.public_part(name).marked_by_staff]
+    return render(
+        "report.html",
         config=config,
-        quote=quote,
         total=total,
-        marks=marks,
-        median=statistics.median(scores or [0]),
-        bins=[(total * index / BINS, bins[index]) for index in range(BINS)],
-        mistakes=_mistakes(marks),
-        suites=sum(bool(mark.caught) for mark in marks),
-        mutants=_mutants(marks),
-        compared=len(compared),
-        changes=sorted((row for row in changes if row[0]), key=lambda row: -abs(row[0])),
-        failed=[(mark, record) for mark, record in rows if mark.error],
+        rows=rows,
+        graded=graded,
+        links={row.name: feedback_name(row.name) for row in graded},
+        parts=[name for name in config.enabled if name not in by_hand],
+        by_hand=by_hand,
+        to_look_at=sorted((row for row in rows if row.concerns), key=_urgency),
+        absent=[row for row in rows if not row.name],
+        unplaced=unplaced,
         warnings=warnings,
+        any_late=any(row.lateness.late or row.lateness.extension for row in rows),
+        median=statistics.median(scores or [0]),
+        bins=[(round(total * index / BINS, 1), bins[index]) for index in range(BINS)],
+        mistakes=mistakes(graded, config),
+        suites=sum(bool(row.mark.caught) for row in graded),
+        mutants=mutants(graded, config),
+        comparisons={name: each for name, each in comparisons.items() if each},
     )
-    path.write_text(page, encoding="utf-8", errors="backslashreplace")
 
 
-def _mistakes(marks: Sequence[Mark]) -> list[dict[str, Any]]:
-    """A submission counts once for a diagnosis, in however many parts it got it."""
-    names, parts = defaultdict(set), defaultdict(set)
-    for mark in marks:
-        for diagnosis, part in mark.mistakes:
-            names[diagnosis].add(mark.name)
-            parts[diagnosis].add(part)
-    return [
-        {"id": id, "count": len(names[id]), "parts": sorted(parts[id]), "example": min(names[id])}
-        for id in sorted(names, key=lambda id: (-len(names[id]), id))[:MOST_ROWS]
-    ]
-
-
-def _mutants(marks: Sequence[Mark]) -> list[tuple[int, str, str]]:
-    planted = {name for mark in marks for name in mark.caught | mark.survived}
-    caught = Counter(name for mark in marks for name in mark.caught)
-    rows = ((caught[each.name], each.name, each.about) for each in FAULTY if each.name in planted)
-    return sorted(rows)[:MOST_ROWS]
+def _urgency(row: Row) -> int:
+    kinds = {concern.kind for concern in row.concerns}
+    return next((index for index, kind in enumerate(URGENCY) if kind in kinds), len(URGENCY))

@@ -1,153 +1,181 @@
-"""Finds the submissions in an export or a folder of clones, zipped or not."""
+"""Finds the submissions in a download or a folder of clones. No file goes unaccounted for."""
 
 from __future__ import annotations
 
-import os
-import stat
-import tempfile
-import zipfile
-from collections import defaultdict
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from dataclasses import dataclass
-from functools import cache
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
-from typing import IO
 
 from autograder import StaffError
-from autograder.intake import MAX_FILE_BYTES
-from autograder.intake.upload import (
-    MAX_DEPTH,
-    MAX_ENTRIES,
-    MAX_ZIP_BYTES,
-    READABLE,
-    entry_name,
-    is_clutter,
-)
+from autograder.batch import wrappers
+from autograder.batch.assembling import Source, from_entry, from_pieces
+from autograder.batch.downloads import Piece
+from autograder.batch.folders import CLASS_BOUNDS, Node, open_archive, open_folder
+from autograder.batch.metadata import METADATA, SUBMISSION, read_metadata
+from autograder.batch.people import Record
+from autograder.course.config import Config
+from support.checks.uploads.archives import is_archive
+from support.checks.uploads.items import Refused, is_clutter
+from support.checks.uploads.listing import MAX_ZIP_NESTING, Upload
 
-METADATA = "submission_metadata.yml"
+MAX_NAME_BYTES = 200
 
 
-@dataclass(frozen=True)
+@dataclass
 class Class:
-    """A folder of submissions: `inside`, within the folder or zip `path`."""
-
-    path: Path
-    inside: PurePosixPath
-    folders: list[str]
-    files: list[str]
+    sources: list[Source] = field(default_factory=list)
+    unplaced: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
 
     @property
-    def sources(self) -> list[Source]:
-        zips = [name for name in self.files if name.lower().endswith(".zip")]
-        return [Source(self.path, self.inside / name) for name in sorted(self.folders + zips)]
-
-    @contextmanager
-    def open(self, name: str) -> Iterator[IO[bytes]]:
-        if self.path.is_dir():
-            with (self.path / self.inside / name).open("rb") as stream:
-                yield stream
-        else:
-            with zipfile.ZipFile(self.path) as archive:
-                [entry, *_] = (e for e in archive.infolist() if entry_name(e) == self.inside / name)
-                yield archive.open(entry)
+    def from_moodle(self) -> bool:
+        people = (person for source in self.sources for person in source.record.people)
+        return any("moodle" in dict(person.keys) for person in people)
 
 
-@dataclass(frozen=True)
-class Source:
-    """One submission."""
-
-    path: Path
-    inside: PurePosixPath
-
-    @property
-    def name(self) -> str:
-        return self.inside.name
-
-    @contextmanager
-    def on_disk(self) -> Iterator[Path]:
-        if self.path.is_dir():
-            yield self.path / self.inside
-            return
-        with tempfile.TemporaryDirectory(prefix="searchlab-") as folder:
-            archive, members = _index(self.path, len(self.inside.parts), os.getpid())
-            _unpack(archive, members[self.inside.parts], Path(folder))
-            yield Path(folder, self.inside)
-
-
-def find_class(path: Path, out: Path) -> Class:
+@contextmanager
+def open_class(path: Path, out: Path, config: Config, ours: Sequence[Path] = ()) -> Iterator[Class]:
+    """Its files can be read until the block ends. `out` and `ours` are nobody's submission."""
     if not path.exists():
         raise StaffError(f"{path} does not exist")
     if out.resolve() == path.resolve():
         raise StaffError("--out must be another folder than the submissions'")
-    try:
-        found = _listing(path, PurePosixPath(), out)
-        # An export, or a zipped folder of clones, is wrapped in one folder.
-        while len(found.sources) == len(found.folders) == 1 and METADATA not in found.files:
-            inner = _listing(path, found.inside / found.folders[0], out)
-            wrapper = path.is_file() or inner.inside.name.endswith("_export")
-            if METADATA not in inner.files and (_has_code(inner) or not wrapper):
-                break
-            found = inner
-    except zipfile.BadZipFile:
-        raise StaffError(f"{path} is neither a folder nor a readable zip") from None
-    if _has_code(found):
-        raise StaffError(f"{path} looks like one submission: use searchlab grade")
-    if not found.sources:
-        raise StaffError(f"{path} holds no submissions: each must be a folder or a zip")
-    return found
+    with ExitStack() as cleanup:
+        finder = Finder(config, cleanup)
+        finder.collect(finder.top(path, [out, *ours]))
+        found = finder.found
+        if all(source.files is None for source in found.sources):
+            loose = "".join(f"\n  unplaced: {name}" for name in found.unplaced[:10])
+            raise StaffError(f"{path} holds no submissions: no folder, archive or code{loose}")
+        found.sources = sorted(_named_apart(found.sources), key=lambda source: source.name)
+        yield found
 
 
-def _has_code(found: Class) -> bool:
-    return not {"search.py", "eight_puzzle.py", "lab.py"}.isdisjoint(found.files)
+class Finder:
+    def __init__(self, config: Config, cleanup: ExitStack) -> None:
+        self.config, self.cleanup, self.found = config, cleanup, Class()
+        parts = [config.public_part(name) for name in (*config.given, *config.enabled)]
+        self.graded = {part.file for part in parts if part.file}
+        self.signs_of_work = {*self.graded, "lab.py", "test_.py"}
+
+    def top(self, path: Path, ours: Sequence[Path]) -> Node:
+        try:
+            top = open_folder(path, PurePosixPath(), self.cleanup, CLASS_BOUNDS)
+        except Refused as refusal:
+            raise StaffError(f"{path} is neither a folder nor a readable zip: {refusal}") from None
+        if path.is_dir():
+            top = self._without(top, path.resolve(), ours)
+            self._follow_links(top, path)
+        self.found.unplaced += [note for note in top.files.notes if "leads outside" in note]
+        entries = list(filter(wrappers.could_be_submission, top.children))
+        if not path.is_dir() and len(entries) == 1 and entries[0].is_folder:
+            inner = entries[0]  # a zip of a folder, unless it is a class of one
+            if len(top.children) == 1 and not wrappers.has_own_work(inner, self.signs_of_work):
+                return inner
+        loose = {node.name.lower() for node in entries if not node.is_folder}
+        others = [n for n in entries if n.is_folder and wrappers.has_own_work(n, self.graded)]
+        names = {node.name for node in top.children}
+        is_download = METADATA in names or wrappers.pieces_in(top.children)
+        if (
+            loose & self.signs_of_work
+            and ("lab.py" in loose or len(others) < 2)
+            and not is_download
+        ):
+            raise StaffError(f"{path} looks like one submission: use searchlab grade")
+        return top
+
+    def collect(self, folder: Node, nesting: int = 0) -> None:
+        pieces = wrappers.pieces_in(folder.children)
+        students: dict[tuple[str, str], list[tuple[Piece, Node]]] = defaultdict(list)
+        records: dict[str, Record] | None = None
+        entries = []
+        for node in folder.children:
+            if piece := pieces.get(node.name):
+                students[piece.system, piece.id].append((piece, node))
+            elif node.name == METADATA and not node.is_folder and node.files.items:
+                records, warnings = read_metadata(node.files.items[0], self.config.late.enabled)
+                self.found.warnings += warnings
+            elif wrappers.could_be_submission(node) and node.name not in self.signs_of_work:
+                entries.append(node)
+            else:
+                self.found.unplaced.append(str(node.path))
+        self.found.sources += [from_pieces(each, self.graded) for each in students.values()]
+
+        doubtful = [
+            n for n in entries if not (SUBMISSION.fullmatch(n.name) or n.name in (records or ()))
+        ]
+        nested = wrappers.find_wrappers(doubtful, self.signs_of_work)
+        entered = {node for node in nested if self._enter(node, nesting)}
+        sources = [from_entry(node, self.graded) for node in entries if node not in entered]
+        self.found.sources += sources if records is None else self._listed(sources, records, folder)
+
+    def _enter(self, wrapper: Node, nesting: int) -> bool:
+        if wrapper.is_folder:
+            self.collect(wrapper, nesting)
+            return True
+        try:
+            inside = open_archive(wrapper, self.cleanup, CLASS_BOUNDS)
+        except Refused:
+            return False  # it gets a row that says why
+        if nesting < MAX_ZIP_NESTING:
+            self.collect(inside, nesting + 1)
+        return nesting < MAX_ZIP_NESTING
+
+    def _listed(
+        self, sources: list[Source], records: dict[str, Record], folder: Node
+    ) -> list[Source]:
+        """Give each submission of an export its record, and each record a submission."""
+        listed, unused = [], dict(records)
+        for source in sources:
+            key = source.name.partition(".")[0] if is_archive(source.name) else source.name
+            unused.pop(key, None)
+            listed.append(replace(source, record=records.get(key, Record())))
+        for problem, names in (
+            (
+                "has no readable entry for these, so their names are missing",
+                [source.name for source in listed if not source.record.people],
+            ),
+            ("lists these, but their files are not there", list(unused)),
+        ):
+            if names:
+                self.found.warnings.append(f"{METADATA} {problem}: {', '.join(sorted(names))}")
+        return listed + [Source(name, folder.path / name, None, r) for name, r in unused.items()]
+
+    @staticmethod
+    def _without(top: Node, folder: Path, ours: Sequence[Path]) -> Node:
+        inside = [p.resolve() for p in ours if p.resolve().is_relative_to(folder)]
+        skipped = [PurePosixPath(path.relative_to(folder)) for path in inside]
+        if not skipped:
+            return top
+
+        def kept(path: PurePosixPath) -> bool:
+            return not any(path.parts[: len(each.parts)] == each.parts for each in skipped)
+
+        files = top.files.split(lambda path: (0, path) if kept(path) else None).get(0, Upload())
+        folders = {f for f in top.folders if kept(f) and not any(f in s.parents for s in skipped)}
+        return Node(top.path, True, files, folders)
+
+    def _follow_links(self, top: Node, folder: Path) -> None:
+        """Links at the top are the staff's, to clones that lie elsewhere. Others are not read."""
+        for index, node in enumerate(top.children):
+            link = folder / node.name
+            if link.is_symlink() and link.is_dir() and not is_clutter(node.name):
+                top.children[index] = open_folder(link, node.path, self.cleanup, CLASS_BOUNDS)
 
 
-def _listing(path: Path, inside: PurePosixPath, out: Path) -> Class:
-    if path.is_dir():
-        children = (path / inside).iterdir()
-        kinds = {
-            c.name: c.is_dir() for c in children if not out.resolve().is_relative_to(c.resolve())
-        }
-    else:
-        with zipfile.ZipFile(path) as archive:
-            names = [(entry_name(entry), entry.is_dir()) for entry in archive.infolist()]
-        depth = len(inside.parts)
-        kinds = {
-            name.parts[depth]: folder or len(name.parts) > depth + 1
-            for name, folder in names
-            if inside in name.parents and not name.is_absolute()
-        }
-    wanted = sorted(name for name in kinds if not is_clutter(name))
-    return Class(path, inside, [n for n in wanted if kinds[n]], [n for n in wanted if not kinds[n]])
-
-
-@cache
-def _index(
-    path: Path, depth: int, pid: int
-) -> tuple[zipfile.ZipFile, dict[tuple[str, ...], list[zipfile.ZipInfo]]]:
-    """Open the zip once in each process, and group its entries by submission."""
-    archive, members = zipfile.ZipFile(path), defaultdict(list)
-    for entry in archive.infolist():
-        parts = entry_name(entry).parts
-        hidden = ".." in parts or any(map(is_clutter, parts[depth:]))
-        if not (hidden or stat.S_ISLNK(entry.external_attr >> 16)):
-            members[parts[:depth]].append(entry)
-    return archive, members
-
-
-def _unpack(archive: zipfile.ZipFile, entries: list[zipfile.ZipInfo], folder: Path) -> None:
-    """Write one submission. A file over its limit is cut just past it, for intake to refuse."""
-    room = 2 * MAX_ZIP_BYTES
-    entries = sorted(entries, key=lambda e: (not e.filename.endswith(".py"), e.file_size))
-    for entry in entries[:MAX_ENTRIES]:
-        target = folder.joinpath(*entry_name(entry).parts)
-        limit = MAX_ZIP_BYTES if target.suffix.lower() == ".zip" else MAX_FILE_BYTES
-        size = min(entry.file_size, limit + 1)
-        if entry.compress_type not in READABLE:
-            raise ValueError(f"{entry.filename} uses an unusual compression")
-        if size <= room and len(entry_name(entry).parts) <= 2 * MAX_DEPTH:
-            room -= size
-            with suppress(FileExistsError, NotADirectoryError, IsADirectoryError):
-                (target if entry.is_dir() else target.parent).mkdir(parents=True, exist_ok=True)
-                with archive.open(entry) as stream:
-                    target.write_bytes(stream.read(size))
+def _named_apart(sources: Sequence[Source]) -> Iterator[Source]:
+    """Give each a name that no other has, even on a disk that ignores case."""
+    uses = Counter(source.name.casefold() for source in sources)
+    taken: Counter[str] = Counter()
+    for source in sources:
+        name = source.name
+        if uses[name.casefold()] > 1:
+            name = "_".join([*source.path.parent.parts[-1:], name])
+        name = name.encode(errors="replace")[:MAX_NAME_BYTES].decode(errors="ignore")
+        while (count := taken[name.casefold()]) > 0:
+            taken[name.casefold()] += 1
+            name = f"{name}~{count + 1}"
+        taken[name.casefold()] += 1
+        yield replace(source, name=name)

@@ -1,0 +1,51 @@
+"""Finds the reasons for which the staff should look at a submission before its mark goes out."""
+
+from __future__ import annotations
+
+from contextlib import closing
+
+from autograder.batch.marks import Concern
+from autograder.grading import Result
+from support.checks.trouble import HANGS
+from support.checks.uploads.items import Refused
+from support.checks.uploads.listing import MAX_ZIP_BYTES, Upload
+
+OUT_OF_TIME = {*HANGS, "deadline"}
+NOTHING_THERE = {"not-written", "no-file", "no-tests"}
+
+
+def unreadable(upload: Upload) -> str:
+    """Say what cannot be opened or read in an upload, if anything."""
+    with closing(upload):
+        while upload.open_zips():
+            pass
+        problems, room = list(upload.notes), MAX_ZIP_BYTES
+        for item in upload.items:
+            try:
+                if (room := room - item.size) >= 0:
+                    item.read()
+            except Refused as refusal:
+                problems.append(str(refusal))
+    return "; ".join(problem.rstrip(".") for problem in problems[:3])
+
+
+def about(
+    result: Result, absent: list[str], found_none: bool, unreadable: str
+) -> tuple[Concern, ...]:
+    """`absent` says why, for each graded file that is not there."""
+    found = [Concern("unreadable", f"{unreadable}.")] if unreadable else []
+    diagnoses = {entry.verdict.diagnosis for entry in result.entries} - {None}
+    if absent and found_none:
+        found.append(Concern("empty", f"No graded file was found. {absent[0]}"))
+    elif absent:
+        found.append(Concern("missing file", " ".join(absent)))
+    elif not result.score and diagnoses and diagnoses <= NOTHING_THERE:
+        found.append(Concern("empty", "Nothing is written yet. Is it the untouched handout?"))
+    hanging = {
+        name.split()[0]: None
+        for name, judged in result.judged.items()
+        if any(verdict and verdict.diagnosis in OUT_OF_TIME for verdict in judged.verdicts)
+    }
+    if hanging:
+        found.append(Concern("hanging", f"It ran out of time in {', '.join(hanging)}."))
+    return tuple(found)

@@ -1,0 +1,114 @@
+"""Hashes all that a round's verdicts depend on, which is never points, weights or late policy."""
+
+from __future__ import annotations
+
+import hashlib
+import re
+import sys
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from autograder import ROOT
+from autograder.course.config import Config
+from autograder.grading import rounds
+from autograder.release.stencil import read_folder, starter_files
+from support.checks.student import Submission
+
+NOT_USED_IN_GRADING = ("autograder/batch/", "autograder/handout/", "autograder/manual/")
+IN_A_PART = re.compile(r"(?:autograder|support/checks)/parts/(?!__init__)(\w+)")
+NAMES_A_PART = re.compile(rb"\bparts[./](\w+)|\bparts import (\([^)]*\)|.*)")
+ENGINE = ""  # in place of a part's name, for the code that all of them use
+
+
+@dataclass(frozen=True)
+class RoundPrint:
+    """The grader's side of one round."""
+
+    inputs: str
+    file: str
+    uses_submitters: bool
+
+
+def fingerprints(
+    prints: Mapping[str, RoundPrint],
+    submission: Submission,
+    hashes: Mapping[str, str],
+    submitters: Sequence[str],
+) -> dict[str, str]:
+    """Add to each round what intake made of an upload, which has no dates, .git or caches."""
+    files = digest(sorted(hashes.items()))
+    return {
+        name: digest(
+            step.inputs,
+            files,
+            submission.files.get(step.file),
+            submission.absent.get(step.file),
+            sorted(submitters) if step.uses_submitters else None,
+        )
+        for name, step in prints.items()
+    }
+
+
+def round_prints(config: Config) -> dict[str, RoundPrint]:
+    code, prints = _code_by_part(config), {}
+    common = digest(code[ENGINE], config.limits, config.slip_policy.wanted, sys.version_info[:2])
+    for step in rounds(config, config.enabled):
+        part, used = config.staff_part(step.part), _parts_used(step.part, code, config)
+        settings = config.settings(step.part, step.seed is not None)
+        inputs = digest(
+            common,
+            [code[name] for name in sorted(used)],
+            step.seed if part.uses_seed else None,
+            settings.cases,
+            settings.mutants,
+            None if part.file else (sorted(config.enabled), sorted(starter_files(config).items())),
+        )
+        uses_submitters = any(b"submitters" in text for n in used for text in code[n].values())
+        prints[step.name] = RoundPrint(inputs, part.file or "", uses_submitters)
+    return prints
+
+
+def handed_out(config: Config) -> set[str]:
+    """Hash the files that intake adds to a submission, or that came back as they were."""
+    graded = {config.public_part(name).file for name in config.enabled}
+    return {_hash(data) for name, data in starter_files(config).items() if name not in graded}
+
+
+def own_files(folder: Path, handout: Collection[str]) -> dict[str, str]:
+    """Return the hash of each file in `folder` that is not one of those."""
+    paths = (path for path in folder.rglob("*") if path.is_file())
+    hashes = {path.relative_to(folder).as_posix(): _hash(path.read_bytes()) for path in paths}
+    return {name: each for name, each in hashes.items() if each not in handout}
+
+
+def _code_by_part(config: Config) -> dict[str, dict[str, bytes]]:
+    code: dict[str, dict[str, bytes]] = defaultdict(dict)
+    for folder in ("autograder", "solution", "support"):
+        for name, data in sorted(read_folder(ROOT / folder).items()):
+            if not (path := f"{folder}/{name}").startswith(NOT_USED_IN_GRADING):
+                code[part[1] if (part := IN_A_PART.match(path)) else ENGINE][path] = data
+    for name in config.parts:
+        if own := config.own_folder(name):
+            code[name] |= sorted(read_folder(own).items())
+    return code
+
+
+def _parts_used(name: str, code: dict[str, dict[str, bytes]], config: Config) -> set[str]:
+    """Follow a part to those that it needs or its code names, and so on."""
+    used = [name, *config.staff_part(name).needs]
+    for each in used:
+        for text in code.get(each, {}).values():
+            mentions = b" ".join(b" ".join(groups) for groups in NAMES_A_PART.findall(text))
+            words = re.findall(r"\w+", mentions.decode(errors="replace"))
+            used += code.keys() & set(words) - set(used)
+    return set(used)
+
+
+def digest(*values: object) -> str:
+    return _hash(ascii(values).encode())
+
+
+def _hash(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:32]

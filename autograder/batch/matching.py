@@ -1,0 +1,65 @@
+"""Matches submissions to the lines of a roster, by id and never by name."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+
+from autograder.batch.people import Key, Person, keys, loosely
+from autograder.batch.roster import Line
+from support.checks.uploads.archives import TAR_SUFFIXES, UNSUPPORTED_SUFFIXES
+
+SUFFIXES = (".zip", ".py", ".ipynb", ".git", *TAR_SUFFIXES, *UNSUPPORTED_SUFFIXES)
+SHARED_KINDS = ("account", "group")  # of id, which all of a team may have
+
+
+class Ambiguous(Exception):
+    """The ids of one person lead to more than one."""
+
+
+class Index:
+    def __init__(self, lines: Iterable[Line]) -> None:
+        self.exact: dict[Key, list[Line]] = defaultdict(list)
+        self.loose: dict[Key, list[Line]] = defaultdict(list)
+        for line in lines:
+            for key in line.person.keys:
+                self.exact[key].append(line)
+                self.loose[loosely(key)].append(line)
+
+    def find(self, person: Person) -> list[Line]:
+        """Return the lines of one person or one team. Someone in two sections has two."""
+        by_kind = {key[0]: lines for key in person.keys if (lines := self._lines(key))}
+        if "group" in by_kind and "moodle" in by_kind:
+            # The number after a group's name may be the group's, and by chance a participant's.
+            return by_kind["group"]
+        own = {line.row: line for k, ls in by_kind.items() if k not in SHARED_KINDS for line in ls}
+        if len({(line.person.sid, line.person.email) for line in own.values()}) > 1:
+            raise Ambiguous(" and ".join(own[row].person.label for row in sorted(own)))
+        return list(own.values()) or by_kind.get("account") or by_kind.get("group", [])
+
+    def people_of_clones(self, names: Sequence[str]) -> dict[str, Person]:
+        """Read names such as hw1-ann-lee, which have an account or an id after a prefix.
+
+        The prefix is the one that fits the most names, so that this is not taken for lee's.
+        """
+        readings = {name: dict(self._readings(name)) for name in names}
+        votes = Counter(prefix for each in readings.values() for prefix in each if prefix)
+        usual = min(votes, key=lambda prefix: (-votes[prefix], len(prefix)), default="")
+        people = {name: each.get(usual) or each.get("") for name, each in readings.items()}
+        return {name: person for name, person in people.items() if person}
+
+    def _readings(self, name: str) -> Iterable[tuple[str, Person]]:
+        name = name.casefold()
+        name = name.removesuffix(next((end for end in SUFFIXES if name.endswith(end)), ""))
+        for start in (0, *(index + 1 for index, letter in enumerate(name) if letter in "-_ ")):
+            rest = name[start:]
+            # In hw1-ann-2, the 2 is more likely a second copy than an id.
+            for key in sorted(
+                keys(account=rest, email=rest, sid=rest * (len(rest) > 2 or not start))
+            ):
+                if self._lines(key):
+                    yield name[:start], Person(keys=frozenset([key]))
+                    break
+
+    def _lines(self, key: Key) -> list[Line]:
+        return self.exact.get(key) or self.loose.get(loosely(key), [])

@@ -1,0 +1,93 @@
+"""The folder that a run writes: its names, and which of its files may be replaced."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Collection, Iterable
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+from autograder.batch import gradebook
+from autograder.batch.marks import Mark
+from autograder.outputs import OutputFolder
+
+GRADEBOOK, REPORT, MARKS, FEEDBACK_ZIP = "gradebook.csv", "report.html", "marks.csv", "feedback.zip"
+UNFINISHED = "UNFINISHED.txt"
+UNFINISHED_TEXT = f"""\
+A run of searchlab batch began here and has not finished. The files in results/ and feedback/ may be
+newer than {GRADEBOOK}, {MARKS}, {FEEDBACK_ZIP} and {REPORT}, so hand none of them out.
+Run the command again. It goes on where it stopped, and removes this file.
+"""
+
+
+def result_name(submission: str) -> str:
+    return f"results/{submission}.json"
+
+
+def feedback_name(submission: str) -> str:
+    return f"feedback/{submission}.html"
+
+
+def begin(folder: Path, names: Collection[str], force: bool) -> OutputFolder:
+    """Refuse if any of `names` is not ours to replace. Otherwise mark the folder as unfinished."""
+    out = OutputFolder(folder, "batch", force, partial(_from_first_release, folder))
+    damaged = [name for name in names if name in out.hashes and _is_damaged_result(folder, name)]
+    out.check({*names, UNFINISHED} - {*damaged})
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    out.write(UNFINISHED, UNFINISHED_TEXT)
+    for name in ("results", "feedback"):
+        (folder / name).mkdir(mode=0o700, exist_ok=True)
+    for name in damaged:
+        (folder / name).unlink()
+    # Files from before there was a manifest go into it now, while they still agree.
+    for name in (GRADEBOOK, REPORT, *_listed(folder, "results")):
+        if name not in out.hashes and out.is_ours(name):
+            out.write(name, (folder / name).read_bytes())
+    return out
+
+
+def left_behind(out: OutputFolder, keep: Collection[str]) -> list[str]:
+    """Name the files of earlier runs that will stay although they are stale: they were edited."""
+    stale = (name for name in out.hashes.keys() - keep if (out.folder / name).is_file())
+    return sorted(name for name in stale if name != UNFINISHED and not out.is_ours(name))
+
+
+def _listed(folder: Path, inner: str) -> Iterable[str]:
+    return (f"{inner}/{path.name}" for path in (folder / inner).iterdir())
+
+
+def _is_damaged_result(folder: Path, name: str) -> bool:
+    if name.startswith("results/") and (folder / name).is_file():
+        try:
+            json.loads((folder / name).read_bytes())
+        except ValueError:
+            return True
+    return False
+
+
+def _from_first_release(folder: Path, name: str, content: bytes) -> bool:
+    """That release kept no manifest, so its files are known by what they hold."""
+    with suppress(OSError, ValueError, LookupError, TypeError):
+        if name == REPORT:
+            return b": the class</title>" in content and b"export's</h2>" in content
+        if name == GRADEBOOK:
+            return _agrees_with_results(folder, content)
+        return name.startswith("results/") and "fingerprint" in json.loads(content)["extra_data"]
+    return False
+
+
+def _agrees_with_results(folder: Path, content: bytes) -> bool:
+    headings, lines = gradebook.read(content)
+    if (*headings[:5], *headings[-2:]) != (*gradebook.BEFORE_PARTS, *gradebook.AFTER_PARTS[:2]):
+        return False
+    for line in lines:
+        figures = [line["score"], *(line[part] for part in headings[5:-2])]
+        expected = [""] * len(figures)
+        if not line["error"]:
+            name = gradebook.from_text(line["submission"])
+            mark = Mark.of(name, json.loads((folder / result_name(name)).read_bytes()))
+            expected = [f"{x:g}" for x in (mark.score, *(mark.parts[p] for p in headings[5:-2]))]
+        if figures != expected:
+            return False
+    return bool(lines)

@@ -1,0 +1,79 @@
+"""What the tests of `searchlab batch` share."""
+
+import csv
+import io
+import os
+import tarfile
+from contextlib import redirect_stderr, redirect_stdout
+from dataclasses import dataclass
+from html import unescape
+from pathlib import Path
+from re import DOTALL, search, sub
+
+from autograder.batch import job
+from autograder.cli import main
+from toolkit import config_text, solution, switch_off, write
+
+SEARCH = solution("search.py")
+ONLY_BFS = ("dfs", "astar", "puzzle", "table", "tests")
+UNWRITTEN = "def bfs(problem):\n    raise NotImplementedError\n"
+RAISES = "def bfs(problem):\n    return 1 / 0\n"
+BREAKS_US = "# the grader fails on this\n"
+LATE_RULE = ("[late]\nenabled = false", "[late]\nenabled = true")
+
+
+@dataclass
+class Run:
+    status: int
+    output: str
+    out: Path
+
+    def text(self, name):
+        return (self.out / name).read_text("utf-8-sig")
+
+    def table(self, name="gradebook.csv"):
+        return list(csv.DictReader(io.StringIO(self.text(name))))
+
+    def column(self, *headings, name="gradebook.csv"):
+        cells = [tuple(row[heading] for heading in headings) for row in self.table(name)]
+        return cells if len(headings) > 1 else [cell for (cell,) in cells]
+
+    def section(self, id):
+        """The words of one section of the report."""
+        html = search(f'<section id="{id}">(.*?)</section>', self.text("report.html"), DOTALL)[1]
+        return words(html)
+
+
+def words(html):
+    return " ".join(unescape(sub("<[^>]*>", " ", html)).split())
+
+
+def batch(folder, path, *options, edits=(), off=ONLY_BFS):
+    """Run the command, with `folder`/out as its output."""
+    write(folder, {"a.toml": config_text(*switch_off(*off), *edits)})
+    command = ["batch", str(folder / path), f"--out={folder}/out", f"--config={folder}/a.toml"]
+    with redirect_stdout(output := io.StringIO()), redirect_stderr(output):
+        status = main([*command, *map(str, options)])
+    return Run(status, output.getvalue(), folder / "out")
+
+
+def fail_on_marked_submissions(monkeypatch):
+    """End the grading process of each submission that has BREAKS_US in a file."""
+    grade = job.grade
+
+    def fragile(upload, *arguments, **options):
+        marked = any(BREAKS_US.encode() in item.read() for item in upload.items)
+        return os._exit(9) if marked else grade(upload, *arguments, **options)
+
+    monkeypatch.setattr(job, "grade", fragile)
+
+
+def tarred(files):
+    buffer = io.BytesIO()
+    with tarfile.open(fileobj=buffer, mode="w:gz") as archive:
+        for name, content in files.items():
+            data = content.encode() if isinstance(content, str) else content
+            member = tarfile.TarInfo(name)
+            member.size = len(data)
+            archive.addfile(member, io.BytesIO(data))
+    return buffer.getvalue()
