@@ -1,0 +1,97 @@
+"""Makes the stored fifteen-puzzle boards. It is not run during a grade.
+
+On a board that was scrambled at random, every usual heuristic is well below the truth, and a small
+overestimate would go unnoticed. So there are also tight boards, picked to leave no such room.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from itertools import combinations
+
+import numpy as np
+
+from autograder.parts.heuristics.solver import GOAL, Array, distance, lower_bound, successors
+
+NEAR = 8  # every board within so many moves is public
+RANDOM_LENGTHS, SCRAMBLES = range(30, 50), 200  # of each length
+TIGHT_LENGTHS = range(NEAR + 1, 55)
+BEAM, BEST = 5000, 20  # boards of each length: those that walk on, and those that are stored
+
+Boards = dict[str, int]  # each with its distance
+Score = Callable[[Array], Array]
+
+
+def stored_boards() -> tuple[dict[str, Boards], dict[str, Boards]]:
+    """Return the public boards and the secret ones, by kind."""
+    rng = np.random.default_rng(15)
+    scores = manhattan, with_every_conflict, lower_bound
+    scrambled = _halves((_random_walk(n, rng), n) for n in RANDOM_LENGTHS for _ in range(SCRAMBLES))
+    tight = _halves(walk for score in scores for walk in _tight_walks(score, rng))
+    return (
+        {"near": _near_boards(), "scrambled": scrambled[0], "tight": tight[0]},
+        {"scrambled": scrambled[1], "tight": tight[1]},
+    )
+
+
+def _halves(walks: Iterable[tuple[Array, int]]) -> tuple[Boards, Boards]:
+    """Deal the boards out in order, so that the halves give a heuristic almost the same figure."""
+    solved = {
+        (distance(board, length), with_every_conflict(board[None]).item(), _text(board))
+        for board, length in walks
+    }
+    in_order = [(text, moves) for moves, _, text in sorted(solved) if moves > NEAR]
+    return dict(in_order[::2]), dict(in_order[1::2])
+
+
+def manhattan(boards: Array) -> Array:
+    gaps = abs(boards // 4 - GOAL // 4) + abs(boards % 4 - GOAL % 4)
+    total: Array = gaps[:, 1:].sum(axis=1)
+    return total
+
+
+def with_every_conflict(boards: Array) -> Array:
+    """Charge two moves for each reversed pair in a line, which is too much if three are."""
+    total = manhattan(boards)
+    for lines, homes in ((boards // 4, GOAL[0] // 4), (boards % 4, GOAL[0] % 4)):
+        for one, other in combinations(range(1, 16), 2):
+            if homes[one] == homes[other]:
+                in_line = (lines[:, one] == homes[one]) & (lines[:, other] == homes[one])
+                total += 2 * (in_line & (boards[:, one] > boards[:, other]))
+    return total
+
+
+def _near_boards() -> Boards:
+    found: Boards = {}
+    boards, last_tiles = GOAL, np.zeros(1, dtype=np.int8)
+    for moves in range(NEAR + 1):
+        found |= {text: moves for text in map(_text, boards) if text not in found}
+        boards, last_tiles = successors(boards, last_tiles)
+    return found
+
+
+def _random_walk(length: int, rng: np.random.Generator) -> Array:
+    boards, last_tiles = GOAL, np.zeros(1, dtype=np.int8)
+    for _ in range(length):
+        boards, last_tiles = successors(boards, last_tiles)
+        chosen = rng.integers(len(boards), size=1)
+        boards, last_tiles = boards[chosen], last_tiles[chosen]
+    board: Array = boards[0]
+    return board
+
+
+def _tight_walks(score: Score, rng: np.random.Generator) -> Iterator[tuple[Array, int]]:
+    """Walk away from the goal, keep the boards that score highest, and yield the best of them."""
+    boards, last_tiles = GOAL, np.zeros(1, dtype=np.int8)
+    for length in range(1, TIGHT_LENGTHS.stop):
+        boards, last_tiles = successors(boards, last_tiles)
+        distinct = rng.permutation(np.unique(boards, axis=0, return_index=True)[1])
+        best = distinct[np.argsort(-score(boards[distinct]), kind="stable")[:BEAM]]
+        boards, last_tiles = boards[best], last_tiles[best]
+        if length in TIGHT_LENGTHS:
+            yield from ((board, length) for board in boards[:BEST])
+
+
+def _text(board: Array) -> str:
+    """Write the tiles row by row, as hexadecimal digits."""
+    return "".join(f"{tile:x}" for tile in np.argsort(board))

@@ -1,0 +1,121 @@
+"""Gets a heuristic's estimates for states of known distance, and finds those that are too high."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal, NamedTuple
+
+from support.audit import TOLERANCE
+from support.checks.student import Outcome, StudentCode
+from support.checks.task import Task
+from support.checks.trouble import HANGS, Trouble
+from support.checks.verdict import Verdict
+
+BATCH = 65_000  # states, so that a reply fits however many digits its numbers have
+
+MISTAKES = {
+    "goal-overestimated": "The heuristic is above 0 at a goal.",
+    "not-admissible": "The heuristic overestimates.",
+    "stale-table": "The heuristic overestimates because of what it kept from an earlier call.",
+}
+
+
+class Case(NamedTuple):
+    state: str  # all that the worker is told
+    distance: int
+    measure: Literal["public", "unseen", None] = None  # the figure for strength that it counts in
+
+
+Estimates = list[tuple[Case, float]]
+
+
+@dataclass(frozen=True)
+class Heuristic:
+    """One of the functions that students write."""
+
+    name: str
+    task: Task
+    show: Callable[[str], str]  # a state, and the call that asks about it
+    size: Callable[[Case], tuple[int, ...]]  # the least is the easiest to check by hand
+    hint: str  # for an overestimate
+
+
+def ask(
+    student: StudentCode, heuristic: Heuristic, cases: Sequence[Case], call_share: float
+) -> Estimates | Verdict:
+    """Return each case with its estimate, or the verdict if one gets none.
+
+    A call may take `call_share` of case_seconds on average, besides the time for tables.
+    """
+    limits = student.limits
+    batches = [cases[first : first + BATCH] for first in range(0, len(cases), BATCH)]
+    inputs = [
+        {"states": [case.state for case in batch], "table_seconds": limits.import_seconds}
+        for batch in batches
+    ]
+    scale = limits.import_seconds / limits.case_seconds + call_share * len(batches[0])
+    outcomes = student.run(heuristic.task, inputs, scale=scale)
+    estimates: Estimates = []
+    for batch, outcome in zip(batches, outcomes, strict=False):
+        if outcome.trouble:
+            budget = (
+                f"Tables may take {limits.import_seconds:g} s, and a call on states like this one "
+                f"{1000 * call_share * limits.case_seconds:g} ms on average."
+            )
+            return _stopped(heuristic, batch, outcome, outcome.trouble, budget)
+        if len(outcome.seen["estimates"]) != len(batch):
+            return Verdict.troubled(Trouble("garbled", "it was not one estimate for each state"))
+        estimates += zip(batch, outcome.seen["estimates"], strict=True)
+    return estimates
+
+
+def _stopped(
+    heuristic: Heuristic, batch: Sequence[Case], outcome: Outcome, trouble: Trouble, budget: str
+) -> Verdict:
+    answered = outcome.seen["estimates"]
+    if answered is None or len(answered) >= len(batch) or trouble.kind == "not-written":
+        return Verdict.troubled(trouble)
+    verdict = Verdict.troubled(trouble, heuristic.show(batch[len(answered)].state))
+    text = f"{verdict.text}\n\n{budget}" if trouble.kind in HANGS else verdict.text
+    return replace(verdict, text=text, printed=outcome.printed)
+
+
+def overestimate(
+    student: StudentCode, heuristic: Heuristic, estimates: Estimates
+) -> Verdict | None:
+    """Show the smallest state whose estimate is too high, if there is one."""
+    too_high = [(case, value) for case, value in estimates if _too_high(case, value)]
+    if not too_high:
+        return None
+    case, value = min(too_high, key=lambda pair: (heuristic.size(pair[0]), pair[0].state))
+    alone = _estimate_alone(student, heuristic, case)
+    if alone is not None and not _too_high(case, alone):
+        diagnosis = "stale-table"
+        hint = (
+            f"Asked about this state alone, it says {alone:.12g}, so its answer depends on earlier "
+            "calls or on chance. Is a table for one maze or goal used again for another?"
+        )
+    elif case.distance == 0:
+        diagnosis, hint = "goal-overestimated", "This is a goal: nothing is left to pay."
+    else:
+        diagnosis, hint = "not-admissible", heuristic.hint
+    text = (
+        f"{heuristic.show(case.state)}\n\n"
+        f"  your estimate  {value:.12g}\n"
+        f"  fewest moves   {case.distance}\n\n"
+        f"{heuristic.name} is not admissible, so it earns nothing. It is too high on "
+        f"{len(too_high):,} of the {len(estimates):,} states tried, and this is the smallest.\n"
+        f"{hint}"
+    )
+    return Verdict(0, text, diagnosis)
+
+
+def _too_high(case: Case, value: float) -> bool:
+    return value > case.distance + TOLERANCE
+
+
+def _estimate_alone(student: StudentCode, heuristic: Heuristic, case: Case) -> float | None:
+    student.close()  # where there is no fork, the worker still holds the earlier calls' tables
+    estimates = ask(student, heuristic, [case], call_share=1)
+    return None if isinstance(estimates, Verdict) else estimates[0][1]

@@ -1,0 +1,106 @@
+"""The boards on which puzzle_heuristic is tried, and its tiers."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Sequence
+from functools import cache
+from math import isqrt
+from pathlib import Path
+from random import Random
+from typing import Literal
+
+from support import grids
+from support.boards import GOAL, as_board
+from support.checks.parts.heuristics import auditing, strength
+from support.checks.parts.heuristics.auditing import Case, Estimates, Heuristic
+from support.checks.parts.heuristics.strength import Scale, Tier
+from support.checks.parts.heuristics.task import ESTIMATE_BOARDS, GOALS, tiles_of
+from support.checks.student import StudentCode
+from support.checks.verdict import Verdict
+from support.distances import distances
+
+BOARDS = Path(__file__).with_name("boards.json")
+MEASURED_FROM = 25  # moves: no table of all the boards so far from the goal fits in memory
+CALL_SHARES = {9: 0.0003, 16: 0.002}  # of case_seconds, by the number of squares
+
+SCALE = Scale(
+    tiers=(
+        Tier(25, 0.1, "tiles out of place"),
+        Tier(65, 0.4, "Manhattan distance"),
+        Tier(71.5, 0.65, "linear conflicts in rows alone"),
+        Tier(73, 0.9, "linear conflicts"),
+        Tier(75.5, 1, "pattern databases, with well-chosen groups"),
+    ),
+    margin=1,
+)
+
+
+def judge(student: StudentCode, unseen: Sequence[Case]) -> tuple[Verdict, Verdict]:
+    estimates: Estimates = []
+    for squares in (16, 9):  # the few before the many
+        cases = _fifteen_puzzle(unseen) if squares == 16 else eight_puzzle()
+        answers = auditing.ask(student, HEURISTIC, cases, CALL_SHARES[squares])
+        if isinstance(answers, Verdict):
+            return answers, answers
+        estimates += answers
+    if verdict := auditing.overestimate(student, HEURISTIC, estimates):
+        return verdict, verdict
+    return strength.judge(HEURISTIC.name, SCALE, estimates)
+
+
+def stored_cases(file: Path, measure: Literal["public", "unseen"]) -> list[Case]:
+    stored: dict[str, dict[str, int]] = json.loads(file.read_text(encoding="utf-8"))
+    return [
+        Case(board, moves, measure if kind == "scrambled" and moves >= MEASURED_FROM else None)
+        for kind, boards in stored.items()
+        for board, moves in boards.items()
+    ]
+
+
+def _fifteen_puzzle(unseen: Sequence[Case]) -> list[Case]:
+    """The nearest boards come first, to show an error on. No other's place tells its distance."""
+    cases = [*stored_cases(BOARDS, "public"), *unseen]
+    Random(repr(unseen)).shuffle(cases)
+    return sorted(cases, key=lambda case: min(case.distance, 3))
+
+
+@cache
+def eight_puzzle() -> list[Case]:
+    """Return every board that can reach the goal."""
+    return [
+        Case(board, int(moves)) for board, moves in distances(_Slides(), [as_board(GOAL)]).items()
+    ]
+
+
+class _Slides(dict[str, dict[str, float]]):
+    """The eight puzzle's edges, which are too many to keep."""
+
+    BESIDE = tuple(
+        [3 * r + c for r, c in grids.moves([[1] * 3] * 3, divmod(square, 3), False)]
+        for square in range(9)
+    )
+
+    def __missing__(self, board: str) -> dict[str, float]:
+        tiles = [board[square] for square in self.BESIDE[board.index("0")]]
+        return {board.replace(t, "_").replace("0", t).replace("_", "0"): 1 for t in tiles}
+
+
+def _show(board: str) -> str:
+    tiles, goal, width = tiles_of(board), GOALS[len(board)], isqrt(len(board))
+
+    def row(of: Sequence[int], first: int) -> str:
+        return "".join(f"{tile or '_':>3}" for tile in of[first : first + width])
+
+    rows = [f" {row(tiles, first)}    {row(goal, first)}" for first in range(0, len(board), width)]
+    heading = f"  {'tiles':{3 * width + 4}}goal"
+    return "\n".join([heading, *rows, "", f"  puzzle_heuristic({tiles},", f"{'':19}{goal})"])
+
+
+HEURISTIC = Heuristic(
+    "puzzle_heuristic",
+    ESTIMATE_BOARDS,
+    _show,
+    size=lambda case: (len(case.state), case.distance),
+    hint="Solve this board, and match each move to what you charged. Is one charged for twice?",
+)
