@@ -7,10 +7,11 @@ from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 from support.audit import TOLERANCE
+from support.checks.report import paragraph
 from support.checks.student import Outcome, StudentCode
 from support.checks.task import Task
 from support.checks.trouble import HANGS, Trouble
-from support.checks.verdict import Verdict
+from support.checks.verdict import NOT_RUNNABLE, Verdict
 
 BATCH = 65_000  # states, so that a reply fits however many digits its numbers have
 
@@ -74,7 +75,7 @@ def _stopped(
     heuristic: Heuristic, batch: Sequence[Case], outcome: Outcome, trouble: Trouble, budget: str
 ) -> Verdict:
     answered = outcome.seen["estimates"]
-    if answered is None or len(answered) >= len(batch) or trouble.kind == "not-written":
+    if answered is None or len(answered) >= len(batch) or trouble.kind in NOT_RUNNABLE:
         return Verdict.troubled(trouble)
     verdict = Verdict.troubled(trouble, heuristic.show(batch[len(answered)].state))
     text = f"{verdict.text}\n\n{budget}" if trouble.kind in HANGS else verdict.text
@@ -100,13 +101,15 @@ def overestimate(
         diagnosis, hint = "goal-overestimated", "This is a goal: nothing is left to pay."
     else:
         diagnosis, hint = "not-admissible", heuristic.hint
+    summary = (
+        f"{heuristic.name} is not admissible, so it earns nothing. It is too high on "
+        f"{len(too_high):,} of the {len(estimates):,} states tried, and this is the smallest."
+    )
     text = (
         f"{heuristic.show(case.state)}\n\n"
         f"  your estimate  {value:.12g}\n"
         f"  fewest moves   {case.distance}\n\n"
-        f"{heuristic.name} is not admissible, so it earns nothing. It is too high on "
-        f"{len(too_high):,} of the {len(estimates):,} states tried, and this is the smallest.\n"
-        f"{hint}"
+        f"{paragraph(summary)}\n{paragraph(hint)}"
     )
     return Verdict(0, text, diagnosis)
 

@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from support.checks.parts.heuristics.auditing import Estimates
+from support.checks.report import paragraph
 from support.checks.verdict import Verdict
 
 MISTAKES = {
@@ -50,14 +51,13 @@ def judge(name: str, scale: Scale, estimates: Estimates) -> tuple[Verdict, Verdi
         note = f" That is on unseen states, which count since it is far below the public {figure}%."
         figure, diagnosis = unseen, "fitted-to-public-states"
     credit = max((tier.credit for tier in scale.tiers if figure >= tier.strength), default=0)
-    text = (
-        f"{_table(scale, figure)}\n\n"
-        f"{name} never overestimated, and its estimates add up to {figure:.1f}% of the true "
-        f"distances.{note}"
+    summary = (
+        f"{name} never overestimated. It adds up to {figure:.1f}% of the true distances.{note}"
     )
+    text = f"{_table(scale, figure)}\n\n{paragraph(summary)}"
     data = {"strength": figure}
     if credit == 0:
-        text += "\nThat guides a search no better than a constant. Which rule could you drop?"
+        text += "\nThat is below every tier, so it earns nothing. Which rule could you relax?"
         trivial = Verdict(0, text, diagnosis if note else "trivial-heuristic", data)
         return trivial, trivial
     if credit < 1:
