@@ -1,4 +1,4 @@
-"""Finds where the answers go in a file that staff mark, from the markers round the model answers."""
+"""Finds where answers go in a file that staff mark, from the markers round the model answers."""
 
 from __future__ import annotations
 
