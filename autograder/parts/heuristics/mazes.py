@@ -35,7 +35,7 @@ def random_mazes(rng: Random) -> dict[str, list[int]]:
 
 def true_distances(maze: str) -> list[int]:
     tour = _shortest_tours(_apart(maze))
-    return [int(tour(*cells_of(s, WALKER), frozenset(cells_of(s, DOT)))) for s in states(maze)]
+    return [int(tour(cells_of(s, WALKER)[0], frozenset(cells_of(s, DOT)))) for s in states(maze)]
 
 
 def _shortest_tours(apart: Apart) -> Callable[[Cell, frozenset[Cell]], float]:

@@ -11,7 +11,14 @@ from itertools import combinations
 
 import numpy as np
 
-from autograder.parts.heuristics.solver import GOAL, Array, distance, lower_bound, successors
+from autograder.parts.heuristics.solver import (
+    GOAL,
+    NO_MOVE_YET,
+    Array,
+    distance,
+    lower_bound,
+    successors,
+)
 
 NEAR = 8  # every board within so many moves is public
 RANDOM_LENGTHS, SCRAMBLES = range(30, 50), 200  # of each length
@@ -63,7 +70,7 @@ def with_every_conflict(boards: Array) -> Array:
 
 def _near_boards() -> Boards:
     found: Boards = {}
-    boards, last_tiles = GOAL, np.zeros(1, dtype=np.int8)
+    boards, last_tiles = GOAL, NO_MOVE_YET
     for moves in range(NEAR + 1):
         found |= {text: moves for text in map(_text, boards) if text not in found}
         boards, last_tiles = successors(boards, last_tiles)
@@ -71,7 +78,7 @@ def _near_boards() -> Boards:
 
 
 def _random_walk(length: int, rng: np.random.Generator) -> Array:
-    boards, last_tiles = GOAL, np.zeros(1, dtype=np.int8)
+    boards, last_tiles = GOAL, NO_MOVE_YET
     for _ in range(length):
         boards, last_tiles = successors(boards, last_tiles)
         chosen = rng.integers(len(boards), size=1)
@@ -82,7 +89,7 @@ def _random_walk(length: int, rng: np.random.Generator) -> Array:
 
 def _tight_walks(score: Score, rng: np.random.Generator) -> Iterator[tuple[Array, int]]:
     """Walk away from the goal, keep the boards that score highest, and yield the best of them."""
-    boards, last_tiles = GOAL, np.zeros(1, dtype=np.int8)
+    boards, last_tiles = GOAL, NO_MOVE_YET
     for length in range(1, TIGHT_LENGTHS.stop):
         boards, last_tiles = successors(boards, last_tiles)
         distinct = rng.permutation(np.unique(boards, axis=0, return_index=True)[1])

@@ -7,12 +7,10 @@ that tile lies. Tile 0 is the blank.
 from __future__ import annotations
 
 from functools import cache
-from itertools import count, product
+from itertools import count
 
 import numpy as np
 from numpy.typing import NDArray
-
-from support import grids
 
 Array = NDArray[np.int8]
 
@@ -20,10 +18,9 @@ GOAL = np.array([[15, *range(15)]], dtype=np.int8)
 GROUPS = ((1, 2, 3, 5, 6), (4, 7, 8, 11, 12), (9, 10, 13, 14, 15))
 UNKNOWN = -1
 
-BESIDE = np.zeros((16, 16), dtype=bool)
-for _cell in product(range(4), repeat=2):
-    for _row, _column in grids.moves([[1] * 4] * 4, _cell, diagonal=False):
-        BESIDE[4 * _cell[0] + _cell[1], 4 * _row + _column] = True
+ROWS, COLUMNS = np.divmod(np.arange(16), 4)
+BESIDE = abs(ROWS - ROWS[:, None]) + abs(COLUMNS - COLUMNS[:, None]) == 1  # for each two squares
+NO_MOVE_YET: Array = np.zeros(1, dtype=np.int8)  # in place of the tile last moved
 
 
 def successors(boards: Array, last_tiles: Array) -> tuple[Array, Array]:
@@ -73,7 +70,7 @@ def distance(board: Array, walked: int) -> int:
 
 def solvable_within(board: Array, moves: int) -> bool:
     """Try every sequence of so many moves, except those that the lower bound rules out."""
-    boards, last_tiles = board[None], np.zeros(1, dtype=np.int8)
+    boards, last_tiles = board[None], NO_MOVE_YET
     for left in range(moves, -1, -1):
         bounds = lower_bound(boards)
         if not bounds.all():
