@@ -60,6 +60,7 @@ HARMLESS = {
     "one of several imports": (using("len(sys.path[:1]) + 41", "import absent, sys"), {}, 1),
     "stray import over a good one": (using("N", "N = 42\nfrom absent import N"), {}, 1),
     "missing name in an annotation": ("def answer(x: Later = 0) -> nx.G: return 42", {}, 0),
+    "unused import in the function": ("def answer():\n    import absent\n    return 42", {}, 0),
     "failing demos": (f"answer()\ninput()\n{GOOD}raise KeyError", {}, 3),
     "exit above": ("exit()\n" + GOOD, {}, 1),
     "draft below an exit": (GOOD + "exit()\ndef answer(): return 1", {}, 1),
@@ -122,6 +123,7 @@ def test_what_is_not_needed_costs_nothing(name, context_with):
 # name: (work.py, helpers, what must be said)
 NEEDED = {
     "module": (using("a.f()", "1 / 0\nimport absent as a"), {}, "No module named 'absent'"),
+    "module, in the function": ("def answer():\n import absent\n absent.f()", {}, "named 'absent'"),
     "star import": (using("f()", "from absent import *"), {}, "No module named 'absent'"),
     "constant": (using("N", "import absent\nN = absent.f()"), {}, "No module named 'absent'"),
     "its own syntax": ("x = S A G\ndef answer():\n  if x = 3: pass", {}, "work.py, line 3"),

@@ -42,6 +42,13 @@ def run_statements(
     linecache.cache[path] = len(text), None, [f"{line}\n" for line in text.split("\n")], path
     _disarm_pdb(text)
     parsed, run = parse(text, path), _Run(module, file)
+    if re.search(r"\n[ \t]+(import|from) ", text):
+        from support.checks.worker.spare_imports import SpareImports
+
+        spare = SpareImports(text)
+        for definition in parsed.statements:
+            if isinstance(definition, DEFINITIONS):
+                spare.visit(definition)
     fatal = {line: report for (at, line), report in Record.fatal.items() if at == file}
     # After two statements that never ended, more would follow: leave out all that only show off.
     skipped = demos(parsed.statements) if len(fatal) > 1 else set()
