@@ -41,8 +41,8 @@ def find_column(roster: Roster, config: Config, asked: str | None) -> Column:
     if not found and roster.system == "plain":
         return Column(max(map(len, sheet.rows[sheet.header :])), asked or PLAIN_HEADINGS[0])
     choices = ", ".join(f'"{headings[index]}"' for index in found or range(len(headings)))
-    problem = f'has no column "{asked}"' if asked and not found else "could take the marks in"
-    problem += " more than one column" * (not asked or bool(found))
+    lacking = f'has no column "{asked}"' if asked else "has no column that is plainly for the marks"
+    problem = "could take the marks in more than one column" if found else lacking
     raise StaffError(f"{sheet.path} {problem}. Name one with --column: {choices}")
 
 

@@ -36,7 +36,8 @@ def grade_all(rows: Sequence[Row], setup: job.Setup, jobs: int) -> None:
             elif isinstance(error, TimeoutError):
                 row.mark = Mark.failed(row.name, "hanging", f"it was stopped after {seconds:g} s")
             else:
-                row.mark = Mark.failed(row.name, "our failure", f"{type(error).__name__}: {error}")
+                why = f"the grader itself failed ({type(error).__name__}: {error})"
+                row.mark = Mark.failed(row.name, "our failure", why)
     finally:
         pool.stop()  # type: ignore[no-untyped-call]
         pool.join()

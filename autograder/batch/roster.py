@@ -119,6 +119,7 @@ def _line(sheet: Sheet, row: int, system: str, with_times: bool) -> Line:
         extension = MOODLE_EXTENSION.search(cell("status"))
         due, late = extension[1] if extension else due, bool(re.search(r"\blate\b", cell("status")))
     else:
+        name = name or account
         ids = keys(sid=sid, email=email, account=account, moodle=cell("participant"))
         ids |= keys(canvas=cell("canvasid", "id") or sid)
     return Line(row, Person(name, sid, email, ids, time(due)), time(cell(*SUBMITTED)), late)

@@ -9,8 +9,10 @@ import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache, cached_property
 from itertools import islice, pairwise
 from pathlib import Path
+from unicodedata import normalize
 
 from autograder import StaffError
 
@@ -30,9 +32,9 @@ class Sheet:
     line_end: str
     encoding: str
 
-    @property
+    @cached_property
     def headings(self) -> list[str]:
-        return [shown(cell) for cell in self.rows[self.header]]
+        return [normalize("NFKC", shown(cell)) for cell in self.rows[self.header]]
 
     @property
     def body(self) -> list[int]:
@@ -101,6 +103,7 @@ def shown(cell: str) -> str:
     return re.sub("[\ud800-\udfff]", "\ufffd", cell).strip()
 
 
+@cache
 def plain(heading: str) -> str:
     """`Student ID`, `student_id` and `StudentId` are one heading."""
     return re.sub(r"[\W_]", "", heading.casefold())
