@@ -2,7 +2,6 @@
 
 import re
 import shutil
-import subprocess
 import sys
 import zipfile
 
@@ -14,6 +13,7 @@ from autograder.course.config import load_config
 from autograder.release import contents, markers
 from autograder.release.building import HANDOUT_ZIP, STAFF_ZIP
 from autograder.release.leaks import find_leaks
+from courses import listings, run, searchlab
 from toolkit import CONFIG, config_text, solution, switch_off, write
 
 MARKED = """\
@@ -95,12 +95,14 @@ def test_a_rebuild_removes_only_its_own_files(tmp_path, capsys):
     assert all((out / name).read_text() == text for name, text in theirs.items())
     assert build(out) == 2
     assert "test_eight_puzzle.py is in the way" in capsys.readouterr().err
+    assert main(["build", "--out", str(out), "--config", str(tmp_path / "a.toml"), "--force"]) == 0
+    assert (out / "handout/test_eight_puzzle.py").read_text() != "edited"
 
 
 def test_a_leak_lying_in_the_handout_folder_stops_the_build(tmp_path, capsys):
-    write(tmp_path / "out", {"handout/answers.py": solution("search.py")})
+    write(tmp_path / "out", {"handout/search.py.bak": solution("search.py")})
     assert build(tmp_path / "out") == 2
-    assert "answers.py holds" in capsys.readouterr().err
+    assert "search.py.bak holds" in capsys.readouterr().err
     assert not (tmp_path / "out" / HANDOUT_ZIP).exists()
 
 
@@ -136,11 +138,6 @@ def checkout(tmp_path):
     for name in ("requirements.txt", "setup.sh"):
         shutil.copy(ROOT / name, tmp_path)
     return write(tmp_path, {"assignment.toml": config_text()})
-
-
-def searchlab(checkout, *argv):
-    command = [sys.executable, "-m", "autograder.cli", *argv]
-    return subprocess.run(command, cwd=checkout, capture_output=True, text=True)
 
 
 def test_check_reports_drift_and_build_mends_it(checkout):
@@ -180,17 +177,30 @@ def test_verify_proves_every_part(tmp_path, capsys):
     assert "ok   the solution gets full marks: 147 / 147" in capsys.readouterr().out
 
 
-def test_the_manuals_new_part_and_mutant_work_as_printed(checkout):
-    manual = (ROOT / "docs/new-term.md").read_text(encoding="utf-8")
-    blocks = re.findall(r"```\w+\n# (\S+)\n(.*?)```", manual, re.DOTALL)
-    assert len(blocks) == 5
-    for name, text in blocks:
+def test_the_released_recipe_for_a_part_works_unchanged(checkout):
+    for name, text in listings((ROOT / "tests/leap-recipe.md").read_text()).items():
         with (checkout / name).open("a") as file:
             file.write(f"\n# {name}\n{text}")
     assert searchlab(checkout, "build").returncode == 0
     assert "NotImplementedError" in (checkout / "dist/handout/leap.py").read_text()
-    report = searchlab(checkout, "grade", "solution", "--only", "leap,tests").stdout
-    assert "Total: 30 / 30" in report and "gives up on a path" in report
+    assert "Total: 5 / 5" in searchlab(checkout, "grade", "solution", "--only", "leap").stdout
+    shutil.copy(checkout / "solution/leap.py", checkout / "dist/handout")
+    assert run(checkout / "dist/handout", sys.executable, "lab.py", "check", "leap").returncode == 0
+
+
+@pytest.mark.parametrize("name", ["notes.md", "mazes/notes.txt", "helpers.py"])
+def test_a_file_that_nothing_names_stops_the_build_with_the_key_that_ships_it(checkout, name):
+    write(checkout, {f"solution/{name}": "# For the staff", "solution/mazes/new.txt": "S.G"})
+    refused = searchlab(checkout, "build")
+    assert refused.returncode == 2 and f'files = ["solution/{name}"]' in refused.stderr
+
+
+def test_another_courses_build_leaves_the_stencil_alone(checkout):
+    text = 'unseen.seed = 1\nparts.dfs.points = 1\nhandout.files = ["solution/notes.md"]'
+    write(checkout, {"stencil/search.py": "stale", "solution/notes.md": "x", "a.toml": text})
+    assert searchlab(checkout, "build", "--config", "a.toml").returncode == 0
+    assert (checkout / "stencil/search.py").read_text() == "stale"
+    assert (checkout / "dist/handout/notes.md").exists()
 
 
 def test_verify_fails_when_a_mutant_is_harmless(checkout):

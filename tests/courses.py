@@ -1,0 +1,53 @@
+"""What the tests of courses share: a course's folder, and the commands that an instructor runs."""
+
+import io
+import json
+import os
+import re
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+from autograder import ROOT
+from autograder.course.config import load_config
+from toolkit import write
+
+SEED = "unseen.seed = 918273645546\n"
+
+
+def listings(page):
+    """Return the files that a page of the manual prints."""
+    return dict(re.findall(r"```\w+\n# (\S+\.\w+)\n(.*?)```", page, re.DOTALL))
+
+
+LEAP = listings((ROOT / "docs/own-parts.md").read_text(encoding="utf-8"))
+
+
+def course(folder, text, files=None):
+    """Write a course whose assignment.toml is `text` and a seed, and load it."""
+    write(folder, {"assignment.toml": SEED + text} | (files or {}))
+    return load_config(folder / "assignment.toml")
+
+
+def run(folder, *command, **options):
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    options = {"env": os.environ | {"PATH": path}, "capture_output": True} | options
+    return subprocess.run(command, cwd=folder, text=True, **options)
+
+
+def searchlab(folder, *argv):
+    return run(folder, sys.executable, "-m", "autograder.cli", *map(str, argv))
+
+
+def unzipped(data):
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        return {name: archive.read(name) for name in archive.namelist()}
+
+
+def through_run_autograder(root, staff_zip, submission):
+    """Do as the manual's "Try it as Gradescope will" says."""
+    write(root / "source", unzipped(staff_zip.read_bytes()))
+    write(root / "submission", submission)
+    run(root, "bash", "source/run_autograder", check=True)
+    return json.loads((root / "results/results.json").read_bytes())

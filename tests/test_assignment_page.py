@@ -1,0 +1,100 @@
+"""assignment.html and README.md are fit to hand out."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+import browsers
+from autograder.course.config import part_names
+from autograder.release import contents
+from courses import course
+from toolkit import write
+
+TITLE = "A* and IDA*: <b>_both_</b> &amp; [more](x) #"
+TEXT = f'title = "{TITLE}"\ncourse = "CS *410*"\ndue = "6 March"\nsubmit_to = "Canvas"\n'
+TEXT += 'handout.intro = "intro.md"\nunseen.visibility = "after_due_date"\n'
+TEXT += "late = { enabled = true, grace_minutes = 1 }\nattempts = { enabled = true, per_day = 1 }\n"
+TEXT += "".join(f"parts.{name}.points = 1\n" for name in part_names())
+TEXT += 'parts.dfs.visibility = "after_published"\n'
+INTRO = (
+    f"Hello {{{{ you }}}} <script>x</script> https://example.edu/{'long' * 40}\n\n## Submitting\n"
+)
+CLIPPED = "[...document.querySelectorAll('pre, table')].filter(e => e.scrollWidth > e.clientWidth + 1).length"
+OVERFLOW = "document.documentElement.scrollWidth - document.documentElement.clientWidth"
+
+
+@pytest.fixture(scope="module")
+def handout(tmp_path_factory):
+    return contents.handout(course(tmp_path_factory.mktemp("course"), TEXT, {"intro.md": INTRO}))
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not browsers.installed("chromium"):
+        pytest.skip("needs chromium, which .ci/run installs")
+    with sync_playwright() as playwright:
+        yield (browser := browsers.launch(playwright, "chromium"))
+        browser.close()
+
+
+@pytest.fixture
+def page(browser, handout, tmp_path):
+    page = browser.new_page(viewport={"width": 1280, "height": 720})
+    page.goto((write(tmp_path, {"a.html": handout["assignment.html"]}) / "a.html").as_uri())
+    yield page
+    page.close()
+
+
+def test_the_text_follows_the_course(handout):
+    text = " ".join(handout["README.md"].decode().split())
+    for words in (
+        "Due: 6 March",
+        "`submission.zip` to Canvas",
+        "they are shown after the due date",
+        "`dfs` is not shown when you submit: it is shown when grades are published",
+        "The grader runs Python 3.",
+        "`python lab.py debug last`",
+        "`python lab.py check --json FILE`",
+        "`python lab.py table`",
+    ):
+        assert words in text
+    assert not re.findall(r"\b1 (?:points|minutes|submissions)", text)
+
+
+def test_with_submit_to_no_file_says_gradescope(handout):
+    assert [name for name, data in handout.items() if b"gradescope" in data.lower()] == []
+
+
+def test_a_courses_words_stay_text(page):
+    assert page.title() == page.locator("h1").inner_text() == TITLE
+    expect(page.locator("main")).to_contain_text("CS *410* · Due: 6 March")
+    expect(page.locator("main")).to_contain_text("Hello {{ you }} <script>x</script>")
+
+
+def test_the_contents_lead_to_every_section(page):
+    links, headings = page.locator("li > a[href^='#']"), page.locator("h2")
+    assert links.all_inner_texts() == headings.all_inner_texts()
+    links.last.click()  # the intro has a heading with the same words
+    expect(headings.last).to_be_in_viewport()
+    assert page.evaluate("[...document.links].every(a => !a.hash || document.getElementById(decodeURI(a.hash.slice(1))))")  # fmt: skip
+
+
+@pytest.mark.parametrize(("width", "media"), [(1280, "screen"), (680, "print")])
+def test_no_line_loses_its_end(page, width, media):
+    page.set_viewport_size({"width": width, "height": 720})
+    page.emulate_media(media=media)
+    assert page.evaluate(CLIPPED) == page.evaluate(OVERFLOW) == 0
+
+
+def test_it_fits_a_phone(page):
+    page.set_viewport_size({"width": 390, "height": 700})
+    assert page.evaluate(OVERFLOW) == 0
+
+
+@pytest.mark.parametrize(("media", "dark"), [("screen", True), ("print", False)])
+def test_the_dark_theme_is_for_screens(page, media, dark):
+    page.emulate_media(media=media, color_scheme="dark")
+    colours = page.evaluate("(s => [s.color, s.backgroundColor])(getComputedStyle(document.body))")
+    ink, paper = (int(re.findall(r"\d+", colour)[1]) for colour in colours)
+    assert (ink - paper if dark else paper - ink) > 150
