@@ -101,6 +101,10 @@ class DirectedGraph(SearchProblem[Any]):
             raise ValueError(f"{role} {state!r} is not a state of this graph")
         return state
 
+    def all_states(self) -> list[Any]:
+        """List every state, whether or not it can be reached."""
+        return list(self._successors)
+
     def get_start_state(self) -> Any:
         return self.start_state
 

@@ -1,0 +1,39 @@
+"""The questions, with the key to those that do not check themselves."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from autograder import ROOT
+from support.checks.part import Context, Sample, Settings, Verdict
+from support.checks.parts import questions
+
+
+def grade(context: Context) -> list[Verdict | None]:
+    """A round without the seed may be shown early, so it judges no more than the local check."""
+    from autograder.parts.questions import key  # a course without this part never loads them
+    from support.checks.parts.questions import grading
+
+    return grading.judge(context, None if context.seed is None else key.judge)
+
+
+def samples(settings: Settings) -> list[Sample]:
+    from autograder.parts.questions import key
+    from support.checks.parts.questions.variant import variant_of
+
+    solution = (ROOT / "solution" / questions.FILE).read_text(encoding="utf-8")
+    another = solution + key.as_code(key.right_answers(variant_of("another@example.edu")))
+    all_true = solution + "true_or_false = [True] * 10\n"
+    return [
+        Sample("questions: another variant", ("questions",), {questions.FILE: another}),
+        Sample(
+            "questions: everything true",
+            ("questions",),
+            {questions.FILE: all_true},
+            faulty=True,
+            diagnosis="statement-wrong",
+        ),
+    ]
+
+
+PART = replace(questions.PART, grade=grade, samples=samples)

@@ -1,0 +1,49 @@
+"""Which statements are true, and why. All of one topic agree, so each variant has five of each."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from autograder.parts.questions.marking import Mark, added_up, left_open
+from support.checks.part import Verdict
+
+TRUE = {
+    "many-goals": "The goal test may accept any number of states.",
+    "goal-test": "A search only ever asks whether the state in its hand is a goal.",
+    "endless-paths": "A path may go round a cycle any number of times.",
+    "many-paths": "Each time that two ways part and meet again, the number of paths doubles.",
+    "bfs-equal-costs": "With equal costs, the fewest moves are also the cheapest.",
+    "bfs-infinite": "Only finitely many states are as near to the start as that goal.",
+    "ucs-zero-costs": "UCS needs only that no move makes a path cheaper.",
+    "ucs-order": "A state on a cheapest path is always waiting, and would go first.",
+    "larger-of-two": "At each state it equals one of the two, and neither is too high.",
+    "mean-of-two": "If neither falls by more than a move costs, nor does their mean.",
+}
+FALSE = {
+    "moves-in-state": "One cell, reached after different numbers of moves, is then many states.",
+    "dots-as-count": "What is still to do depends on which dots are left.",
+    "add-constant": "It adds more to a path of many moves than to a path of few.",
+    "square-costs": "Compare one move that costs 3 with two that cost 2 each.",
+    "dfs-equal-costs": "DFS returns the first path that it comes to, however long.",
+    "dfs-infinite": "DFS can follow an endless line of moves and never come back.",
+    "greedy-admissible": "Greedy search ignores what a path has cost so far.",
+    "greedy-perfect": "The state nearest to the goal may lie beyond a very dear move.",
+    "astar-overestimate": "The promise is lost, but the path may still be a cheapest one.",
+    "astar-fewest-moves": "A* minimises cost, and a cheapest path may have many moves.",
+}
+
+
+def judge(statements: Sequence[str], said: Mapping[int, bool]) -> Verdict:
+    return added_up([*_marks(statements, said)])
+
+
+def _marks(statements: Sequence[str], said: Mapping[int, bool]) -> Iterator[Mark]:
+    for number, name in enumerate(statements, 1):
+        truth, reason = name in TRUE, (TRUE | FALSE)[name]
+        if number not in said:
+            yield left_open(truth, f"statement {number}")
+        elif said[number] == truth:
+            yield Mark(truth)
+        else:
+            text = f"Statement {number} is not {str(said[number]).lower()}. {reason}"
+            yield Mark(truth, -1, text, "statement-wrong")

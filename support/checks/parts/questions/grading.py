@@ -1,0 +1,149 @@
+"""Fetches each answer from the worker, reads it, and has it judged."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from support.checks.part import Context, Verdict
+from support.checks.parts.questions import counterexamples, reading, task, traces
+from support.checks.parts.questions.questions import FILE, QUESTIONS, Question
+from support.checks.parts.questions.reading import Unanswered, Unreadable
+from support.checks.parts.questions.variant import (
+    COMPARISONS,
+    HEURISTICS,
+    Variant,
+    plain_address,
+    variant_of,
+)
+from support.checks.report import paragraph
+from support.checks.student import Outcome
+from support.checks.trouble import printable
+
+#: Judges an answer that does not check itself, once it has been read.
+Key = Callable[[Question, Variant, Any], Verdict]
+
+NOT_WRITTEN = Verdict(
+    0,
+    paragraph(f"This is not written yet. Put your email address in STUDENT, in {FILE}, and then "
+    "run: python lab.py questions"),
+    "not-written",
+)  # fmt: skip
+ONLY_THE_FORM = (
+    "Only the form of these answers was checked. Whether they are right is not shown here, and "
+    "this earns no points."
+)
+
+
+def judge(context: Context, key: Key | None = None) -> list[Verdict | None]:
+    """Return a verdict for each question, and then one on the form of those left unjudged."""
+    student, objection = read_student(context)
+    variant = variant_of(student)
+    verdicts = {q: _judge_one(context, q, variant, key, objection) for q in QUESTIONS}
+    blank = all(v and (v is objection or v.diagnosis == "not-written") for v in verdicts.values())
+    if blank and objection and objection.diagnosis == "student-missing":
+        verdicts = dict.fromkeys(QUESTIONS, NOT_WRITTEN)
+    if key:
+        return [*verdicts.values(), None]
+    # A fault of form is left to the last check, so that the points here never depend on it.
+    faults = {q: verdict for q, verdict in verdicts.items() if verdict and not q.checks_itself}
+    return [*(verdicts[q] if q.checks_itself else None for q in QUESTIONS), _form(faults)]
+
+
+def read_student(context: Context) -> tuple[str, Verdict | None]:
+    """Return STUDENT, and the verdict on all that depends on it if it will not do."""
+    [outcome] = context.student(FILE).run(task.TYPED, ["STUDENT"])
+    items = outcome.seen["items"] or []
+    student = plain_address("".join(items))
+    submitters = [address for address in map(plain_address, context.submitters) if address]
+    wanted = " or ".join(f'STUDENT = "{printable(x, 254)}"' for x in submitters)
+    wanted = wanted or 'STUDENT = "you@example.edu", with the address under which you submit'
+    advice = f"In {FILE}, write {wanted}. Then answer what `python lab.py questions` shows."
+    if len(items) != 1 or not student:
+        broken = outcome.trouble and outcome.trouble.kind not in ("not-written", "missing")
+        text = paragraph(f"STUDENT must be one email address, which picks your questions. {advice}")
+        if outcome.trouble and broken:
+            return student, Verdict.troubled(outcome.trouble, text)
+        return student, Verdict(0, text, "student-missing")
+    if submitters and student not in submitters:
+        text = f'STUDENT is "{printable(student, 80)}", who did not submit this. {advice}'
+        return student, Verdict(0, paragraph(text), "student-mismatch")
+    return student, None
+
+
+def _judge_one(
+    context: Context,
+    question: Question,
+    variant: Variant,
+    key: Key | None,
+    objection: Verdict | None,
+) -> Verdict | None:
+    if objection and question.varies:
+        return objection
+    name, outcome = question.name, _fetch(context, question)
+    unanswered = Verdict(0, f"{name} is not written yet.", "not-written")
+    if trouble := outcome.trouble:
+        if trouble.kind == "not-written":
+            return unanswered
+        return replace(Verdict.troubled(trouble, f"In {name}:"), printed=outcome.printed)
+    try:
+        if name in counterexamples.STRATEGIES:
+            case = counterexamples.read_case(outcome.seen)
+            return counterexamples.judge(counterexamples.STRATEGIES[name], case)
+        answer = read(question, variant, outcome.seen)
+        if name in traces.SEARCHES:
+            return traces.judge(traces.SEARCHES[name], variant.graph, answer)
+    except Unanswered:
+        return unanswered
+    except Unreadable as why:
+        text = f"We cannot read {name}: {str(why)}{'' if str(why).endswith('?') else '.'}"
+        return Verdict(0, paragraph(text), "answer-unreadable")
+    return key(question, variant, answer) if key else None
+
+
+def _fetch(context: Context, question: Question) -> Outcome:
+    """Ask for one answer at a time, so that a broken one takes no other with it."""
+    student = context.student(FILE)
+    if question.kind == "function":
+        call = {"name": question.name, "arguments": question.arguments}
+        return student.run(task.FUNCTION, [call])[0]
+    return student.run(task.GRAPH if question.kind == "graph" else task.TYPED, [question.name])[0]
+
+
+def read(question: Question, variant: Variant, seen: dict[str, Any]) -> Any:
+    """Turn what the worker noted into the answer that it stands for."""
+    if question.kind == "function":
+        try:
+            return dict(zip(question.arguments, map(float, seen["values"]), strict=True))
+        except ValueError:
+            raise Unreadable("it must return a number for each size") from None
+    name, items = question.name, seen["items"]
+    if name in ("ucs_weight", "optimal_weights"):
+        return reading.weights(items)
+    if not seen["ordered"]:
+        raise Unreadable("a set in { } has no order. Use a list in [ ], a dict or a string")
+    if name in traces.SEARCHES:
+        return reading.trace(items, variant.graph.states)
+    if name == "vacuum_trace":
+        return reading.beliefs(items, len(variant.moves))
+    if name == "true_or_false":
+        return reading.truths(items, len(variant.statements))
+    if name == "weight_results":
+        return reading.results(items)
+    problem, quality = name.split("_")
+    states = variant.table.graph.states if problem == "table" else variant.delivery.states
+    subjects = [*map(" >= ".join, COMPARISONS)] if quality == "dominates" else HEURISTICS
+    return reading.claims(items, subjects, states, 2 if quality == "consistent" else 1)
+
+
+def _form(faults: dict[Question, Verdict]) -> Verdict:
+    if not faults:
+        return Verdict(1, paragraph(ONLY_THE_FORM))
+    first = next(iter(faults.values()))
+    if first is NOT_WRITTEN:
+        return first
+    blank = [q.name for q, verdict in faults.items() if verdict.diagnosis == "not-written"]
+    texts = [verdict.text for q, verdict in faults.items() if q.name not in blank]
+    texts += [paragraph(f"Not written yet: {', '.join(blank)}.")] if blank else []
+    return Verdict(0, "\n\n".join(dict.fromkeys(texts)), first.diagnosis)

@@ -1,0 +1,74 @@
+"""The list of questions: the name that each has in answers.py, and how its answer is fetched."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from itertools import product
+from typing import Literal
+
+from support.checks.part import Check
+
+FILE = "answers.py"
+
+
+@dataclass(frozen=True)
+class Question:
+    name: str  # in answers.py, and the id of its check
+    title: str
+    weight: float
+    kind: Literal["typed", "graph", "function"] = "typed"
+    checks_itself: bool = False  # if not, only the grader can judge it
+    varies: bool = True  # whether it depends on STUDENT
+    arguments: tuple[tuple[float, ...], ...] = ()  # on which a function is tried
+
+    @property
+    def check(self) -> Check:
+        return Check(f"{self.name} {self.title}", self.weight, id=self.name)
+
+
+def _trace(name: str, title: str, weight: float = 1) -> Question:
+    return Question(name, title, weight, checks_itself=True)
+
+
+def _counterexample(name: str) -> Question:
+    return Question(name, "is a counterexample", 2, "graph", checks_itself=True, varies=False)
+
+
+def _formula(name: str, title: str, *sizes: range | tuple[float, ...]) -> Question:
+    return Question(name, title, 1, "function", varies=False, arguments=(*product(*sizes),))
+
+
+QUESTIONS = (
+    _trace("bfs_trace", "is an order that BFS can take"),
+    _trace("dfs_trace", "is an order that DFS can take"),
+    _trace("ucs_trace", "is an order that UCS can take"),
+    _trace("greedy_trace", "is an order that greedy search can take"),
+    _trace("astar_trace", "is an order that A* can take, with g, h and f", 2),
+    Question("vacuum_trace", "follows the belief state", 1),
+    _counterexample("greedy_misled"),
+    _counterexample("overestimate_misleads"),
+    _counterexample("early_goal_test_fails"),
+    _counterexample("reopening_needed"),
+    Question("table_admissible", "is right, with witnesses", 1),
+    Question("table_consistent", "is right, with witnesses", 1),
+    Question("table_dominates", "is right, with witnesses", 0.5),
+    Question("delivery_admissible", "is right, with witnesses", 1),
+    Question("delivery_consistent", "is right, with witnesses", 1),
+    Question("delivery_dominates", "is right, with witnesses", 0.5),
+    _formula("hanoi_states", "counts the states", range(1, 11), range(3, 8)),
+    _formula("delivery_states", "counts the states", (7, 12, 25, 48, 100), range(1, 7)),
+    _formula("dots_states", "counts the states", (12, 13, 25, 48, 100), range(1, 11)),
+    _formula("sliding_boards", "counts the reachable boards", range(2, 5), range(2, 6)),
+    Question("true_or_false", "is right", 2.5),
+    Question("weight_results", "holds what a correct search finds", 1),
+    Question("ucs_weight", "is the weight that gives UCS", 0.5, varies=False),
+    Question("optimal_weights", "are those that promise a cheapest path", 0.5, varies=False),
+    Question(
+        "cost_bound",
+        "is the most that a weight can cost",
+        0.5,
+        "function",
+        varies=False,
+        arguments=(*product((1, 1.25, 1.5, 2, 3, 10), (0, 1, 7, 40, 418)),),
+    ),
+)
