@@ -1,4 +1,4 @@
-"""Marks a list of yes-or-no answers, so that giving the same answer to all of them earns nothing."""
+"""Marks a list of yes-or-no answers, so that the same answer to all of them earns nothing."""
 
 from __future__ import annotations
 

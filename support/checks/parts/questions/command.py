@@ -32,8 +32,8 @@ def show(context: Context, options: Namespace) -> int:
         if objection:
             raise ValueError(objection.text)
     variant, title = variant_of(student), f"Questions for {printable(student, 254)}"
-    advice = f"Answer in {FILE}. This must be the email address under which you submit: any other "
-    blocks = [Text(advice + "has other questions."), *sheet(variant)]
+    advice = f"That must be the address under which you submit. Write your answers in {FILE}."
+    blocks = [Text(advice), *sheet(variant)]
     print(title, *map(as_text, blocks), sep="\n\n", end="\n\n")
     path = context.submission.folder / PAGE
     if path.exists() and not options.force and SIGNATURE not in path.read_bytes():

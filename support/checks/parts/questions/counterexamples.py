@@ -11,6 +11,7 @@ from typing import Any
 
 from support.audit import TOLERANCE, Inconsistency, flaws
 from support.checks.part import Verdict
+from support.checks.parts.questions.drawing import edges_as_text
 from support.checks.parts.questions.reading import Unreadable
 from support.checks.parts.questions.task import MOST_STATES
 from support.checks.parts.searches.case import Case
@@ -147,11 +148,6 @@ def _by_parents(way: dict[str, Route], state: str) -> Route:
 
 
 def _listed(case: Case) -> str:
-    lines = [
-        "   ".join(f"{state} -{cost:g}-> {target}" for target, cost in out.items())
-        for state, out in case.edges.items()
-        if out
-    ]
     goals = " or ".join(state for state in case.edges if state in case.goals) or "none"
     estimates = ", ".join(f"h({state}) = {h:g}" for state, h in case.h.items())
-    return "\n".join([*lines, f"start {case.start}, goal {goals}", estimates])
+    return f"{edges_as_text(case)}\nstart {case.start}, goal {goals}\n{estimates}".strip()

@@ -26,10 +26,10 @@ Key = Callable[[Question, Variant, Any], Verdict]
 
 NOT_WRITTEN = Verdict(
     0,
-    paragraph(f"This is not written yet. Put your email address in STUDENT, in {FILE}, and then "
-    "run: python lab.py questions"),
+    f"This is not written yet. Put your email address in STUDENT, in {FILE},\n"
+    "and then run: python lab.py questions",
     "not-written",
-)  # fmt: skip
+)
 ONLY_THE_FORM = (
     "Only the form of these answers was checked. Whether they are right is not shown here, and "
     "this earns no points."
@@ -97,8 +97,7 @@ def _judge_one(
     except Unanswered:
         return unanswered
     except Unreadable as why:
-        text = f"We cannot read {name}: {str(why)}{'' if str(why).endswith('?') else '.'}"
-        return Verdict(0, paragraph(text), "answer-unreadable")
+        return Verdict(0, paragraph(f"We cannot read {name}: {why}."), "answer-unreadable")
     return key(question, variant, answer) if key else None
 
 

@@ -59,8 +59,8 @@ QUESTIONS = (
     _formula("delivery_states", "counts the states", (7, 12, 25, 48, 100), range(1, 7)),
     _formula("dots_states", "counts the states", (12, 13, 25, 48, 100), range(1, 11)),
     _formula("sliding_boards", "counts the reachable boards", range(2, 5), range(2, 6)),
-    Question("true_or_false", "is right", 2.5),
-    Question("weight_results", "holds what a correct search finds", 1),
+    Question("true_or_false", "is right", 3),
+    Question("weight_results", "holds what a correct search finds", 1.5),
     Question("ucs_weight", "is the weight that gives UCS", 0.5, varies=False),
     Question("optimal_weights", "are those that promise a cheapest path", 0.5, varies=False),
     Question(

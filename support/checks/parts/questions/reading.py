@@ -64,7 +64,7 @@ def trace(items: Sequence[str], states: Collection[str]) -> list[Step]:
         else:
             raise Unreadable(
                 f"{_quoted(token.upper())} is not a state of your graph, which has "
-                f"{' '.join(states)}. Has STUDENT changed since you read the questions?"
+                f"{' '.join(states)}. Each STUDENT has a graph with other letters"
             )
     if not steps:
         raise Unanswered
@@ -179,7 +179,7 @@ def weights(items: Sequence[str]) -> set[float]:
 def results(items: Sequence[str]) -> dict[float, tuple[float, float]]:
     """Read (cost, expansions) for each weight that has them. Unnamed, all four come in order."""
     labels = ("w", "weight", "cost", "expanded", "expansions", "states")
-    rows = [_only_numbers(_tokens(item, labels)) for item in items]
+    rows = [_only_numbers(_tokens(_cost_first(item.lower()), labels)) for item in items]
     if all(len(row) <= 1 and set(row) <= set(WEIGHTS) for row in rows):
         raise Unanswered
     if all(len(row) == 3 or (len(row) == 1 and row[0] in WEIGHTS) for row in rows):
@@ -193,3 +193,10 @@ def results(items: Sequence[str]) -> dict[float, tuple[float, float]]:
     if len(read) != len(rows):
         raise Unreadable("it needs a cost and a count for each of the weights 0, 1, 1.5 and 3")
     return read
+
+
+def _cost_first(text: str) -> str:
+    """Rewrite "expanded 30, cost 9" as "cost 9 expanded 30"."""
+    if 0 <= text.find("expan") < text.find("cost"):
+        return re.sub(rf"(expan\w+\W*{NUMBER})\W*(cost\W*{NUMBER})", r"\2 \1", text)
+    return text

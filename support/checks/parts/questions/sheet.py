@@ -88,7 +88,7 @@ def _counterexamples(variant: Variant) -> Iterator[Block]:
         "`reopening_needed`: h is admissible, and the search is an A* that never reopens: it "
         "ignores any new way to a state that it has expanded."
     )
-    yield Text("But for that, each search that finds a cheaper way to a state takes it up.")
+    yield Text("Otherwise, each of them switches to a cheaper way to a state when it finds one.")
 
 
 def _heuristics(variant: Variant) -> Iterator[Block]:
@@ -139,14 +139,17 @@ def _counting(variant: Variant) -> Iterator[Block]:
         "which never move, has been eaten or not. Again, count every combination."
     )
     yield Text(
-        "`sliding_boards(rows, columns)`: the boards of a sliding puzzle with one blank that can be "
-        "reached from a given board, itself included. Both sizes are at least 2."
+        "`sliding_boards(rows, columns)`: the boards of a sliding puzzle with one blank that can "
+        "be reached from a given board, itself included. Both sizes are at least 2."
     )
 
 
 def _statements(variant: Variant) -> Iterator[Block]:
     yield Text("7. True or false", "heading")
-    yield Text("Answer in `true_or_false`. A wrong answer cancels a right one.")
+    yield Text(
+        "Answer in `true_or_false`. A statement is true only if it holds for every problem that it "
+        "describes. A wrong answer cancels a right one."
+    )
     for number, name in enumerate(variant.statements, 1):
         yield Text(f"({number}) {STATEMENTS[name]}")
 
@@ -155,9 +158,9 @@ def _weights(variant: Variant) -> Iterator[Block]:
     yield Text("8. The weight experiment", "heading")
     yield Grid(variant.maze.split())
     yield Text(
-        "Weighted A* expands the least g + w * h. Run it on this maze, where a digit is the cost of "
-        "entering that cell and h is the Manhattan distance. This gives you the maze with h already "
-        "multiplied by w, so that a plain A* will do:"
+        "Weighted A* expands the least g + w * h. Run it on this maze, where h is the Manhattan "
+        "distance, and entering a cell costs its digit, or else 1. This gives you the maze with h "
+        "already multiplied by w, so that a plain A* will do:"
     )
     yield Text(
         "from support.checks.parts.questions.experiment import weighted_maze\n"
