@@ -77,7 +77,8 @@ def _stopped(
     answered = outcome.seen["estimates"]
     if answered is None or len(answered) >= len(batch) or trouble.kind in NOT_RUNNABLE:
         return Verdict.troubled(trouble)
-    verdict = Verdict.troubled(trouble, heuristic.show(batch[len(answered)].state))
+    shown = heuristic.show(batch[len(answered)].state)
+    verdict = Verdict.troubled(trouble, f"{heuristic.name} gave no estimate here:\n\n{shown}")
     text = f"{verdict.text}\n\n{budget}" if trouble.kind in HANGS else verdict.text
     return replace(verdict, text=text, printed=outcome.printed)
 
