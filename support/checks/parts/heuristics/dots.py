@@ -25,7 +25,7 @@ from support.checks.verdict import Verdict
 
 MAZES = Path(__file__).with_name("mazes.json")  # each drawing -> the distances of its states
 MEASURED_FROM = 5  # dots left: with fewer, a weak heuristic is nearly as good as a strong one
-CALL_SHARE = 0.005  # of case_seconds
+CALL_SHARE = 0.003  # of case_seconds
 
 SCALE = Scale(
     tiers=(

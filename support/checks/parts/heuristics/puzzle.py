@@ -22,7 +22,7 @@ from support.distances import distances
 
 BOARDS = Path(__file__).with_name("boards.json")
 MEASURED_FROM = 25  # moves: no table of all the boards so far from the goal fits in memory
-CALL_SHARES = {9: 0.0003, 16: 0.002}  # of case_seconds, by the number of squares
+CALL_SHARES = {9: 0.0004, 16: 0.002}  # of case_seconds, by the number of squares
 
 SCALE = Scale(
     tiers=(
