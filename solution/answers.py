@@ -4,8 +4,10 @@ Fill in STUDENT first: it picks your questions. Then replace each None with your
 examples show only the form, and a list does as well as a string.
 """
 
-import math  # SOLUTION
+# BEGIN HIDDEN
+import math
 
+# END HIDDEN
 from support import DirectedGraph
 
 # The email address under which you submit. With any other, you would answer the wrong questions.

@@ -7,7 +7,7 @@ import shutil
 import subprocess
 import sys
 from collections import Counter
-from contextlib import closing
+from contextlib import closing, suppress
 from itertools import pairwise, permutations, product
 
 import networkx as nx
@@ -23,7 +23,14 @@ from solution import formulations
 from solution.search import best_first
 from support import DirectedGraph
 from support.checks.engine import run_part
-from support.checks.parts.questions import MISTAKES, counterexamples, reading, traces, variant
+from support.checks.parts.questions import (
+    MISTAKES,
+    counterexamples,
+    grading,
+    reading,
+    traces,
+    variant,
+)
 from support.checks.parts.questions.command import as_text
 from support.checks.parts.questions.experiment import weighted_maze
 from support.checks.parts.questions.questions import QUESTIONS
@@ -340,6 +347,53 @@ def test_an_ambiguous_answer_is_told_why(read, cause):
         read()
 
 
+def test_no_typed_text_makes_the_grader_fail():
+    each, rng, read = variant_of(STUDENT), random.Random(3), Counter()
+    words = [
+        "S",
+        "W",
+        "G",
+        "M",
+        "A0",
+        "P1",
+        "g",
+        "h",
+        "f",
+        "h1",
+        "h2",
+        "h3",
+        ">=",
+        "yes",
+        "no",
+        "T",
+        "None",
+        "0",
+        "1",
+        "1.5",
+        "3",
+        "8",
+        "10",
+        "cost",
+        "expanded",
+    ]
+    words += [*",;:=()?-\n", "\u00b2", "\u0663", "\u00df", "\ud800", "9" * 400]
+    for question, _ in product((q for q in QUESTIONS if q.kind == "typed"), range(400)):
+        items = [
+            " ".join(rng.choices(words, k=rng.randint(0, 3))) for _ in range(rng.randint(0, 4))
+        ]
+        with suppress(Unreadable, reading.Unanswered):
+            answer = grading.read(question, each, {"items": items, "ordered": True})
+            search = traces.SEARCHES.get(question.name)
+            verdict = (
+                traces.judge(search, each.graph, answer)
+                if search
+                else key.judge(question, each, answer)
+            )
+            assert 0 <= verdict.credit <= 1
+            read[question.name] += 1
+    assert len(read) > 10
+
+
 # Counterexamples
 
 
@@ -491,6 +545,23 @@ def sliding_boards(rows, columns):
         "dots_states": "died",
         "sliding_boards": "error",
     }
+
+
+def test_a_statement_that_fails_costs_only_its_own_answer_and_is_shown_there(tmp_path):
+    text = solution(
+        "answers.py",
+        ('"S W R D Q G"', "S W R D Q G"),
+        ('"S W R Q G"', "[S, W, R, Q, G]"),
+        ('"S W D Q R G"', '["S", "W", "D"'),
+        ('"S W Q G"', "\u201cS W Q G\u201d"),
+        ('{"M": 1})', '{"Q": 1})'),
+        ("ucs_weight = 0", "ucs_weight ="),
+    )
+    entries = graded(tmp_path, text=text)
+    assert lost(entries) == {*traces.SEARCHES, "greedy_misled", "ucs_weight"} - {"astar_trace"}
+    assert "name 'S' is not defined" in entries["dfs_trace"].output
+    assert "'Q' is not a state of this graph" in entries["greedy_misled"].output
+    assert "ucs_weight =" in entries["ucs_weight"].output
 
 
 @pytest.mark.parametrize(

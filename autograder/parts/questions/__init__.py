@@ -7,6 +7,7 @@ from dataclasses import replace
 from autograder import ROOT
 from support.checks.part import Context, Sample, Settings, Verdict
 from support.checks.parts import questions
+from support.checks.parts.questions.questions import FILE
 
 
 def grade(context: Context) -> list[Verdict | None]:
@@ -21,15 +22,15 @@ def samples(settings: Settings) -> list[Sample]:
     from autograder.parts.questions import key
     from support.checks.parts.questions.variant import variant_of
 
-    solution = (ROOT / "solution" / questions.FILE).read_text(encoding="utf-8")
+    solution = (ROOT / "solution" / FILE).read_text(encoding="utf-8")
     another = solution + key.as_code(key.right_answers(variant_of("another@example.edu")))
     all_true = solution + "true_or_false = [True] * 10\n"
     return [
-        Sample("questions: another variant", ("questions",), {questions.FILE: another}),
+        Sample("questions: another variant", ("questions",), {FILE: another}),
         Sample(
             "questions: everything true",
             ("questions",),
-            {questions.FILE: all_true},
+            {FILE: all_true},
             faulty=True,
             diagnosis="statement-wrong",
         ),

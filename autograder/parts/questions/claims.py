@@ -56,7 +56,7 @@ def as_table(delivery: Delivery) -> Table:
     def estimate(h: str, state: str) -> float:
         held = int(state[1])
         formula = (WITHOUT_PARCEL, WITH_PARCEL)[held][delivery.formulas[h][held]]
-        ends = (state[0] + "P", state[0] + "G", "PG")
+        ends = ((state[0], "P"), (state[0], "G"), ("P", "G"))
         return formula(*(grids.estimate(cell[a], [cell[b]], diagonal=False) for a, b in ends))
 
     states = delivery.states

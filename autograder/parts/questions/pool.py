@@ -30,7 +30,7 @@ STEPS = {"astar_trace": {5}, "ucs_trace": {6}, "greedy_trace": {4}, "bfs_trace":
 
 def _edges(rng: Random) -> str:
     pairs = [*ONE_WAY, *(pair[:: rng.choice((1, 1, -1))] for pair in EITHER_WAY)]
-    return ", ".join(f"{source} {target} {rng.randint(1, 9)}" for source, target in sorted(pairs))
+    return ", ".join(f"{pair[0]} {pair[1]} {rng.randint(1, 9)}" for pair in sorted(pairs))
 
 
 def _near_the_truth(rng: Random, edges: str, below: int, above: int) -> list[float]:

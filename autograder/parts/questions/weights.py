@@ -33,7 +33,7 @@ def endings(case: Case, weight: float) -> set[Ending]:
 
     No g may ever improve, so reopening and stale entries make no difference to the count.
     """
-    found, seen = set(), set()
+    found, seen = set[Ending](), set[object]()
     situations: list[tuple[dict[Cell, float], frozenset[Cell]]] = [({case.start: 0}, frozenset())]
     while situations:
         g, expanded = situations.pop()

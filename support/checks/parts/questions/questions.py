@@ -39,11 +39,11 @@ def _formula(name: str, title: str, *sizes: range | tuple[float, ...]) -> Questi
 
 
 QUESTIONS = (
-    _trace("bfs_trace", "is an order that BFS can take"),
-    _trace("dfs_trace", "is an order that DFS can take"),
-    _trace("ucs_trace", "is an order that UCS can take"),
-    _trace("greedy_trace", "is an order that greedy search can take"),
-    _trace("astar_trace", "is an order that A* can take, with g, h and f", 2),
+    _trace("bfs_trace", "is a legal BFS"),
+    _trace("dfs_trace", "is a legal DFS"),
+    _trace("ucs_trace", "is a legal UCS"),
+    _trace("greedy_trace", "is a legal greedy search"),
+    _trace("astar_trace", "is a legal A*, with g, h and f", 2),
     Question("vacuum_trace", "follows the belief state", 1),
     _counterexample("greedy_misled"),
     _counterexample("overestimate_misleads"),
@@ -60,9 +60,9 @@ QUESTIONS = (
     _formula("dots_states", "counts the states", (12, 13, 25, 48, 100), range(1, 11)),
     _formula("sliding_boards", "counts the reachable boards", range(2, 5), range(2, 6)),
     Question("true_or_false", "is right", 3),
-    Question("weight_results", "holds what a correct search finds", 1.5),
+    Question("weight_results", "fit a correct search", 1.5),
     Question("ucs_weight", "is the weight that gives UCS", 0.5, varies=False),
-    Question("optimal_weights", "are those that promise a cheapest path", 0.5, varies=False),
+    Question("optimal_weights", "promise a cheapest path", 0.5, varies=False),
     Question(
         "cost_bound",
         "is the most that a weight can cost",

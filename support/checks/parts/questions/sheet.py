@@ -147,8 +147,8 @@ def _counting(variant: Variant) -> Iterator[Block]:
 def _statements(variant: Variant) -> Iterator[Block]:
     yield Text("7. True or false", "heading")
     yield Text(
-        "Answer in `true_or_false`. A statement is true only if it holds for every problem that it "
-        "describes. A wrong answer cancels a right one."
+        "Answer in `true_or_false`. A statement about a search is true only if it holds on every "
+        "problem that it describes. A wrong answer cancels a right one."
     )
     for number, name in enumerate(variant.statements, 1):
         yield Text(f"({number}) {STATEMENTS[name]}")
@@ -160,7 +160,7 @@ def _weights(variant: Variant) -> Iterator[Block]:
     yield Text(
         "Weighted A* expands the least g + w * h. Run it on this maze, where h is the Manhattan "
         "distance, and entering a cell costs its digit, or else 1. This gives you the maze with h "
-        "already multiplied by w, so that a plain A* will do:"
+        "already multiplied by w, so that any A* whose f is exactly g + h will do:"
     )
     yield Text(
         "from support.checks.parts.questions.experiment import weighted_maze\n"
