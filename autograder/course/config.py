@@ -165,7 +165,12 @@ class Config(Table, frozen=True, dict=True):
         cases = self.tables[policy.cases].get("case", []) if policy.cases else []
         cases = [case for case in cases if secret_cases or case.get("public", True)]
         mutants = self.tables[policy.mutants] if policy.mutants else {}
-        return Settings(policy.points, policy.weights, cases, mutants)
+        starter: list[str] = []
+        if (part := self.public_part(name)).marked_by_staff and part.file:
+            from autograder.release.written_questions import cut_at_answers  # it imports Config
+
+            starter = cut_at_answers(self, part.file)
+        return Settings(policy.points, policy.weights, cases, mutants, starter)
 
     @cached_property
     def tables(self) -> dict[str, dict[str, Any]]:
