@@ -51,6 +51,11 @@ def join(lines: Iterable[Line], file: str) -> str:
 
 def parse(text: str, file: str, parts: Collection[str]) -> list[Line]:
     """Sort the lines of `text`. A doubtful marker is an error, as it could leak."""
+    return list(_parsed(text, file, frozenset(parts)))
+
+
+@cache  # a batch asks again for each submission
+def _parsed(text: str, file: str, parts: frozenset[str]) -> list[Line]:
     python = file.endswith(".py")
     lines: list[Line] = []
     opened: list[tuple[str, int]] = []
@@ -105,7 +110,7 @@ def _marker_in(line: str, python: bool) -> tuple[str, str]:
 def _near_miss(line: str, python: bool) -> bool:
     """Say whether a line has a short comment made of words that resemble the markers'."""
     if python:
-        return _resembles_marker(line.partition("#")[2], loosely=True)
+        return "#" in line and _resembles_marker(line.partition("#")[2], loosely=True)
     # Here "# Solution" is a heading, and "50% hidden" is prose.
     return bool(ANY_BLOCK.search(line)) or any(
         _resembles_marker(line.partition(opens)[2], loosely=bool(closes))

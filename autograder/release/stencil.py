@@ -38,13 +38,13 @@ def masters(config: Config, with_given: bool = True) -> tuple[Masters, Files]:
     """Return the lines of each marked file that belong in this course, and the other files."""
     texts: Masters = {}
     others: Files = {}
-    found = sources(config)
+    found, known = sources(config), [*part_names(), *config.parts]
     for name, source in found.items():
         content = source.read()
         if isinstance(content, bytes):
             others[name] = content
             continue
-        lines = markers.parse(content, source.label, [*part_names(), *config.parts])
+        lines = markers.parse(content, source.label, known)
         if source.is_ours or name.endswith(".py") or any(x.kind != "both" or x.part for x in lines):
             kept = _assigned(lines, name, source, config)
             if len(kept) == len(lines) or any(line.text.strip() for line in kept):
