@@ -18,6 +18,7 @@ from support.checks.slips import locate_slips
 from support.course import Course
 from support.files import write_atomically
 from support.local import differences
+from support.viewer import last_failure
 
 Verdicts = list[Verdict | None]
 WRITTEN_HERE = {"format": 1, "local": True}
@@ -52,8 +53,9 @@ def check(course: Course, context: Context, options: Namespace) -> int:
         warnings += import_warnings(context)
         _save(options.json, scored + scored_part(course, name, verdicts))
         graded = scored_part(course, name, with_slips(course, context, name, verdicts))
-        print(show_entries(map(_with_prints, folded(graded))), end="\n\n")
         _save(options.json, scored := scored + graded)
+        advice = last_failure.record(context.submission.folder, scored)
+        print(show_entries(map(_with_prints, folded(graded))), end="\n\n")
     for warning in dict.fromkeys((*warnings, *differences(context, course))):
         print(warning, end="\n\n")
     if any(entry.max_score for entry in scored):
@@ -61,9 +63,7 @@ def check(course: Course, context: Context, options: Namespace) -> int:
         print(show_total(scored, "Public checks") + _without(unscored))
     for note in filter(None, dict.fromkeys(course.part(name).local_note for name in names)):
         print(paragraph(note))
-    from support.viewer import last_failure
-
-    if advice := last_failure.record(context.submission.folder, scored):
+    if advice:
         print(advice)
     return int(not all(entry.passed for entry in scored))
 

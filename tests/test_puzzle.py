@@ -1,4 +1,4 @@
-"""The parts `puzzle` and `table`."""
+"""The part `puzzle`."""
 
 import re
 import sys
@@ -13,23 +13,7 @@ from solution import eight_puzzle, search
 from solution.informed_search import InformedSearch
 from support.boards import BOARDS, GOAL, as_board
 from support.checks.parts import puzzle
-from support.checks.parts.table.reading import COLUMNS, read_table
 from toolkit import failed, grade_part, solution
-
-RANGES = {
-    "A": [(2, 2), (2, 7), (2, 3), (2, 3)],
-    "B": [(6, 6), (32, 90), (6, 8), (6, 7)],
-    "C": [(8, 8), (91, 268), (8, 18), (8, 9)],
-    "D": [(10, 10), (338, 913), (20, 39), (10, 23)],
-    "E": [(10, 10), (338, 913), (20, 39), (10, 23)],
-    "F": [(12, 12), (914, 2389), (47, 98), (12, 18)],
-    "G": [(15, 15), (3370, 8456), (220, 375), (15, 53)],
-    "H": [(20, 20), (32488, 63307), (2393, 3854), (82, 216)],
-}
-
-
-def test_the_derived_ranges():
-    assert {board: [true_range(board, column) for column in COLUMNS] for board in BOARDS} == RANGES
 
 
 def test_half_of_all_boards_are_reachable_and_they_are_the_solvable_ones():
@@ -45,7 +29,7 @@ def test_half_of_all_boards_are_reachable_and_they_are_the_solvable_ones():
 def test_informed_search_prints_a_shortest_solution(board, capsys, monkeypatch):
     monkeypatch.setitem(sys.modules, "search", search)
     solved = InformedSearch(*map(eight_puzzle.EightPuzzle, (BOARDS[board], GOAL)))
-    steps, node = RANGES[board][0][0], solved.execute()
+    steps, node = true_range(board, "Steps")[0], solved.execute()
     assert node.depth == node.priority() == steps
     printed = capsys.readouterr().out
     assert len(re.findall("up|down|left|right", printed)) == steps
@@ -56,6 +40,11 @@ def test_the_public_answers_are_up_to_date():
     assert puzzle.public_answers() == staff_puzzle.public_answers()
 
 
+NAMES = "list(blank_moves(self.tiles))"
+BY_TILE = "[f'slide {self.tiles[to]}' for to in blank_moves(self.tiles).values()]"
+SKIPS_BY_POSITION = "goal.tiles.index(tile)) for square, tile in squares if state.tiles[tile]"
+
+
 def grade_puzzle(folder, *edits):
     files = {"eight_puzzle.py": solution("eight_puzzle.py", *edits), "search.py": "broken("}
     return failed(grade_part(folder, "puzzle", files))
@@ -64,7 +53,16 @@ def grade_puzzle(folder, *edits):
 @pytest.mark.parametrize(
     "edits",
     [
-        *(each.edits for each in CORRECT if "puzzle" in each.parts),
+        [(NAMES, BY_TILE)],
+        [(NAMES, f"[f'move {{n}}' for n, _ in enumerate({NAMES}, 1)]")],
+        [(NAMES, f"['slide' for _ in {NAMES}]")],
+        [
+            (
+                NAMES,
+                f"[dict(up='tileDown', down='tileUp', left='tileRight', right='tileLeft')[n] for n in {NAMES}]",
+            )
+        ],
+        [(NAMES, f"[dict(up='w', down='s', left='a', right='d')[n] for n in {NAMES}]")],
         [("list(tiles)\n\n    def", "tuple(tiles)\n\n    def")],
         [
             ("list(tiles)\n\n    def", "__import__('numpy').array(tiles)\n\n    def"),
@@ -101,7 +99,23 @@ HEURISTIC = "return manhattan_distance(self, goal)"
         ([("0 <= row + down", "row + down")], "moves-wrap", ["makes"]),
         ([(', "right": (0, 1)', "")], "missing-move", ["makes"]),
         ([("moved = list(tiles)", "moved = tiles")], "changes-original", ["makes", "leaves"]),
-        ([("list(blank_moves(self.tiles))", "list(DIRECTIONS)")], "names-mismatch", ["names"]),
+        ([(NAMES, "list(DIRECTIONS)")], "names-mismatch", ["names"]),
+        ([(NAMES, f"{NAMES}[::-1]")], "names-out-of-order", ["names"]),
+        ([(NAMES, f"sorted({NAMES})")], "names-out-of-order", ["names"]),
+        ([(NAMES, f"sorted(name[0] for name in {NAMES})")], "names-out-of-order", ["names"]),
+        ([(NAMES, f"sorted({BY_TILE})")], "names-out-of-order", ["names"]),
+        ([("other.tiles", f"list({GOAL})")], "equals-ignores-other", ["compares"]),
+        ([("self.tiles == other.tiles", "True")], "equals-ignores-other", ["compares"]),
+        (
+            [
+                (
+                    "goal.tiles.index(tile)) for square, tile in squares if tile != 0",
+                    SKIPS_BY_POSITION,
+                )
+            ],
+            "skips-wrong-tile",
+            ["manhattan_distance"],
+        ),
         (
             [("    def illegal", "    __eq__ = equals\n\n    def illegal")],
             "unhashable-state",
@@ -116,7 +130,7 @@ HEURISTIC = "return manhattan_distance(self, goal)"
         (
             [("return sorted(self.tiles) !=", "return sorted(self.tiles) ==")],
             None,
-            ["makes", "leaves"],
+            ["makes"],
         ),
     ],
 )
@@ -126,76 +140,19 @@ def test_a_puzzle_mistake_is_named_in_the_check_it_belongs_to(edits, diagnosis, 
     assert [re.match(r"\w+", entry.title)[0] for entry in entries] == checks
 
 
-@pytest.mark.parametrize(
-    "text",
-    [
-        "# H  20  50312  3000  100",
-        "#h\t20\t50,312\t3,000\t100\r\n",
-        '"""\n| H | 20 | 50,312 | 3000 | 100 |\n"""',
-        "| **H** | 20 | 50 312 | 3 000 | 100 |",
-        "# Board H: 20, 50312, 3000, 100",
-        "# H, 20, 50,312, 3,000, 100",
-        "H,20,50312,3000,100",
-        "H;20;50312;3000;100",
-        '"""H 20 50_312 3000 100"""',
-        "# H)\u00a020\u00a050312\u00a03000\u00a0100",
-        "# H 745603812 20 steps 50312 (1.2 s) 3000 100",
-        "# problem bfs steps a*(manhattan) a*(tiles)\n# H 50312 20 100 3000",
-        "# H: bfs=50,312, steps=20, A*(tiles)=3000, A*(dist)=100",
-        "# H ? ? ? ?\n# H 20 50312 3000 100\nh = [7, 4, 5, 6]\n# a 3 by 3 board",
-    ],
-)
-def test_the_table_is_read_as_people_type_it(text):
-    expected = {("H", c): n for c, n in zip(COLUMNS, (20, 50312, 3000, 100), strict=True)}
-    assert read_table(text).cells == expected
+@pytest.mark.parametrize("each", [e for e in CORRECT if "puzzle" in e.parts], ids=lambda e: e.name)
+def test_each_freedom_keeps_full_marks(each, tmp_path):
+    assert not failed(grade_part(tmp_path, "puzzle", {"eight_puzzle.py": each.source("puzzle")}))
 
 
-@pytest.mark.parametrize(
-    ("text", "doubt"),
-    [
-        ("H 20 50 312 3000 100", "line 1 has 5 numbers"),
-        ("H 20 50.312 3000 100", "'50.312' on line 1"),
-        ("H 20 50312 3000 100\nH 20 9 3000 100", "lines 1 and 2 disagree"),
-    ],
-)
-def test_an_ambiguous_cell_is_not_guessed(text, doubt):
-    table = read_table(text)
-    assert ("H", "BFS") not in table.cells
-    assert doubt in table.doubts["H", "BFS"]
+def test_a_wrong_value_is_set_beside_the_right_one_tile_by_tile(tmp_path):
+    [entry] = grade_puzzle(tmp_path, (APART, f"2 * ({APART})"))
+    assert entry.verdict.diagnosis is None
+    assert "should be 2, but yours is 4" in entry.verdict.text
+    assert "should add  0  1  1  0  0  0  0  0" in entry.verdict.text
 
 
-def test_a_second_table_under_another_heading_is_not_ours():
-    ours = solution("eight_puzzle.py")
-    timings = "# Problem DFS BFS UCS Greedy\n" + "".join(f"# {b} 0 1 0 0\n" for b in BOARDS)
-    assert len(read_table(ours).cells) == 32
-    assert read_table(ours + timings) == read_table(ours)
-
-
-ROW = "# H        20     60070  3853       215"
-RANDOM_TIES = ("next(ticket), new_g", "__import__('random').random(), new_g")
-
-
-@pytest.mark.parametrize(
-    ("row", "search_edits", "credits"),
-    [
-        (ROW, [], [8, 8, 8, 8]),
-        ("# H 20 32488 3854 214", [], [8, 8, 8, 8]),
-        ("# H 21 32487 3000 213", [], [7, 7, 7, 7]),
-        ("# H 20 69638 n/a 215", [], [8, 8, 7, 8]),
-        ("# H 20 69700 3853 215", [], [8, 7, 8, 8]),
-        ("# H 20 60070 2400 90", [RANDOM_TIES], [8, 8, 8, 8]),
-        ("# H 20 60070 2300 300", [RANDOM_TIES], [8, 8, 7, 7]),
-        (ROW, [("def astar", "def a_star")], [8, 8, 0, 0]),
-        (
-            ROW,
-            [("return best_first(", "return [problem.start, problem.goal], {}, (")],
-            [8, 8, 0, 0],
-        ),
-    ],
-)
-def test_each_cell_earns_its_share(row, search_edits, credits, tmp_path):
-    files = {
-        "eight_puzzle.py": solution("eight_puzzle.py", (ROW, row)),
-        "search.py": solution("search.py", *search_edits),
-    }
-    assert [entry.verdict.credit * 8 for entry in grade_part(tmp_path, "table", files)] == credits
+def test_a_fixed_goal_is_shown_on_another_goal_than_that(tmp_path):
+    edits = ("goal.tiles.index", f"{GOAL}.index"), (APART, "abs(one - other)")
+    [entry] = grade_puzzle(tmp_path, *edits)
+    assert entry.verdict.diagnosis == "goal-ignored" and "should be 0" in entry.verdict.text

@@ -1,13 +1,14 @@
 """Whole searches, right and wrong, through the parts bfs, dfs and astar."""
 
 import re
+import sys
 import textwrap
 from pathlib import Path
+from types import ModuleType
 
 import pytest
 
-import support
-from solution import search
+from autograder.parts.tests.implementations import CORRECT as IMPLEMENTATIONS
 from toolkit import CONFIG, failed, grade_part, solution
 
 SUBMISSIONS = Path(__file__).parent / "submissions"
@@ -30,8 +31,9 @@ def test_a_correct_search_gets_full_marks_under_every_seed(function, tmp_path):
         assert not failed(grade(tmp_path, CORRECT, function, seed))
 
 
-PATH, CHEAPEST, LEAST_F = "returns a path", "finds the cheapest", "expands the least"
+PATH, CHEAPEST = "returns a path", "finds the cheapest"
 # function pattern: (diagnosis, the first check to fail, whether it is the only one)
+# Another algorithm loses something in every check, so its first is the one about the path.
 MISTAKES = {
     "never_improves": ("never-improves", CHEAPEST, False),
     "overwrites_parent": ("overwrites-parent", CHEAPEST, False),
@@ -41,14 +43,14 @@ MISTAKES = {
     "last_edge": ("last-edge-left-out", CHEAPEST, False),
     "parent_heuristic": ("parents-heuristic", CHEAPEST, False),
     "early_goal_test": ("goal-test-at-generation", CHEAPEST, False),
-    "greedy": ("greedy", CHEAPEST, False),
-    "no_heuristic|breaks_ties": ("ignores-heuristic", LEAST_F, True),
+    "greedy": ("greedy", PATH, False),
+    "no_heuristic|breaks_ties": ("ignores-heuristic", PATH, False),
     "times_1_1|doubled": ("scales-heuristic", CHEAPEST, False),
     "never_reopens": ("never-reopens", "reopens a state", True),
     "ties_compare": ("compares-states", "handles states that cannot be ordered", True),
     "zero_cycle": ("zero-cost-cycle", "handles cycles", True),
-    "bfs_wrong_end": ("wrong-end-of-frontier", "finds the fewest", False),
-    "dfs_wrong_end": ("wrong-end-of-frontier", "goes deeper", True),
+    "bfs_wrong_end": ("wrong-end-of-frontier", PATH, False),
+    "dfs_wrong_end": ("wrong-end-of-frontier", PATH, False),
     "no_visited": ("no-visited-set", "handles cycles", False),
     "visited_list": ("linear-scan", "looks states up", True),
     "start_never_marked": ("start-not-marked", "handles cycles", True),
@@ -116,13 +118,43 @@ def test_an_unknown_mistake_gets_the_broken_rule_a_small_case_and_no_guess(tmp_p
     assert len(entry.verdict.example.case.edges) <= 8
 
 
-def test_the_lines_in_a_report_reproduce_its_case(tmp_path):
-    verdict = failed(grade(tmp_path, FAULTY, "astar_early_goal_test_heap"))[0].verdict
-    code = verdict.text.partition("To try it in a test:\n")[2].partition("\n\n")[0]
-    names = {"DirectedGraph": support.DirectedGraph, "astar": search.astar}
-    exec(textwrap.dedent(code), names)
-    assert names["path"] == ["S", "B", "G"]
-    assert "S A G   cost 101" in verdict.text and "S B G   cost 20" in verdict.text
+def pasted_test(text):
+    return textwrap.dedent(text.partition("To try it in a test:\n")[2].partition("\n\n")[0])
+
+
+def run_pasted(test, source, monkeypatch):
+    """Run a report's test on `source`, in an empty test file."""
+    module, names = ModuleType("search"), {}
+    monkeypatch.setitem(sys.modules, "search", module)
+    exec(source, vars(module))
+    exec(test, names)
+    [function] = (value for name, value in names.items() if name.startswith("test_"))
+    function()
+
+
+NO_SHORT_TEST = "ties_compare|visited_list|recursion|first_goal|blocks"
+
+
+@pytest.mark.parametrize(
+    "function", [f for f in functions(FAULTY) if not re.search(NO_SHORT_TEST, f)]
+)
+def test_a_reports_test_fails_for_that_code_and_passes_for_correct_code(
+    function, tmp_path, monkeypatch
+):
+    part = function.partition("_")[0]
+    tests = [pasted_test(e.verdict.text) for e in failed(grade(tmp_path, FAULTY, function, None))]
+    assert tests[0]
+    for test in filter(None, tests):
+        with pytest.raises(Exception) as raised:
+            run_pasted(test, f"{FAULTY}\n{part} = {function}", monkeypatch)
+        assert raised.type is not NameError
+        for each in IMPLEMENTATIONS:
+            run_pasted(test, each.source(part), monkeypatch)
+
+
+def test_the_report_sets_their_path_beside_the_best(tmp_path):
+    text = failed(grade(tmp_path, FAULTY, "astar_early_goal_test_heap"))[0].verdict.text
+    assert "S A G   cost 101" in text and "S B G   cost 20" in text
 
 
 def test_the_same_code_gets_the_same_report(tmp_path):

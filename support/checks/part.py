@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
+from support.checks.points import share_out
 from support.checks.student import Clock, Limits, StudentCode, Submission
 from support.checks.verdict import Verdict
 
@@ -140,6 +141,11 @@ class Part:
     #: Likewise for a course's own mutant, by its name and table.
     validate_mutant: Callable[[str, Table], object] | None = None
     samples: Callable[[Settings], Sequence[Sample]] = lambda settings: ()
+
+    def shares(self, points: float, weights: Mapping[str, float]) -> list[tuple[Check, float]]:
+        """Return each check with its points, for the handout."""
+        shares = share_out(points, [weights.get(check.id, check.weight) for check in self.checks])
+        return list(zip(self.checks, shares, strict=True))
 
     # The released names of two fields.
     FILE = property(lambda part: part.file)

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import accumulate, pairwise
 from typing import Any
 
 from support.checks.part import Check
+from support.checks.points import share_out, total
 from support.checks.verdict import Slip, Verdict
+
+__all__ = ["SAME_CAUSE", "Entry", "SlipPolicy", "entries", "total"]
 
 SAME_CAUSE = "Same cause as"
 MAX_OUTPUT = 20_000
@@ -61,11 +63,6 @@ class Entry:
         return {"check": self.check} | self.verdict.data | diagnosis
 
 
-def total(points: Iterable[float]) -> float:
-    """Add up points without the noise of floating point."""
-    return round(sum(points), 6)
-
-
 def entries(
     name: str,
     checks: Sequence[Check],
@@ -82,14 +79,6 @@ def entries(
         for (check, verdict), share in zip(applying, shares, strict=True)
     ]
     return _with_slips(_explained_once(made), slips or SlipPolicy())
-
-
-def share_out(points: float, weights: Sequence[float]) -> list[float]:
-    """Divide `points` in hundredths, as far as they go, so that the shares add up exactly."""
-    weights = weights if any(weights) else [1] * len(weights)
-    marks = [points * so_far / sum(weights) for so_far in accumulate(weights)]
-    marks = [points if mark > points - 0.005 else round(mark, 2) for mark in marks]
-    return [total((high, -low)) for low, high in pairwise([0, *marks])]
 
 
 def _explained_once(made: list[Entry]) -> list[Entry]:

@@ -66,12 +66,11 @@ class Verdict:
     def hint(self) -> str:
         return self.guess.text if self.guess else ""
 
-    def mended_by(self, slip: Slip, lines: str) -> Verdict:
-        """Note a repair, and take back a guess that it does not bear out."""
-        if slip.whole and self.guess and not self.guess.fits(lines):
-            text = self.text.replace(f"{self.guess.text}\n\n", "")
-            return replace(self, slip=slip, text=text, diagnosis=None, guess=None)
-        return replace(self, slip=slip)
+    def without_guess(self) -> Verdict:
+        if not self.guess:
+            return self
+        text = self.text.replace(f"{self.guess.text}\n\n", "")
+        return replace(self, text=text, diagnosis=None, guess=None)
 
     def to_json(self) -> dict[str, Any]:
         """Return all that a result is made from."""

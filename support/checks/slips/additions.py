@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 
-from support.checks.slips.expressions import INFINITY, Options
+from support.checks.slips.expressions import INFINITY, Options, brackets
 from support.checks.slips.scope import (
     COMPREHENSIONS,
     CONTAINERS,
@@ -62,9 +62,10 @@ def _wrapped(scope: Scope, node: ast.expr) -> Options:
             yield from ((cost + 0.4 * (not kind), form % text) for form, cost in forms.items())
     yield from ((cost, form % text) for form, cost in ANY_KIND.items())
     offered = file.observed.attributes.get(kind or "", ())
+    is_owner = isinstance(file.parents[node], ast.Attribute)
     for name in file.attributes:
         if name in offered and kind not in CONTAINERS:
-            yield from ((2.4, f"{text}.{name}"), (3.2, f"{text}.{name}()"))
+            yield from ((2.4 + is_owner, f"{text}.{name}"), (3.2 + is_owner, f"{text}.{name}()"))
         elif not kind and f".{name}" in file.observed.kinds:
             yield 4, f"{text}.{name}"
     match file.parents[node]:
@@ -99,9 +100,9 @@ def _with_a_term(scope: Scope, node: ast.expr) -> Options:
 def _with_an_item(scope: Scope, node: ast.expr) -> Options:
     file = scope.file
     if isinstance(node, ast.Call) and not node.keywords:
-        form, items = f"{file.source(node.func)}(%s)", node.args
+        form, items = brackets(scope, node), node.args
     elif isinstance(node, ast.Tuple | ast.List):
-        form, items = "(%s,)" if isinstance(node, ast.Tuple) else "[%s]", node.elts
+        form, items = brackets(scope, node), node.elts
     elif isinstance(node, COMPREHENSIONS):
         start, end = file.span(node)
         for name in names_in(node.generators[-1].target):
@@ -136,8 +137,11 @@ def _other_conditions(scope: Scope, node: ast.expr) -> Options:
         offered = file.observed.attributes.get(file.kind(inner) or "", ())
         for method in offered if file.kind(inner) not in (*CONTAINERS, "str") else ():
             yield from ((2.8, f"not {value}.{method}()"), (3, f"{value}.{method}()"))
-    for name in scope.variables:
-        yield 3.6 + 0.8 * (scope.variables[name] not in ("bool", None)), f"not {name}"
+    for name, kind in scope.variables.items():
+        cost = 2.8 if kind == "bool" else 3.8
+        yield from ((cost, f"not {name}"), (cost, name), (cost + 0.4, f"{name} is None"))
+        if kind == "bool":
+            yield from ((3.3, f"{text} and not {name}"), (3.8, f"{text} or {name}"))
     pieces = [n for n in ast.walk(node) if isinstance(n, ast.Name | ast.Attribute | ast.Subscript)]
     values = [file.source(piece) for piece in pieces if file.kind(piece) not in CONTAINERS]
     for value in dict.fromkeys([*values, *scope.items]):
@@ -155,3 +159,5 @@ def _other_conditions(scope: Scope, node: ast.expr) -> Options:
                 yield 4.2, f"{text} {compared}"
         case ast.Compare(left=index, ops=[ast.Lt() | ast.LtE()], comparators=[_]):
             yield 3.2, f"0 <= {file.source(index)} and {text}"
+        case ast.Compare(left=index, ops=[ast.Gt() | ast.GtE()], comparators=[_]):
+            yield 3.2, f"{file.source(index).replace('max(', 'min(')} < 0 or {text}"

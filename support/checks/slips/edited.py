@@ -17,9 +17,9 @@ from support.checks.verdict import Probe
 
 # A step is a line of the student's code. Other work is charged at what it takes about as long as.
 STEPS_TO_COMPILE = 1_500
-STEPS_TO_JUDGE = 1_500  # one case of a whole part
+STEPS_TO_JUDGE = 3_000  # one case of a whole part
 STEPS_TO_RESTART = 2_000_000
-STEPS_PER_SCALE = 100_000  # the most for one input of a whole part, times its `scale`
+STEPS_PER_SCALE = 150_000  # the most for one input of a whole part, times its `scale`
 EDITS_PER_MESSAGE = 20
 
 Trial = tuple[Edit, Sequence[Probe]]
@@ -72,6 +72,7 @@ class EditedCode(StudentCode):
             | {each["file"]: set(each["lines"]) for each in seen["lines"]},
             {each["name"]: each["kind"] for each in seen["names"]},
             {each["kind"]: each["attributes"] for each in seen["names"]},
+            heavy=[(each["file"], line) for each in seen["heavy"] for line in each["lines"]],
         )
 
     def screen(self, trials: Sequence[Trial], size: int = EDITS_PER_MESSAGE) -> list[set[Probe]]:

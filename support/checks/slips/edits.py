@@ -16,7 +16,10 @@ __all__ = ["Edit", "Observed", "edits_of"]
 LARGEST_FILE = 100_000  # characters
 MOST_EDITS = 150_000
 # What comes off the cost of an edit on a line that...
-RAISED, IDLE = 0.6, 1.2  # raised the error; works a value out and drops it
+RAISED, IDLE = (
+    0.6,
+    1.2,
+)  # raised the error; drops the value that it works out, or does most of the work
 TOP_LEVEL = 0.3  # is added outside a function
 
 
@@ -34,6 +37,7 @@ def edits_of(
     idle = {
         node.lineno for node in file.nodes if isinstance(node, ast.Expr) and _has_no_effect(node)
     }
+    idle |= {line for where, line in file.observed.heavy if where == name}
     best: dict[tuple[int, int, str], Edit] = {}
     for edit in islice(_all_edits(file, ran), MOST_EDITS):
         if not edit.adds_line and (edit.line in raised_at or edit.line in idle):

@@ -66,6 +66,13 @@ def mismatch(one: str | None, other: str | None) -> float:
     return 0.5 if None in (one, other) else 0 if one == other else 1.2
 
 
+def brackets(scope: Scope, node: ast.Call | ast.Tuple | ast.List) -> str:
+    """Return the expression with %s in place of its items."""
+    if isinstance(node, ast.Call):
+        return scope.file.source(node.func).replace("%", "%%") + "(%s)"
+    return "[%s]" if isinstance(node, ast.List) else "(%s,)"
+
+
 def _other_names(scope: Scope, node: ast.Name) -> Options:
     if not scope.defines(node.id) or node.id in scope.unused:
         known = [*scope.variables, *scope.globals, *scope.file.observed.words]
@@ -158,10 +165,11 @@ def _parts(node: ast.expr) -> Sequence[ast.expr]:
 def _reordered(scope: Scope, node: ast.expr) -> Options:
     file = scope.file
     start, end = file.span(node)
+    cost = 2.6 if isinstance(node, ast.Subscript) else 2.2 if is_read(node) else 2.1
     for one, other in combinations(_parts(node)[:6], 2):
         (a, b), (c, d) = file.span(one), file.span(other)
         pieces = (start, a), (c, d), (b, c), (a, b), (d, end)
-        yield 2.2, "".join(file.text[first:last] for first, last in pieces)
+        yield cost, "".join(file.text[first:last] for first, last in pieces)
 
 
 def _regrouped(scope: Scope, node: ast.expr) -> Options:
@@ -183,6 +191,8 @@ def _regrouped(scope: Scope, node: ast.expr) -> Options:
                 yield 2.8, join(call(f, a.left), a.op, call(f, join(a.right, op, b)))
         case ast.Call(func=f, args=[ast.Call(func=ast.Attribute(value=a, attr=method), args=[])]):
             yield 2.8, f"{call(f, a)}.{method}()"
+        case ast.Call(func=f, args=[ast.Call(func=g, args=[a])]):
+            yield 2.8, call(g, call(f, a))
         case ast.BinOp(left=ast.Call(func=f, args=[a]), op=op, right=b):
             yield 2.5, call(f, join(a, op, b))
             if isinstance(a, ast.BinOp):
@@ -214,15 +224,20 @@ def _with_less(scope: Scope, node: ast.expr) -> Options:
     if isinstance(callee, ast.Attribute) and not getattr(node, "args", ()):
         yield 2.4, source(callee)
     if len(items := _parts(node)) > 1 and isinstance(node, ast.Call | ast.Tuple | ast.List):
-        form = f"{source(callee)}(%s)" if callee else "[%s]" if isinstance(node, ast.List) else "%s"
+        form = brackets(scope, node)
         for kept in combinations(map(source, items[:9]), len(items) - 1):
             yield 3.6, form % ", ".join(kept)
     match node:
+        case ast.BinOp(left=rest, op=ast.Add() | ast.Sub(), right=ast.Constant(value=1)):
+            yield 1.9, source(rest)
         case ast.Subscript(value=whole, slice=ast.Slice()):
             yield from ((2.4, f"{source(whole)}[{part}]") for part in ("::-1", "1:", ":-1", ":"))
             bounds = [source(b) for b in ast.iter_child_nodes(node.slice)]
             yield from ((2.8, f"{source(whole)}[{f % b}]") for b in bounds for f in ("%s:", ":%s"))
         case ast.Subscript(value=whole, slice=key):
+            if isinstance(key, ast.Constant | ast.UnaryOp):
+                yield 2.3, f"{source(whole)}.pop({source(key)})"
+                yield 2.6, f"{source(whole)}.popleft()"
             for default in ("None", "0", INFINITY):
                 yield 3.2, f"{source(whole)}.get({source(key)}, {default})"
 
@@ -235,7 +250,7 @@ def _other_phrases(scope: Scope, node: ast.expr) -> Options:
             yield 3.2 + mismatch(kind, other) - (name in scope.unused), name
     for text, phrase in scope.phrases.items():
         shared = bool(set(used) & set(names_in(phrase)))
-        yield 3.9 + mismatch(kind, scope.file.kind(phrase)) - 0.5 * shared, text
+        yield 3.3 + mismatch(kind, scope.file.kind(phrase)) - 0.3 * shared, text
     if kind == "number":
         yield from ((3.8, f"len({name})") for name in scope.of_kind(CONTAINERS))
     if kind not in CONTAINERS and isinstance(node, ast.Name | ast.Attribute):

@@ -11,7 +11,7 @@ from support.checks.slips.expressions import Options, mismatch, other_operators
 from support.checks.slips.scope import CONTAINERS, MAPPINGS, Edit, File, Scope, names_in
 
 SIMPLE = (ast.Assign, ast.AugAssign, ast.AnnAssign, ast.Expr, ast.Return, ast.Break, ast.Continue)
-LONGEST_COPY = 3  # lines
+LONGEST_COPY = 6  # lines
 
 
 def rewordings(scope: Scope, node: ast.stmt) -> Options:
@@ -166,7 +166,14 @@ def insertions(scope: Scope, places: list[Gap]) -> Iterator[Edit]:
             at, line = file.starts[gap.after], _last_code_line(file, gap.after)
             # The change takes in the line end before it, so that it lies within its function.
             yield Edit(
-                cost - 0.15 * shared, file.name, at - 1, at, "\n" + lines, line, gap.reaches, True
+                cost + 0.3 - 0.15 * shared,
+                file.name,
+                at - 1,
+                at,
+                "\n" + lines,
+                line,
+                gap.reaches,
+                True,
             )
 
 

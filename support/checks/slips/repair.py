@@ -12,7 +12,7 @@ import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain, compress
 
 from support.checks.part import Context, Part
@@ -25,10 +25,11 @@ from support.checks.verdict import Place, Probe, Slip, Verdict
 BUDGET = 40_000_000  # steps, as edited.py counts them
 FOR_OTHER_LINES = 1_500_000  # once there is a repair
 FOR_PARTIAL_REPAIRS = 5_000_000  # once there is none
-BATCH, FEW = 200, 20  # edits that are screened together, and that then meet every case together
+BATCH, FEW = 200, 20  # edits that are screened together, and that meet every case together
 MOST_MISTAKES, MOST_PLACES = 4, 3
-AS_SMALL = 0.45  # an edit that costs this much more than the best one is named as well
+AS_SMALL = 0.3  # an edit that costs this much more than the best one is named as well
 LARGEST_PARTIAL = 3.5  # the cost above which an edit that mends only some checks may be a fluke
+NO_EDIT = Edit(0, "", 0, 0, "", 0, ())
 
 
 def with_slips(
@@ -47,9 +48,17 @@ def with_slips(
             sys.excepthook(type(error), error, error.__traceback__)
             return marked
     for repair in repairs:
+        stories = [v.hint for i in sorted(repair.mends) if (v := marked[i]) and v.hint]
         for index in repair.mends:
             if verdict := marked[index]:
-                marked[index] = verdict.mended_by(repair.slip, repair.lines)
+                # One slip has one story. The later ones are of its symptoms.
+                fits = (
+                    verdict.hint in stories[:1]
+                    and verdict.guess
+                    and verdict.guess.fits(repair.lines)
+                )
+                told = verdict if fits or not repair.slip.whole else verdict.without_guess()
+                marked[index] = replace(told, slip=repair.slip)
     return marked
 
 
@@ -81,10 +90,11 @@ class Repairer:
         assert isinstance(code, EditedCode)
         self.code, code.step_limit = code, BUDGET
         self.failing = frozenset(i for i, v in enumerate(verdicts) if v and v.credit < 1)
+        self.mendable = frozenset(i for i, v in enumerate(verdicts) if v and v.probes)
         #: For each check, the cases on which the code or some edit of it has failed.
         self.probes = [list(verdict.probes) if verdict else [] for verdict in verdicts]
         self.endless: list[Probe] = []
-        self.sentry: Probe | None = None
+        self.sentry: Probe | None = None  # the case that last stopped a hopeful edit
         self.targets: list[Target] = []
         told = set[str]()
         for index, verdict in enumerate(verdicts):
@@ -96,27 +106,33 @@ class Repairer:
             ):
                 told.add(verdict.text)
                 probe = verdict.probes[0]
-                self.targets.append(Target(index, probe, probe.steps, code.observe(probe)))
+                # One that passes as the code stands failed because of what ran before it.
+                if not code.screen([(NO_EDIT, [probe])])[0]:
+                    self.targets.append(Target(index, probe, probe.steps, code.observe(probe)))
         self.sources: dict[str, str] = {}
 
     def repairs(self, progress: Callable[[float], None]) -> list[Repair]:
+        if not self.targets:
+            return []
         edits, limit = self._edits(), BUDGET
-        whole: list[Edit] = []
+        whole: list[Edit] = []  # edits that mend all that an edit could
+        mended = self.mendable
         partial: list[Edit] = []  # small edits that pass the first case of some mistake
         for start in range(0, len(edits), BATCH):
             batch = [edit for edit in edits[start : start + BATCH] if _adds_to(whole, edit)]
             passed = self._screen(batch)
             partial += (e for e in passed if passed[e] and e.cost <= LARGEST_PARTIAL)
             hopeful = [edit for edit in passed if passed[edit] == len(self.targets)]
-            for edit, hopes in self._meet_all(self._past_sentry(hopeful), limit):
-                if hopes == self.failing and _adds_to(whole, edit) and self._confirm(edit) == hopes:
-                    whole.append(edit)
+            for edit in self._survivors(hopeful, limit):
+                if _adds_to(whole, edit) and (mends := self._confirm(edit)) >= self.mendable:
+                    mended = mended if whole else mends
+                    whole += [edit] * (mends == mended)
                     limit = min(limit, self.code.steps_used + FOR_OTHER_LINES)
             progress(self.code.steps_used / BUDGET)
             if self._spent(limit) or len(whole) >= MOST_PLACES:
                 break
         if whole:
-            return [self._repair(whole, self.failing)]
+            return [self._repair(whole, mended)]
         return self._partial_repairs(partial)
 
     def _edits(self) -> list[Edit]:
@@ -128,6 +144,7 @@ class Repairer:
             {name: kind for each in reversed(seen) for name, kind in each.kinds.items()},
             {kind: names for each in seen for kind, names in each.attributes.items()},
             list(dict.fromkeys(re.findall(r'"(\w{3,})"', reports))),
+            [line for each in seen for line in each.heavy],
         )
         edits = []
         for file in files:
@@ -149,26 +166,30 @@ class Repairer:
         trials = [(e, [t.probe for t in self.targets if t.reached_by(e)]) for e in edits]
         return dict(zip(edits, map(len, self.code.screen(trials)), strict=True))
 
+    def _survivors(self, edits: list[Edit], limit: float) -> Iterator[Edit]:
+        """Yield the edits that pass every case known by then, the one that last failed first."""
+        edits = self._past_sentry(edits)
+        while edits and not self._spent(limit):
+            edit, *edits = edits
+            if self._hopes([edit])[edit] == self.mendable:
+                yield edit
+            else:
+                edits = self._past_sentry(edits)
+
     def _past_sentry(self, edits: list[Edit]) -> list[Edit]:
-        """Keep the edits that pass the case which last stopped one that had come this far."""
-        if self.sentry is None:
+        if not self.sentry:
             return edits
         return list(compress(edits, self.code.screen([(edit, [self.sentry]) for edit in edits])))
 
-    def _meet_all(self, edits: list[Edit], limit: float) -> Iterator[tuple[Edit, frozenset[int]]]:
-        """Yield each edit with the checks that it may mend, judging by every case known by then."""
-        while edits and not self._spent(limit):
-            known = self._known()
-            some, edits = edits[:FEW], edits[FEW:]
-            results = self.code.screen([(edit, known) for edit in some])
-            for index, (edit, passed) in enumerate(zip(some, results, strict=True)):
-                if self._known() != known:  # a confirmation has failed meanwhile
-                    edits = some[index:] + edits
-                    break
-                self._sharpen(passed)
-                failing = {i for i, own in enumerate(self.probes) if not passed.issuperset(own)}
-                if failing <= self.failing and passed.issuperset(self.endless):
-                    yield edit, frozenset(i for i in self.failing - failing if self.probes[i])
+    def _hopes(self, edits: list[Edit]) -> dict[Edit, frozenset[int]]:
+        """Return the checks that each edit may mend, judging by every case that has failed."""
+        hopes, known = {}, self._known()
+        for edit, passed in zip(edits, self.code.screen([(e, known) for e in edits]), strict=True):
+            self._sharpen(passed)
+            failing = {i for i, own in enumerate(self.probes) if not passed.issuperset(own)}
+            harmless = failing <= self.failing and passed.issuperset(self.endless)
+            hopes[edit] = self.mendable - failing if harmless else frozenset()
+        return hopes
 
     def _known(self) -> list[Probe]:
         return list(dict.fromkeys(chain(self.endless, *self.probes)))
@@ -200,14 +221,16 @@ class Repairer:
     def _partial_repairs(self, edits: list[Edit]) -> list[Repair]:
         """Confirm the edits that may mend the most, as long as they mend something new."""
         limit = self.code.step_limit = self.code.steps_used + FOR_PARTIAL_REPAIRS
-        hopes = dict(self._meet_all(edits, limit - FOR_PARTIAL_REPAIRS / 2))
-        ranked = sorted(filter(hopes.get, hopes), key=lambda edit: -len(hopes[edit]))
+        hopes: dict[Edit, frozenset[int]] = {}
+        while edits and not self._spent(limit - FOR_PARTIAL_REPAIRS / 2):
+            hopes, edits = hopes | self._hopes(edits[:FEW]), edits[FEW:]
         repairs, mended = [], frozenset[int]()
-        for edit in ranked:
-            if self._spent(limit) or not hopes[edit].isdisjoint(mended):
-                continue
-            if any(still for _, still in self._meet_all([edit], limit)) and (
-                mends := self._confirm(edit) - mended
+        for edit in sorted(filter(hopes.get, hopes), key=lambda edit: -len(hopes[edit])):
+            worth_trying = hopes[edit].isdisjoint(mended) and not self._spent(limit)
+            if (
+                worth_trying
+                and self._hopes([edit])[edit]
+                and (mends := self._confirm(edit) - mended)
             ):
                 repairs.append(self._repair([edit], mends))
                 mended |= mends

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 import builtins
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import accumulate
@@ -48,6 +48,7 @@ class Observed:
     kinds: Mapping[str, str] = field(default_factory=dict)  # by "name", ".attribute" or "call()"
     attributes: Mapping[str, Sequence[str]] = field(default_factory=dict)  # by kind
     words: Sequence[str] = ()  # that the student's report quotes
+    heavy: Collection[tuple[str, int]] = ()  # a (file, line) that does most of the work
 
 
 class File:

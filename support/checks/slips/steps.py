@@ -12,6 +12,7 @@ from support.checks.worker import errors
 
 # One line can double a list, so a backstop in CPU time ends that before memory runs out.
 SECONDS, SECONDS_PER_STEP = 0.3, 5e-6
+STEPS_PER_CALL = 2
 
 
 class Steps:
@@ -33,6 +34,7 @@ class Steps:
         sys.settrace(None)
 
     def _on_call(self, frame: FrameType, event: str, argument: Any) -> Any:
+        self.used += STEPS_PER_CALL  # also into a library, where a line could hide much work
         return self._on_line if frame.f_code.co_filename in self.files else None
 
     def _on_line(self, frame: FrameType, event: str, argument: Any) -> Any:

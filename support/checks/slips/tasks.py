@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import random
 import warnings
+from collections import Counter
 from contextlib import suppress
 from numbers import Number
 from types import FrameType
@@ -22,9 +23,13 @@ def observe(probe: dict[str, Any], seen: dict[str, Any]) -> None:
     """Note the lines that a failing case runs, and the kinds of value that the names hold."""
     lines: dict[str, set[int]] = {}
     values: dict[str, Any] = {}
+    work, place, counted = Counter[tuple[str, int]](), ("", 0), 0
 
     def watch(frame: FrameType, returned: Any) -> None:
-        lines.setdefault(frame.f_code.co_filename, set()).add(frame.f_lineno)
+        nonlocal place, counted
+        work[place] += steps.used - counted
+        place, counted = (frame.f_code.co_filename, frame.f_lineno), steps.used
+        lines.setdefault(place[0], set()).add(place[1])
         if returned is not None:
             values[f"{frame.f_code.co_name}()"] = returned
         if steps.used < WATCHED_STEPS:
@@ -38,6 +43,8 @@ def observe(probe: dict[str, Any], seen: dict[str, Any]) -> None:
     for value in list(values.values()):
         values |= {f".{name}": item for name, item in getattr(value, "__dict__", {}).items()}
     seen["lines"] = [{"file": file_of(path), "lines": sorted(lines[path])} for path in lines]
+    heavy = [place for place, done in work.items() if done > max(counted / 2, WATCHED_STEPS)]
+    seen["heavy"] = [{"file": file_of(path), "lines": [line]} for path, line in heavy]
     seen["files"] = sorted(map(file_of, code.paths))
     seen["names"] = [_describe(name, value) for name, value in list(values.items())[:500]]
 
@@ -99,5 +106,6 @@ def run_edited(given: dict[str, Any], seen: dict[str, Any]) -> None:
 
 
 NAME = {"name": str, "kind": str, "attributes": [str]}
-OBSERVE = Task(observe, {"lines": [{"file": str, "lines": [int]}], "files": [str], "names": [NAME]})
+LINES = [{"file": str, "lines": [int]}]
+OBSERVE = Task(observe, {"lines": LINES, "heavy": LINES, "files": [str], "names": [NAME]})
 SCREEN = Task(screen, {"edits": [{"steps": int, "probes": [[{}]]}]})

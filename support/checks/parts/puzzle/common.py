@@ -19,7 +19,7 @@ from support.checks.verdict import NOT_RUNNABLE, Guess, Probe
 Facts = dict[str, Any]  # one board's entry in answers.json
 Test = Callable[[Facts, Any], Verdict | None]  # takes what was seen, and returns a failure
 
-STEPS = 20_000  # lines of the student's code, on one board
+STEPS = 25_000  # for the student's code on one board
 
 
 class Answer(NamedTuple):

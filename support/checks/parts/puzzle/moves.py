@@ -20,7 +20,10 @@ def judge(student: StudentCode, answers: list[Facts]) -> list[Verdict]:
     moved = ask(student, MOVES, answers)
     legal = first_failure(moved, _legal_moves)
     unchanged = first_failure(_without_crashes(moved), _unchanged)
-    names = _names(_without_crashes(ask(student, NAMES, answers)))
+    named = _without_crashes(ask(student, NAMES, answers))
+    names = first_failure(named, count_names)
+    if min(names.credit, legal.credit) >= 1:  # or wrong moves would be taken for wrong names
+        names = _matching_names(named)
     if unchanged.diagnosis == "changes-original":  # which accounts for whatever else is wrong
         legal, names = (
             replace(unchanged, probes=verdict.probes) if verdict.credit < 1 else verdict
@@ -64,10 +67,7 @@ def _unchanged(facts: Facts, seen: Any) -> Verdict | None:
     return None if seen["new"] else failure("applyOperators() made no new board.", None, before)
 
 
-def _names(answered: list[Answer]) -> Verdict:
-    if (counted := first_failure(answered, count_names)).credit < 1:
-        return counted
-
+def _matching_names(answered: list[Answer]) -> Verdict:
     def mismatch(outcomes: list[Outcome]) -> Verdict | None:
         return match_names([(a.facts, o.seen) for a, o in zip(answered, outcomes, strict=True)])
 
@@ -75,7 +75,7 @@ def _names(answered: list[Answer]) -> Verdict:
         inputs = [answer.given for answer in answered]
         probe = Probe(NAMES, inputs, lambda outcomes: not mismatch(outcomes), 3 * STEPS)
         return replace(verdict, probes=(probe,))
-    return counted
+    return Verdict()
 
 
 def _boards(facts: Facts, pair: Any) -> tuple[tuple[str, str], ...]:

@@ -105,15 +105,16 @@ class Explainer:
         mistake = next((mistake for mistake in shown if mistake.proven_by(self.evidence)), None)
         first = next(failure for failure in failures if not mistake or _shows(mistake, failure))
         cause = mistake.id if mistake else _cause(first)
-        if cause not in self.told:
-            self.told[cause] = self._explained(first, mistake)
-        if mistake and mistake.never_a_slip:
-            return self.told[cause]
+        told = self.told.get(cause) or self._explained(first, mistake)
+        self.told.setdefault(cause, told)
+        if (mistake and mistake.never_a_slip) or (told.probes and first.run.case.is_large):
+            return told
         # The example, and the largest of the small cases, which fewer edits pass by luck.
         small = [failure for failure in failures if not failure.run.case.is_large]
         chosen = dict.fromkeys((first, *sorted(small, key=lambda f: len(f.run.case.edges))[-1:]))
         probes = tuple(self._probe(check, failure) for failure in chosen)
-        return replace(self.told[cause], probes=probes)
+        self.told[cause] = replace(told, probes=probes)
+        return self.told[cause]
 
     def _explained(self, failure: Failure, mistake: Mistake | None) -> Verdict:
         run, fault, _ = failure
@@ -140,7 +141,8 @@ class Explainer:
 
         cases = (*failure.run.after, case)
         size = sum(len(each.edges) + sum(map(len, each.edges.values())) for each in cases)
-        steps = (1_000 + size * (150 if case.is_large else 60)) * min(algorithm.patience, 10)
+        each = 50 if failure.fault.rule == "scan" else 300 if case.is_large else 100
+        steps = (1_500 + size * each) * min(algorithm.patience, 10)
         return Probe(SEARCH, [algorithm.call | {"case": c.to_json()} for c in cases], passes, steps)
 
 

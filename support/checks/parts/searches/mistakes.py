@@ -75,7 +75,8 @@ def without_a_path(id: str, hint: str, test: Callable[[Run], Any]) -> Mistake:
     """A mistake that shows only when no goal can be reached."""
 
     def proven_by(evidence: Evidence) -> bool:
-        return any(run.path for run in evidence.solved)
+        crashes = any(stopped_by(run, "error") and run.case.solvable for run in evidence.ordinary)
+        return any(run.path for run in evidence.solved) and not crashes
 
     return Mistake(id, hint, ANSWER, lambda run: not run.case.solvable and test(run), proven_by)
 

@@ -88,8 +88,13 @@ STATISTICS = (
     sketch("long-dead-end", "S A, S H, S I, S J, S K, S G 9, A B, B C, C D, D E"),
 )
 
-# Run one after another in one process: the same case twice, then its states in other roles.
-AFRESH = (sketch("again", "S A, A B, B G"),) * 2 + (sketch("reshuffled", "S B, B A, A G"),)
+# Run one after another in one process: a case that leaves states waiting, the same case twice,
+# and then its states in other roles.
+AFRESH = (
+    sketch("leftovers", "S A 2, S B 2, S C 2, S D 2, S G, S E 2, S F 2, S H 2, S I 2"),
+    *[sketch("again", "S A, A B, B G")] * 2,
+    sketch("reshuffled", "S B, B A, A G"),
+)
 
 UNORDERABLE = (
     replace(

@@ -1,0 +1,273 @@
+"""Locating a slip by repairing it."""
+
+import json
+import subprocess
+import sys
+from contextlib import closing
+
+import pytest
+
+from autograder.course.config import load_config, staff_part
+from autograder.grading import grade
+from autograder.grading.results import to_gradescope
+from autograder.release import contents
+from support.checks.engine import judge_part
+from support.checks.scoring import entries
+from support.checks.slips import locate_slips, repair
+from support.checks.slips.edited import editable
+from support.checks.slips.edits import Edit, edits_of
+from support.checks.verdict import Verdict
+from toolkit import CONFIG, config_text, context_for, failed, solution, write
+
+BFS = """\
+from collections import deque
+
+
+def bfs(problem):
+    start = problem.get_start_state()
+    frontier, parents = deque([start]), {start: None}
+    expanded, largest, path = 0, 1, None
+    while frontier:
+        state = frontier.popleft()
+        if problem.is_goal_state(state):
+            path = route(parents, state)
+            break
+        expanded += 1
+        for child in problem.get_successors(state):
+            if child not in parents:
+                parents[child] = state
+                frontier.append(child)
+        largest = max(largest, len(frontier))
+    stats = {"states_expanded": expanded, "max_frontier_size": largest}
+    return path, stats | {"path_length": len(path or [])}
+
+
+def route(parents, state):
+    path = []
+    while state is not None:
+        path.append(state)
+        state = parents[state]
+    path.reverse()
+    return path
+"""
+UNCALLED = BFS.replace("path.reverse()", "path.reverse")
+
+
+def located(folder, name, files):
+    part = staff_part(name)
+    with closing(context_for(folder, files, seed=1)) as context:
+        verdicts = locate_slips(part, context, judge_part(part, context, 300), 300)
+    return entries(name, part.checks, 20, verdicts)
+
+
+def location(made):
+    return failed(made)[0].extra_data.get("location")
+
+
+def line_of(text, source):
+    [line] = (n for n, each in enumerate(source.splitlines(), 1) if text in each)
+    return line
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "line"),
+    [
+        ("path.reverse()", "path.reverse", 28),
+        ("parents[child] = state", "parents[child] = start", 16),
+        ("child not in parents", "child in parents", 15),
+        ("route(parents, state)\n ", "route(state, parents)\n ", 11),
+        ("            break", "            continue", 12),
+        ("    return path\n", "    path\n", 29),
+        ("        state = parents[state]", "    state = parents[state]", 27),  # which never ends
+        ('"path_length"', '"path_lenght"', 20),
+        ("problem.get_successors", "problem.get_succesors", 14),
+    ],
+)
+def test_a_slip_is_located_and_keeps_half_the_part(old, new, line, tmp_path):
+    source = BFS.replace(old, new)
+    made = located(tmp_path, "bfs", {"search.py": source})
+    assert location(made) == {"file": "search.py", "line": line}
+    assert 10 <= sum(entry.score for entry in made) < 20
+    quoted = source.splitlines()[line - 1].strip()
+    assert failed(made)[0].output.startswith(
+        f"With one change to line {line} of search.py, every check passes:\n  {line} | {quoted}\n"
+    )
+
+
+def test_the_edit_is_not_shown(tmp_path):
+    assert "reverse()" not in str(
+        [e.output for e in located(tmp_path, "bfs", {"search.py": UNCALLED})]
+    )
+
+
+def test_a_missing_line_is_not_blamed_on_its_neighbour(tmp_path):
+    made = located(tmp_path, "bfs", {"search.py": BFS.replace("    path.reverse()\n", "")})
+    assert abs(location(made)["line"] - 27) <= 1
+
+
+def test_a_slip_in_a_helper_file(tmp_path):
+    main, _, helper = UNCALLED.partition("def route")
+    files = {"search.py": f"from paths import route\n{main}", "paths.py": f"def route{helper}"}
+    assert location(located(tmp_path, "bfs", files)) == {"file": "paths.py", "line": 6}
+
+
+@pytest.mark.parametrize(
+    ("part", "file", "old", "new"),
+    [
+        ("puzzle", "eight_puzzle.py", "moved = list(tiles)", "moved = tiles"),
+        ("puzzle", "eight_puzzle.py", '"left": (0, -1)', '"left": (0, 1)'),
+        ("variants", "more_search.py", "least = min(least, beyond)", "least = max(least, beyond)"),
+        ("formulations", "formulations.py", "all(peg == self.pegs", "any(peg == self.pegs"),
+    ],
+)
+def test_the_other_parts(part, file, old, new, tmp_path):
+    files = {"search.py": solution("search.py"), file: solution(file, (old, new))}
+    assert location(located(tmp_path, part, files)) == {
+        "file": file,
+        "line": line_of(new, files[file]),
+    }
+
+
+def test_a_slip_beside_unwritten_code_mends_only_its_own_check(tmp_path):
+    unwritten = "return inversions(state.tiles) % 2 ==", "raise NotImplementedError  #"
+    source = solution("eight_puzzle.py", unwritten, ("sum(tile != wanted", "sum(tile == wanted"))
+    slipped, blank = failed(located(tmp_path, "puzzle", {"eight_puzzle.py": source}))
+    assert slipped.extra_data["location"]["line"] == line_of("tile == wanted", source)
+    assert "this check passes" in slipped.output and slipped.score == slipped.max_score / 2
+    assert (blank.score, blank.verdict.slip) == (0, None)
+
+
+def test_two_faults_are_each_located(tmp_path, monkeypatch):
+    monkeypatch.setattr(repair, "BUDGET", 6_000_000)
+    source = UNCALLED.replace("expanded += 1", "expanded -= 1")
+    made = failed(located(tmp_path, "bfs", {"search.py": source}))
+    assert {entry.check: entry.extra_data["location"]["line"] for entry in made} == {
+        "path": 28,
+        "statistics": 13,
+    }
+    assert "every check" not in made[0].output
+
+
+@pytest.mark.parametrize(
+    ("part", "source"),
+    [
+        ("bfs", BFS.replace("popleft", "pop")),
+        ("astar", solution("search.py", ("g + problem.heuristic(state)", "g"))),
+        ("bfs", BFS.replace("    while frontier", "    raise NotImplementedError\n    while frontier")),
+        ("puzzle", solution("eight_puzzle.py", ("return self.tiles == other.tiles", "return False"))),
+    ],
+    ids=["depth-first", "uniform-cost", "unwritten", "a constant"],
+)  # fmt: skip
+def test_what_is_never_a_slip(part, source, tmp_path, monkeypatch):
+    monkeypatch.setattr(repair, "BUDGET", 3_000_000)
+    made = located(tmp_path, part, {staff_part(part).file: source})
+    assert failed(made) and not any(entry.verdict.slip for entry in made)
+
+
+def test_a_story_that_the_repair_does_not_bear_out_is_dropped(tmp_path):
+    source = solution("eight_puzzle.py", ("% 2 == inversions(goal", "% 2 == 2 + inversions(goal"))
+    [entry] = failed(located(tmp_path, "puzzle", {"eight_puzzle.py": source}))
+    assert entry.verdict.slip and "finished" not in entry.output and not entry.verdict.diagnosis
+
+
+def test_passing_code_starts_nothing():
+    assert locate_slips(staff_part("bfs"), None, [Verdict(), None], 1) == [Verdict(), None]
+
+
+def test_most_edits_compile_and_each_differs():
+    source = solution("search.py").replace("start", "d\xe9part")
+    edits = edits_of("search.py", source)[::97]
+    compiling = 0
+    for edit in edits:
+        try:
+            compiling += bool(compile(edit.apply(source), "search.py", "exec"))
+        except SyntaxError:
+            continue
+    assert len(edits) > 50 and compiling > 0.75 * len(edits)
+
+
+@pytest.mark.parametrize(
+    "harm",
+    [
+        "open(target, 'w').write('x')",
+        "pathlib.Path(target).write_text('x')",
+        "os.write(os.open(target, os.O_WRONLY), b'x')",
+        "log.write('x'); log.flush()",
+        "os.remove(target)",
+        "os.rename(target, target + '2')",
+        "shutil.rmtree(os.path.dirname(target))",
+        "os.mkdir(target + '2')",
+        "os.system('echo x > ' + target)",
+        "subprocess.run(['rm', target])",
+    ],
+)
+def test_an_edited_program_can_write_delete_and_start_nothing(harm, tmp_path):
+    target = write(tmp_path / "theirs", {"notes.txt": "mine"}) / "notes.txt"
+    head = f"import os, pathlib, shutil, subprocess\ntarget = {str(target)!r}\nlog = open(target, 'a')\n"
+    source = head + BFS.replace("    start = ", f"    if False: {harm}\n    start = ")
+    at = source.index("False")
+    with closing(editable(context_for(tmp_path / "work", {"search.py": source}))) as context:
+        assert all(verdict.credit == 1 for verdict in staff_part("bfs").grade(context))
+        context.student("search.py").edit = Edit(0, "search.py", at, at + 5, "True", 0, ())
+        staff_part("bfs").grade(context)
+    assert [(path.name, path.read_text()) for path in target.parent.iterdir()] == [
+        ("notes.txt", "mine")
+    ]
+
+
+def configured(folder, more, *edits):
+    return load_config(write(folder, {"a.toml": config_text(*edits) + more}) / "a.toml")
+
+
+def test_the_verdicts_are_saved_before_a_slip_is_sought_and_the_result_repeats(tmp_path):
+    saved, folder = [], write(tmp_path, {"search.py": UNCALLED})
+    result = grade(folder, CONFIG, ["bfs"], saved.append)
+    assert [each.score for each in saved] == [0, 13, 14]
+    assert to_gradescope(result)["tests"][0]["extra_data"] == {
+        "check": "path",
+        "diagnosis": "path-backwards",
+        "location": {"file": "search.py", "line": 28},
+    }
+    assert to_gradescope(grade(folder, CONFIG, ["bfs"]))["tests"] == to_gradescope(result)["tests"]
+
+
+@pytest.mark.parametrize(("key", "score", "shown"), [("show_line = false", 14, False), ("keep = 0", 13, True)])  # fmt: skip
+def test_the_line_and_the_credit_can_be_turned_off_here_and_locally(key, score, shown, tmp_path):
+    config = configured(tmp_path, f"\n[slips]\n{key}\n")
+    folder = write(tmp_path / "handout", contents.handout(config) | {"search.py": UNCALLED})
+    command = [sys.executable, "lab.py", "check", "bfs", "--json", "local.json"]
+    printed = subprocess.run(command, cwd=folder, capture_output=True, text=True).stdout
+    local = json.loads((folder / "local.json").read_text())
+    for result in (local, to_gradescope(grade(folder, config, ["bfs"]))):
+        assert result["score"] == score
+        assert ("location" in str(result), "line 28" in str(result)) == (shown, shown)
+    assert ("line 28" in printed) == shown
+
+
+def test_nothing_visible_depends_on_hidden_cases(tmp_path):
+    folder, visible = write(tmp_path / "work", {"search.py": UNCALLED}), []
+    for seed in ("1", "2"):
+        edits = (str(CONFIG.unseen.seed), seed), ('visibility = "visible"', 'visibility = "hidden"')
+        tests = to_gradescope(grade(folder, configured(tmp_path, "", *edits), ["bfs"]))["tests"]
+        visible.append([test for test in tests if test["visibility"] == "visible"])
+        assert len(visible[-1]) == len(tests) / 2
+    assert visible[0] == visible[1] and visible[0][0]["extra_data"]["location"]["line"] == 28
+
+
+def test_check_shows_prints_and_replaces_only_its_own_json(tmp_path):
+    chatty = UNCALLED.replace(
+        "        expanded += 1", "        expanded += 1\n        print('at', state, '.' * 500)"
+    )
+    folder = write(tmp_path, contents.handout(CONFIG) | {"search.py": chatty})
+
+    def check(file):
+        command = [sys.executable, "lab.py", "check", "bfs", "--json", file]
+        return subprocess.run(command, cwd=folder, capture_output=True, text=True)
+
+    refused = check("search.py")
+    assert refused.returncode == 2 and "--force" in refused.stderr
+    assert (folder / "search.py").read_text() == chatty
+    assert check("out.json").returncode == 1
+    again = check("out.json")
+    assert "| at S ..." in again.stdout and "more characters" in again.stdout
+    assert "Looking for a slip" in again.stderr
