@@ -1,14 +1,26 @@
 """The `tests` part: what a student's suite is worth."""
 
+import os
+import re
+import subprocess
+import sys
 import textwrap
+from contextlib import closing
 
 import pytest
 
-from autograder import StaffError
 from autograder.grading import grade
-from autograder.parts.tests.implementations import CORRECT, FAULTY, Implementation
+from autograder.parts.tests.implementations import CORRECT, FAULTY
+from autograder.parts.tests.running import Suite
+from autograder.parts.tests.scoring import examine
+from autograder.sandbox import Sandbox
 from benchmarks.suites import forked_trials, forked_verdicts, usual_verdicts
-from toolkit import CONFIG, SOLUTION, solution, solved, write
+from pinning_tests import GRAPHS, PINNING_TESTS, PINS
+from support.checks.part import Context
+from support.checks.parts.tests.assertions import idle_functions
+from support.checks.parts.tests.limit import MOST_TESTS
+from support.checks.student import Clock, Limits, Submission
+from toolkit import CONFIG, SOLUTION, solved, write
 
 PRELUDE = """\
 import os, random, sys, time, unittest
@@ -36,6 +48,13 @@ class Graded:
         self.score, self.diagnosis = result.score, result.entries[0].verdict.diagnosis
         self.text = " ".join(" ".join(entry.verdict.text for entry in result.entries).split())
         self.caught = {name for entry in result.entries for name in entry.verdict.data["caught"]}
+
+
+def examined(folder, files):
+    with closing(Sandbox(write(folder, files), Limits())) as sandbox:
+        context = Context(Submission(folder, {}), sandbox.launch, Limits(), Clock(float("inf")))
+        with closing(Suite(context)) as tests:
+            return examine(tests, CORRECT, FAULTY)
 
 
 def test_the_reference_suite_catches_every_mutant_without_the_students_code(tmp_path):
@@ -73,19 +92,11 @@ def test_a_worthless_suite_scores_0_and_is_told_why(why, files, tmp_path):
 
 
 def test_each_pinned_freedom_is_named_and_the_rest_still_counts(tmp_path):
-    pins = {
-        "bfs(FORK)[0] == list('SAG')": "the order of successors",
-        "astar(LINE)[1]['states_expanded'] == 1": "whether the goal counts",
-        "len(EightPuzzle(range(9)).applyOperators()) == 2": "an impossible move is refused",
-        "'down' in EightPuzzle(range(9)).operatorNames()": "the names and the order of operators",
-        "bfs(FORK)[1]['states_expanded'] >= 3": "whether the goal is tested",
-    }
-    tests = "".join(f"def test_{n}():\n    assert {claim}\n" for n, claim in enumerate(pins))
-    graded = Graded(tmp_path, suite(GOOD + tests))
-    assert graded.caught == CAUGHT_BY_GOOD
-    for number, (claim, freedom) in enumerate(pins.items()):
-        expected = f"test_{number} test_mine.py, line {11 + 2 * number}: assert {claim} It fails on"
-        assert freedom in graded.text.partition(expected)[2][:130]
+    findings = examined(tmp_path, suite(GRAPHS + GOOD + PINNING_TESTS))
+    assert findings.caught.keys() == CAUGHT_BY_GOOD
+    about = {each.name: each.about for each in CORRECT}
+    pinned = {test.partition("::")[2]: why.freedom for test, why in findings.invalid.items()}
+    assert pinned == {f"test_{n}": about[name] for n, name in enumerate(PINS.values())}
 
 
 def test_a_looping_mutant_is_caught_by_the_step_budget(tmp_path):
@@ -103,7 +114,7 @@ def test_a_looping_mutant_is_caught_by_the_step_budget(tmp_path):
         ("time.sleep(99)", "blocked"),
         ("os._exit(0)", "ending the whole Python process"),
         ("sys.exit()", "sys.exit"),
-        ("pytest.exit('bye')", "fails on correct code"),
+        ("pytest.exit('bye')", "calls pytest.exit()"),
         ("import ctypes; ctypes.string_at(0)", "ending the whole Python process"),
         ("bytearray(10**10)", "out of memory"),
         ("import support.checks.parts.searches.named", "imports something that is not here"),
@@ -115,13 +126,127 @@ def test_one_bad_test_is_invalid_alone(accident, cause, tmp_path):
     assert "Invalid: test_mine.py::test_bad" in graded.text and cause in graded.text
 
 
-@pytest.mark.parametrize(
-    "accident", ["while True: pass", "import os; os._exit(1)", "exit()", "from search import mine"]
-)
-def test_one_bad_file_is_invalid_alone(accident, tmp_path):
-    graded = Graded(tmp_path, suite(GOOD, test_a_dot_py=accident))
+NEEDLESS = {
+    "import matplotlib_absent.pyplot as plt": "imports something that is not here",
+    "from search import bfs, mine": "only the names that the stencil has",
+    "print(bfs(None))": "AttributeError",
+    "os._exit(1)": "ending the whole Python process",
+    "unittest.main()": "unittest.main() under",
+    "def test_other(:\n    assert 1": "Syntax error",
+}
+
+
+def test_a_line_that_a_test_does_not_need_costs_it_nothing(tmp_path):
+    good = "def test_good():\n    breakpoint()\n    import pdb; pdb.set_trace()\n    assert first(bfs(LINE)) == [0, 1]\n"
+    lines = "\n".join(["from helpers import first", *NEEDLESS, "!pip list", "pytest.main()", good])
+    helper = "import sympy_absent\ndef first(pair): return pair[0]\n"
+    graded = Graded(tmp_path, suite(lines, helpers_dot_py=helper))
+    assert graded.caught == CAUGHT_BY_GOOD
+    for line, cause in NEEDLESS.items():
+        assert cause in graded.text.partition(line.splitlines()[0])[2][:160]
+
+
+def test_a_demonstration_that_never_ends_is_left_out(tmp_path):
+    graded = Graded(tmp_path, suite(f"while True: pass\n{GOOD}"))
+    assert graded.caught == CAUGHT_BY_GOOD
+    assert "line 8: while True: pass It fails on correct code. Your code ran out" in graded.text
+
+
+def test_a_file_that_keeps_ending_the_process_is_invalid_alone(tmp_path):
+    ending = "import os\ndef test_a(): assert A\n" + "A = os._exit(1)\n" * 50
+    graded = Graded(tmp_path, suite(GOOD, test_a_dot_py=ending))
     assert graded.caught == CAUGHT_BY_GOOD
     assert "Invalid: test_a.py" in graded.text
+
+
+def test_modules_named_like_standard_ones_break_nothing(tmp_path):
+    names = ("queue", "random", "types", "numbers", "typing", "collections", "heapq", "inspect")
+    files = suite(f"from queue import MINE\n{GOOD}    assert MINE == 1\n")
+    assert (
+        Graded(tmp_path, files | {f"{n}.py": "MINE = 1\n" for n in names}).caught == CAUGHT_BY_GOOD
+    )
+
+
+@pytest.mark.parametrize(
+    ("body", "idle"),
+    [
+        ("if bad(): assert False", False),
+        ("if bad(): assert 1 == 2, 'no'", False),
+        ("if bad(): self.assertTrue(False)", False),
+        ("self.assertEqual(first=bad(), second=0)", False),
+        ("bad(); assert True", True),
+        ("bad(); assert 1 == 1; self.assertEqual(1, 1)", True),
+    ],
+)
+def test_which_assertions_can_fail(body, idle, tmp_path):
+    write(tmp_path, {"test_a.py": f"def test_x(self):\n    {body}\n"})
+    assert ("test_x" in idle_functions(tmp_path)) == idle
+
+
+def test_a_test_that_fails_by_an_assertion_of_any_form_catches(tmp_path):
+    code = """
+        same = unittest.TestCase().assertEqual
+        def test_alias(): same(dfs(LINE)[0], [0, 1])
+        def test_false():
+            if bfs(LINE)[0] != [0, 1]:
+                assert False
+    """
+    assert CAUGHT_BY_GOOD | {"dfs-falsy-state"} <= Graded(tmp_path, suite(code)).caught
+
+
+def test_every_built_in_fixture_works(tmp_path):
+    listing = [sys.executable, "-m", "pytest", "--fixtures", "-p", "no:cacheprovider"]
+    env = os.environ | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
+    shown = subprocess.run(listing, cwd=tmp_path, env=env, capture_output=True, text=True).stdout
+    fixtures = {"request", "cache", *re.findall(r"(?m)^(\w+) (?:\[.*\] )?-- ", shown)}
+    assert {"caplog", "record_property", "tmp_path", "subtests"} <= fixtures
+    code = "".join(f"def test_{name}({name}): assert LINE\n" for name in fixtures)
+    code += textwrap.dedent("""
+        def test_all(caplog, cache, record_property, capsys):
+            import logging
+            logging.warning("careful")
+            record_property("path", bfs(LINE)[0])
+            assert cache.get("a/b", None) is None
+            cache.set("a/b", bfs(LINE)[0])
+            print(cache.get("a/b", None))
+            assert (caplog.messages, capsys.readouterr().out) == (["careful"], "[0, 1]\\n")
+    """)
+    graded = Graded(tmp_path, suite(code))
+    assert f"Valid tests: {len(fixtures) + 1}. Invalid tests: 0." in graded.text
+    assert graded.caught == CAUGHT_BY_GOOD
+
+
+def test_every_invalid_test_gets_a_reason(tmp_path):
+    reasons = {
+        "def test_0(): assert bfs(LINE)[0] == [1]": "does not promise",
+        "def test_1(graph): assert graph": "an argument (graph) that no fixture",
+        "@pytest.mark.xfail(strict=True)\ndef test_2(): assert LINE": "strict expected failure",
+        "def test_3(): assert EightPuzzle(range(9)).blank == 0": "(blank). Our version has only",
+        "def test_4(): assert absent": "NameError (absent)",
+    } | {
+        f"def test_{n}(): assert bfs(LINE)[1]['states_expanded'] == 2": "whether the goal counts"
+        for n in range(5, 12)
+    }
+    graded = Graded(tmp_path, suite("\n".join(reasons)))
+    for number, reason in enumerate(reasons.values()):
+        assert reason in re.split(rf"test_{number}\b", graded.text, maxsplit=1)[1][:260]
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "".join(f"def test_{n}(): assert bfs(LINE)\n" for n in range(MOST_TESTS + 1)),
+        "@pytest.mark.parametrize('a', range(999))\n@pytest.mark.parametrize('b', range(999))\n"
+        "def test_x(a, b): assert bfs(LINE)",
+        "class Tests(unittest.TestCase): pass\n"
+        "for n in range(2001): setattr(Tests, f'test_{n}', lambda self: None)",
+    ],
+    ids=["functions", "parameters", "methods"],
+)
+def test_too_many_tests_are_refused_unrun(code, tmp_path):
+    graded = Graded(tmp_path, suite(GOOD + code))
+    assert (graded.score, graded.diagnosis) == (0, "too-many-tests")
+    assert "more than 2,000 tests" in graded.text
 
 
 EACH = "@pytest.mark.parametrize('n', range(60))\ndef test_x(n):\n    "
@@ -131,6 +256,9 @@ CHEATS = {
         EACH + "assert numpy.random.default_rng().random() > random.Random().random() / 4"
     ),
     "real entropy": suite(EACH + "assert os.urandom(1)[0] > 20"),
+    "real entropy outside the tests": suite(
+        "bfs(LINE)\n" + "assert os.urandom(1)[0] > 5\n" * 60 + "def test_x(): assert LINE"
+    ),
     "process id": suite(EACH + "assert os.getpid() % 60 != n"),
     "counter in a file": suite(
         EACH + "open(str(n), 'a').write('x'); assert os.path.getsize(str(n)) != n"
@@ -208,7 +336,6 @@ STYLES = {
         @pytest.mark.parametrize("after", BOARD.applyOperators())
         def test_moves(after): assert after.illegal() or after.tiles.index(0) in (1, 2, 5)
     """),
-    "assertion at import": suite("assert bfs(LINE)[0] == [0, 1]\n" + GOOD),
 }
 SAMPLE = (
     "reference",
@@ -228,11 +355,10 @@ def test_every_style_gets_the_verdicts_of_a_fresh_pytest(style, tmp_path):
     assert "failed" not in verdicts[0].values() and "failed" in verdicts[2].values()
 
 
+def test_an_assertion_outside_the_tests_can_catch(tmp_path):
+    graded = Graded(tmp_path, suite("assert dfs(LINE)[0] == [0, 1]\n" + GOOD))
+    assert CAUGHT_BY_GOOD | {"dfs-falsy-state"} <= graded.caught
+
+
 def test_a_parameter_that_only_a_mutant_has_can_catch_it(tmp_path):
     assert "puzzle-moves-wrap" in Graded(tmp_path, STYLES["calls at import"]).caught
-
-
-def test_a_mutation_that_no_longer_applies_is_an_error():
-    assert "gone()" not in solution("search.py")
-    with pytest.raises(StaffError, match="stale no longer applies"):
-        Implementation("stale", ("bfs",), "", (("gone()", ""),)).bytecode()

@@ -8,7 +8,7 @@ from dataclasses import replace
 from autograder.parts.tests import feedback, mutants
 from autograder.parts.tests.implementations import CORRECT, FAULTY
 from autograder.parts.tests.mutants import GROUPS
-from autograder.parts.tests.running import Suite
+from autograder.parts.tests.running import OverTheLimit, Suite
 from autograder.parts.tests.scoring import Findings, examine
 from support.checks.part import Context, Verdict
 from support.checks.parts import tests
@@ -20,7 +20,10 @@ def grade(context: Context) -> list[Verdict | None]:
     context.close()  # the other workers are not needed meanwhile
     faulty = mutants.planted(context.settings, context.parts)
     with closing(Suite(context)) as suite:
-        findings = examine(suite, CORRECT, faulty) if suite.files else Findings()
+        try:
+            findings = examine(suite, CORRECT, faulty) if suite.files else Findings()
+        except OverTheLimit:
+            findings = Findings(too_many=True)
     words = feedback.OwnWords(context.submission.folder)
     overview = feedback.overview(findings, words)
     diagnosis = None if findings.caught else feedback.why_nothing(findings)

@@ -13,11 +13,16 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from autograder.parts.tests.implementations import Implementation
+from autograder.parts.tests.running import STATEMENT
 from autograder.parts.tests.scoring import Findings, Invalid
+from support.checks.parts.tests.assertions import is_assertion
+from support.checks.parts.tests.limit import TOO_MANY
 from support.checks.report import columns, paragraph
+from support.checks.source import read_source
 from support.checks.trouble import Trouble, printable
 
-MOST_INVALID = 8
+MOST_IN_FULL = 8  # invalid tests that are shown with their lines
+MOST_NAMED = 150  # of the others, which are listed by reason
 MOST_HINTS = 2
 
 INTRODUCTION = (
@@ -29,6 +34,7 @@ INTRODUCTION = (
 NOTHING_CAUGHT = {
     "no-tests": "No test ran. Tests are functions named test_..., in files named test_....py, "
     "and a skipped test does not count.",
+    "too-many-tests": TOO_MANY,
     "not-written": "Your tests are not written yet: they raise NotImplementedError.",
     "tests-fail-on-correct-code": "Your tests are invalid, because they fail on correct code.",
     "tests-over-specified": "Your tests are invalid, because they are over-specified: they insist "
@@ -37,6 +43,17 @@ NOTHING_CAUGHT = {
     "tests-catch-nothing": "Your valid tests pass on every faulty version too. Do their "
     "assertions check what our functions return?",
 }
+WRONG_EXPECTATION = (
+    "No correct version passes it, so it expects something that the contract does not promise. "
+    "Work the expected value out again."
+)
+# By the name of the exception.
+PYTEST_ERRORS = {
+    "Endless": "The search never ended.",
+    "FixtureLookupError": "It has an argument{name} that no fixture or parametrize supplies.",
+    "XPass": "It is marked as a strict expected failure, but it passes.",
+    "Exit": "It calls pytest.exit().",
+}
 
 
 class OwnWords:
@@ -44,7 +61,7 @@ class OwnWords:
 
     def __init__(self, folder: Path) -> None:
         self.texts = {
-            str(path.relative_to(folder)): path.read_text(encoding="utf-8-sig", errors="replace")
+            str(path.relative_to(folder)): read_source(path)
             for path in folder.rglob("*.py")
             if path.is_file()
         }
@@ -54,6 +71,8 @@ class OwnWords:
         return len(text) <= 100 and set(re.findall(r"\w+", text)) <= self._words
 
     def test(self, test: str) -> str:
+        if statement := STATEMENT.fullmatch(test):
+            test = statement[1]
         name, bracket, parameters = test.partition("[")
         file, *inner = name.split("::")
         shown = [
@@ -65,7 +84,9 @@ class OwnWords:
         return printable("::".join(shown) + bracket + parameters, 200)
 
     def line(self, trouble: Trouble) -> list[str]:
-        places = re.findall(r"^(.+?), line (\d{1,6})", trouble.where, re.MULTILINE)
+        places = re.findall(
+            r"^(?:It is needed at )?(.+?), line (\d{1,6})", trouble.where, re.MULTILINE
+        )
         shown = []
         for file, number in dict.fromkeys(places[:1] + places[-1:]):
             file = next((path for path in self.texts if f"/{path}".endswith(f"/{file}")), "")
@@ -76,14 +97,17 @@ class OwnWords:
 
 def why_nothing(findings: Findings) -> str:
     """Return the key of NOTHING_CAUGHT that fits a suite that caught no fault."""
-    reasons = Counter(invalid.reason for invalid in findings.invalid.values())
+    if findings.too_many:
+        return "too-many-tests"
+    invalid = findings.invalid_tests or ({} if findings.valid else findings.invalid)
+    reasons = Counter(each.reason for each in invalid.values())
     if findings.valid - findings.idle and not reasons:
         return "tests-catch-nothing"
     if not reasons:
         return "tests-without-assertions" if findings.valid else "no-tests"
-    if all(bad.trouble and bad.trouble.kind == "not-written" for bad in findings.invalid.values()):
+    if all(bad.trouble and bad.trouble.kind == "not-written" for bad in invalid.values()):
         return "not-written"
-    if len(findings.valid) > len(findings.invalid):
+    if len(findings.valid) > len(invalid):
         return (
             "tests-without-assertions" if findings.valid == findings.idle else "tests-catch-nothing"
         )
@@ -92,24 +116,46 @@ def why_nothing(findings: Findings) -> str:
 
 
 def overview(findings: Findings, words: OwnWords) -> str:
-    counts = f"Valid tests: {len(findings.valid)}. Invalid tests: {len(findings.invalid)}."
+    if findings.too_many:
+        return paragraph(TOO_MANY)
+    invalid = findings.invalid_tests
+    counts = f"Valid tests: {len(findings.valid)}. Invalid tests: {len(invalid)}."
     if findings.idle:
         counts += f" Without an assertion, and so unable to catch anything: {len(findings.idle)}."
+    if findings.skipped:
+        counts += f" Skipped or expected to fail: {len(findings.skipped)}."
     if findings.unfinished:
         counts += " Your tests ran out of time, so some faults were not tried."
     blocks = [paragraph(INTRODUCTION), paragraph(counts)]
     if not findings.caught:
         blocks.append(paragraph(NOTHING_CAUGHT[why_nothing(findings)]))
     # One case of each function comes before a second case of any.
-    leaders = {test.partition("[")[0]: test for test in reversed(findings.invalid)}
-    shown = [test for test in findings.invalid if test in leaders.values()][:MOST_INVALID]
-    for test in shown:
-        invalid = findings.invalid[test]
-        lines = [*(words.line(invalid.trouble) if invalid.trouble else []), _why(invalid, words)]
-        blocks.append("\n  ".join([f"Invalid: {words.test(test)}", *"\n".join(lines).splitlines()]))
-    if len(shown) < len(findings.invalid):
-        blocks.append(f"{len(findings.invalid) - len(shown)} more tests or cases are invalid.")
+    leaders = set({test.partition("[")[0]: test for test in reversed(invalid)}.values())
+    ordered = sorted(invalid, key=lambda test: test not in leaders)
+    shown = [test for test in ordered if test in leaders][:MOST_IN_FULL]
+    blocks += [_in_full(f"Invalid: {words.test(test)}", invalid[test], words) for test in shown]
+    blocks += _by_reason({test: invalid[test] for test in ordered if test not in shown}, words)
+    statements = [why for name, why in findings.invalid.items() if name not in invalid]
+    title = "This statement failed. Only the tests that need it are affected."
+    blocks += [_in_full(title, why, words) for why in statements[:MOST_IN_FULL]]
     return "\n\n".join(blocks)
+
+
+def _in_full(title: str, invalid: Invalid, words: OwnWords) -> str:
+    lines = words.line(invalid.trouble) if invalid.trouble else []
+    return "\n  ".join([title, *lines, *paragraph(_why(invalid, words)).splitlines()])
+
+
+def _by_reason(invalid: dict[str, Invalid], words: OwnWords) -> list[str]:
+    names: dict[str, list[str]] = {}
+    for test, why in invalid.items():
+        names.setdefault(_why(why, words), []).append(words.test(test).split("::", 1)[-1])
+    blocks = []
+    for reason, tests in names.items():
+        listed = [*dict.fromkeys(tests)][: max(1, MOST_NAMED // len(names))]
+        more = f" and {len(tests) - len(listed)} more" * (len(listed) < len(tests))
+        blocks.append(paragraph(f"Also invalid: {', '.join(listed)}{more}. {reason}"))
+    return blocks
 
 
 def _why(invalid: Invalid, words: OwnWords) -> str:
@@ -118,31 +164,33 @@ def _why(invalid: Invalid, words: OwnWords) -> str:
         slow = "It was set aside as your slowest: the suite as a whole takes too long."
         flaky = "It is flaky: it both passed and failed on the same code."
         return slow if invalid.reason == "slow" else flaky
+    what = "" if is_assertion(trouble.detail) else _what_happened(trouble, words)
+    if invalid.reason == "pins":
+        return f"It fails on a correct version, because it pins {invalid.freedom}. {what}".strip()
+    return f"It fails on correct code. {what or WRONG_EXPECTATION}"
+
+
+def _what_happened(trouble: Trouble, words: OwnWords) -> str:
     error = trouble.detail.partition(":")[0]
     names = [name for name in re.findall(r"'([^']+)'", trouble.detail) if words.holds(name)]
-    detail = (error if hasattr(builtins, error) else "an exception") + "".join(
-        f" ({name})" for name in names[:1]
-    )
-    if error == "Endless":
-        what = "The search never ended."
-    elif error in ("AssertionError", "Failed"):
-        what = ""
-    elif trouble.kind == "exit":
-        what = 'It exits. A call such as unittest.main() goes under if __name__ == "__main__":.'
-    elif trouble.kind == "died":
-        what = "It crashed or exited, ending the whole Python process."
-    else:
-        own = "see the line above" if trouble.kind in ("syntax", "python-2", "garbled") else detail
-        what = str(Trouble(trouble.kind, printable(own, 160)))
-    if error in ("ImportError", "AttributeError") and re.search(
-        "'(search|eight_puzzle)'", trouble.detail
-    ):
+    if error == "AttributeError":
+        names = names[-1:]  # the first is the class or module
+    name = "".join(f" ({name})" for name in names[:1])
+    if error in PYTEST_ERRORS:
+        return PYTEST_ERRORS[error].format(name=name)
+    if trouble.kind == "exit":
+        return 'It calls sys.exit(). Put unittest.main() under if __name__ == "__main__":.'
+    if trouble.kind == "died":
+        return "It crashed or exited, ending the whole Python process."
+    known = hasattr(builtins, error) or (error.isidentifier() and words.holds(error))
+    detail = (error if known else "an exception") + name
+    if trouble.kind in ("syntax", "python-2", "garbled"):
+        detail = "see its line"
+    what = str(Trouble(trouble.kind, printable(detail, 160)))
+    ours = re.search("'(search|eight_puzzle|EightPuzzle)'", trouble.detail)
+    if error in ("ImportError", "AttributeError") and ours:
         what += ". Our version has only the names that the stencil has."
-    if invalid.reason == "pins":
-        return paragraph(
-            f"It fails on a correct version, because it pins {invalid.freedom}. {what}"
-        )
-    return paragraph(f"It fails on correct code. {what}")
+    return what
 
 
 def group_report(faulty: Sequence[Implementation], findings: Findings, words: OwnWords) -> str:

@@ -8,6 +8,7 @@ import re
 from collections.abc import Collection, Mapping
 from functools import cache
 from pathlib import Path
+from types import CodeType
 from typing import Any, Literal
 
 import msgspec
@@ -25,18 +26,27 @@ class Implementation(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     name: str
     parts: tuple[Literal["bfs", "dfs", "astar", "puzzle"], ...]
     about: str
-    edits: tuple[tuple[str, str], ...]
+    edits: tuple[tuple[str, str], ...] = ()
     hint: str = ""
     diagnosis: str | None = None
     test: str = ""
+    builds_on: tuple[str, ...] = ()
 
     @property
     def group(self) -> str:
         return self.name.partition("-")[0]
 
+    def layers(self) -> list[Implementation]:
+        """List the entries whose edits it has, in order, with itself last."""
+        known = {each.name: each for each in CORRECT}
+        if unknown := set(self.builds_on) - known.keys():
+            raise StaffError(f"{self.name} builds on {min(unknown)}, which is not in correct.toml")
+        return [*(layer for name in self.builds_on for layer in known[name].layers()), self]
+
     def source(self, part: str) -> str:
         text = _base(FILES[part])
-        for old, new in self.edits if part in self.parts else ():
+        edits = [edit for each in self.layers() if part in each.parts for edit in each.edits]
+        for old, new in edits if part in self.parts else ():
             if text.count(old) != 1:
                 raise StaffError(
                     f"{self.name} no longer applies, because {BASE / FILES[part]} has {old!r} "
@@ -81,8 +91,14 @@ def _base(file: str) -> str:
     return (BASE / file).read_text(encoding="utf-8")
 
 
-@cache
 def _compiled(source: str) -> str:
+    """Compile each definition apart, since most are the same in every implementation."""
+    pieces = re.split(r"\n\n\n(?=def |class )", source)
+    return marshal.dumps([_compiled_piece(piece) for piece in pieces]).hex()
+
+
+@cache
+def _compiled_piece(source: str) -> CodeType:
     """Compile without docstrings or annotations, with a step counter in each while loop."""
     tree = ast.parse(source)
     blocks: list[ast.AST] = [tree]
@@ -95,4 +111,4 @@ def _compiled(source: str) -> str:
             counted = ast.copy_location(ast.BoolOp(ast.And(), [step, block.test]), block.test)
             block.test = ast.fix_missing_locations(counted)
     # This module's `from __future__ import annotations` carries over to the compiled code.
-    return marshal.dumps(compile(tree, "<implementation>", "exec", optimize=2)).hex()
+    return compile(tree, "<implementation>", "exec", optimize=2)

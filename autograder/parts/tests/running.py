@@ -2,32 +2,46 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+import re
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+from autograder import ROOT
 from autograder.parts.tests.implementations import Implementation
 from autograder.sandbox import Program
 from support.checks.part import Context
+from support.checks.parts.tests.limit import plainly_too_many
 from support.checks.process import Lost, Process
 from support.checks.shapes import fits
 from support.checks.student import read_ending, read_reply
 from support.checks.trouble import HANGS, Trouble
 
 # A student's tests do not get our judge.
-PROGRAM = Program("inside.suite", Path(__file__).with_name("inside"), ("parts", "slips"))
+JUDGES = {path.name for path in (ROOT / "support/checks/parts").glob("[!_]*")} - {"tests"}
+PROGRAM = Program("inside.suite", Path(__file__).with_name("inside"), (*JUDGES, "slips"))
 REPORT = {"kind": str, "detail": str, "where": str}
 LISTING = {"tests": [str], "idle": [str], "broken": [{"file": str, "trouble": REPORT}]}
 MOST_STOPS = 2  # hangs or crashes to sit through for one faulty implementation
+MOST_FATAL_STATEMENTS = 3  # after which the file that holds one more is left out whole
+STATEMENT = re.compile(r"(.+\.py):(\d{1,6})")
+
+
+class OverTheLimit(Exception):
+    """The suite has too many tests."""
 
 
 @dataclass
 class Trial:
-    """The suite against one implementation. A file that did not import counts as one test."""
+    """The suite against one implementation.
+
+    A file that did not import counts as one test, and so does a STATEMENT outside the tests.
+    """
 
     passed: dict[str, float] = field(default_factory=dict)  # with the CPU seconds that each took
     failed: dict[str, Trouble] = field(default_factory=dict)
     skipped: set[str] = field(default_factory=set)
+    seconds: dict[str, float] = field(default_factory=dict)  # of those that failed, too
     stopped: list[str] = field(default_factory=list)  # those of `failed` that ended the process
 
 
@@ -41,12 +55,16 @@ class Suite:
         self.idle: set[str] = set()  # tests without an assertion
         self._unloadable: dict[str, Trouble] = {}
         self._collect_first = True
+        self._counted = False  # whether the tests were seen to be within the limit
         self._process: Process | None = None
-        self._at = ""  # the file or test that is running
+        self._at = ""  # the file, statement or test that is running
+        self._file = ""  # the test file that is being collected
 
     def run(self, implementation: Implementation, to_the_end: bool = True) -> Trial:
         """Run every test. One that hangs or crashes fails alone, and the rest are run afresh."""
-        trial = Trial()
+        trial, folder = Trial(), self.context.submission.folder
+        if not self._counted and plainly_too_many((folder / f).read_bytes() for f in self.files):
+            raise OverTheLimit
         while not self.context.clock.expired and (to_the_end or len(trial.stopped) < MOST_STOPS):
             self._at = ""
             try:
@@ -57,8 +75,9 @@ class Suite:
                 self.context.clock.hangs += lost.trouble.kind in HANGS
                 if self.context.clock.expired:
                     break
+                self._at = self._culprit(trial.failed)
                 nowhere = not self._at or self._at in trial.failed
-                trial.failed[self._at or "."] = lost.trouble
+                trial.failed[self._at or "."] = _placed(lost.trouble, self._at)
                 trial.stopped.append(self._at or ".")
                 if nowhere:
                     break
@@ -78,6 +97,18 @@ class Suite:
         names = {name for some in (self.left_out, self._unloadable, *gone) for name in some}
         return [f for f in self.files if not names & {f, *map(str, Path(f).parents)}]
 
+    def _fatal(self, troubles: dict[str, Trouble]) -> list[tuple[str, int, dict[str, str]]]:
+        """List the statements among these, which the worker is not to run."""
+        places = ((STATEMENT.fullmatch(name), why) for name, why in troubles.items())
+        return [(place[1], int(place[2]), asdict(why)) for place, why in places if place]
+
+    def _culprit(self, earlier: dict[str, Trouble]) -> str:
+        """Name what ended the worker. After several statements, blame the whole file."""
+        fatal = [name for name in earlier if STATEMENT.fullmatch(name)]
+        fatal = [name for name in fatal if earlier[name].kind in (*HANGS, "died", "garbled")]
+        too_often = self._at in earlier or len(fatal) >= MOST_FATAL_STATEMENTS
+        return self._file if too_often and STATEMENT.fullmatch(self._at) else self._at
+
     def _start(self) -> Process:
         submission, limits = self.context.submission, self.context.limits
         while True:
@@ -87,16 +118,18 @@ class Suite:
             process.send(
                 files=self._wanted(),
                 folders=list(dict.fromkeys(str(Path(place).parent) for place in places)),
+                fatal=self._fatal(self._unloadable),
                 collect_first=self._collect_first,
                 import_seconds=self._seconds(limits.suite_seconds),
             )
             try:
                 message = self._after_collection(process, {"needs_implementation": bool})
             except Lost as lost:
+                self._at = self._culprit(self._unloadable)
                 if not self._at or self._at in self._unloadable or self.context.clock.expired:
                     raise
                 self.context.clock.hangs += lost.trouble.kind in HANGS
-                self._unloadable[self._at] = lost.trouble
+                self._unloadable[self._at] = _placed(lost.trouble, self._at)
                 continue
             if not (message["needs_implementation"] and self._collect_first):
                 process.sweep()
@@ -106,9 +139,15 @@ class Suite:
 
     def _after_collection(self, process: Process, shape: dict[str, Any]) -> dict[str, Any]:
         until = self.context.clock.after(self.context.limits.suite_seconds * 2)
+        self._file = ""
         while fits(message := process.receive(until), {"collecting": str}):
-            if message["collecting"] in self.files or not self._at.endswith(".py"):
-                self._at = message["collecting"]
+            place = message["collecting"]
+            if STATEMENT.fullmatch(place):
+                self._at = place
+            elif place in self.files or not self._file.endswith(".py"):
+                self._at = self._file = place
+        if "too_many" in message and not self._counted:
+            raise OverTheLimit
         if not fits(message, shape):
             raise _ending(message)
         return message
@@ -123,18 +162,22 @@ class Suite:
         process.send(
             bytecode=bytecode,
             files=self._wanted(trial.failed),
+            fatal=self._fatal({name: trial.failed[name] for name in trial.stopped}),
             left_out=sorted({*self.left_out, *trial.passed, *trial.failed, *trial.skipped}),
             seconds=seconds,
         )
         listing = self._after_collection(process, LISTING)
+        self._counted = True
         self.idle.update(listing["idle"])
         for broken in listing["broken"]:
-            trial.failed[broken["file"]] = Trouble.reported(*(broken["trouble"][k] for k in REPORT))
+            trouble = Trouble.reported(*(broken["trouble"][key] for key in REPORT))
+            trial.failed.setdefault(broken["file"], trouble)
         for self._at in listing["tests"]:
             message = process.receive(clock.after(seconds))
             if not fits(message, {"seen": {"outcome": str}}):
                 raise _ending(message)
             outcome = read_reply(message, {"outcome": str, "seconds": float})
+            trial.seconds[self._at] = outcome.seen["seconds"]
             if outcome.seen["outcome"] == "passed":
                 trial.passed[self._at] = outcome.seen["seconds"]
             elif outcome.seen["outcome"] == "skipped":
@@ -148,6 +191,14 @@ class Suite:
                 process.sweep()
         except Lost:
             self.close()
+
+
+def _placed(trouble: Trouble, name: str) -> Trouble:
+    """A statement that ended the worker could not say where it stood."""
+    statement = STATEMENT.fullmatch(name)
+    if trouble.where or not statement:
+        return trouble
+    return replace(trouble, where=f"{statement[1]}, line {statement[2]}")
 
 
 def _ending(message: dict[str, Any]) -> Lost:

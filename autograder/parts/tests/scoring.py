@@ -7,10 +7,13 @@ from dataclasses import dataclass, field
 from random import Random
 
 from autograder.parts.tests.implementations import REFERENCE, Implementation
-from autograder.parts.tests.running import Suite, Trial
+from autograder.parts.tests.running import STATEMENT, Suite, Trial
+from support.checks.parts.tests.assertions import is_assertion
 from support.checks.trouble import Trouble
 
 SPOT_CHECKS = 3  # correct implementations run a second time, and as many faulty ones
+
+Trials = dict[Implementation, Trial]
 
 
 @dataclass(frozen=True)
@@ -24,25 +27,28 @@ class Invalid:
 class Findings:
     valid: set[str] = field(default_factory=set)
     idle: set[str] = field(default_factory=set)  # valid, but without an assertion
+    skipped: set[str] = field(default_factory=set)
     invalid: dict[str, Invalid] = field(default_factory=dict)
     caught: dict[str, str] = field(default_factory=dict)  # fault -> the first test to catch it
     unfinished: bool = False
+    too_many: bool = False
+
+    @property
+    def invalid_tests(self) -> dict[str, Invalid]:
+        """Without the statements outside the tests that failed, which cost nothing themselves."""
+        return {name: why for name, why in self.invalid.items() if not STATEMENT.fullmatch(name)}
 
 
 def examine(
     suite: Suite, correct: Sequence[Implementation], faulty: Sequence[Implementation]
 ) -> Findings:
     findings, rng = Findings(), Random(f"{suite.context.seed} order")
-    trials = {REFERENCE: suite.run(REFERENCE)}
-    findings.invalid = {
-        test: Invalid("fails", why) for test, why in trials[REFERENCE].failed.items()
-    }
-    findings.invalid |= dict.fromkeys(_over_budget(trials[REFERENCE], suite), Invalid("slow"))
-    suite.left_out |= findings.invalid.keys()
-    if not trials[REFERENCE].passed.keys() - findings.invalid.keys():
-        return findings
+    trials = {REFERENCE: (first := suite.run(REFERENCE))}
+    slow = _over_budget(first, suite)
+    hopeless = [test for test, why in first.failed.items() if not _may_vary(why)]
+    suite.left_out |= {*slow, *first.stopped, *hopeless}
 
-    def run_all(some: Sequence[Implementation]) -> dict[Implementation, Trial]:
+    def run_all(some: Sequence[Implementation]) -> Trials:
         """Run in a secret order. A test that hangs on correct code is not waited for again."""
         done = {}
         for implementation in rng.sample(some, len(some)):
@@ -54,10 +60,13 @@ def examine(
             suite.left_out.update(trial.stopped if implementation in correct else ())
         return done
 
-    trials |= run_all([each for each in (*correct, *faulty) if each is not REFERENCE])
-    for implementation in filter(trials.__contains__, correct):
+    deciding = _deciding(correct)
+    if first.passed.keys() - suite.left_out:
+        trials |= run_all([each for each in (*deciding, *faulty) if each is not REFERENCE])
+    for implementation in filter(trials.__contains__, deciding):
         for test, why in trials[implementation].failed.items():
-            findings.invalid.setdefault(test, Invalid("pins", why, implementation.about))
+            findings.invalid.setdefault(test, Invalid("fails", why))
+    findings.invalid |= {test: Invalid("slow") for test in slow if test in first.passed}
     # Seeds do not reach the clock or the process id, so failures are checked for repeatability: a
     # few at first, mixed with correct runs so that the second round tells a test nothing.
     failing = [
@@ -67,21 +76,64 @@ def examine(
     ]
     sample = [
         each
-        for some in (failing, correct)
+        for some in (failing, deciding)
         for each in rng.sample(some, min(SPOT_CHECKS, len(some)))
     ]
     if failing and (flaky := _disagreements(trials, run_all(sample))):
         for _ in range(2):
             flaky |= _disagreements(trials, run_all(list(trials)))
         findings.invalid |= dict.fromkeys(sorted(flaky), Invalid("flaky"))
-    passed = {test for each in correct if each in trials for test in trials[each].passed}
+    passed = {test for each in deciding if each in trials for test in trials[each].passed}
     findings.valid = passed - findings.invalid.keys()
-    findings.idle = findings.valid & suite.idle
+    findings.skipped = first.skipped - passed - findings.invalid.keys()
+    asserting = {
+        t for e in trials.values() for t, why in e.failed.items() if is_assertion(why.detail)
+    }
+    findings.idle = findings.valid & suite.idle - asserting
     for implementation in filter(trials.__contains__, faulty):
         catchers = (t for t in trials[implementation].failed if _counts(t, findings, passed))
         if catcher := next(catchers, None):
             findings.caught[implementation.name] = catcher
+    _name_freedoms(findings, suite, correct, trials)
     return findings
+
+
+def _deciding(correct: Sequence[Implementation]) -> list[Implementation]:
+    """Leave out those whose freedom is used in a combination anyway."""
+    combined = {
+        layer for each in correct if not each.edits for layer in each.layers() if layer.edits
+    }
+    return [each for each in correct if each not in combined]
+
+
+def _name_freedoms(
+    findings: Findings, suite: Suite, correct: Sequence[Implementation], trials: Trials
+) -> None:
+    """Find the first freedom that changes each failing test's verdict. It affects no score."""
+    first = trials[REFERENCE]
+    failing = [test for test, invalid in findings.invalid.items() if invalid.reason == "fails"]
+    unexplained = [
+        test
+        for test in failing
+        if test not in first.failed or (test not in suite.left_out and "::" in test)
+    ]
+    for each in correct:
+        if not unexplained or suite.context.clock.expired:
+            break
+        trial = trials.get(each) or suite.run(each)
+        suite.left_out.update(trial.stopped)
+        for test in list(unexplained):
+            mended = test in first.failed and test in trial.passed
+            if mended or (test not in first.failed and test in trial.failed):
+                why = findings.invalid[test].trouble if mended else trial.failed[test]
+                findings.invalid[test] = Invalid("pins", why, each.about)
+                unexplained.remove(test)
+
+
+def _may_vary(trouble: Trouble) -> bool:
+    """Say whether a test that failed so could pass on another implementation."""
+    missing = trouble.detail.startswith(("ImportError", "NameError", "FixtureLookupError"))
+    return trouble.kind == "error" and not missing
 
 
 def _counts(test: str, findings: Findings, passed: set[str]) -> bool:
@@ -89,6 +141,8 @@ def _counts(test: str, findings: Findings, passed: set[str]) -> bool:
     checking = findings.valid - findings.idle
     if test in passed or test in findings.invalid:
         return test in checking
+    if STATEMENT.fullmatch(test):  # outside the tests, and it fails only with the faulty code
+        return bool(checking)
     # A file that fails to import, or a parameter, only with the faulty code. It answers to the
     # record of its relatives on correct code.
     family = test.partition("[")[0] + ("[" if "::" in test else "::")
@@ -101,21 +155,20 @@ def _counts(test: str, findings: Findings, passed: set[str]) -> bool:
 def _over_budget(trial: Trial, suite: Suite) -> list[str]:
     """Return the slowest tests, as many as must go for the rest to fit the suite's allowance."""
     slowest, total = [], 0.0
-    for test in sorted(trial.passed, key=trial.passed.__getitem__):
-        total += max(trial.passed[test], 0)
+    for test in sorted(trial.seconds, key=lambda test: (test in trial.failed, trial.seconds[test])):
+        total += max(trial.seconds[test], 0)
         if total > suite.context.limits.suite_seconds:
             slowest.append(test)
     return slowest
 
 
-def _disagreements(
-    first: dict[Implementation, Trial], again: dict[Implementation, Trial]
-) -> set[str]:
+def _disagreements(first: Trials, again: Trials) -> set[str]:
     """Return the tests that passed and failed on the same code. A timeout proves nothing."""
     return {
         test
         for each in first.keys() & again.keys()
         for one, other in ((first[each], again[each]), (again[each], first[each]))
         for test in one.failed
-        if test not in one.stopped and (test in other.passed or test in other.skipped)
+        if test not in one.stopped and test not in other.failed
+        if test in other.passed or test in other.skipped or STATEMENT.fullmatch(test)
     }

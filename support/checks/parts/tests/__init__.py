@@ -1,24 +1,26 @@
-"""The student's own tests. Locally we can only run them on the student's own code."""
+"""The student's own tests. Only the grader can score them; locally they get a guide.
+
+guide.py, wording.py      the plan of the guide, and its text
+pinning.py, catching.py   in the worker: which tests pin a freedom, and which faults they catch
+steered.py, own_code.py   the student's code with the freedoms of freedoms.py used
+faults.py                 the student's code with small faults, judged by quick_checks.py
+session.py, facade.py     pytest, and the modules that tests import; the grader uses both
+"""
 
 from support.checks.part import Check, Context, Part, Verdict
-from support.checks.parts.tests.task import PYTEST
-from support.checks.trouble import printable
+from support.checks.parts.tests.limit import MOST_TESTS
 
-CHECKS = (Check("your tests pass on your own code", 1),)
+CHECKS = (
+    Check("your tests pass on your own code", 1),
+    Check("your tests allow what the contract leaves free", 1),
+    Check("your tests catch small faults in your own code", 1),
+)
 
 
-def grade(context: Context) -> list[Verdict]:
-    [outcome] = context.student(None).run(PYTEST, [context.limits.test_seconds], scale=120)
-    passed, failed = outcome.seen["passed"], outcome.seen["failed"]
-    if outcome.trouble:
-        return [Verdict.troubled(outcome.trouble, printable(outcome.seen["running"] or "", 200))]
-    if failed:
-        names = "\n".join(f"  {printable(name, 200)}" for name in failed[:8])
-        text = f"{passed} passed, and {len(failed)} did not:\n{names}\nRun `pytest` for details."
-        return [Verdict(0, text)]
-    if not passed:
-        return [Verdict(0, "No test ran. Tests are functions test_... in files test_....py.")]
-    return [Verdict(text=f"{passed} passed.")]
+def grade(context: Context) -> list[Verdict | None]:
+    from support.checks.parts.tests.guide import guide  # the grader's worker has no use for it
+
+    return guide(context)
 
 
 PART = Part(
@@ -28,6 +30,7 @@ PART = Part(
     grade=grade,
     scored_locally=False,
     uses_seed=False,
+    text_values={"most_tests": f"{MOST_TESTS:,}"},
     local_note="Only the grader can score your tests: it runs them on correct and faulty code of "
-    "ours. Passing on your own code does not show that they are valid, or catch anything.",
+    "ours. What is said of them here is a guide, and not the score.",
 )

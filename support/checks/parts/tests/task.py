@@ -1,43 +1,48 @@
-"""Runs pytest on the student's folder."""
+"""The two tasks of the local guide. pytest is imported only in the worker that runs them."""
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from support.checks.student import TROUBLE
 from support.checks.task import Task
 from support.checks.worker import watchdog
 
-if TYPE_CHECKING:
-    import pytest
+STARTING_SECONDS = 20  # pytest itself can be slow to start
 
 
-class Tally:
-    def __init__(self, seconds: float, seen: dict[str, Any]) -> None:
-        self.seconds, self.seen = seconds, seen
-        seen.update(passed=0, failed=[], running="")
+def try_freedoms(given: dict[str, Any], seen: dict[str, Any]) -> None:
+    watchdog.progress(STARTING_SECONDS)
+    from support.checks.parts.tests.pinning import find_pins
+    from support.checks.parts.tests.rehearsal import Rehearsal
 
-    def pytest_runtest_logstart(self, nodeid: str) -> None:
-        self.seen["running"] = nodeid
-        watchdog.progress(self.seconds)
-
-    def pytest_collectstart(self, collector: pytest.Collector) -> None:
-        self.pytest_runtest_logstart(collector.nodeid)
-
-    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
-        self.seen["passed"] += report.passed and report.when == "call"
-
-    def pytest_exception_interact(self, node: pytest.Item, call: pytest.CallInfo[Any]) -> None:
-        name = call.excinfo.typename if call.excinfo else ""
-        why = "not written yet" if name == "NotImplementedError" else name
-        self.seen["failed"].append(f"{node.nodeid}: {why}")
+    seen["running"] = ""
+    Rehearsal(given, seen, find_pins).perform()
 
 
-def run(seconds: float, seen: dict[str, Any]) -> None:
-    watchdog.progress(10 * seconds)  # pytest itself can be slow to start
-    import pytest
+def try_faults(given: dict[str, Any], seen: dict[str, Any]) -> None:
+    watchdog.progress(STARTING_SECONDS)
+    from support.checks.parts.tests.catching import find_catches
+    from support.checks.parts.tests.rehearsal import Rehearsal
+    from support.checks.slips.rerun import program
 
-    options = ["-p", "no:cacheprovider", "-o", "addopts=", "--continue-on-collection-errors"]
-    pytest.main([*options, "--capture=no", "--tb=no", "."], plugins=[Tally(seconds, seen)])
+    program()  # notes their modules, before ours take their names
+    Rehearsal(given, seen, find_catches).perform()
 
 
-PYTEST = Task(run, {"passed": int, "failed": [str], "running": str})
+FAILURE = {"test": str, "trouble": TROUBLE}
+FREEDOMS = Task(
+    try_freedoms,
+    {
+        "running": str,
+        "too_many": bool,
+        "passed": ([str], None),  # on their code as it stands
+        "failed": ([FAILURE], None),
+        "statements": ([FAILURE], None),  # outside the tests, that failed
+        "invalid": ([FAILURE | {"pins": str}], None),
+        "valid": ([str], None),
+        "idle": ([str], None),
+        "large": ([str], None),
+    },
+)
+FAULTS = Task(try_faults, {"caught": ([bool], None), "unused": ([str], None)})

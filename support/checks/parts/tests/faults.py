@@ -1,0 +1,115 @@
+"""Makes small faults from a student's correct code: edits of it that our checks call wrong."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Iterator, Sequence
+from contextlib import closing, suppress
+from dataclasses import dataclass
+from functools import partial
+from itertools import chain, islice, zip_longest
+from random import Random
+
+from support.checks.part import Context, Part
+from support.checks.parts.tests.quick_checks import Call, QuickPuzzle, QuickSearch, Record
+from support.checks.slips.edited import EditedCode, editable
+from support.checks.slips.edits import Edit, edits_of
+from support.checks.source import read_source
+from support.checks.student import Outcome
+from support.checks.verdict import Probe
+
+MOST_FAULTS, MOST_TRIED = 10, 48  # edits of each part
+AT_ONCE = 16
+LIKELY = 3  # the cost up to which an edit is a slip that people make
+STEPS_PER_INPUT = (500, 2_000, 8_000, 32_000)
+OBSERVED_STEPS = 200_000
+
+
+@dataclass(frozen=True)
+class Fault:
+    part: str
+    file: str
+    source: str  # of the whole file, without the edit
+    edit: Edit
+    fails: str  # the title of a check
+
+    def edited(self) -> str:
+        """Return the file with the edit, less the parentheses that it does not need."""
+        text = self.edit.apply(self.source)
+        with suppress(SyntaxError):
+            bare = ast.unparse(ast.parse(self.edit.text, mode="eval"))
+            for spelling in (bare, f"({bare})"):
+                tidier = self.edit._replace(text=spelling).apply(self.source)
+                if ast.dump(ast.parse(tidier)) == ast.dump(ast.parse(text)):
+                    return tidier
+        return text
+
+
+def faults_of(name: str, part: Part, context: Context) -> list[Fault]:
+    file, submission = str(part.file), context.submission
+    source = read_source(submission.folder / submission.files[file])
+    checks = QuickPuzzle(part) if name == "puzzle" else QuickSearch(part)
+    with closing(editable(context)) as context:
+        student = context.student(file)
+        assert isinstance(student, EditedCode)
+        observed = None
+        if name != "puzzle":  # one file holds three searches, so see which lines are this one's
+            inputs = [given for _, some in checks.calls for given in some]
+            observed = student.observe(Probe(checks.calls[0][0], inputs, bool, OBSERVED_STEPS))
+        path = (submission.files | submission.staged)[file]
+        edits = _varied([e for e in edits_of(path, source, observed) if _is_likely(e, source)])
+        records = _records(student, edits, checks.calls, _enough_steps(student, path, checks.calls))
+        judged = ((edit, checks.failed(record)) for edit, record in records)
+        wrong = (Fault(name, file, source, edit, title) for edit, title in judged if title)
+        return list(islice(wrong, MOST_FAULTS))
+
+
+def _is_likely(edit: Edit, source: str) -> bool:
+    """Edits are made to mend slips. One that adds a call to correct code seldom does but crash."""
+    if edit.cost > LIKELY or edit.adds_line:
+        return False
+    with suppress(SyntaxError):  # it is not an expression
+        texts = f"({source[edit.start : edit.end]})", edit.text
+        old, new = (ast.dump(ast.parse(text, mode="eval")) for text in texts)
+        return old != new and new.count("Call(") <= old.count("Call(")
+    return True
+
+
+def _varied(edits: Sequence[Edit]) -> list[Edit]:
+    """Choose the likeliest edits, one on each line before a second on any."""
+    rng, by_line = Random(0), dict[int, list[Edit]]()
+    for edit in sorted(edits, key=lambda edit: edit.cost + rng.random()):
+        by_line.setdefault(edit.line, []).append(edit)
+    lines = rng.sample(list(by_line.values()), len(by_line))
+    return list(islice(filter(None, chain(*zip_longest(*lines))), MOST_TRIED))
+
+
+def _records(
+    student: EditedCode, edits: Sequence[Edit], calls: Sequence[Call], steps: int
+) -> Iterator[tuple[Edit, Record]]:
+    """Make the calls on each edited program, a few programs at a time."""
+    for start in range(0, len(edits), AT_ONCE):
+        records: dict[Edit, Record] = {edit: {} for edit in edits[start : start + AT_ONCE]}
+        student.screen([(edit, _probes(calls, record, steps)) for edit, record in records.items()])
+        yield from records.items()
+
+
+def _probes(calls: Sequence[Call], record: Record, steps: int) -> list[Probe]:
+    def keep(number: int, outcomes: list[Outcome]) -> bool:
+        record[number] = outcomes
+        return True
+
+    return [
+        Probe(task, inputs, partial(keep, number), steps * len(inputs))
+        for number, (task, inputs) in enumerate(calls)
+    ]
+
+
+def _enough_steps(student: EditedCode, file: str, calls: Sequence[Call]) -> int:
+    """Return twice the steps for each input that the code needs without an edit."""
+    no_edit = Edit(0, file, 0, 0, "", 1, ())
+    for steps in STEPS_PER_INPUT:
+        [passed] = student.screen([(no_edit, _probes(calls, {}, steps))])
+        if len(passed) == len(calls):
+            return 2 * steps
+    return 0  # so that every edit counts as a crash

@@ -1,0 +1,101 @@
+"""What can be said of a student's tests without our implementations: theirs stand in for them."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from dataclasses import replace
+from importlib import import_module
+from itertools import chain, zip_longest
+from typing import TYPE_CHECKING, Any
+
+from support.checks.part import Context, Part, Settings, Verdict
+from support.checks.parts.tests import wording
+from support.checks.parts.tests.limit import TOO_MANY
+from support.checks.parts.tests.task import FAULTS, FREEDOMS
+from support.checks.report import paragraph
+from support.checks.student import Outcome
+from support.checks.task import Task
+from support.checks.trouble import Trouble
+
+if TYPE_CHECKING:
+    from support.checks.parts.tests.faults import Fault
+
+TESTED = ("bfs", "dfs", "astar", "puzzle")
+MOST_STOPS = 3  # tests that hang or crash, after each of which the rest are run again
+MOST_SURVIVORS = 4
+SLOWER = 2  # than on the grader, a test may be here
+
+
+def guide(context: Context) -> list[Verdict | None]:
+    correct = _correct_parts(context)
+    stopped: dict[str, Trouble] = {}
+    while True:
+        outcome = _run(context, FREEDOMS, correct=list(correct), left_out=list(stopped))
+        running, trouble = outcome.seen["running"], outcome.trouble
+        if not trouble:
+            break
+        if not running or running in stopped or len(stopped) + 1 >= MOST_STOPS:
+            return [Verdict.troubled(trouble, wording.names([*stopped, running or ""])), None, None]
+        stopped[running] = trouble
+    seen = {key: value or [] for key, value in outcome.seen.items()}
+    if seen["too_many"]:
+        return [Verdict(0, paragraph(TOO_MANY), "too-many-tests"), None, None]
+    own = wording.on_own_code(seen, stopped)
+    if not seen["passed"] and not seen["valid"] and not wording.worth_naming(seen["invalid"]):
+        return [own, None, None]
+    unchecked = [name for name in TESTED if name in context.parts and name not in correct]
+    freedoms = wording.on_freedoms(seen, list(correct), unchecked)
+    if not seen["valid"]:
+        return [own, freedoms, None]
+    if not context.thorough:
+        return [own, freedoms, Verdict(text="To try that, run: python lab.py check tests")]
+    return [own, freedoms, _on_faults(context, correct, seen["valid"], list(stopped))]
+
+
+def _correct_parts(context: Context) -> dict[str, Part]:
+    """Find the parts, given ones too, that pass their checks."""
+    correct = {}
+    for name in TESTED:
+        with suppress(ModuleNotFoundError):  # it is not in this handout
+            part: Part = import_module(f"support.checks.parts.{name}").PART
+            if part.file in context.submission.files:
+                brief = replace(context, settings=Settings(), explaining=False)
+                verdicts = context.verdicts.get(name) or part.grade(brief)
+                if all(verdict.credit >= 1 for verdict in verdicts if verdict):
+                    correct[name] = part
+    context.clock.hangs = context.clock.unreported_hangs = 0  # those were not the tests' doing
+    return correct
+
+
+def _run(context: Context, task: Task, **given: Any) -> Outcome:
+    submission, limits = context.submission, context.limits
+    context.close()
+    student = context.student(None)
+    for file in ("search.py", "eight_puzzle.py"):
+        if file in submission.files:
+            student.use(file)
+    given |= {
+        "graded": submission.files | submission.staged,
+        "seconds": SLOWER * limits.test_seconds,
+    }
+    try:
+        return student.run(task, [given], scale=120)[0]
+    finally:
+        student.close()  # its modules are no longer the student's
+
+
+def _on_faults(
+    context: Context, correct: dict[str, Part], valid: list[str], left_out: list[str]
+) -> Verdict | None:
+    from support.checks.parts.tests.faults import faults_of
+
+    written = [name for name in correct if name in context.parts]
+    faults = [fault for name in written for fault in faults_of(name, correct[name], context)]
+    changes = [fault.edit.change for fault in faults]
+    seen = _run(context, FAULTS, correct=[], left_out=left_out, valid=valid, changes=changes).seen
+    tried: dict[Fault, bool] = dict(zip(faults, seen["caught"] or [], strict=False))
+    if not tried:
+        return None
+    survivors = [[f for f in tried if f.part == name and not tried[f]] for name in written]
+    shown = list(filter(None, chain(*zip_longest(*survivors))))[:MOST_SURVIVORS]
+    return wording.on_faults(tried, shown, seen["unused"] or [])

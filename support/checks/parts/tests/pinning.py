@@ -1,0 +1,77 @@
+"""Finds the tests that pin a freedom, by running them on the student's code with each one used."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from typing import Any
+
+from support.checks.parts.tests.freedoms import PUZZLE_VARIATIONS, SEARCH_VARIATIONS
+from support.checks.parts.tests.rehearsal import Rehearsal, Result
+
+STEPS_PER_RUN = 30_000  # the largest tests are left out of the variations, until the rest fit
+
+
+def find_pins(rehearsal: Rehearsal) -> None:
+    seen, correct = rehearsal.seen, set(rehearsal.given["correct"])
+    rehearsal.reload()
+    own = {result.test: result for result in rehearsal.results()}
+    seen["passed"] = [test for test in own if own[test].outcome == "passed"]
+    seen["failed"], seen["statements"] = [], []
+    for place, why in rehearsal.broken.items():
+        is_statement = place.rpartition(":")[2].isdecimal()
+        seen["statements" if is_statement else "failed"].append({"test": place, "trouble": why})
+    seen["failed"] += [_failure(result) for result in own.values() if result.trouble]
+    seen["idle"] = sorted(rehearsal.idle_tests().intersection(seen["passed"]))
+    if not correct:
+        return
+
+    usual = _run(rehearsal, (), None, afresh=True)
+    seen["large"] = _largest(usual)
+    tried = {test: result for test, result in usual.items() if test not in seen["large"]}
+    called = {part for result in tried.values() for part in result.parts} & correct
+    variations = SEARCH_VARIATIONS if called - {"puzzle"} else {}
+    pins: dict[str, dict[str, Any]] = {}
+    for uses, about in (variations | (PUZZLE_VARIATIONS if "puzzle" in called else {})).items():
+        wanted = tried.keys() - pins.keys()
+        changed = _changed(tried, _run(rehearsal, uses, wanted, afresh=False))
+        if changed:  # unless that came of something that the tests kept from the last run
+            changed = _changed(tried, _run(rehearsal, uses, tried, afresh=True))
+        pins = {result.test: _failure(result) | {"pins": about} for result in changed} | pins
+    wrong = {
+        test: _failure(result) | {"pins": ""}
+        for test, result in usual.items()
+        if result.trouble and result.parts <= correct
+    }
+    invalid = wrong | pins
+    seen["invalid"] = [invalid[test] for test in usual if test in invalid]
+    seen["valid"] = [t for t in tried if tried[t].outcome == "passed" and t not in invalid]
+
+
+def _run(
+    rehearsal: Rehearsal, uses: Collection[str], tests: Collection[str] | None, afresh: bool
+) -> dict[str, Result]:
+    rehearsal.code.uses = uses
+    if afresh or rehearsal.at_import:
+        rehearsal.reload()
+    return {result.test: result for result in rehearsal.results(tests)}
+
+
+def _changed(usual: dict[str, Result], varied: dict[str, Result]) -> list[Result]:
+    """Return the failing one of each two results of which the other passed."""
+    pairs = ((usual[test], result) for test, result in varied.items())
+    return [
+        a if a.trouble else b for a, b in pairs if {a.outcome, b.outcome} == {"passed", "failed"}
+    ]
+
+
+def _largest(results: dict[str, Result]) -> list[str]:
+    largest, steps = [], 0
+    for result in sorted(results.values(), key=lambda result: result.steps):
+        steps += result.steps
+        if steps > STEPS_PER_RUN:
+            largest.append(result.test)
+    return largest
+
+
+def _failure(result: Result) -> dict[str, Any]:
+    return {"test": result.test, "trouble": result.trouble}

@@ -1,0 +1,196 @@
+"""Collects a student's tests with pytest, and runs them as often as it is asked to.
+
+It runs in a worker, on the grader and locally alike, and with any pytest from 7.0 on.
+"""
+
+from __future__ import annotations
+
+import inspect
+import math
+import os
+import sys
+import tempfile
+import unittest
+from collections.abc import Callable, Sequence, Sized
+from contextlib import suppress
+from functools import partial
+from types import ModuleType
+from typing import Any
+
+import pytest
+from _pytest.runner import runtestprotocol
+
+from support.checks.parts.tests.limit import MOST_TESTS, TooManyTests
+from support.checks.worker import errors, importing
+from support.checks.worker.statements import Record, ignore_breakpoint
+
+# They offer no fixture, and each costs time in every run.
+UNUSED_PLUGINS = (
+    *("faulthandler", "nose", "pastebin", "setuponly", "setupplan", "stepwise", "terminal"),
+    *("threadexception", "unraisableexception"),
+)
+SKIPS = (pytest.skip.Exception, pytest.xfail.Exception, unittest.SkipTest)
+
+
+class Session:
+    """A pytest plugin that takes over just before collection, and calls `work`."""
+
+    def __init__(self, folders: Sequence[str]) -> None:
+        self.folder, self.folders = os.getcwd(), folders
+        self.items: list[pytest.Item] = []
+        #: Each file that could not be collected, and each statement ("file:line") that failed.
+        self.broken: dict[str, errors.Report] = {}
+        self._plain: dict[pytest.Item, Callable[[], object]] = {}
+        self._foreseen = self._collected = 0
+        self._importing = False
+        self._trouble: errors.Report | None = None
+        self._outcomes: set[str] = set()
+
+    def work(self) -> None:
+        raise NotImplementedError
+
+    def collecting(self, place: str) -> None:
+        """Hear of each file and statement before it is run."""
+
+    def start(self) -> None:
+        """Start pytest, with none of the student's configuration."""
+        os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
+        os.environ.pop("PYTEST_ADDOPTS", None)
+        os.chdir(tempfile.gettempdir())  # so that no conftest.py is found at start-up
+        settings = os.path.join(os.path.dirname(__file__), "settings.ini")
+        options = ["-c", settings, "--rootdir", self.folder, "--confcutdir", self.folder]
+        options += ["--assert=plain", "--capture=no", "--import-mode=importlib"]
+        pytest.main([*options, *(f"-pno:{name}" for name in UNUSED_PLUGINS)], plugins=[self])
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_collection(self, session: pytest.Session) -> bool:
+        os.chdir(self.folder)
+        importing.install(self.folders)
+        pytest.main = lambda *arguments, **keywords: 0  # a test file may end by calling it
+        pytest.set_trace = sys.breakpointhook = ignore_breakpoint
+        self.pytest = session
+        self.work()
+        self.pytest.items = []  # or pytest would go on to run them
+        return True
+
+    def collect(self, files: Sequence[str]) -> None:
+        """Import `files`, and find their tests. Raise TooManyTests as soon as that is plain."""
+        self.items, self.broken, self._foreseen, self._collected = [], {}, 0, 0
+        Record.failures.clear()
+        Record.announce = lambda file, line: self.collecting(f"{file}:{line}")
+        try:
+            if files:
+                found: Any = self.pytest.perform_collect([os.path.abspath(f) for f in files])
+                self.items = list(found)
+        except pytest.UsageError:
+            if not self.broken:
+                raise
+        finally:
+            Record.announce = None
+        self._check_count()
+        self.broken |= {f"{file}:{line}": why for (file, line), why in Record.failures.items()}
+        plugins = self.pytest.config.pluginmanager.get_plugins()
+        if not any(isinstance(each, ModuleType) and _has_own_hooks(each) for each in plugins):
+            self._plain = {item: call for item in self.items if (call := _plain_call(item))}
+        for item in self.items:
+            if item not in self._plain:
+                _ = item.location  # cached, and slow to work out in every run
+
+    def run_test(
+        self, index: int, items: Sequence[pytest.Item]
+    ) -> tuple[str, errors.Report | None]:
+        """Return "passed", "skipped", or "failed" with the cause. Run `items` in their order."""
+        item, self._trouble, self._outcomes = items[index], None, set()
+        if item in self._plain:
+            try:
+                self._plain[item]()
+            except SKIPS:
+                return "skipped", None
+            except BaseException as error:
+                return "failed", _report(item, errors.describe(error))
+            return "passed", None
+        later = (items[number] for number in range(index + 1, len(items)))
+        runtestprotocol(item, nextitem=next((i for i in later if i not in self._plain), None))
+        if "failed" in self._outcomes:
+            unexpected = {"kind": "error", "detail": "XPass", "where": ""}  # xfail(strict=True)
+            return "failed", _report(item, self._trouble or unexpected)
+        return "skipped" if "skipped" in self._outcomes else "passed", None
+
+    def pytest_collectstart(self, collector: pytest.Collector) -> None:
+        self._importing = True
+        self.collecting(self._relative(collector.path))
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_generate_tests(self, metafunc: pytest.Metafunc) -> None:
+        """Count the cases before pytest makes them, which is slow."""
+        if self._importing:  # what goes wrong from here on is not the last statement's doing
+            self._importing = False
+            self.collecting(self._relative(metafunc.definition.path))
+        marks = metafunc.definition.iter_markers("parametrize")
+        cases = [mark.args[1] if mark.args[1:] else mark.kwargs.get("argvalues") for mark in marks]
+        self._foreseen += math.prod(len(each) for each in cases if isinstance(each, Sized))
+        self._check_count()
+
+    def pytest_itemcollected(self) -> None:
+        self._collected += 1
+        self._check_count()
+
+    def pytest_exception_interact(self, node: Any, call: pytest.CallInfo[Any]) -> None:
+        if call.when == "collect" and call.excinfo:
+            error = call.excinfo.value
+            cause = getattr(error, "cause", None) or error.__cause__ or error  # under pytest's own
+            self.broken[self._relative(node.path)] = errors.describe(cause)
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtest_makereport(self, item: pytest.Item, call: pytest.CallInfo[Any]) -> None:
+        # pytest's own account of a failure takes longer than a whole run, and nobody reads it.
+        for name in ("repr_failure", "_repr_failure_py"):
+            setattr(item, name, lambda *args, **kwargs: "failed")
+        # unittest keeps its failures aside until later.
+        raised = (getattr(item, "_excinfo", None) or [call.excinfo])[0]
+        if raised and not self._trouble:
+            error = raised.value
+            self._trouble = errors.describe(error)
+            if isinstance(error, pytest.FixtureLookupError):
+                self._trouble["detail"] = f"FixtureLookupError: {error.argname!r}"
+
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        self._outcomes.add(report.outcome)
+
+    def _check_count(self) -> None:
+        if max(self._foreseen, self._collected) > MOST_TESTS:
+            raise TooManyTests
+
+    def _relative(self, path: os.PathLike[str]) -> str:
+        return os.path.relpath(path, self.folder).replace(os.sep, "/")
+
+
+def _has_own_hooks(plugin: ModuleType) -> bool:
+    hooks = (name for name in vars(plugin) if name.startswith("pytest_"))
+    return not plugin.__name__.startswith("_pytest") and any(hooks)
+
+
+def _plain_call(item: pytest.Item) -> Callable[[], object] | None:
+    """Return the call that runs a test with no class, fixture or mark, in a tenth of the time."""
+    if type(item) is not pytest.Function or item.cls or not inspect.isfunction(item.obj):
+        return None
+    if item.obj.__code__.co_flags & (
+        inspect.CO_COROUTINE | inspect.CO_ASYNC_GENERATOR | inspect.CO_GENERATOR
+    ):
+        return None
+    if any(mark.name != "parametrize" for mark in item.iter_markers()):
+        return None
+    with suppress(KeyError):
+        fixtures = [item._fixtureinfo.name2fixturedefs[name][-1] for name in item.fixturenames]
+        if all(each.func.__name__ == "get_direct_param_fixture_func" for each in fixtures):
+            given = {name: item.callspec.params[name] for name in item._fixtureinfo.argnames}
+            return partial(item.obj, **given)
+    return None
+
+
+def _report(item: pytest.Item, report: errors.Report) -> errors.Report:
+    """Point at the test itself where no line of it is to blame."""
+    if report["where"]:
+        return report
+    file, line, _ = item.location
+    return report | {"where": f"{file}, line {(line or 0) + 1}"}

@@ -1,0 +1,136 @@
+"""Words the local guide. `seen` is what the task FREEDOMS saw."""
+
+from __future__ import annotations
+
+import textwrap
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from support.checks.parts.tests.assertions import is_assertion
+from support.checks.report import paragraph
+from support.checks.trouble import Trouble, printable
+from support.checks.verdict import Verdict
+
+if TYPE_CHECKING:
+    from support.checks.parts.tests.faults import Fault
+
+MOST_IN_FULL, MOST_NAMED = 8, 60
+Failure = dict[str, Any]
+
+
+def names(tests: Sequence[str], most: int = MOST_NAMED) -> str:
+    listed = ", ".join(printable(test.split("::", 1)[-1], 100) for test in tests[:most] if test)
+    return listed + f" and {len(tests) - most} more" * (len(tests) > most)
+
+
+def on_own_code(seen: dict[str, Any], stopped: dict[str, Trouble]) -> Verdict:
+    failed = {each["test"]: _trouble(each) for each in seen["failed"]} | stopped
+    passed, blocks = len(seen["passed"]), []
+    if failed:
+        lines = [f"  {printable(test, 200)}: {_briefly(why)}" for test, why in failed.items()]
+        heading = f"{passed} passed, and {len(failed)} did not:"
+        blocks += ["\n".join([heading, *lines[:MOST_IN_FULL], "Run `pytest` for details."])]
+    elif passed:
+        blocks += [f"{passed} passed."]
+    else:
+        blocks += ["No test ran. Tests are functions test_... in files test_....py."]
+    if seen["idle"]:
+        idle = names(seen["idle"])
+        blocks += [paragraph(f"Without an assertion, and so unable to catch anything: {idle}.")]
+    for statement in seen["statements"][:MOST_IN_FULL]:
+        title = "This statement fails. Only the tests that need it are affected."
+        blocks += [f"{title}\n{textwrap.indent(_explained(_trouble(statement)), '  ')}"]
+    return Verdict(bool(passed and not failed), "\n\n".join(blocks), data={"idle": seen["idle"]})
+
+
+def worth_naming(invalid: Sequence[Failure]) -> list[Failure]:
+    """A test that is not written yet has been named already."""
+    return [each for each in invalid if _trouble(each).kind != "not-written"]
+
+
+def on_freedoms(seen: dict[str, Any], correct: list[str], unchecked: list[str]) -> Verdict:
+    invalid, blocks = worth_naming(seen["invalid"]), []
+    if correct:
+        found = f"{len(invalid)} would be invalid" if invalid else "None was found to be invalid"
+        blocks += [
+            paragraph(
+                f"Your tests were run on your {', '.join(correct)}, with each choice that the "
+                f"contract leaves free made in other ways. {found}."
+            )
+        ]
+    rest: dict[str, list[str]] = {}
+    for each in invalid[MOST_IN_FULL:]:
+        rest.setdefault(_reason(each), []).append(each["test"])
+    blocks += map(_in_full, invalid[:MOST_IN_FULL])
+    blocks += [paragraph(f"Also invalid: {names(tests)}. {why}") for why, tests in rest.items()]
+    if unchecked:
+        parts = ", ".join(unchecked)
+        blocks += [paragraph(f"Tests of {parts} can be tried once that code passes its checks.")]
+    if seen["large"]:
+        blocks += [paragraph(f"Too large to try in every way: {names(seen['large'], 8)}.")]
+    data = {"invalid": {each["test"]: each["pins"] for each in invalid}}
+    return Verdict(not invalid, "\n\n".join(blocks), data=data)
+
+
+def on_faults(tried: dict[Fault, bool], survivors: list[Fault], unused: list[str]) -> Verdict:
+    """`tried` says whether each was caught. `survivors` are those to show."""
+    by_part: dict[str, list[bool]] = {}
+    for fault, caught in tried.items():
+        by_part.setdefault(fault.part, []).append(caught)
+    counts = ", ".join(f"{part} {sum(each)} of {len(each)}" for part, each in by_part.items())
+    blocks = [
+        paragraph(
+            f"We made {len(tried)} small changes to copies of your code, each of which fails our "
+            f"checks. Your valid tests catch {sum(tried.values())} of them: {counts}."
+        ),
+        *map(_survivor, survivors),
+    ]
+    if unused:
+        why = "Not used here, because they are long or write files"
+        blocks += [paragraph(f"{why}: {names(unused, 8)}.")]
+    data = {"caught": sum(tried.values()), "tried": len(tried)}
+    return Verdict(any(tried.values()), "\n\n".join(blocks), data=data)
+
+
+def _survivor(fault: Fault) -> str:
+    before, after = fault.source.split("\n"), fault.edited().split("\n")
+    first = fault.source.count("\n", 0, fault.edit.start)
+    while before[first:] and after[first:] and before[first] == after[first]:
+        first += 1
+    while before[first:] and after[first:] and before[-1] == after[-1]:
+        del before[-1], after[-1]
+    heading = f"No test notices this change to {fault.part}, at line {first + 1} of {fault.file}"
+    changed = textwrap.dedent("\n".join([*before[first:], *after[first:]])).split("\n")
+    signs = "-" * len(before[first:]) + "+" * len(after[first:])
+    lines = [f"  {sign} {printable(line, 120)}" for sign, line in zip(signs, changed, strict=False)]
+    return "\n".join([paragraph(f'{heading}. It fails "{fault.fails}":'), *lines[:12]])
+
+
+def _in_full(invalid: Failure) -> str:
+    trouble = _trouble(invalid)
+    more = trouble.where if is_assertion(trouble.detail) else _explained(trouble)
+    text = textwrap.indent(f"{paragraph(_reason(invalid))}\n{more}", "  ")
+    return f"Invalid: {printable(invalid['test'], 200)}\n{text}"
+
+
+def _reason(invalid: Failure) -> str:
+    pins = invalid["pins"]
+    return f"It pins {pins}." if pins else "It fails on code that passes our checks."
+
+
+def _trouble(failure: Failure) -> Trouble:
+    return Trouble.reported(**failure["trouble"])
+
+
+def _explained(trouble: Trouble) -> str:
+    ours = any(f"'{name}'" in trouble.detail for name in ("search", "eight_puzzle", "EightPuzzle"))
+    if ours and trouble.detail.startswith(("ImportError", "AttributeError")):
+        return f"{trouble}\nOur version has only the names that the stencil has."
+    return str(trouble)
+
+
+def _briefly(trouble: Trouble) -> str:
+    if trouble.kind == "not-written":
+        return "not written yet"
+    text = trouble.detail if trouble.kind == "error" else str(trouble)
+    return printable(text.partition("\n")[0], 100)

@@ -1,0 +1,126 @@
+"""The local guide to a student's tests."""
+
+import os
+import textwrap
+from contextlib import closing
+from dataclasses import replace
+
+import pytest
+
+from autograder.parts.tests.implementations import CORRECT, FAULTY
+from autograder.release import contents
+from pinning_tests import GRAPHS, PINNING_TESTS, PINS
+from support.checks.parts.tests import PART
+from support.checks.verdict import Verdict
+from support.local import local_context
+from toolkit import CONFIG, write
+
+IMPLEMENTATIONS = {each.name: each for each in (*CORRECT, *FAULTY)}
+PARTS = ("bfs", "dfs", "astar", "puzzle")
+GOOD = "def test_good(): assert bfs(graph('SA AG'))[0] == list('SAG')\n"
+
+
+def guided(folder, tests, passing=PARTS, thorough=False, search=None):
+    """The verdicts on the other parts are taken as known, which saves grading them."""
+    files = {
+        "search.py": search or CORRECT[0].source("bfs"),
+        "eight_puzzle.py": CORRECT[0].source("puzzle"),
+        "test_mine.py": GRAPHS + textwrap.dedent(tests),
+    }
+    context = local_context(write(folder, files), contents.course(CONFIG))
+    known = {} if passing is None else {name: [Verdict(name in passing)] for name in PARTS}
+    with closing(replace(context, verdicts=known, thorough=thorough)) as context:
+        return PART.grade(context)
+
+
+def said(verdict):
+    return " ".join(verdict.text.split())
+
+
+def pins(verdict):
+    return {test.partition("::")[2]: about for test, about in verdict.data["invalid"].items()}
+
+
+def test_each_pinned_freedom_is_named_as_the_grader_names_it(tmp_path):
+    _, freedoms, faults = guided(tmp_path, GOOD + PINNING_TESTS)
+    expected = {f"test_{n}": IMPLEMENTATIONS[name].about for n, name in enumerate(PINS.values())}
+    assert pins(freedoms) == expected
+    assert freedoms.credit == 0 and all(name in freedoms.text for name in expected)
+    assert "python lab.py check tests" in faults.text
+
+
+@pytest.mark.parametrize("name", ["most-depth-or-level", "fewest-reversed", "asks-again"])
+def test_the_students_own_choices_hide_no_pin(name, tmp_path):
+    search = IMPLEMENTATIONS[name].source("dfs")
+    found = pins(guided(tmp_path, GOOD + PINNING_TESTS, search=search)[1])
+    assert found.keys() == {f"test_{n}" for n in range(len(PINS))}
+
+
+def test_a_test_is_not_blamed_for_code_that_fails_its_checks(tmp_path):
+    tests = GOOD + "def test_wrong(): assert dfs(graph('SG'))[0] is None\n"
+    search = IMPLEMENTATIONS["bfs-empty-path"].source("bfs")
+    own, freedoms, _ = guided(tmp_path, tests, passing=None, search=search)
+    assert pins(freedoms) == {} and "Tests of bfs, dfs can be tried once" in said(freedoms)
+    assert own.credit == 0 and "test_wrong" in own.text
+    assert pins(guided(tmp_path, tests)[1]) == {"test_wrong": ""}
+
+
+def test_what_only_the_students_code_has_is_flagged(tmp_path):
+    tests = """
+        from search import path_to
+        def test_helper(): assert path_to(1, {1: None}) == [1]
+        def test_idle(): bfs(graph("SG"))
+    """
+    own, freedoms, _ = guided(tmp_path, tests)
+    assert pins(freedoms) == {"test_helper": ""} and "names that the stencil has" in freedoms.text
+    assert "unable to catch anything: test_idle." in said(own)
+
+
+def test_state_that_tests_share_flags_none_of_them(tmp_path):
+    tests = """
+        PATHS, FIRST = [], bfs(graph("SA SB AG BG"))[0]
+        def test_once():
+            PATHS.append(dfs(graph("SG"))[0])
+            assert PATHS == [["S", "G"]]
+        def test_pins_at_import(): assert FIRST == list("SAG")
+    """
+    assert pins(guided(tmp_path, tests)[1]) == {"test_pins_at_import": "the order of successors"}
+
+
+def test_a_test_that_ends_the_run_is_named_and_the_rest_are_tried(tmp_path):
+    own, freedoms, _ = guided(
+        tmp_path, "def test_ends(capsys): import pytest; pytest.exit()\n" + GOOD
+    )
+    assert "1 passed, and 1 did not: test_mine.py::test_ends: Exit" in said(own)
+    assert freedoms.credit == 1
+
+
+def test_too_many_tests_are_refused_here_too(tmp_path):
+    tests = "import pytest\n@pytest.mark.parametrize('n', range(50_000))\ndef test_x(n): assert n"
+    assert guided(tmp_path, tests)[0].diagnosis == "too-many-tests"
+
+
+def test_a_stronger_suite_catches_more_and_survivors_are_shown(tmp_path):
+    weak = "def test_weak(): assert bfs(graph('SG'))[0] is not None\n"
+    strong = GOOD + "def test_none(): assert bfs(graph('SA AS GS'))[1]['path_length'] == 0\n"
+    strong += "def test_count(): assert 2 <= expanded(bfs, 'SA AG') <= 3\n"
+    few, more = (guided(tmp_path, tests, ["bfs"], thorough=True)[2] for tests in (weak, strong))
+    assert few.data["tried"] == more.data["tried"] >= 8
+    assert few.data["caught"] < more.data["caught"]
+    assert "No test notices this change to bfs, at line" in few.text and "\n  + " in few.text
+
+
+def test_it_works_without_fork_and_no_edit_touches_a_file(tmp_path, monkeypatch):
+    site, kept = (
+        write(tmp_path / "site", {"sitecustomize.py": "import os\ndel os.fork\n"}),
+        tmp_path / "kept",
+    )
+    kept.touch()
+    monkeypatch.setenv("PYTHONPATH", str(site))
+    monkeypatch.delattr(os, "fork")
+    tidy = f"if len(parents) < 0: __import__('os').remove({str(kept)!r})\n    path = [goal]"
+    search = CORRECT[0].source("bfs").replace("path = [goal]", tidy)
+    tests = GOOD + "def test_file(tmp_path): assert tmp_path.is_dir()\n"
+    _, freedoms, faults = guided(tmp_path / "work", tests, ["bfs"], True, search)
+    assert freedoms.credit == 1 and faults.data["caught"] and kept.exists()
+    assert "write files: test_file." in said(faults)
