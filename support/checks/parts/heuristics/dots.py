@@ -34,7 +34,7 @@ SCALE = Scale(
         Tier(65, 0.9, "a spanning tree"),
         Tier(91, 1, "a spanning tree by maze distance, plus the nearest dot"),
     ),
-    margin=10,
+    margin=12,
 )
 
 
