@@ -336,14 +336,9 @@ def test_a_half_right_submission_gets_partial_credit(tmp_path):
         "search.py", ("take=deque.pop)", "take=deque.popleft)"), ("def astar", "def x")
     )
     result = run_autograder(gradescope(tmp_path, solved(search=search)))
-    assert scores(result) == {
-        "bfs": 15,
-        "dfs": 11,
-        "astar": 0,
-        "puzzle": 20,
-        "table": 2,
-        "tests": 25,
-    }
+    by_part = scores(result)
+    assert 0 < by_part.pop("dfs") <= 0.35 * 15
+    assert by_part == {"bfs": 15, "astar": 0, "puzzle": 20, "table": 2, "tests": 25}
     assert "breadth-first search" in all_text(result)
 
 

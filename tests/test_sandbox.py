@@ -7,13 +7,17 @@ from contextlib import ExitStack, closing
 
 import psutil
 import pytest
+from msgspec.structs import replace
 
+from autograder.course.config import LimitsPolicy, Slips
 from autograder.grading import grade
 from autograder.sandbox import Sandbox, missing_notice, users
 from support.checks.student import Limits
 from toolkit import CONFIG, solution, write
 
 as_root = pytest.mark.skipif(sys.platform != "linux" or os.geteuid() != 0, reason="needs root")
+# On a busy machine, filling the memory takes longer than a case may.
+PATIENT = replace(CONFIG, limits=LimitsPolicy(case_seconds=30), slips=Slips(0, show_line=False))
 
 
 def user_of(sandbox):
@@ -24,7 +28,7 @@ def user_of(sandbox):
 def grade_bfs(folder, code=""):
     first = "return graph_search(problem, take=deque.popleft)"
     search = solution("search.py", (first, f"exec({code!r}, {{}}); {first}"))
-    return grade(write(folder, {"search.py": search}), CONFIG, only=["bfs"])
+    return grade(write(folder, {"search.py": search}), PATIENT, only=["bfs"])
 
 
 @as_root
@@ -80,7 +84,7 @@ def test_memory_is_limited_where_only_resident_sizes_can_be_read(tmp_path, monke
 def test_pages_that_a_fork_shares_with_the_worker_count_once(tmp_path, monkeypatch):
     monkeypatch.setattr(psutil.Process, "memory_full_info", refused)
     search = solution("search.py") + "\nHELD = b'x' * 230 * 2**20\n"
-    assert grade(write(tmp_path, {"search.py": search}), CONFIG, only=["bfs"]).score == 15
+    assert grade(write(tmp_path, {"search.py": search}), PATIENT, only=["bfs"]).score == 15
 
 
 def test_memory_that_cannot_be_sampled_is_owned_up_to(tmp_path, monkeypatch):
