@@ -273,6 +273,16 @@ def test_every_failure_is_counted_in_words_with_all_who_made_it(tmp_path):
     assert "version that puzzle-" in run.section("mutants")
 
 
+def test_a_file_that_staff_mark_is_copied_out_and_adds_no_points(tmp_path):
+    write(tmp_path / "clones", {"a/Written.pdf": "%PDF-1.4", "b/written.md": "My answer."})
+    by_hand = [("[unseen]", "[parts.written]\npoints = 1\n\n[unseen]")]
+    run = batch(tmp_path, "clones", edits=by_hand)
+    assert run.column("score") == ["0", "0"]
+    assert run.text("to-mark/written/a.pdf") == "%PDF-1.4"
+    assert 'href="to-mark/written/b.md"' in run.text("report.html")
+    assert "for 1 more point." in run.text("feedback/a.html")
+
+
 def test_the_released_call_returns_the_marks(tmp_path):
     write(tmp_path, {"a.toml": config_text(*switch_off(*ONLY_BFS))})
     config = load_config(tmp_path / "a.toml")

@@ -7,7 +7,7 @@ import re
 import sys
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from autograder import ROOT
@@ -61,8 +61,7 @@ def round_prints(config: Config) -> dict[str, RoundPrint]:
             common,
             [code[name] for name in sorted(used)],
             step.seed if part.uses_seed else None,
-            settings.cases,
-            settings.mutants,
+            replace(settings, points=0, weights={}),
             None if part.file else (sorted(config.enabled), sorted(starter_files(config).items())),
         )
         uses_submitters = any(b"submitters" in text for n in used for text in code[n].values())
