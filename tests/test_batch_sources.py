@@ -57,7 +57,10 @@ def found(tmp_path, files, form="folder"):
             {"a/search.py": "", "c.tar.gz": tarred({"search.py": ""}), "d.rar": ""},
             "a c.tar.gz d.rar",
         ),
+        (under("submissions", PAIR | {"search.py": ""}), "a b"),
         # None of these is a wrapper.
+        ({"X_1_assignsubmission_file_/hw/search.py": ""}, "X_1"),
+        ({"submission_1/hw/search.py": ""}, "submission_1"),
         (under("c", PAIR) | {"d/hw/search.py": ""}, "c d"),
         ({"a/src/search.py": "", "a/tests/test_search.py": "", "b/search.py": ""}, "a b"),
         ({"a/w.zip": zipped({"search.py": ""}), "b/w.zip": zipped({"search.py": ""})}, "a b"),

@@ -29,14 +29,12 @@ def unreadable(upload: Upload) -> str:
     return "; ".join(problem.rstrip(".") for problem in problems[:3])
 
 
-def about(
-    result: Result, absent: list[str], found_none: bool, unreadable: str
-) -> tuple[Concern, ...]:
+def about(result: Result, absent: list[str], no_code: bool, unreadable: str) -> tuple[Concern, ...]:
     """`absent` says why, for each graded file that is not there."""
     found = [Concern("unreadable", f"{unreadable}.")] if unreadable else []
     diagnoses = {entry.verdict.diagnosis for entry in result.entries} - {None}
-    if absent and found_none:
-        found.append(Concern("empty", f"No graded file was found. {absent[0]}"))
+    if absent and no_code:
+        found.append(Concern("empty", absent[0]))
     elif absent:
         found.append(Concern("missing file", " ".join(absent)))
     elif not result.score and diagnoses and diagnoses <= NOTHING_THERE:

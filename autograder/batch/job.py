@@ -16,6 +16,7 @@ from autograder.batch.fingerprints import RoundPrint, digest, fingerprints, own_
 from autograder.batch.marks import Mark
 from autograder.batch.out_folder import feedback_name, result_name
 from autograder.batch.rows import Row
+from autograder.batch.wrappers import CODE
 from autograder.course.config import Config
 from autograder.grading import Judged, MarkSheet, Result, grade, rounds
 from autograder.grading.results import to_gradescope
@@ -87,7 +88,8 @@ def _mark(row: Row, setup: Setup, folder: Path) -> Mark:
     out.write(result_name(row.name), json.dumps(data, indent=2, allow_nan=False) + "\n")
     page = feedback.page(row, result, submission, own, config, setup.publish)
     out.write(feedback_name(row.name), page)
-    found = concerns.about(result, [*submission.absent.values()], found_none, unreadable)
+    no_code = found_none and not any(item.path.name.endswith(CODE) for item in _files(row).items)
+    found = concerns.about(result, [*submission.absent.values()], no_code, unreadable)
     return replace(mark, concerns=found, to_mark=_copy_to_mark(row, submission, setup))
 
 

@@ -27,7 +27,7 @@ class Mark:
     error: str = ""  # why there is no score to rely on
     reused: bool = False  # whether it took no run of the student's code
     missing_protections: set[str] = field(default_factory=set)
-    undiagnosed: set[str] = field(default_factory=set)  # the checks that failed without an id
+    undiagnosed: set[tuple[str, str]] = field(default_factory=set)  # (check, part), if it failed
     concerns: tuple[Concern, ...] = ()
     to_mark: dict[str, str] = field(default_factory=dict)  # by part, the file that staff mark
 
@@ -42,7 +42,7 @@ class Mark:
             ids = [extra[key] for key in ("diagnosis", "further_diagnosis") if key in extra]
             mistakes |= {(id, part) for id in ids}
             if test["status"] == "failed" and not ids and SAME_CAUSE not in test["output"]:
-                undiagnosed.add(test["name"])
+                undiagnosed.add((extra.get("check", test["name"]), part))
             caught.update(extra.get("caught", ()))
             survived.update(extra.get("survived", ()))
         if ours := sorted(part for diagnosis, part in mistakes if diagnosis == OUR_FAULT):

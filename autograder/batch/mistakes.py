@@ -35,8 +35,8 @@ def mistakes(rows: Sequence[Row], config: Config) -> list[Mistake]:
     found: dict[tuple[str, str], Mistake] = {}
     for row in rows:
         made = [(words[part].get(id) or _trouble(id), id, part) for id, part in row.mark.mistakes]
-        for check in row.mark.undiagnosed:
-            part, _, title = check.partition(": ")
+        for check, part in row.mark.undiagnosed:
+            title = next((c.title for c in config.staff_part(part).checks if c.id == check), check)
             made.append((f'The check "{title}" failed in {part}, with no diagnosis.', "", part))
         for text, id, part in sorted(made):
             mistake = found.setdefault((text, id), Mistake(text, id))

@@ -70,19 +70,17 @@ class Finder:
             self._follow_links(top, path)
         self.found.unplaced += [note for note in top.files.notes if "leads outside" in note]
         entries = list(filter(wrappers.could_be_submission, top.children))
-        if not path.is_dir() and len(entries) == 1 and entries[0].is_folder:
-            inner = entries[0]  # a zip of a folder, unless it is a class of one
-            if len(top.children) == 1 and not wrappers.has_own_work(inner, self.signs_of_work):
-                return inner
+        is_download = any(
+            node.name == METADATA or SUBMISSION.fullmatch(node.name) for node in top.children
+        ) or wrappers.pieces_in(top.children)
+        if is_download:
+            return top
+        if not path.is_dir() and len(top.children) == 1 and top.children[0].is_folder:
+            inner = top.children[0]  # a zip of a folder, unless it is a class of one
+            return top if wrappers.has_own_work(inner, self.signs_of_work) else inner
         loose = {node.name.lower() for node in entries if not node.is_folder}
         others = [n for n in entries if n.is_folder and wrappers.has_own_work(n, self.graded)]
-        names = {node.name for node in top.children}
-        is_download = METADATA in names or wrappers.pieces_in(top.children)
-        if (
-            loose & self.signs_of_work
-            and ("lab.py" in loose or len(others) < 2)
-            and not is_download
-        ):
+        if loose & self.signs_of_work and ("lab.py" in loose or len(others) < 2):
             raise StaffError(f"{path} looks like one submission: use searchlab grade")
         return top
 

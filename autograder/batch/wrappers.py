@@ -40,12 +40,17 @@ def find_wrappers(nodes: Sequence[Node], graded: Collection[str]) -> list[Node]:
     enough = {Holds.DOWNLOAD, Holds.COPIES, Holds.SEVERAL} if alone else {Holds.DOWNLOAD}
     if 2 * sum(each in (Holds.COPIES, Holds.DOWNLOAD) for each in holds.values()) > len(holds):
         enough.add(Holds.COPIES)
-    return [
+    named = {
         node
         for node in containers
-        if holds[node] in enough
-        or (WRAPPER_NAME.fullmatch(node.name) and holds[node] is not Holds.ONE)
-    ]
+        if WRAPPER_NAME.fullmatch(node.name)
+        # A stray graded file may lie among its students.
+        and (
+            holds[node] is not Holds.ONE
+            or sum(has_own_work(n, graded) for n in node.children if n.is_folder) > 1
+        )
+    }
+    return [node for node in containers if holds[node] in enough or node in named]
 
 
 def pieces_in(nodes: Sequence[Node]) -> dict[str, Piece]:
