@@ -19,6 +19,8 @@ QUICK = (
     *switch_off("astar", "table", "tests"),
     ("case_seconds = 1 ", "case_seconds = 0.6 "),
     ("import_seconds = 10", "import_seconds = 2"),
+    # Each accident is one line, which would otherwise earn the credit for a slip.
+    ("[limits]", "[slips]\nkeep = 0\nshow_line = false\n\n[limits]"),
 )
 FULL = {"bfs": 15, "dfs": 15, "puzzle": 20}
 NO_BFS, NO_SEARCH = FULL | {"bfs": 0}, FULL | {"bfs": 0, "dfs": 0}
