@@ -14,6 +14,17 @@ from autograder.course.config import load_config
 from toolkit import write
 
 SEED = "unseen.seed = 918273645546\n"
+#: A whole BFS, which shares no text with ours.
+HELPER = """\
+def explore(puzzle):
+    trails, met = [[puzzle.get_start_state()]], set()
+    for trail in trails:
+        if puzzle.is_goal_state(trail[-1]):
+            return trail
+        fresh = [x for x in puzzle.get_successors(trail[-1]) if x not in met]
+        met.update(fresh)
+        trails += [trail + [x] for x in fresh]
+"""
 
 
 def listings(page):

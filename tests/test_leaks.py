@@ -5,21 +5,11 @@ import pytest
 from autograder import StaffError
 from autograder.release import building, markers
 from autograder.release.stencil import starter_files
-from courses import LEAP, course
+from courses import HELPER, LEAP, course
 from toolkit import zipped
 
 BFS, ASTAR = "parts.bfs.points = 1\n", "parts.astar.points = 1\n"
 OWN = 'parts.leap = { points = 1, folder = "leap" }\n'
-HELPER = """\
-def explore(puzzle):
-    trails, met = [[puzzle.get_start_state()]], set()
-    for trail in trails:
-        if puzzle.is_goal_state(trail[-1]):
-            return trail
-        fresh = [x for x in puzzle.get_successors(trail[-1]) if x not in met]
-        met.update(fresh)
-        trails += [trail + [x] for x in fresh]
-"""
 RECURSIVE = """\
 def dive(here, done, moves):
     if done(here):
@@ -27,6 +17,15 @@ def dive(here, done, moves):
     for there in moves(here):
         if rest := dive(there, done, moves):
             return [here, *rest]
+"""
+UNFINISHED = """\
+def spread(problem):
+    todo, came = [problem.get_start_state()], {}
+    for here in todo:
+        if problem.is_goal_state(here):
+            return result(path_to(here, came), 0, 0)
+        todo += (new := [x for x in problem.get_successors(here) if x not in came])
+        came |= dict.fromkeys(new, here)
 """
 METHOD = "class Solver:\n" + HELPER.replace("(puzzle)", "(self, puzzle)").replace("\n", "\n ").replace("def", " def")  # fmt: skip
 INNOCENT = """\
@@ -58,6 +57,7 @@ def release(folder, text, files, strangers=None):
     [
         (BFS, {"tools.py": HELPER}, "tools.py holds explore.*given = true"),
         (BFS, {"tools.py": RECURSIVE}, "holds dive, which finds paths as dfs"),
+        (BFS, {"tools.py": UNFINISHED}, "holds spread, which finds paths as bfs"),
         (BFS, {"tools.py": METHOD}, "holds Solver.explore"),
         (BFS, {"hints.md": f"Try:\n\n```python\n{HELPER}```\n"}, "hints.md holds explore"),
         (OWN, LEAP | {"dates.py": "from calendar import isleap\ndef long(y):\n    return isleap(y)\n"}, "holds long, which is an answer to is_leap"),

@@ -13,7 +13,7 @@ from autograder.course.config import load_config
 from autograder.release import contents, markers
 from autograder.release.building import HANDOUT_ZIP, STAFF_ZIP
 from autograder.release.leaks import find_leaks
-from courses import listings, run, searchlab
+from courses import HELPER, listings, run, searchlab
 from toolkit import CONFIG, config_text, solution, switch_off, write
 
 MARKED = """\
@@ -154,6 +154,13 @@ def test_deleting_both_markers_of_a_block_is_a_leak(checkout):
     refused = searchlab(checkout, "build")
     assert refused.returncode == 2 and "search.py holds" in refused.stderr
     assert "heappush" not in (checkout / "stencil/search.py").read_text()
+
+
+@pytest.mark.parametrize("file", ["solution/search.py", "support/grids.py"])
+def test_a_search_in_an_unmarked_helper_is_a_leak(checkout, file):
+    write(checkout, {file: (ROOT / file).read_text() + HELPER})
+    refused = searchlab(checkout, "build")
+    assert refused.returncode == 2 and f"{file[-8:]} holds explore" in refused.stderr
 
 
 def test_parts_that_are_off_leave_no_trace():

@@ -6,6 +6,7 @@ It reads {file: text} as JSON, and prints a list of [file, function, kind of sea
 from __future__ import annotations
 
 import ast
+import builtins
 import inspect
 import io
 import json
@@ -67,6 +68,9 @@ def _callables(file: str, text: str) -> Iterator[tuple[str, Callable[..., Any]]]
     named = [node for node in body if isinstance(node, ast.FunctionDef | ast.ClassDef)]
     named = [node for node in named if not library or ".get_successors(" in ast.unparse(node)]
     module = sys.modules["tried"] = ModuleType("tried")
+    # A search is no less an answer because its last step calls a helper that is hidden.
+    names = {each.id for node in named for each in ast.walk(node) if isinstance(each, ast.Name)}
+    vars(module).update(dict.fromkeys(names - {*vars(builtins)}, lambda *given, **_: given))
     for node in body if named else ():
         if isinstance(node, DEFINITIONS):
             compiled = compile(ast.Module([node], []), file, "exec")
@@ -105,9 +109,12 @@ def _kinds(function: Callable[..., Any]) -> set[str]:
     return kinds
 
 
-def _routes_in(value: Any, depth: int = 3) -> Iterator[str]:
+def _routes_in(value: Any, depth: int = 4) -> Iterator[str]:
     if isinstance(value, dict):
-        value = list(value.values())
+        back = [GOAL]  # if these are each state's parent
+        while len(back) <= len(value) and isinstance(parent := value.get(back[-1]), str):
+            back.append(parent)
+        value = [back, *value.values()]
     if depth and isinstance(value, list | tuple | deque | Iterator):
         items = list(islice(value, 100))
         states = [item for item in items if isinstance(item, str) and item not in (START, GOAL)]
