@@ -140,6 +140,14 @@ def test_a_right_search_that_is_only_long_is_not_called_wrong(lab):
     assert lab("watch bfs H").startswith("bfs: 20,000 expanded, which is as far as the viewer")
 
 
+@pytest.mark.parametrize(("bound", "is_wrong"), [("next_bound", False), ("bound", True)])
+def test_an_ida_star_is_excused_its_length_while_its_bound_rises(bound, is_wrong, tmp_path):
+    code = solution("more_search.py", ("        bound = next_bound", f"        bound = {bound}"))
+    write(tmp_path, {"walled.txt": "S....#.\n.....#.\n.....#.\n.....#.\n.....#G"})
+    text = Lab(tmp_path, more_search=code)("watch ida_star walled.txt")
+    assert ("WRONG" in text, "as far as the viewer" in text) == (is_wrong, not is_wrong)
+
+
 def test_a_wrong_puzzle_is_not_blamed_on_the_search(tmp_path):
     text = Lab(tmp_path, eight_puzzle=BAD_PUZZLE)("watch astar A")
     assert "Your heuristic overestimates" in text and "check puzzle" in text

@@ -48,7 +48,8 @@ class Listing:
         variables = self._variables(moment)
         for key, cells in variables.items():
             if in_full or cells != self._before.get(key):
-                yield self._row(key[1], cells, self._before.get(key))
+                name = key[1] if key[0] == title else f"{key[1]} ({key[0]})"
+                yield self._row(name, cells, self._before.get(key))
         self._before = variables
 
     def printed(self, index: int | None = None) -> Iterator[str]:

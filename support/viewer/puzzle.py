@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from support import grids
@@ -19,12 +19,13 @@ from support.checks.task import Task
 from support.checks.worker import errors, importing, watchdog
 from support.states import ProblemState, StateProblem
 from support.viewer.call import Call
+from support.viewer.long_runs import excused_if_long
 from support.viewer.trace import Trace
 
 FILE = "eight_puzzle.py"
 HEURISTICS = ("h0", "tiles")
 MOST_CALLS = 20_000  # not counting those that ask about the same board again straight away
-RECORD = SEEN | {"boards": [str], "targets": [[int]], "h": [float], "cut": bool}
+RECORD = SEEN | {"boards": [str], "targets": [[int]], "h": [float]}
 
 
 class RecordedPuzzle(StateProblem):
@@ -58,8 +59,9 @@ class RecordedPuzzle(StateProblem):
     def get_successors(self, state: ProblemState) -> dict[Any, float]:
         asked, number = self.seen["asked"], self.number(state)
         expansions = len(asked) - self.repeats
-        self.seen["cut"] = expansions >= MOST_CALLS
-        if self.seen["cut"] or self.repeats >= 1_000 + 4 * expansions:  # once a move is plenty
+        if (
+            expansions >= MOST_CALLS or self.repeats >= 1_000 + 4 * expansions
+        ):  # once a move is plenty
             raise errors.Stop("runaway", f"{len(asked):,} expansions")
         self.repeats += asked[-1:] == [number]
         asked.append(number)
@@ -73,7 +75,7 @@ def task(given: dict[str, Any], seen: dict[str, Any]) -> None:
     """Runs in the worker."""
     for key in ("asked", "found", "found_after", "boards", "targets", "h"):
         seen.setdefault(key, [])
-    seen.update(comparisons=0, cut=False)
+    seen.update(comparisons=0)
     search, problem = importing.need(*given["function"]), RecordedPuzzle(given, seen)
     seen.update(plain_result(search(problem, *given["arguments"]), problem.numbers))
 
@@ -154,10 +156,5 @@ def trace(context: Context, label: str, algorithm: Algorithm, name: str, heurist
     title, goals = f"board {name}", frozenset([goal])
     case = BoardCase(title, edges, start, goals, estimates, "board", solution=solution)
     run = read_run(algorithm, case, outcome)
-    # A search that is only long keeps meeting new boards.
-    advancing = not set(run.asked) <= set(run.asked[: len(run.asked) // 2])
-    made = Trace(
-        label, run, bool(outcome.seen["cut"]) and advancing, hides_best="table" in context.parts
-    )
-    made = replace(made, cut=made.cut and not made.illegal)
-    return replace(made, remarks=[*_puzzle_faults(run, solution)])
+    remarks = [*_puzzle_faults(run, solution)]
+    return excused_if_long(Trace(label, run, remarks=remarks, hides_best="table" in context.parts))

@@ -182,7 +182,7 @@ class Trace:
         if self.steps and (round := self.steps[-1].round) and count <= MOST_STEPS:
             text += f" in {counted(round.number, 'round')}"
         if self.cut:
-            text += ", which is as far as the viewer follows a search on a board"
+            text += ", which is as far as the viewer follows a search"
         elif run.path and not path_fault(run.case, run.path):
             text += f", a path of {_size(run.path, run.cost(run.path))}"
         elif "answer" not in self.faults:

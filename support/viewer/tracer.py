@@ -95,9 +95,13 @@ class Tracer:
         printed = Sink.take()
         self._bytes = 120 + len(ascii(printed))
         shown = stack if len(stack) <= MOST_FRAMES else stack[:2] + stack[2 - MOST_FRAMES :]
-        frames = []
+        frames, shared = [], set[str]()
         for frame, line in shown:
-            variables = frame.f_locals | (extra or {} if frame is stack[-1][0] else {})
+            # What an inner function shares with the one around it is shown once, in the outer.
+            hidden = shared.intersection(frame.f_code.co_freevars)
+            shared.update(frame.f_code.co_cellvars)
+            variables = {name: item for name, item in frame.f_locals.items() if name not in hidden}
+            variables |= extra if extra and frame is stack[-1][0] else {}
             frames.append(self._frame(frame, frame.f_code.co_name, line, variables))
         if outside := {name: value for frame, _ in shown for name, value in _globals(frame)}:
             frames.insert(0, self._frame(stack[0][0], "outside the functions", 0, outside))

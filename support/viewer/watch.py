@@ -17,6 +17,7 @@ from support.course import Course
 from support.files import write_atomically
 from support.viewer import last_failure, page, problems, program, puzzle, terminal
 from support.viewer.call import Call
+from support.viewer.long_runs import excused_if_long
 from support.viewer.review import Reviewer
 from support.viewer.trace import Trace, counted
 
@@ -147,6 +148,8 @@ def _trace(
             earlier=subject.earlier if algorithm.label == subject.search else (),
         )
         trace = Trace(label, read_run(algorithm, case, call.outcome()))
+        if case.grid and not subject.search:  # a maze file, which no check has sized
+            trace = excused_if_long(trace)
     trace.program = program.record(call, trace.run, _windows(trace))
     return trace
 

@@ -74,7 +74,8 @@ function programView(run, view) {
       return $(".variables", view).replaceChildren();
     }
     const { file, line } = moment.frames.at(-1);
-    $(".where", view).textContent = `${file}, ${EVENTS[moment.event] ?? "about to run line"} ${line}`;
+    const deep = moment.depth > 2 ? `, ${count(moment.depth)} calls deep` : "";
+    $(".where", view).textContent = `${file}, ${EVENTS[moment.event] ?? "about to run line"} ${line}${deep}`;
     drawVariables(program, moment, momentOf(program, earlier), $(".variables", view));
     showSource(file, line);
   };
