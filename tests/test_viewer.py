@@ -229,6 +229,7 @@ def test_each_search_shows_its_own_priority(watch, page):
         "Sibiu",
         "Arad",
     ]
+    assert text(page, ".alone .variables").count("bound 413") == 2  # and next_bound
     assert "Pitesti (f = 417)" in text(page, ".alone .status")
 
 

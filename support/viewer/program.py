@@ -47,11 +47,14 @@ class Program:
 
         A step is over when the outermost loop comes round: the successors have been stored, and
         the next state has not been taken yet. Without such a moment we take the last there is.
+        A search that recurses is shown straight after the call, before it goes down or back up.
         """
         by_calls = defaultdict(list)
         for index, moment in enumerate(self.moments):
             by_calls[moment.calls].append(index)
         chosen = [self._end_of_step(by_calls[made]) for made in calls]
+        if any(len({f.title for f in m.frames}) < len(m.frames) for m in self.moments):
+            chosen[1:] = [min(by_calls[made], default=None) for made in calls[1:]]
         second = chosen[1] if len(chosen) > 1 else None
         if second is not None and self.moments[second].event == "loop":
             place = self.moments[second].place

@@ -21,7 +21,7 @@ def summary(trace: Trace, in_full: bool = False) -> str:
     review = trace.review
     lines = [f"{trace.label}: {'WRONG. ' * bool(trace.complaints)}{trace.result}"]
     said = [*trace.complaints, review.headline]
-    if in_full:
+    if in_full and trace.complaints:
         said += [review.located * (review.located not in review.message), review.message]
     else:
         said += [review.hint, review.located]

@@ -83,8 +83,10 @@ def watch(course: Course, context: Context, options: Namespace) -> int:
         print(f"Wrote {options.out}. Open it in a browser.")
     if options.text and is_last:
         _tell_its_name(folder, course)
-    if is_last and not any(trace.complaints or trace.review.failing for trace in traces):
-        print("This run of your code breaks no rule on that case.")
+    if is_last and not any(trace.complaints for trace in traces):
+        elsewhere = any(trace.review.failing for trace in traces)
+        advice = " Run python lab.py check again for one on which it does." * elsewhere
+        print(f"This run of your code breaks no rule on that case.{advice}")
     return 0
 
 

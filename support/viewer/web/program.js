@@ -50,7 +50,7 @@ function programView(run, view) {
     const row = source.children[current - 1];
     row?.classList.add("current");
     const top = row ? row.offsetTop - source.scrollTop : 0;
-    if (row && (top < 0 || top > source.clientHeight - row.offsetHeight)) source.scrollTop = row.offsetTop - source.clientHeight / 3;
+    if (row && (top < 0 || top > source.clientHeight * 0.7)) source.scrollTop = row.offsetTop - source.clientHeight / 5;
   }
 
   function showPrints(index, earlier, ended) {
