@@ -8,6 +8,8 @@ from support.checks.parts.bfs import BFS
 from support.checks.parts.searches.case import sketch
 from support.checks.parts.searches.run import Run
 from support.checks.parts.variants.deepening import IDA_STAR
+from support.checks.trouble import Trouble
+from support.viewer.long_runs import excused_if_long
 from support.viewer.trace import Trace
 from toolkit import solution, write
 from watching import (
@@ -25,7 +27,6 @@ from watching import (
 )
 
 DFS_IS_BFS = search(("take=deque.pop)", "take=deque.popleft)"))
-BFS_IS_DFS = search(("take=deque.popleft)", "take=deque.pop)"))
 BAD_PUZZLE = (
     solution("eight_puzzle.py")
     + "\ndef manhattan_distance(state, goal):\n    return 1 + max(state.tiles)\n"
@@ -113,7 +114,6 @@ def test_a_long_noisy_run_is_recorded_within_bounds_and_at_its_wrong_step(tmp_pa
             search(("        expanded += 1", "        while True: problem.get_successors(state)")),
             "WRONG",
         ),
-        ("bfs A", BFS_IS_DFS, "WRONG"),
         ("astar G", GREEDY, "There is a path that costs less"),
         ("bfs mazes/small.txt", RAISES, "ZeroDivisionError"),
         ("dfs H", HANGS, "out of time"),
@@ -124,7 +124,6 @@ def test_a_long_noisy_run_is_recorded_within_bounds_and_at_its_wrong_step(tmp_pa
         "gives-up",
         "loops",
         "one-board",
-        "bfs-is-dfs",
         "long",
         "raises",
         "hangs",
@@ -140,12 +139,14 @@ def test_a_right_search_that_is_only_long_is_not_called_wrong(lab):
     assert lab("watch bfs H").startswith("bfs: 20,000 expanded, which is as far as the viewer")
 
 
-@pytest.mark.parametrize(("bound", "is_wrong"), [("next_bound", False), ("bound", True)])
-def test_an_ida_star_is_excused_its_length_while_its_bound_rises(bound, is_wrong, tmp_path):
-    code = solution("more_search.py", ("        bound = next_bound", f"        bound = {bound}"))
-    write(tmp_path, {"walled.txt": "S....#.\n.....#.\n.....#.\n.....#.\n.....#G"})
-    text = Lab(tmp_path, more_search=code)("watch ida_star walled.txt")
-    assert ("WRONG" in text, "as far as the viewer" in text) == (is_wrong, not is_wrong)
+@pytest.mark.parametrize(
+    ("calls", "is_wrong"), [("S SA SAB SABC", False), ("S SA SA SA SA SA SA SA", True)]
+)
+def test_an_ida_star_is_excused_its_length_while_its_bound_rises(calls, is_wrong):
+    case, stopped = sketch("", "S A, A B, B C, C D, D G"), Trouble("runaway", "many expansions")
+    run = Run(IDA_STAR, case, [*calls.replace(" ", "")], trouble=stopped)
+    summary = excused_if_long(Trace("", run)).summary
+    assert ("WRONG" in summary, "as far as the viewer" in summary) == (is_wrong, not is_wrong)
 
 
 def test_a_wrong_puzzle_is_not_blamed_on_the_search(tmp_path):

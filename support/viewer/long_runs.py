@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-
 from support.viewer.rounds import deepens
 from support.viewer.trace import Trace
 
@@ -11,9 +9,9 @@ from support.viewer.trace import Trace
 def excused_if_long(trace: Trace) -> Trace:
     """On a board or in a maze file, a correct search may need more calls than we record."""
     trouble = trace.run.trouble
-    if not trouble or trouble.kind != "runaway" or trace.illegal:
-        return trace
-    return replace(trace, cut=_was_advancing(trace))
+    if trouble and trouble.kind == "runaway" and not trace.illegal:
+        trace.cut = _was_advancing(trace)
+    return trace
 
 
 def _was_advancing(trace: Trace) -> bool:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from dataclasses import dataclass
 
 from support.checking import checked
@@ -37,15 +37,14 @@ class Reviewer:
         self._course, self._context = course, context
         self._entries: dict[str, list[Entry]] = {}
 
-    def review(self, run: Run, check: str = "") -> Review:
-        """Lead with `check` if it still fails, or else with one that fails as `run` does."""
-        rules = judge(run).keys()
+    def review(self, search: str, rules: Set[str], check: str = "") -> Review:
+        """Lead with `check` if it still fails, or else with one that breaks one of `rules`."""
 
         def is_alike(entry: Entry) -> bool:
             example = entry.verdict.example
             return isinstance(example, Run) and bool(rules & judge(example).keys())
 
-        entries, others = self._checked(run.algorithm.name)
+        entries, others = self._checked(search)
         failing = [entry for entry in entries if not entry.passed and _about(entry) not in others]
         if not failing:
             return Review()

@@ -49,9 +49,12 @@ class Trace:
     review: Review = field(default_factory=Review)
 
     @cached_property
+    def _judged(self) -> Faults:
+        return judge(self.run)
+
+    @property
     def faults(self) -> Faults:
-        faults = judge(self.run)
-        return {rule: faults[rule] for rule in faults if not (self.cut and rule == "answer")}
+        return {rule: f for rule, f in self._judged.items() if not (self.cut and rule == "answer")}
 
     @property
     def illegal(self) -> Fault | None:

@@ -73,7 +73,7 @@ def watch(course: Course, context: Context, options: Namespace) -> int:
     reviewer, traces = Reviewer(course, context), []
     for label, (algorithm, heuristic) in zip(labels, chosen, strict=True):
         trace = _trace(context, subject, label, algorithm, heuristic)
-        trace.review = reviewer.review(trace.run, subject.check)
+        trace.review = reviewer.review(algorithm.name, trace.faults.keys(), subject.check)
         traces.append(trace)
     if options.text:
         print("\n\n".join(terminal.show(trace, is_last) for trace in traces))
