@@ -16,6 +16,7 @@ from support.checks.student import Limits
 from toolkit import CONFIG, solution, write
 
 as_root = pytest.mark.skipif(sys.platform != "linux" or os.geteuid() != 0, reason="needs root")
+SPARE = 20_000 + os.getpid() % 1000 * 20  # ids that another run of these tests does not use
 # On a busy machine, filling the memory takes longer than a case may.
 PATIENT = replace(CONFIG, limits=LimitsPolicy(case_seconds=30), slips=Slips(0, show_line=False))
 
@@ -34,7 +35,7 @@ def grade_bfs(folder, code=""):
 @as_root
 def test_an_id_that_is_busy_without_our_lock_is_passed_over(tmp_path, monkeypatch):
     """So it looks when another container's grader has the id."""
-    busy = range(40_900, 40_910)
+    busy = range(SPARE, SPARE + 10)
     monkeypatch.setattr(users, "USERS", range(busy.start, busy.stop + 1))
     with ExitStack() as stack:
         for user in [*busy, *[busy.start] * 60]:
@@ -57,9 +58,9 @@ def test_graders_that_cannot_see_each_other_do_not_all_take_one_id(tmp_path):
 
 @as_root
 def test_two_sandboxes_never_share_an_id(tmp_path, monkeypatch):
-    monkeypatch.setattr(users, "USERS", range(40_920, 40_922))
+    monkeypatch.setattr(users, "USERS", range(SPARE, SPARE + 2))
     with closing(Sandbox(tmp_path, Limits())) as one, closing(Sandbox(tmp_path, Limits())) as two:
-        assert {user_of(one), user_of(two)} == {40_920, 40_921}
+        assert {user_of(one), user_of(two)} == {SPARE, SPARE + 1}
 
 
 def refused(process):
