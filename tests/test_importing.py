@@ -89,6 +89,11 @@ HARMLESS = {
         {},
         0,
     ),
+    "waits, as on a busy machine": (
+        "import time\nfor _ in range(5): time.sleep(0.22); sum(range(300_000))\n" + GOOD,
+        {},
+        0,
+    ),
     "debuggers": (using("breakpoint() or pdb.set_trace() or 42", "import pdb"), {}, 0),
     "their own queue": (
         using("queue.N + (queue.Queue is not None)", "import queue"),

@@ -10,6 +10,8 @@ from time import process_time, sleep, thread_time
 from support.checks.worker import errors
 
 POLL = 0.05
+# On a busy machine a process waits for a core, but seldom for so many polls in a row.
+SHORT_WAIT, SHORT_WAIT_SHARE = 10, 0.2
 _progress, _granted = 0, 0.0
 
 
@@ -25,7 +27,7 @@ def progress(seconds: float = 0) -> None:
 class Watchdog:
     """A thread that no `except` can stop. It counts CPU time, so a busy machine does not matter.
 
-    Time spent waiting without using the CPU is counted by the poll.
+    Time spent waiting without using the CPU is counted by the poll, and a short wait only in part.
     """
 
     def __init__(self, report: Callable[[errors.Report], None]) -> None:
@@ -50,16 +52,20 @@ class Watchdog:
 
     def _watch(self) -> None:
         used, seen = process_time() - thread_time(), _progress
+        waits = 0  # polls in a row
         while True:
             sleep(POLL)
             before, used = used, process_time() - thread_time()
             with self._lock:
                 if self._allowance is None:
+                    waits = 0
                     continue
                 stall, total = max(self._allowance[0], _granted), self._allowance[1]
                 _kill_after(stall + 2 * POLL)
                 waiting = used - before < POLL / 50
-                charge = POLL if waiting else used - before
+                waits = waits + 1 if waiting else 0
+                share = SHORT_WAIT_SHARE if waits <= SHORT_WAIT else 1
+                charge = POLL * share if waiting else used - before
                 self._spent += charge
                 self._stalled = self._stalled + charge if seen == _progress else 0
                 seen = _progress
