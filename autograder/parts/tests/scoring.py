@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from random import Random
 
@@ -54,80 +54,74 @@ def examine(
         for implementation in rng.sample(some, len(some)):
             trial = suite.run(implementation, to_the_end=implementation in correct)
             if suite.context.clock.expired:
-                findings.unfinished = True
                 break
             done[implementation] = trial
             suite.left_out.update(trial.stopped if implementation in correct else ())
         return done
 
-    deciding = _deciding(correct)
+    flaky, earlier = set[str](), _not_in_a_combination(correct)
     if first.passed.keys() - suite.left_out:
-        trials |= run_all([each for each in (*deciding, *faulty) if each is not REFERENCE])
-    for implementation in filter(trials.__contains__, deciding):
-        for test, why in trials[implementation].failed.items():
-            findings.invalid.setdefault(test, Invalid("fails", why))
+        trials |= run_all([each for each in (*earlier, *faulty) if each is not REFERENCE])
+        findings.unfinished = any(each not in trials for each in faulty)
+        flaky = _flaky(trials, earlier, run_all, rng)
+    # The rest seldom change a verdict, so they come last, where the deadline may cut them off.
+    if any("::" in test for test in (first.passed.keys() | first.failed.keys()) - suite.left_out):
+        trials |= run_all([each for each in correct if each not in trials])
+    on_correct = {each: trials[each] for each in correct if each in trials}
+    findings.invalid = _failures(on_correct)
     findings.invalid |= {test: Invalid("slow") for test in slow if test in first.passed}
-    # Seeds do not reach the clock or the process id, so failures are checked for repeatability: a
-    # few at first, mixed with correct runs so that the second round tells a test nothing.
-    failing = [
-        each
-        for each in faulty
-        if each in trials and trials[each].failed.keys() - findings.invalid.keys()
-    ]
-    sample = [
-        each
-        for some in (failing, deciding)
-        for each in rng.sample(some, min(SPOT_CHECKS, len(some)))
-    ]
-    if failing and (flaky := _disagreements(trials, run_all(sample))):
-        for _ in range(2):
-            flaky |= _disagreements(trials, run_all(list(trials)))
-        findings.invalid |= dict.fromkeys(sorted(flaky), Invalid("flaky"))
-    passed = {test for each in deciding if each in trials for test in trials[each].passed}
+    findings.invalid |= dict.fromkeys(sorted(flaky), Invalid("flaky"))
+    passed = {test for trial in on_correct.values() for test in trial.passed}
     findings.valid = passed - findings.invalid.keys()
     findings.skipped = first.skipped - passed - findings.invalid.keys()
-    asserting = {
-        t for e in trials.values() for t, why in e.failed.items() if is_assertion(why.detail)
-    }
-    findings.idle = findings.valid & suite.idle - asserting
+    failures = (failure for trial in trials.values() for failure in trial.failed.items())
+    asserting = {test for test, why in failures if is_assertion(why.detail)}
+    findings.idle = (findings.valid & suite.idle) - asserting
     for implementation in filter(trials.__contains__, faulty):
         catchers = (t for t in trials[implementation].failed if _counts(t, findings, passed))
         if catcher := next(catchers, None):
             findings.caught[implementation.name] = catcher
-    _name_freedoms(findings, suite, correct, trials)
     return findings
 
 
-def _deciding(correct: Sequence[Implementation]) -> list[Implementation]:
-    """Leave out those whose freedom is used in a combination anyway."""
-    combined = {
-        layer for each in correct if not each.edits for layer in each.layers() if layer.edits
-    }
+def _not_in_a_combination(correct: Sequence[Implementation]) -> list[Implementation]:
+    combinations = [each for each in correct if not each.edits]
+    combined = {layer for each in combinations for layer in each.layers() if layer.edits}
     return [each for each in correct if each not in combined]
 
 
-def _name_freedoms(
-    findings: Findings, suite: Suite, correct: Sequence[Implementation], trials: Trials
-) -> None:
-    """Find the first freedom that changes each failing test's verdict. It affects no score."""
-    first = trials[REFERENCE]
-    failing = [test for test, invalid in findings.invalid.items() if invalid.reason == "fails"]
-    unexplained = [
-        test
-        for test in failing
-        if test not in first.failed or (test not in suite.left_out and "::" in test)
+def _flaky(
+    trials: Trials,
+    correct: Sequence[Implementation],
+    run_all: Callable[[Sequence[Implementation]], Trials],
+    rng: Random,
+) -> set[str]:
+    """Seeds do not reach the clock or the process id, so failures are checked for repeatability.
+
+    A few are at first, mixed with correct runs so that the second round tells a test nothing.
+    """
+    invalid = {test for each in trials if each in correct for test in trials[each].failed}
+    failing = [each for each in trials if trials[each].failed.keys() - invalid]
+    sample = [
+        each
+        for some in (failing, correct)
+        for each in rng.sample(some, min(SPOT_CHECKS, len(some)))
     ]
-    for each in correct:
-        if not unexplained or suite.context.clock.expired:
-            break
-        trial = trials.get(each) or suite.run(each)
-        suite.left_out.update(trial.stopped)
-        for test in list(unexplained):
-            mended = test in first.failed and test in trial.passed
-            if mended or (test not in first.failed and test in trial.failed):
-                why = findings.invalid[test].trouble if mended else trial.failed[test]
-                findings.invalid[test] = Invalid("pins", why, each.about)
-                unexplained.remove(test)
+    flaky = _disagreements(trials, run_all(sample)) if failing else set()
+    for _ in range(2 if flaky else 0):
+        flaky |= _disagreements(trials, run_all(list(trials)))
+    return flaky
+
+
+def _failures(on_correct: Trials) -> dict[str, Invalid]:
+    """Give each test that fails on correct code the first freedom that changes its verdict."""
+    first, pins = on_correct[REFERENCE], dict[str, Invalid]()
+    for each, trial in on_correct.items():
+        mended = {test: why for test, why in first.failed.items() if test in trial.passed}
+        broken = {test: why for test, why in trial.failed.items() if test not in first.failed}
+        for test, why in (mended | broken).items():
+            pins.setdefault(test, Invalid("pins", why, each.about))
+    return {test: Invalid("fails", why) for test, why in first.failed.items()} | pins
 
 
 def _may_vary(trouble: Trouble) -> bool:

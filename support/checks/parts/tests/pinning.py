@@ -28,14 +28,12 @@ def find_pins(rehearsal: Rehearsal) -> None:
     usual = _run(rehearsal, (), None, afresh=True)
     seen["large"] = _largest(usual)
     tried = {test: result for test, result in usual.items() if test not in seen["large"]}
+    keeps_state = bool(_changed(tried, _run(rehearsal, (), tried, afresh=False)))
     called = {part for result in tried.values() for part in result.parts} & correct
     variations = SEARCH_VARIATIONS if called - {"puzzle"} else {}
     pins: dict[str, dict[str, Any]] = {}
     for uses, about in (variations | (PUZZLE_VARIATIONS if "puzzle" in called else {})).items():
-        wanted = tried.keys() - pins.keys()
-        changed = _changed(tried, _run(rehearsal, uses, wanted, afresh=False))
-        if changed:  # unless that came of something that the tests kept from the last run
-            changed = _changed(tried, _run(rehearsal, uses, tried, afresh=True))
+        changed = _changed(tried, _run(rehearsal, uses, tried, afresh=keeps_state))
         pins = {result.test: _failure(result) | {"pins": about} for result in changed} | pins
     wrong = {
         test: _failure(result) | {"pins": ""}

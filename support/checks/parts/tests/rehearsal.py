@@ -13,7 +13,7 @@ from support.checks.parts.tests.own_code import OwnCode
 from support.checks.parts.tests.session import Session
 from support.checks.worker import errors, importing, serve, watchdog
 
-STEPS_PER_TEST = 30
+STEPS_PER_TEST = 60
 
 
 class Result(NamedTuple):

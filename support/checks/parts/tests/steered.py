@@ -9,8 +9,10 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Collection
 from contextlib import suppress
+from functools import cache
 from typing import Any, NamedTuple
 
+from support.graph import DirectedGraph
 from support.problem import STATISTICS, SearchProblem
 
 NUDGE = 1e-8  # enough to settle a tie, and too little to make a dearer path look cheaper
@@ -27,6 +29,12 @@ class Arrived(BaseException):
     """Ends the student's search."""
 
 
+@cache
+def _takes_the_first(search: Callable[[Any], Any]) -> bool:
+    fork = DirectedGraph.from_edges([(0, 1, 1), (0, 2, 1), (1, 3, 1), (2, 4, 1)], 0, [3, 4])
+    return 1 in search(fork)[0]
+
+
 class Steered(SearchProblem[int]):
     def __init__(self, problem: SearchProblem[Any], search: str, uses: Collection[str]) -> None:
         self.problem, self.search, self.uses = problem, search, uses
@@ -41,9 +49,12 @@ class Steered(SearchProblem[int]):
         self.waiting = {self.entries[0].state}
         self.asked: list[Any] = []
         self.largest, self.end = 0, -1
+        self.backwards = False  # whether entries are offered in the opposite order
 
     def answer(self, search: Callable[[Any], object]) -> tuple[list[Any] | None, dict[str, int]]:
         """Return what a search that uses these freedoms would."""
+        if self.search == "dfs":  # a stack takes the last successor first, and backtracking not
+            self.backwards = _takes_the_first(search) != self.by_depth
         with suppress(Arrived):
             search(self)
         route, number = [], self.end
@@ -85,7 +96,7 @@ class Steered(SearchProblem[int]):
             self.taken[number] = {}
             if self._counts(number):
                 self._take(number)
-        return dict(self.taken[number])
+        return dict([*self.taken[number].items()][:: -1 if self.backwards else 1])
 
     def _counts(self, number: int) -> bool:
         if self.informed and "stale-entries-expanded" in self.uses:
