@@ -329,6 +329,12 @@ STYLES = {
             def get_successors(self, n): return {n + 1: random.random()}
         @pytest.mark.parametrize("search", [bfs, dfs, astar])
         def test_count(search): assert search(Count())[0] == [1, 2, 3]
+        class TestAlone:
+            def test_one(self): self.used = True
+            def test_two(self): assert not vars(self) and bfs(LINE)[0] == [0, 1]
+        class TestSetUp:
+            def setup_method(self): self.path = dfs(LINE)[0]
+            def test_path(self): assert self.path == [0, 1]
     """),
     "calls at import": suite("""
         PATH, BOARD = bfs(LINE)[0], EightPuzzle([1, 2, 0, 3, 4, 5, 6, 7, 8])

@@ -13,7 +13,6 @@ import tempfile
 import unittest
 from collections.abc import Callable, Sequence, Sized
 from contextlib import suppress
-from functools import partial
 from types import ModuleType
 from typing import Any
 
@@ -29,6 +28,7 @@ UNUSED_PLUGINS = (
     *("faulthandler", "nose", "pastebin", "setuponly", "setupplan", "stepwise", "terminal"),
     *("threadexception", "unraisableexception"),
 )
+SUSPENDS = inspect.CO_COROUTINE | inspect.CO_ASYNC_GENERATOR | inspect.CO_GENERATOR
 SKIPS = (pytest.skip.Exception, pytest.xfail.Exception, unittest.SkipTest)
 
 
@@ -171,20 +171,18 @@ def _has_own_hooks(plugin: ModuleType) -> bool:
 
 
 def _plain_call(item: pytest.Item) -> Callable[[], object] | None:
-    """Return the call that runs a test with no class, fixture or mark, in a tenth of the time."""
-    if type(item) is not pytest.Function or item.cls or not inspect.isfunction(item.obj):
+    """Return the call that runs a test with no fixture, set-up or mark, in a tenth of the time."""
+    if type(item) is not pytest.Function or not inspect.isfunction(item.function):
         return None
-    if item.obj.__code__.co_flags & (
-        inspect.CO_COROUTINE | inspect.CO_ASYNC_GENERATOR | inspect.CO_GENERATOR
-    ):
-        return None
-    if any(mark.name != "parametrize" for mark in item.iter_markers()):
+    is_marked = any(mark.name != "parametrize" for mark in item.iter_markers())
+    if is_marked or item.function.__code__.co_flags & SUSPENDS:
         return None
     with suppress(KeyError):
         fixtures = [item._fixtureinfo.name2fixturedefs[name][-1] for name in item.fixturenames]
         if all(each.func.__name__ == "get_direct_param_fixture_func" for each in fixtures):
             given = {name: item.callspec.params[name] for name in item._fixtureinfo.argnames}
-            return partial(item.obj, **given)
+            cls, name = item.cls, item.originalname
+            return lambda: (getattr(cls(), name) if cls else item.obj)(**given)
     return None
 
 
