@@ -86,16 +86,17 @@ def _run(context: Context, task: Task, **given: Any) -> Outcome:
 
 def _on_faults(
     context: Context, correct: dict[str, Part], valid: list[str], left_out: list[str]
-) -> Verdict | None:
+) -> Verdict:
     from support.checks.parts.tests.faults import faults_of
 
     written = [name for name in correct if name in context.parts]
     faults = [fault for name in written for fault in faults_of(name, correct[name], context)]
     changes = [fault.edit.change for fault in faults]
-    seen = _run(context, FAULTS, correct=[], left_out=left_out, valid=valid, changes=changes).seen
-    tried: dict[Fault, bool] = dict(zip(faults, seen["caught"] or [], strict=False))
+    outcome = _run(context, FAULTS, correct=[], left_out=left_out, valid=valid, changes=changes)
+    tried: dict[Fault, bool] = dict(zip(faults, outcome.seen["caught"] or [], strict=False))
     if not tried:
-        return None
+        why = outcome.trouble or "No small change to your code was found to break it."
+        return Verdict(text=f"This could not be tried.\n{why}")
     survivors = [[f for f in tried if f.part == name and not tried[f]] for name in written]
     shown = list(filter(None, chain(*zip_longest(*survivors))))[:MOST_SURVIVORS]
-    return wording.on_faults(tried, shown, seen["unused"] or [])
+    return wording.on_faults(tried, shown, outcome.seen["unused"] or [])

@@ -56,7 +56,8 @@ class Session:
         """Start pytest, with none of the student's configuration."""
         os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
         os.environ.pop("PYTEST_ADDOPTS", None)
-        os.chdir(tempfile.gettempdir())  # so that no conftest.py is found at start-up
+        # So that no conftest.py is found at start-up. gettempdir() has to be able to write.
+        os.chdir(os.environ.get("TMPDIR") or tempfile.gettempdir())
         settings = os.path.join(os.path.dirname(__file__), "settings.ini")
         options = ["-c", settings, "--rootdir", self.folder, "--confcutdir", self.folder]
         options += ["--assert=plain", "--capture=no", "--import-mode=importlib"]
