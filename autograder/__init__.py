@@ -17,6 +17,7 @@ Moved(
         "autograder.config": "autograder.course.config",
         "autograder.gradescope": "autograder.grading.gradescope",
         "autograder.inside.confine": "autograder.sandbox.confine",
+        "autograder.inside.assertions": "support.checks.parts.tests.assertions",
         "autograder.inside": "autograder.parts.tests.inside",
         "autograder.markers": "autograder.release.markers",
         "autograder.policy": "autograder.grading.policy",

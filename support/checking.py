@@ -105,6 +105,9 @@ def with_slips(course: Course, context: Context, name: str, verdicts: Verdicts) 
 def scored_part(course: Course, name: str, verdicts: Verdicts) -> list[Entry]:
     part, weights = course.part(name), course.settings.get(name, Settings()).weights
     points = course.points.get(name, 0) if part.scored_locally and not part.marked_by_staff else 0
+    # What only the grader can judge is not earned yet, so its points are not shared out.
+    shares = zip(part.shares(points, weights), verdicts, strict=True)
+    points = total(share for (_, share), verdict in shares if verdict)
     return entries(name, part.checks, points, verdicts, weights, course.slips)
 
 

@@ -22,9 +22,10 @@ FORMS: dict[tuple[str, ...], dict[str, float]] = {
     (*CONTAINERS, "ndarray"): {DEEP_COPY: 2.1, "len(%s)": 3, "list(%s)": 2.9, "set(%s)": 3.4},
     SEQUENCES: {"%s[::-1]": 2.8, "%s[0]": 3, "%s[-1]": 3, "%s[1]": 3.4, "%s or None": 3.4},
     ("list", "ndarray"): {"tuple(%s)": 3, "%s[1:]": 3.6, "%s[:-1]": 3.6, "sorted(%s)": 3.8},
-    MAPPINGS: {"%s.items()": 2, "%s.values()": 3.2},
+    MAPPINGS: {"%s.values()": 3.6},
 }
-ANY_KIND = {"[%s]": 3.1, "(%s,)": 3.6, "str(%s)": 3.4, "list(%s)": 3.3}
+LOOPED_OVER = {"%s.items()": 2, "enumerate(%s)": 2.2, "range(len(%s))": 2.4, "range(%s)": 2.4}
+ANY_KIND = {"[%s]": 3.1, "(%s,)": 3.6, "str(%s)": 3.4, "list(%s)": 3.3, "map(str, %s)": 4}
 
 
 def additions(scope: Scope, node: ast.expr) -> Options:
@@ -37,6 +38,10 @@ def additions(scope: Scope, node: ast.expr) -> Options:
         yield from _wrapped(scope, node)
         yield from _with_a_term(scope, node)
     yield from _with_an_item(scope, node)
+    if getattr(parent, "iter", None) is node:
+        yield from ((cost, form % scope.file.source(node)) for form, cost in LOOPED_OVER.items())
+    if isinstance(node, ast.Compare) and scope.file.kind(node.left) == "ndarray":
+        yield from ((2.2, f"{scope.file.source(node)}.{m}()") for m in ("all", "any", "sum"))
 
 
 def is_condition(scope: Scope, node: ast.expr) -> bool:
@@ -53,7 +58,7 @@ def is_condition(scope: Scope, node: ast.expr) -> bool:
 def _wrapped(scope: Scope, node: ast.expr) -> Options:
     file = scope.file
     text, kind = file.source(node), file.kind(node)
-    if isinstance(node, ast.Constant):
+    if isinstance(node, ast.Constant) and node.value is not None:
         return
     if isinstance(node, ast.Attribute) or kind in ("function", "method", "type"):
         yield (1 if kind is None else 2), f"{text}()"
@@ -71,6 +76,8 @@ def _wrapped(scope: Scope, node: ast.expr) -> Options:
     match file.parents[node]:
         case ast.Assign(targets=[target]):
             yield from ((2.6, f"{f}({file.source(target)}, {text})") for f in ("max", "min"))
+        case ast.Return() if not isinstance(node, ast.Tuple):
+            yield from ((3, f"{text}, {name}") for name in scope.of_kind(MAPPINGS))
         case ast.Compare(left=one, comparators=[other]) | ast.BinOp(left=one, right=other):
             match other if node is one else one:  # do to this side what is done to that
                 case ast.BinOp(left=inner) | ast.Call(args=[inner]) as side:
@@ -89,12 +96,16 @@ def _with_a_term(scope: Scope, node: ast.expr) -> Options:
     if kind not in ("number", None) or isinstance(node, ast.Constant):
         return
     base = 3.6 if kind else 4.2
+    for size in file.sizes:
+        yield from ((base, f"{text} {sign} {size}") for sign in ("*", "//", "%"))
+    if isinstance(file.parents[node], ast.Assign | ast.Tuple):
+        yield from ((base + 1.3, f"{text} + {other}") for other in scope.analogues)
     for name in scope.of_kind(["number"]):
         yield base - (name in scope.unused), f"{text} + {name}"
         yield base + 1.4, f"{text} - {name}"
     for phrase, other in scope.phrases.items():
         if file.kind(other) in ("number", None) and not isinstance(other, ast.Attribute):
-            yield base + 1.2, f"{text} + {phrase}"
+            yield base + 0.8, f"{text} + {phrase}"
 
 
 def _with_an_item(scope: Scope, node: ast.expr) -> Options:
@@ -109,12 +120,24 @@ def _with_an_item(scope: Scope, node: ast.expr) -> Options:
             for cost, test in _tests_of(scope, name):
                 yield cost - 0.6, f"{file.text[start : end - 1]} if {test}{file.text[end - 1]}"
         return
+    elif isinstance(node, ast.Dict):
+        numbers = [
+            *scope.of_kind(["number"]),
+            "0",
+            *(f"len({c})" for c in scope.of_kind(SEQUENCES)),
+        ]
+        for word in (w for w in file.observed.words if w not in file.source(node)):
+            yield from ((3, f"{file.source(node)} | {{{word!r}: {n}}}") for n in numbers)
+        return
     else:
         return
     texts = [file.source(item) for item in items]
     if items and all(isinstance(item, ast.Constant) for item in items):
         yield from ((4, form % ", ".join([*texts, str(n)])) for n in range(-1, 10))
     yield from ((3.6, form % ", ".join([*texts, last])) for last in ("0", "None", INFINITY))
+    if form == "range(%s)":
+        starts = ("1", *(f"{name} + 1" for name in scope.of_kind(["number"])))
+        yield from ((2.8, f"range({start}, {texts[-1]})") for start in starts if texts)
     for index in range(min(len(texts), 5) + 1):
         for name in scope.variables:
             cost = 5 - 1.5 * (name in scope.unused)

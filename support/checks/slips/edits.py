@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import ast
+from collections import Counter
 from collections.abc import Collection, Iterator
-from itertools import chain, islice
+from itertools import chain, combinations, islice
 
-from support.checks.slips import lines
+from support.checks.slips import lifetimes, lines
 from support.checks.slips.additions import additions
-from support.checks.slips.expressions import alternatives
+from support.checks.slips.expressions import alternatives, mismatch
 from support.checks.slips.scope import FUNCTIONS, Edit, File, Observed, Scope
+from support.checks.slips.statements import missing_statements, rewordings
 
 __all__ = ["Edit", "Observed", "edits_of"]
 
@@ -59,6 +61,8 @@ def _all_edits(file: File, ran: set[int]) -> Iterator[Edit]:
                 yield from _in_function(scope, ran)
     top = Scope(file, file.tree)
     for node in top.nodes:
+        if isinstance(node, ast.ClassDef):
+            yield from lifetimes.in_class(file, node)
         if isinstance(node, ast.Assign | ast.AnnAssign):
             targets = (n for n in ast.walk(node) if isinstance(getattr(n, "ctx", 0), ast.Store))
             if any(getattr(target, "id", None) in used for target in targets):
@@ -68,12 +72,14 @@ def _all_edits(file: File, ran: set[int]) -> Iterator[Edit]:
 
 def _in_function(scope: Scope, ran: set[int]) -> Iterator[Edit]:
     places = lines.gaps(scope)
+    reached = [gap for gap in places if not ran.isdisjoint(gap.reaches)]
     own = [n for n in scope.nodes if isinstance(n, ast.stmt) and not lines.is_protected(n)]
     edits = chain(
         *(_in_statement(scope, node) for node in own if not ran.isdisjoint(_first_lines(node))),
         *(lines.other_keywords(scope.file, node) for node in own),
+        *(lifetimes.shared_between_calls(scope, first) for first in places[:1]),
         lines.moves(scope, places),
-        lines.insertions(scope, [gap for gap in places if not ran.isdisjoint(gap.reaches)]),
+        lines.insertions(scope, reached, missing_statements(scope)),
     )
     return (edit for edit in edits if not ran.isdisjoint(edit.reaches))
 
@@ -82,13 +88,33 @@ def _in_statement(scope: Scope, statement: ast.stmt) -> Iterator[Edit]:
     file, reaches = scope.file, _first_lines(statement)
     if not hasattr(statement, "body"):
         start, end = file.span(statement)
-        for cost, text in lines.rewordings(scope, statement):
+        for cost, text in rewordings(scope, statement):
             yield Edit(cost, file.name, start, end, text, statement.lineno, reaches)
+    yield from _renamed(scope, statement)
     for node in _expressions(statement):
         (start, end), same = file.span(node), file.source(node)
         for cost, text in chain(alternatives(scope, node), additions(scope, node)):
             if text != same and f"({text})" != same:
                 yield Edit(cost, file.name, start, end, f"({text})", node.lineno, reaches)
+
+
+def _renamed(scope: Scope, statement: ast.stmt) -> Iterator[Edit]:
+    """Swap two names throughout a statement, or replace one that it uses more than once."""
+    file = scope.file
+    uses = [n for n in _expressions(statement) if isinstance(n, ast.Name) and n.id in scope.names]
+    uses.sort(key=file.span)
+    counts, kinds = Counter(use.id for use in uses), scope.variables
+    renamings = [(2.3, {a: b, b: a}) for a, b in combinations(counts, 2)]
+    renamings += [(2.7, {a: b}) for a in counts if counts[a] > 1 for b in kinds if b not in counts]
+    for cost, names in renamings:
+        (old, new), *_ = names.items()
+        changed = [use for use in uses if use.id in names]
+        text, start = "", file.span(changed[0])[0]
+        end = start
+        for use in changed:
+            text, end = text + file.text[end : file.span(use)[0]] + names[use.id], file.span(use)[1]
+        cost += 1.5 * mismatch(kinds.get(old), kinds.get(new))
+        yield Edit(cost, file.name, start, end, text, changed[0].lineno, _first_lines(statement))
 
 
 def _expressions(node: ast.AST) -> Iterator[ast.expr]:

@@ -6,6 +6,7 @@ Each function here yields (cost, text). `Edit.cost` explains the scale.
 from __future__ import annotations
 
 import ast
+import re
 from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
 from itertools import combinations
@@ -20,6 +21,10 @@ FAMILIES = (
     *("pop popleft", "append appendleft extend", "append add", "add update union remove discard"),
     *("keys values items", "copy deepcopy", "get setdefault pop", "sort reverse", "index count"),
     "heappush heappop",
+    "put put_nowait",
+    "Queue LifoQueue PriorityQueue",
+    "sum max",
+    "zip enumerate",
 )
 OPERATORS: dict[type[ast.AST], str] = {
     **{ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.FloorDiv: "//", ast.Mod: "%"},
@@ -46,6 +51,7 @@ def alternatives(scope: Scope, node: ast.expr) -> Options:
         yield from _other_constants(scope, node)
         yield from _other_operators(scope, node)
         yield from _regrouped(scope, node)
+        yield from _other_calls(scope, node)
         yield from _with_less(scope, node)
         yield from _other_phrases(scope, node)
 
@@ -77,6 +83,8 @@ def _other_names(scope: Scope, node: ast.Name) -> Options:
     if not scope.defines(node.id) or node.id in scope.unused:
         known = [*scope.variables, *scope.globals, *scope.file.observed.words]
         yield from ((0.5, name) for name in get_close_matches(node.id, known))
+        if not scope.defines(node.id):
+            yield from ((1.4, f"{owner}.{node.id}") for owner in scope.names)
     if getattr(scope.file.parents[node], "func", None) is node:
         yield from ((2.2, name) for name in related(node.id))
         yield from ((2.6, name) for name in scope.globals if node.id in scope.globals)
@@ -121,7 +129,7 @@ def _other_constants(scope: Scope, node: ast.expr) -> Options:
             yield from ((3, form % item) for form in ("[%s]", "{%s}", "{%s: None}", "{%s: 0}"))
     elif not isinstance(node, ast.Constant):
         yield from ((3.6, other) for other in ("None", "0"))
-        yield from ((4.2, other) for other in ("1", "[]", "{}"))
+        yield from ((4.2, other) for other in ("1", "[]", "{}", "set()", "False"))
     if isinstance(node, ast.List | ast.Set | ast.Tuple) and node.elts:
         inside = ", ".join(map(scope.file.source, node.elts))
         yield from ((2.8, form % inside) for form in ("[%s]", "{%s}", "(%s,)"))
@@ -210,6 +218,31 @@ def _regrouped(scope: Scope, node: ast.expr) -> Options:
             yield 2.5, join(join(a, op, b), inner, c)
 
 
+def _other_calls(scope: Scope, node: ast.expr) -> Options:
+    source = scope.file.source
+    match node:
+        case ast.Call(func=ast.Attribute(value=whole, attr="append"), args=[item]):
+            yield 2.4, f"{source(whole)} + [{source(item)}]"
+        case ast.Call(func=ast.Attribute(value=whole, attr="reverse")):
+            yield 2, f"{source(whole)}[::-1]"
+        case ast.Call(func=ast.Attribute(value=whole, attr="pop" | "popleft")):
+            yield 2.4, f'__import__("heapq").heappop({source(whole)})'
+        case ast.Call(func=ast.Attribute(value=table, attr="get"), args=[key, *_]):
+            yield 2.8, f"{source(key)} in {source(table)}"
+        case ast.List() | ast.Tuple():  # strings that lack a comma between them
+            yield 1.5, re.sub(r"""(\w["'])(\s*["']\w)""", r"\1,\2", source(node))
+    if isinstance(node, ast.Call):
+        form, arguments = brackets(scope, node), [source(each) for each in node.args]
+        if len(arguments) > 1:
+            yield 2.8, form % f"({', '.join(arguments)})"
+            yield 3, form % f"{arguments[0]}, ({', '.join(arguments[1:])},)"
+            yield 3, form % f"({', '.join(reversed(arguments))})"
+        if len(arguments) == 1 and isinstance(node.args[0], ast.Tuple):
+            yield 2.8, form % f"*{arguments[0]}"
+        if node.keywords:
+            yield 2.6, form % ", ".join(arguments)
+
+
 def _with_less(scope: Scope, node: ast.expr) -> Options:
     """Leave out a call, an operand or an item."""
     source = scope.file.source
@@ -251,7 +284,9 @@ def _other_phrases(scope: Scope, node: ast.expr) -> Options:
     for text, phrase in scope.phrases.items():
         shared = bool(set(used) & set(names_in(phrase)))
         yield 3.3 + mismatch(kind, scope.file.kind(phrase)) - 0.3 * shared, text
+    if not isinstance(node, ast.Constant | ast.Compare):
+        yield from ((5, text) for text in scope.analogues)
     if kind == "number":
-        yield from ((3.8, f"len({name})") for name in scope.of_kind(CONTAINERS))
+        yield from ((3.5, f"len({name})") for name in scope.of_kind(CONTAINERS))
     if kind not in CONTAINERS and isinstance(node, ast.Name | ast.Attribute):
         yield from ((4.2, f"{name}[{scope.file.source(node)}]") for name in scope.of_kind(MAPPINGS))

@@ -27,6 +27,7 @@ FOR_OTHER_LINES = 1_500_000  # once there is a repair
 FOR_PARTIAL_REPAIRS = 5_000_000  # once there is none
 BATCH, FEW = 200, 20  # edits that are screened together, and that meet every case together
 MOST_MISTAKES, MOST_PLACES = 4, 3
+SLOWER = 5
 AS_SMALL = 0.3  # an edit that costs this much more than the best one is named as well
 LARGEST_PARTIAL = 3.5  # the cost above which an edit that mends only some checks may be a fluke
 NO_EDIT = Edit(0, "", 0, 0, "", 0, ())
@@ -109,6 +110,9 @@ class Repairer:
                 # One that passes as the code stands failed because of what ran before it.
                 if not code.screen([(NO_EDIT, [probe])])[0]:
                     self.targets.append(Target(index, probe, probe.steps, code.observe(probe)))
+        # Every edit meets every target, so a slow one has to wait for the confirmation.
+        quickest = min((target.steps for target in self.targets), default=0)
+        self.targets = [target for target in self.targets if target.steps <= SLOWER * quickest]
         self.sources: dict[str, str] = {}
 
     def repairs(self, progress: Callable[[float], None]) -> list[Repair]:

@@ -5,6 +5,7 @@ import __future__
 
 import ast
 import os
+import re
 import sys
 from contextlib import suppress
 from dataclasses import dataclass
@@ -21,7 +22,8 @@ from support.checks.worker.channel import Sink
 Change = tuple[str, int, int, str]  # (file, start, end, text): `text` replaces those characters
 
 FLAGS = __future__.annotations.compiler_flag  # so that no annotation is evaluated
-STATEMENT_STEPS = 5_000
+STATEMENT_STEPS = 10_000
+GENERATING_STEPS = 2_500  # for a class whose methods Python writes and compiles
 
 
 @dataclass
@@ -51,6 +53,8 @@ class Program:
         self.statements = [each for module in modules for each in _statements_of(module)]
         for statement in self.statements:
             self._try(statement)
+        sources = "".join(each.source for each in self.statements if not each.is_import).lower()
+        self.hidden_work = GENERATING_STEPS * len(re.findall("dataclass|namedtuple", sources))
 
     def edited(self, change: Change | None) -> list[tuple[CodeType, ModuleType]]:
         """Compile the program with `change`, or raise SyntaxError."""
@@ -66,7 +70,7 @@ class Program:
 
     def define(self, program: list[tuple[CodeType, ModuleType]]) -> int:
         """Run the definitions, which also forgets what earlier calls kept. Return the steps."""
-        return sum(self._run(code, module)[0] for code, module in program)
+        return self.hidden_work + sum(self._run(code, module)[0] for code, module in program)
 
     def _try(self, statement: Statement) -> None:
         """Keep a statement, but not a demonstration, which is long or prints, or a bad import."""

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import ast
 import builtins
+import re
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -106,6 +108,13 @@ class File:
         return [name for name in dict.fromkeys((*used, *defined)) if not name.startswith("__")]
 
     @cached_property
+    def sizes(self) -> list[int]:
+        """The commonest whole numbers above 1, such as the width of a grid."""
+        values = (node.value for node in self.nodes if isinstance(node, ast.Constant))
+        counts = Counter(value for value in values if type(value) is int and value > 1)
+        return [value for value, _ in counts.most_common(2)]
+
+    @cached_property
     def strings(self) -> list[str]:
         values = (node.value for node in self.nodes if isinstance(node, ast.Constant))
         words = [value for value in values if isinstance(value, str) and value.isidentifier()]
@@ -140,6 +149,21 @@ class Scope:
                 if is_value and short and all(map(self.defines, names_in(node))):
                     phrases.setdefault(text, node)
         return phrases
+
+    @cached_property
+    def analogues(self) -> list[str]:
+        """Expressions that the student has not written, but is one name away from."""
+        found = [
+            f"{table}[{key}]"
+            for table in self.of_kind(MAPPINGS)
+            for key in self.items
+            if self.variables[key] != "number"
+        ]
+        for text, phrase in self.phrases.items():
+            for old in (name for name in names_in(phrase) if name in self.items):
+                alike = self.of_kind([self.variables[old]]) if self.variables[old] else []
+                found += (renamed(text, old, new) for new in alike)
+        return [text for text in dict.fromkeys(found) if text not in self.phrases][:MOST_PHRASES]
 
     @cached_property
     def variables(self) -> dict[str, str | None]:
@@ -192,6 +216,10 @@ def bound_in(scope: ast.AST) -> list[str]:
 
 def names_in(node: ast.AST) -> list[str]:
     return list(dict.fromkeys(each.id for each in ast.walk(node) if isinstance(each, ast.Name)))
+
+
+def renamed(text: str, old: str, new: str) -> str:
+    return re.sub(rf"(?<![\w.\"']){re.escape(old)}\b", lambda match: new, text)
 
 
 def is_read(node: ast.AST) -> bool:

@@ -106,7 +106,8 @@ class Explainer:
         first = next(failure for failure in failures if not mistake or _shows(mistake, failure))
         cause = mistake.id if mistake else _cause(first)
         told = self.told.get(cause) or self._explained(first, mistake)
-        self.told.setdefault(cause, told)
+        if self.told.setdefault(cause, told) is told and not told.probes:
+            first = first._replace(run=told.example)  # which may have been shrunk
         if (mistake and mistake.never_a_slip) or (told.probes and first.run.case.is_large):
             return told
         # The example, and the largest of the small cases, which fewer edits pass by luck.
