@@ -7,16 +7,18 @@ import sys
 import tempfile
 from collections.abc import Callable
 from functools import partial
-from itertools import cycle, islice
 from pathlib import Path
 
 from autograder import ROOT
 from autograder.course.config import load_config
-from autograder.parts.tests.implementations import CORRECT, FAULTY, FILES
+from autograder.parts.tests.implementations import CORRECT, FAULTY
 from autograder.release import Files, contents
 from autograder.release.building import write_files
+from benchmarks.classes import batch
 from benchmarks.feedback import shrinking, viewer
+from benchmarks.heuristics import heuristics
 from benchmarks.measuring import run, seconds, watched
+from benchmarks.slips import slips
 from benchmarks.suites import forked_verdicts, usual_verdicts
 from support.checks.parts import astar, bfs, dfs
 from support.checks.parts.searches.case import Case
@@ -55,9 +57,7 @@ def grade(folder: Path) -> str:
     usual, ours = seconds(
         lambda: [run(pytest, folder) for _ in range(36)], partial(run, GRADE), repeat=5
     )
-    return (
-        f"{usual / ours:.1f}x faster than 36 pytest runs ({ours:.2f} s, {usual:.1f} s). Target: 6x."
-    )
+    return f"{usual / ours:.1f}x faster than 36 pytest runs ({ours:.2f} s, {usual:.1f} s). Target: 10x."
 
 
 def check(folder: Path) -> str:
@@ -67,7 +67,7 @@ def check(folder: Path) -> str:
     cases = sum(len(each.cases([""])) for part in (bfs, dfs, astar) for each in part.CHECKS)
     return (
         f"{cases} cases in {ours / bare:.1f}x the time of `python -c pass` "
-        f"({ours * 1000:.0f} ms, {bare * 1000:.1f} ms). Target: 25x."
+        f"({ours * 1000:.0f} ms, {bare * 1000:.1f} ms). Target: 12x."
     )
 
 
@@ -98,34 +98,24 @@ def judging(folder: Path) -> str:
     return f"20,000 expansions against 2,000: {', '.join(ratios)}. Target: 12x."
 
 
-def batch(folder: Path) -> str:
-    """A class is the correct and faulty implementations in turn, and one blank in each round."""
-    kinds = [solved(), contents.stencil(load_config().enabled)]
-    for each in (*CORRECT[1:], *FAULTY):
-        kinds.append(kinds[0] | {FILES[each.parts[0]]: each.source(each.parts[0]).encode()})
-
-    def measure(size: int, jobs: int) -> tuple[float, float]:
-        for number, files in enumerate(islice(cycle(kinds), size)):
-            write_files(folder / f"{size}" / f"student-{number}", files)
-        out = folder / f"out-{size}-{jobs}"
-        command = [*SEARCHLAB, "batch", f"{folder}/{size}", f"--out={out}", f"--jobs={jobs}"]
-        return watched(command, every=0.5)
-
-    (one, _), (two, small), (many, large) = measure(50, 1), measure(50, 2), measure(500, 2)
-    return (
-        f"2 cores grade 50 at {one / two:.2f}x the rate of 1 ({two:.0f} s, {one:.0f} s). 500 take "
-        f"{many / two:.1f}x the time of 50 ({many:.0f} s) and {large / small:.2f}x the memory "
-        f"({large:.0f} MB)."
-    )
-
-
 if __name__ == "__main__":
     # As on a student's machine: bytecode is cached, and pytest has no plugins to load.
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
     FIGURES = {
         figure.__name__: figure
-        for figure in (suite, grade, check, memory, judging, shrinking, viewer, batch)
+        for figure in (
+            suite,
+            grade,
+            check,
+            memory,
+            judging,
+            shrinking,
+            viewer,
+            slips,
+            heuristics,
+            batch,
+        )
     }
     if not set(sys.argv[1:]) <= FIGURES.keys():
         sys.exit(f"Choose from: {', '.join(FIGURES)}")

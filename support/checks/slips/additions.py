@@ -62,9 +62,12 @@ def _wrapped(scope: Scope, node: ast.expr) -> Options:
         return
     if isinstance(node, ast.Attribute) or kind in ("function", "method", "type"):
         yield (1 if kind is None else 2), f"{text}()"
+    callee = getattr(getattr(node, "func", None), "id", None)
+    # What a function of theirs returns is likelier to be wrong in that function than here.
+    extra = 0.4 * (not kind) + 0.6 * (callee in scope.globals)
     for kinds, forms in FORMS.items():
         if kind is None or kind in kinds:
-            yield from ((cost + 0.4 * (not kind), form % text) for form, cost in forms.items())
+            yield from ((cost + extra, form % text) for form, cost in forms.items())
     yield from ((cost, form % text) for form, cost in ANY_KIND.items())
     offered = file.observed.attributes.get(kind or "", ())
     is_owner = isinstance(file.parents[node], ast.Attribute)
@@ -76,6 +79,8 @@ def _wrapped(scope: Scope, node: ast.expr) -> Options:
     match file.parents[node]:
         case ast.Assign(targets=[target]):
             yield from ((2.6, f"{f}({file.source(target)}, {text})") for f in ("max", "min"))
+            if isinstance(node, ast.Name | ast.Attribute) and kind in (*CONTAINERS, "ndarray"):
+                yield 1.6, DEEP_COPY % text  # a second name, where a second value was meant
         case ast.Return() if not isinstance(node, ast.Tuple):
             yield from ((3, f"{text}, {name}") for name in scope.of_kind(MAPPINGS))
         case ast.Compare(left=one, comparators=[other]) | ast.BinOp(left=one, right=other):

@@ -128,7 +128,10 @@ class Repairer:
             partial += (e for e in passed if passed[e] and e.cost <= LARGEST_PARTIAL)
             hopeful = [edit for edit in passed if passed[edit] == len(self.targets)]
             for edit in self._survivors(hopeful, limit):
-                if _adds_to(whole, edit) and (mends := self._confirm(edit)) >= self.mendable:
+                if (
+                    _adds_to(whole, edit)
+                    and (mends := self._confirm(edit, self.mendable)) >= self.mendable
+                ):
                     mended = mended if whole else mends
                     whole += [edit] * (mends == mended)
                     limit = min(limit, self.code.steps_used + FOR_OTHER_LINES)
@@ -208,7 +211,7 @@ class Repairer:
                 quick = (probe for probe in rivals if probe.steps <= 2 * target.steps)
                 target.probe = next(quick, target.probe)
 
-    def _confirm(self, edit: Edit) -> frozenset[int]:
+    def _confirm(self, edit: Edit, hopes: frozenset[int]) -> frozenset[int]:
         """Grade the whole part. Return the checks that the edit mends, or none if it breaks one."""
         self.code.edit = edit
         self.context.clock.restart(self.context.clock.deadline)
@@ -219,7 +222,8 @@ class Repairer:
             return frozenset()
         failing = {i for i, verdict in enumerate(verdicts) if verdict and verdict.credit < 1}
         for index, verdict in enumerate(verdicts):
-            self.probes[index] += verdict.probes[:1] if verdict else ()
+            if verdict and (index in hopes or index not in self.failing):  # a disappointment
+                self.probes[index] += verdict.probes[:1]
         return self.failing - failing if failing <= self.failing else frozenset()
 
     def _partial_repairs(self, edits: list[Edit]) -> list[Repair]:
@@ -234,7 +238,7 @@ class Repairer:
             if (
                 worth_trying
                 and self._hopes([edit])[edit]
-                and (mends := self._confirm(edit) - mended)
+                and (mends := self._confirm(edit, hopes[edit]) - mended)
             ):
                 repairs.append(self._repair([edit], mends))
                 mended |= mends

@@ -34,8 +34,22 @@ class Steps:
         sys.settrace(None)
 
     def _on_call(self, frame: FrameType, event: str, argument: Any) -> Any:
+        code = frame.f_code
         self.used += STEPS_PER_CALL  # also into a library, where a line could hide much work
-        return self._on_line if frame.f_code.co_filename in self.files else None
+        if code.co_filename in self.files:
+            return self._on_line
+        return self._uncounted() if code.co_name == "_find_and_load" else None
+
+    def _uncounted(self) -> Any:
+        """Return a tracer that gives back the steps and time of an import, which is done once."""
+        used, began = self.used, process_time()
+
+        def on_event(frame: FrameType, event: str, argument: Any) -> Any:
+            if event == "return":
+                self.used, self._cpu_limit = used, self._cpu_limit + process_time() - began
+            return on_event
+
+        return on_event
 
     def _on_line(self, frame: FrameType, event: str, argument: Any) -> Any:
         self.used += 1

@@ -8,6 +8,7 @@ from contextlib import suppress
 from numbers import Real
 from typing import Any, Literal
 
+import support
 from support.checks.task import Task
 from support.checks.worker import errors, importing, watchdog
 from support.distances import all_edges
@@ -91,9 +92,9 @@ def frozen(value: Any) -> Any:
 
 def build(kind: Any, arguments: list[Any]) -> Any:
     """Make a problem from JSON, in which a text is a maze and a list is a tuple."""
-    from support import Maze
-
-    return kind(*(Maze.from_text(x) if isinstance(x, str) else frozen(x) for x in arguments))
+    return kind(
+        *(support.Maze.from_text(x) if isinstance(x, str) else frozen(x) for x in arguments)
+    )
 
 
 def describe(problem: SearchProblem[Any], limit: int, extra: Extra) -> dict[str, Any]:

@@ -73,12 +73,12 @@ class Evidence:
         return bool(plain) and not set(plain) & set(self.breaking(*rules))
 
     def steps_like(self, replay: Callable[[Case], Replay]) -> bool:
-        """Say whether the expansions are always those of another algorithm."""
+        """Say whether the expansions on trees are always those of another algorithm."""
         others = (
             Run(
                 replace(run.algorithm, replay=replay), run.case, run.expansions, trouble=run.trouble
             )
-            for run in self.ordinary
+            for run in self.on_trees
         )
         return self.searches and not any("order" in judge(other) for other in others)
 

@@ -76,7 +76,7 @@ def without_a_path(id: str, hint: str, test: Callable[[Run], Any]) -> Mistake:
 
     def proven_by(evidence: Evidence) -> bool:
         crashes = any(stopped_by(run, "error") and run.case.solvable for run in evidence.ordinary)
-        return any(run.path for run in evidence.solved) and not crashes
+        return evidence.searches and not crashes
 
     return Mistake(id, hint, ANSWER, lambda run: not run.case.solvable and test(run), proven_by)
 
@@ -119,8 +119,12 @@ RETURNING = (
         "state can be anything, so it has to stay whole: where do you unpack one, or take it for "
         "a collection or a (state, cost) pair?",
         ANSWER,
-        lambda run: has_tuples(run.case) and not run.case.has_falsy_state,
-        lambda e: e.solved and e.only_when(has_tuples, "answer"),
+        lambda run: has_tuples(run.case),
+        lambda e: (
+            e.solved
+            and e.only_when(has_tuples, "answer")
+            and not e.only_when(lambda case: case.has_falsy_state, "answer")
+        ),
     ),
     Mistake(
         "falsy-state",

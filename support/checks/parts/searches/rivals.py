@@ -34,7 +34,7 @@ RIVALS = (
 
 
 def rival_of(evidence: Evidence) -> Rival | None:
-    """Return the algorithm whose order every run keeps, if that is not the right one."""
+    """Return the algorithm whose order it keeps on every tree, if that is not the right one."""
     out_of_turn = set(evidence.breaking("order")) & set(evidence.on_trees)
     if not out_of_turn or any(run.repeats for run in evidence.on_trees):
         return None
