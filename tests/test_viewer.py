@@ -3,7 +3,7 @@
 from functools import cache
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import Error, expect, sync_playwright
 
 import browsers
 from support.checks.parts.bfs import BFS
@@ -37,7 +37,13 @@ def browser(request):
     if not browsers.installed(request.param):
         pytest.skip(f"needs {request.param}, which .ci/run installs")
     with sync_playwright() as playwright:
-        yield (browser := browsers.launch(playwright, request.param))
+        try:
+            browser = browsers.launch(playwright, request.param)
+        except Error as error:
+            if "unknown command" not in error.message:
+                raise
+            pytest.skip(f"this {request.param} is too old for Playwright: {error.message}")
+        yield browser
         browser.close()
 
 

@@ -4,18 +4,19 @@
 // The states that have been expanded, and those that are waiting, best first.
 function frontierAfter(run, taken) {
   const expanded = new Uint8Array(data.names.length);
+  const isStack = run.store === "stack";
   const waiting = new Map([[run.first[0], run.first]]);
   for (let index = 0; index < taken; index++) {
     const step = run.steps[index];
     expanded[step[0][0]] = 1;
     waiting.delete(step[0][0]);
     for (let child = 1; child < step.length; child++) {
-      waiting.delete(step[child][0]); // so that a state that is pushed again goes on top
+      if (isStack) waiting.delete(step[child][0]); // so that a state that is pushed again goes on top
       waiting.set(step[child][0], step[child]);
     }
   }
   const held = [...waiting.values()];
-  if (run.store === "stack") held.reverse();
+  if (isStack) held.reverse();
   else held.sort((one, other) => one.at(-1) - other.at(-1));
   return { expanded, waiting, held, path: [] };
 }

@@ -33,6 +33,8 @@ function drawVariables(program, moment, before, list) {
 function programView(run, view) {
   const { program, review } = run;
   const [source, prints] = [$(".source", view), $(".prints", view)];
+  const printsAnything = program.printed_last || program.moments.some((moment) => moment[4]);
+  prints.parentElement.hidden = !printsAnything;
   let shownFile;
 
   function showSource(file, current) {
@@ -59,14 +61,13 @@ function programView(run, view) {
     const old = earlier === null ? 0 : Math.min(upTo(earlier + 1).length, all.length);
     prints.replaceChildren(all.slice(0, old));
     add(prints, "mark", {}, all.slice(old));
-    prints.parentElement.hidden = !program.printed_last && !program.moments.some((moment) => moment[4]);
     prints.scrollTop = prints.scrollHeight;
   }
 
   // Changes are marked against the moment `earlier`.
   return (index, earlier, ended) => {
     const moment = momentOf(program, index);
-    showPrints(index ?? earlier ?? -1, earlier, ended);
+    if (printsAnything) showPrints(index ?? earlier ?? -1, earlier, ended);
     if (!moment) {
       const why = "This step was not recorded: only the start, the end and the first wrong choice of a long run are.";
       $(".where", view).textContent = program.moments.length ? why : "None of it was seen to run.";
