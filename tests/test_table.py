@@ -155,7 +155,6 @@ ASKS_TWICE = (
     "in (problem.get_successors(state) and problem.get_successors(state)).items():",
 )
 CONVENTIONS = {
-    **{each.name: each.edits for each in CORRECT if "astar" in each.parts},
     "asks twice": [ASKS_TWICE],
     "asks twice, and counts both": [ASKS_TWICE, (REPORT, f"{REPORT} * 2")],
     "expands again, and counts each state once": [
@@ -170,18 +169,23 @@ CONVENTIONS = {
     ],
 }
 
+SEARCHES = {name: solution("search.py", *edits) for name, edits in CONVENTIONS.items()} | {
+    each.name: each.source("astar") for each in CORRECT if "astar" in each.parts
+}
 
-@pytest.mark.parametrize("name", CONVENTIONS)
+
+@pytest.mark.parametrize("name", SEARCHES)
 def test_a_table_of_a_correct_searchs_own_figures_gets_full_marks(name, tmp_path):
     """The first release's `lab.py table` printed states_expanded."""
     code = {}
-    exec(solution("search.py", *CONVENTIONS[name]), code)
+    exec(SEARCHES[name], code)
     cells = dict(CELLS)
     for column, h in zip(COLUMNS[2:], (tiles_out_of_place, manhattan_distance), strict=True):
         for board, tiles in BOARDS.items():
             problem = StateProblem(EightPuzzle(tiles), EightPuzzle(GOAL), h)
             cells[board, column] = code["astar"](problem)[1]["states_expanded"]
-    assert not failed(grade_table(tmp_path, with_table(cells), *CONVENTIONS[name]))
+    files = {"eight_puzzle.py": with_table(cells), "search.py": SEARCHES[name]}
+    assert not failed(grade_part(tmp_path, "table", files))
 
 
 @pytest.mark.parametrize(
