@@ -16,6 +16,7 @@ from autograder.release import Files, contents
 from autograder.release.building import write_files
 from benchmarks.classes import batch
 from benchmarks.feedback import shrinking, viewer
+from benchmarks.guide import guide
 from benchmarks.heuristics import heuristics
 from benchmarks.measuring import run, seconds, watched
 from benchmarks.slips import slips
@@ -113,6 +114,7 @@ if __name__ == "__main__":
             shrinking,
             viewer,
             slips,
+            guide,
             heuristics,
             batch,
         )

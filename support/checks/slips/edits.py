@@ -78,6 +78,7 @@ def _in_function(scope: Scope, ran: set[int]) -> Iterator[Edit]:
         *(_in_statement(scope, node) for node in own if not ran.isdisjoint(_first_lines(node))),
         *(lines.other_keywords(scope.file, node) for node in own),
         *(lifetimes.shared_between_calls(scope, first) for first in places[:1]),
+        lifetimes.carried_round_a_loop(scope),
         lines.moves(scope, places),
         lines.insertions(scope, reached, missing_statements(scope)),
     )
@@ -141,9 +142,9 @@ def _has_no_effect(node: ast.Expr) -> bool:
 
 
 def _is_unwritten(function: ast.FunctionDef | ast.AsyncFunctionDef) -> bool:
-    """Say whether a function only passes, raises or returns something that is written out."""
+    """Say whether a function only passes, raises or returns a constant."""
     return not any(
-        isinstance(node, ast.Name | ast.Attribute)
+        isinstance(node, ast.Name | ast.Attribute) or getattr(node, "elts", None)
         for statement in function.body
         if not isinstance(statement, ast.Raise)
         for node in ast.walk(statement)

@@ -91,6 +91,8 @@ def _other_names(scope: Scope, node: ast.Name) -> Options:
         yield from ((3, name) for name in scope.of_kind(["function"]))
         return
     base = 2 if is_read(node) or node.id in scope.unused else 3.5
+    if scope.filled_at.get(node.id) == [node]:
+        base += 1.5  # nothing would be put in it any more
     for name, kind in scope.variables.items():
         yield base + mismatch(scope.file.kind(node), kind) - (name in scope.unused), name
     if is_read(node):

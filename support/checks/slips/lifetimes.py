@@ -5,8 +5,9 @@ from __future__ import annotations
 import ast
 from collections.abc import Iterator
 
+from support.checks.slips.expressions import OPERATORS
 from support.checks.slips.lines import Gap
-from support.checks.slips.scope import FUNCTIONS, Edit, File, Scope, names_in
+from support.checks.slips.scope import FUNCTIONS, Edit, File, Scope, names_in, renamed
 
 MUTABLE = (ast.List, ast.Dict, ast.Set, ast.Call)
 FIELD = '__import__("dataclasses").field(compare=False)'
@@ -32,6 +33,23 @@ def shared_between_calls(scope: Scope, first: Gap) -> Iterator[Edit]:
                 if declared or isinstance(value, MUTABLE):
                     text = f"\n{first.indent}globals()[{name!r}] = {file.source(value)}\n"
                     yield Edit(2, file.name, at - 1, at, text, node.lineno, first.reaches)
+
+
+def carried_round_a_loop(scope: Scope) -> Iterator[Edit]:
+    """Give a value that builds on itself a name of its own for the rest of that turn of the loop."""
+    file = scope.file
+    for loop in (node for node in scope.nodes if isinstance(node, ast.For)):
+        for node in loop.body:
+            match node:
+                case ast.AugAssign(target=ast.Name(id=name), op=operator, value=value):
+                    new = f"{name} {OPERATORS.get(type(operator))} {file.source(value)}"
+                case ast.Assign(targets=[ast.Name(id=name)], value=v) if name in names_in(v):
+                    new = file.source(v)
+                case _:
+                    continue
+            (start, middle), end = file.span(node), file.span(loop.body[-1])[1]
+            text = f"_own = {new}{renamed(file.text[middle:end], name, '_own')}"
+            yield Edit(1.8, file.name, start, end, text, node.lineno, (node.lineno,))
 
 
 def in_class(file: File, node: ast.ClassDef) -> Iterator[Edit]:

@@ -151,6 +151,15 @@ class Scope:
         return phrases
 
     @cached_property
+    def filled_at(self) -> dict[str, list[ast.expr]]:
+        """For each name, its uses in `name[key] = value`."""
+        uses: dict[str, list[ast.expr]] = {}
+        for node in self.nodes:
+            if isinstance(node, ast.Subscript) and not is_read(node):
+                uses.setdefault(getattr(node.value, "id", ""), []).append(node.value)
+        return uses
+
+    @cached_property
     def analogues(self) -> list[str]:
         """Expressions that the student has not written, but is one name away from."""
         found = [

@@ -26,6 +26,9 @@ def rewordings(scope: Scope, node: ast.stmt) -> Options:
             if isinstance(target, ast.Subscript):
                 table, key = source(target.value), source(target.slice)
                 yield 3.4, f"{table}.setdefault({key}, {source(value)})"
+        case ast.Assign(targets=targets, value=value):
+            yield from ((2, f"{source(target)} = {source(value)}") for target in targets)
+            yield 2, "; ".join(f"{source(target)} = {source(value)}" for target in targets)
         case ast.AugAssign(target=target, op=operator, value=value):
             yield 2.2, f"{source(target)} = {source(value)}"
             yield 2.4, f"{source(target)} = {source(target)} + {source(value)}"
