@@ -87,6 +87,15 @@ def test_state_that_tests_share_flags_none_of_them(tmp_path):
     assert pins(guided(tmp_path, tests)[1]) == {"test_pins_at_import": "the order of successors"}
 
 
+def test_fixtures_of_a_conftest_in_a_folder_last_through_every_run(tmp_path):
+    fixture = "@pytest.fixture(scope='session')\ndef path(): return bfs(graph('SA SB AG BG'))[0]\n"
+    tests = "def test_long(path): assert len(path) == 3\ndef test_via(path): assert 'A' in path\n"
+    write(
+        tmp_path, {"tests/conftest.py": f"import pytest{GRAPHS}{fixture}", "tests/test_a.py": tests}
+    )
+    assert pins(guided(tmp_path, "")[1]) == {"test_via": "the order of successors"}
+
+
 def test_a_test_that_ends_the_run_is_named_and_the_rest_are_tried(tmp_path):
     own, freedoms, _ = guided(
         tmp_path, "def test_ends(capsys): import pytest; pytest.exit()\n" + GOOD

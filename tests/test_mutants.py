@@ -3,9 +3,10 @@
 from contextlib import closing
 from dataclasses import replace
 
+import msgspec
 import pytest
 
-from autograder import StaffError
+from autograder import ROOT, StaffError
 from autograder.parts.tests import PART
 from autograder.parts.tests.implementations import BASE, CORRECT, FAULTY, Implementation
 from autograder.parts.tests.mutants import planted
@@ -16,18 +17,9 @@ from support.checks.student import Clock, Limits, Submission
 from support.files import fingerprint
 from toolkit import solved, write
 
-GIVES_UP = {
-    "parts": ["astar"],
-    "about": "gives up on a path that costs more than 50",
-    "hint": "How large are the costs in your problems?",
-    "edits": [["if g > best[state]:", "if g > best[state] or g > 50:"]],
-}
-ITS_TEST = """
-from search import astar
-from support import DirectedGraph
-def test_large_costs():
-    assert astar(DirectedGraph([[None, 60], [None, None]], {1}))[0] == [0, 1]
-"""
+MANUAL = (ROOT / "docs/test-grading.md").read_text(encoding="utf-8")
+EXAMPLE = msgspec.toml.decode(MANUAL.partition("# mutants.toml")[2].partition("```")[0])
+GIVES_UP = {key: value for key, value in EXAMPLE["astar-gives-up"].items() if key != "test"}
 
 
 def survivors(folder, files, settings, parts):
@@ -54,8 +46,8 @@ def test_every_mutant_states_a_diagnosis_and_offers_it_to_verify():
     assert all(each.diagnosis and each.name in each.telltales for each in faulty)
 
 
-def test_an_own_mutant_is_planted_and_its_test_completes_the_solution(tmp_path):
-    settings = Settings(mutants={"astar-gives-up": GIVES_UP | {"test": ITS_TEST}})
+def test_the_manuals_mutant_is_planted_and_its_test_completes_the_solution(tmp_path):
+    settings = Settings(mutants=EXAMPLE)
     files = the_solutions_tests()
     assert survivors(tmp_path, files, settings, ("astar",)) == ["astar-gives-up"]
     [addition] = [sample for sample in PART.samples(settings) if not sample.parts]

@@ -37,7 +37,7 @@ class Fault:
         """Return the file with the edit, less the parentheses that it does not need."""
         text = self.edit.apply(self.source)
         with suppress(SyntaxError):
-            bare = ast.unparse(ast.parse(self.edit.text, mode="eval"))
+            bare = ast.unparse(ast.parse(self.edit.text))
             for spelling in (bare, f"({bare})"):
                 tidier = self.edit._replace(text=spelling).apply(self.source)
                 if ast.dump(ast.parse(tidier)) == ast.dump(ast.parse(text)):

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
+
+import pytest
 
 from support.checks.parts.tests.assertions import idle_functions
 from support.checks.parts.tests.limit import TooManyTests, plainly_too_many
@@ -38,6 +40,7 @@ class Rehearsal(Session):
         self.idle = set[str]()
         self.at_import = set[str]()  # the parts that are called while the tests are collected
         self._modules = set[str]()  # those that collecting imported
+        self._parents: dict[Path, Any] = {}  # of each test file's node
         self._error: BaseException | None = None
 
     def perform(self) -> None:
@@ -47,7 +50,6 @@ class Rehearsal(Session):
         importing.install(self.folders, self.given["graded"])
         self.code = OwnCode(self.given["correct"])
         for name in self.given["graded"]:  # the grader does not let a test import the others
-            sys.modules.setdefault(name.removesuffix(".py"), None)  # type: ignore[arg-type]
             if name not in ("search.py", "eight_puzzle.py"):
                 sys.modules[name.removesuffix(".py")] = None  # type: ignore[assignment]
         self.start()
@@ -66,6 +68,20 @@ class Rehearsal(Session):
     def collecting(self, place: str) -> None:
         if place in self.files:
             self._begin(place)
+
+    def pytest_pycollect_makemodule(self, module_path: Path, parent: Any) -> None:
+        if self._relative(module_path) in self.files:
+            self._parents[module_path] = parent
+
+    def find_tests(self, files: Sequence[str]) -> list[pytest.Item]:
+        """After the first time, keep the folders' nodes, which hold the fixtures of conftest.py."""
+        if not self._parents:
+            return super().find_tests(files)
+        session, config = self.pytest, self.pytest.config
+        nodes = [pytest.Module.from_parent(up, path=at) for at, up in sorted(self._parents.items())]
+        items = [item for node in nodes for item in session.genitems(node)]
+        config.hook.pytest_collection_modifyitems(session=session, config=config, items=items)
+        return items
 
     def reload(self) -> None:
         """Import the tests afresh, so that they keep nothing from an earlier run."""

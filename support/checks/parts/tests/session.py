@@ -80,9 +80,7 @@ class Session:
         Record.failures.clear()
         Record.announce = lambda file, line: self.collecting(f"{file}:{line}")
         try:
-            if files:
-                found: Any = self.pytest.perform_collect([os.path.abspath(f) for f in files])
-                self.items = list(found)
+            self.items = self.find_tests(files) if files else []
         except pytest.UsageError:
             if not self.broken:
                 raise
@@ -96,6 +94,10 @@ class Session:
         for item in self.items:
             if item not in self._plain:
                 _ = item.location  # cached, and slow to work out in every run
+
+    def find_tests(self, files: Sequence[str]) -> list[pytest.Item]:
+        found: Any = self.pytest.perform_collect([os.path.abspath(file) for file in files])
+        return list(found)
 
     def run_test(
         self, index: int, items: Sequence[pytest.Item]
