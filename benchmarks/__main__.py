@@ -58,7 +58,8 @@ def grade(folder: Path) -> str:
     usual, ours = seconds(
         lambda: [run(pytest, folder) for _ in range(36)], partial(run, GRADE), repeat=5
     )
-    return f"{usual / ours:.1f}x faster than 36 pytest runs ({ours:.2f} s, {usual:.1f} s). Target: 10x."
+    times = f"{ours:.2f} s, {usual:.1f} s"
+    return f"{usual / ours:.1f}x faster than 36 pytest runs ({times}). Target: 10x."
 
 
 def check(folder: Path) -> str:

@@ -36,7 +36,7 @@ def shared_between_calls(scope: Scope, first: Gap) -> Iterator[Edit]:
 
 
 def carried_round_a_loop(scope: Scope) -> Iterator[Edit]:
-    """Give a value that builds on itself a name of its own for the rest of that turn of the loop."""
+    """Give a value that builds on itself its own name, for the rest of that turn of the loop."""
     file = scope.file
     for loop in (node for node in scope.nodes if isinstance(node, ast.For)):
         for node in loop.body:

@@ -111,6 +111,10 @@ class Case:
 
     def to_json(self) -> dict[str, Any]:
         """The problem with its states numbered, as the worker gets it. It holds no answer."""
+        return self._numbered
+
+    @cached_property
+    def _numbered(self) -> dict[str, Any]:
         number = {state: index for index, state in enumerate(self.states)}
         return {
             "states": self.states,

@@ -30,7 +30,7 @@ class SearchCheck(Check):
         return list(_cases(self, tuple(seeds)))
 
 
-@lru_cache(maxsize=64)  # each edit that is confirmed meets them again
+@lru_cache(maxsize=64)  # other searches, and each edit that is confirmed, meet them again
 def _cases(check: SearchCheck, seeds: tuple[str, ...]) -> list[Case]:
     branching = (case for case in check.named if any(len(out) > 1 for out in case.edges.values()))
     cases = [*check.named, *(case.mirrored() for case in branching)]

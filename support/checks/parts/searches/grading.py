@@ -50,7 +50,7 @@ def grade_search(
     """Return a verdict for each check. `mistakes` are those that may be named, likeliest first."""
     student = context.student(algorithm.file)
     student.start()
-    results = run_checks(student, algorithm, _cases(context, algorithm, checks))
+    results = run_checks(student, algorithm, _cases(context, checks))
     if isinstance(results, Trouble):
         return [Verdict.troubled(results)] * len(checks)
 
@@ -74,10 +74,8 @@ def grade_search(
     return verdicts
 
 
-def _cases(
-    context: Context, algorithm: Algorithm, checks: Sequence[SearchCheck]
-) -> dict[SearchCheck, list[Case]]:
-    seeds = [f"{seed} {algorithm.name}" for seed in ("public", context.seed) if seed is not None]
+def _cases(context: Context, checks: Sequence[SearchCheck]) -> dict[SearchCheck, list[Case]]:
+    seeds = [str(seed) for seed in ("public", context.seed) if seed is not None]
     cases = {check: check.cases(seeds) for check in checks}
     by_id = {check.id: check for check in checks}
     for case in map(own_cases.read, context.settings.cases):
