@@ -25,6 +25,7 @@ from support.checks.student import Clock, Limits, Submission
 from support.local import local_context
 
 SUITES = Path(__file__).with_name("student_tests")
+GIVEN = "informed_search.py"
 CODE_FILES = ("search.py", "eight_puzzle.py")
 
 
@@ -56,9 +57,10 @@ def guide(folder: Path, suites: str = "fresh") -> str:
 
 def comparisons(folder: Path, suites: str, thorough: bool = True) -> Iterator[Comparison]:
     solution = {name: (ROOT / "solution" / name).read_text("utf-8") for name in CODE_FILES}
+    given = {GIVEN: (ROOT / "solution" / GIVEN).read_text("utf-8")}
     programs = cycle([*read_toml(SUITES / "code.toml").values(), solution])
     for name, files in read_toml(SUITES / f"{suites}.toml").items():
-        for path, text in (files | next(programs)).items():
+        for path, text in (given | files | next(programs)).items():
             (folder / name / path).parent.mkdir(parents=True, exist_ok=True)
             (folder / name / path).write_text(text, encoding="utf-8")
         yield _compare(folder / name, thorough)

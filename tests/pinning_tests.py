@@ -36,6 +36,7 @@ PINS = {
     "calls(astar) == list('SA')": "asks-again",
     "expanded(bfs, 'SA SB AG BC') <= 4": "most-reversed",
     "len(moved()) == 2": "refuses-with-same-board",
+    "all(e is not b for b in [EightPuzzle([1, 2, 3, 0, 4, 5, 6, 7, 8])] for e in b.applyOperators())": "refuses-with-same-board",
     "not any(each.illegal() for each in moved())": "refuses-with-illegal-state",
     "EightPuzzle([1] * 9).illegal()": "never-illegal",
     "sum(sorted(e.tiles) == CORNER != e.tiles for e in moved()) == 2": "refuses-with-marked-board",

@@ -98,7 +98,7 @@ class OwnCode:
             names = [name for name, kept in zip(names, real, strict=True) if kept]
         if "other-operators" in uses:
             made.reverse()
-            names = [f"slide {before[each.tiles.index(0)]}" for each in made]
+            names = [f"{before[each.tiles.index(0)]} to {before.index(0)}" for each in made]
         for number in range(4 - len(made)) if set(REFUSALS) & set(uses) else ():
             made.insert(0, self._refusal(board, uses, number))
             names.insert(0, f"off the edge {number}")

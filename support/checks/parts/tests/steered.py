@@ -127,6 +127,7 @@ class Steered(SearchProblem[int]):
 
     def _moves(self, state: Any) -> list[tuple[Any, float]]:
         if "asks-again" in self.uses:
+            self.problem.get_start_state()
             self.problem.heuristic(state)
             self.problem.is_goal_state(state)
             self.problem.get_successors(state)
