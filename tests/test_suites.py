@@ -117,7 +117,10 @@ def test_a_looping_mutant_is_caught_by_the_step_budget(tmp_path):
         ("pytest.exit('bye')", "calls pytest.exit()"),
         ("import ctypes; ctypes.string_at(0)", "ending the whole Python process"),
         ("bytearray(10**10)", "out of memory"),
-        ("import support.checks.parts.searches.named", "imports something that is not here"),
+        (
+            "from support.checks.parts.searches import named; named.PATHS",
+            "imports something that is not here",
+        ),
     ],
 )
 def test_one_bad_test_is_invalid_alone(accident, cause, tmp_path):
