@@ -4,7 +4,8 @@ Read in this order:
 
     repair.py            the plan: screen many edits on a few failing cases, confirm the survivors
     edits.py             the edits of a file, likeliest first, from the names in scope.py and
-                         the kinds in expressions, additions, statements, lines and lifetimes
+                         the kinds in expressions, reshaping, additions, statements, lines
+                         and lifetimes
     edited.py            the parent's handle on edited code
     tasks.py, rerun.py   the worker's side, within the bounds of steps.py and guard.py
 """

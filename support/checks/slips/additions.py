@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import ast
+from collections.abc import Iterator
 
-from support.checks.slips.expressions import INFINITY, Options, brackets
+from support.checks.slips.expressions import INFINITY, Options
+from support.checks.slips.reshaping import brackets
 from support.checks.slips.scope import (
     COMPREHENSIONS,
     CONTAINERS,
@@ -20,8 +22,8 @@ DEEP_COPY = '__import__("copy").deepcopy(%s)'
 FORMS: dict[tuple[str, ...], dict[str, float]] = {
     ("number",): {"%s + 1": 2.7, "%s - 1": 2.7, "abs(%s)": 2.7, "-%s": 3.2, "%s %% 2": 3.2},
     (*CONTAINERS, "ndarray"): {DEEP_COPY: 2.1, "len(%s)": 3, "list(%s)": 2.9, "set(%s)": 3.4},
-    SEQUENCES: {"%s[::-1]": 2.8, "%s[0]": 3, "%s[-1]": 3, "%s[1]": 3.4, "%s or None": 3.4},
-    ("list", "ndarray"): {"tuple(%s)": 3, "%s[1:]": 3.6, "%s[:-1]": 3.6, "sorted(%s)": 3.8},
+    SEQUENCES: {"%s[::-1]": 2.8, "%s[0]": 3, "%s[-1]": 3, "%s[1]": 3.4, "%s or None": 3.2},
+    ("list", "ndarray"): {"tuple(%s)": 3, "%s[1:]": 3.6, "%s[:-1]": 3.6, "%s or []": 3.2},
     MAPPINGS: {"%s.values()": 3.6},
 }
 LOOPED_OVER = {"%s.items()": 2, "enumerate(%s)": 2.2, "range(len(%s))": 2.4, "range(%s)": 2.4}
@@ -82,6 +84,7 @@ def _wrapped(scope: Scope, node: ast.expr) -> Options:
             if isinstance(node, ast.Name | ast.Attribute) and kind in (*CONTAINERS, "ndarray"):
                 yield 1.6, DEEP_COPY % text  # a second name, where a second value was meant
         case ast.Return() if not isinstance(node, ast.Tuple):
+            yield from ((3.6, column) for column in _columns(scope))
             yield from ((3, f"{text}, {name}") for name in scope.of_kind(MAPPINGS))
         case ast.Compare(left=one, comparators=[other]) | ast.BinOp(left=one, right=other):
             match other if node is one else one:  # do to this side what is done to that
@@ -93,6 +96,16 @@ def _wrapped(scope: Scope, node: ast.expr) -> Options:
         for item in scope.items:
             cost = 3.9 if kind else 5
             yield from ((cost, f"{text} + {form % item}"), (cost, f"{form % item} + {text}"))
+
+
+def _columns(scope: Scope) -> Iterator[str]:
+    """Yield one item of each pair that the student loops over somewhere."""
+    for node in scope.file.nodes:
+        match node:
+            case ast.For(target=ast.Tuple(), iter=pairs) | ast.comprehension(ast.Tuple(), pairs):
+                if all(map(scope.defines, names_in(pairs))):
+                    text = scope.file.source(pairs)
+                    yield from (f"[pair[{index}] for pair in {text}]" for index in (0, 1))
 
 
 def _with_a_term(scope: Scope, node: ast.expr) -> Options:
@@ -150,6 +163,8 @@ def _with_an_item(scope: Scope, node: ast.expr) -> Options:
 
 
 def _tests_of(scope: Scope, value: str) -> Options:
+    if scope.variables.get(value) == "number":
+        yield from ((3.4, f"0 <= {value} < {size}") for size in scope.file.sizes)
     yield from ((3.6, f"{value} != 0"), (4.2, f"{value} >= 0"), (4.2, f"{value} is not None"))
     for container in scope.of_kind(CONTAINERS):
         yield from ((3.9, f"{value} not in {container}"), (4.3, f"{value} in {container}"))
@@ -186,6 +201,6 @@ def _other_conditions(scope: Scope, node: ast.expr) -> Options:
                 compared = f"or {number} < {stored}" if absent else f"and {number} >= {stored}"
                 yield 4.2, f"{text} {compared}"
         case ast.Compare(left=index, ops=[ast.Lt() | ast.LtE()], comparators=[_]):
-            yield 3.2, f"0 <= {file.source(index)} and {text}"
+            yield 3.2, f"0 <= {file.source(index).replace('max(', 'min(')} and {text}"
         case ast.Compare(left=index, ops=[ast.Gt() | ast.GtE()], comparators=[_]):
             yield 3.2, f"{file.source(index).replace('max(', 'min(')} < 0 or {text}"

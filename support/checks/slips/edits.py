@@ -10,6 +10,7 @@ from itertools import chain, combinations, islice
 from support.checks.slips import lifetimes, lines
 from support.checks.slips.additions import additions
 from support.checks.slips.expressions import alternatives, mismatch
+from support.checks.slips.reshaping import reshapings
 from support.checks.slips.scope import FUNCTIONS, Edit, File, Observed, Scope
 from support.checks.slips.statements import missing_statements, rewordings
 
@@ -94,7 +95,9 @@ def _in_statement(scope: Scope, statement: ast.stmt) -> Iterator[Edit]:
     yield from _renamed(scope, statement)
     for node in _expressions(statement):
         (start, end), same = file.span(node), file.source(node)
-        for cost, text in chain(alternatives(scope, node), additions(scope, node)):
+        for cost, text in chain(
+            *(kind(scope, node) for kind in (alternatives, reshapings, additions))
+        ):
             if text != same and f"({text})" != same:
                 yield Edit(cost, file.name, start, end, f"({text})", node.lineno, reaches)
 

@@ -25,6 +25,7 @@ def rewordings(scope: Scope, node: ast.stmt) -> Options:
             yield 2.2, source(value)
             if isinstance(target, ast.Subscript):
                 table, key = source(target.value), source(target.slice)
+                yield 2.2, f"{table}[{source(value)}] = {key}"
                 yield 3.4, f"{table}.setdefault({key}, {source(value)})"
         case ast.Assign(targets=targets, value=value):
             yield from ((2, f"{source(target)} = {source(value)}") for target in targets)
@@ -76,8 +77,9 @@ def _skips(scope: Scope, within: ast.AST) -> Options:
 def _using_the_value(scope: Scope, value: ast.expr) -> Options:
     source = scope.file.source
     yield from ((2, f"return {source(value)}"), (3, f"if _found := {source(value)}: return _found"))
-    for name in scope.variables:
-        yield (2 if name in names_in(value) else 4.2), f"{name} = {source(value)}"
+    for name, kind in scope.variables.items():
+        fits = kind is not None and kind == scope.file.kind(value)
+        yield (2 if name in names_in(value) else 2.4 if fits else 4.2), f"{name} = {source(value)}"
     match value:
         case ast.Call(func=ast.Name(id="print"), args=arguments):
             yield 2, f"return {', '.join(map(source, arguments))}"
@@ -93,7 +95,7 @@ def missing_statements(scope: Scope) -> Options:
     yield from ((3.5, "break"), (3.7, "continue"))
     for name, kind in kinds.items():
         if kind == "number":
-            yield from ((3.5, f"{name} += 1"), (4.4, f"{name} = 0"))
+            yield from ((3.4, f"{name} += 1"), (3.6, f"{name} -= 1"), (4.4, f"{name} = 0"))
             for other in scope.of_kind(CONTAINERS):
                 yield 4.4, f"{name} = max({name}, len({other}))"
         if kind == "bool":

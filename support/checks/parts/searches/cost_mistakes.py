@@ -169,7 +169,9 @@ CHEAPEST_PATHS = (
         "again. With a heuristic that is not consistent, is a closed state really finished?",
         ("best",),
         lambda run: not run.case.consistent and owes_a_reopening(run),
-        lambda e: e.only_when(lambda case: not case.consistent, "best", "order"),
+        lambda e: (
+            e.sound_on_trees and e.only_when(lambda case: not case.consistent, "best", "order")
+        ),
     ),
     Mistake(
         "zero-cost-cycle",

@@ -103,6 +103,13 @@ class Evidence:
     def right_on_trees(self) -> bool:
         return least(self.tree_choices, self.priority)
 
+    @cached_property
+    def sound_on_trees(self) -> bool:
+        """Whether all is well until a state can be reached twice."""
+        searching = {"answer", "best", *STEP_RULES}
+        solvable = (run for run in self.on_trees if run.case.solvable)
+        return self.searches and not any(searching & self.judged[run].keys() for run in solvable)
+
     @property
     def misorders(self) -> bool:
         return self.searches and not self.right_on_trees
@@ -129,7 +136,8 @@ class Evidence:
     def keeps_first_priority(self, improve_g: bool) -> bool:
         """Say whether a state always waits under the f that it first got."""
         pairs = [pair for run in self.solved for pair in choices(run, improve_g)]
-        return bool(pairs) and least(pairs, self.priority)
+        lost = any(run.case.solvable for run in self.breaking("answer") if run in self.ordinary)
+        return self.sound_on_trees and not lost and least(pairs, self.priority)
 
     def parents_are(self, *policies: str) -> bool:
         """Say whether each path always follows one policy on which parent a state keeps."""

@@ -70,7 +70,10 @@ def grade_search(
     )
     verdicts = [explainer.verdict(check, charged[check]) for check in checks]
     if may_be_another and (rival := rival_of(evidence)):
-        return as_rival(rival, algorithm, verdicts, verdicts[checks.index(charges.owners["order"])])
+        on_order = verdicts[checks.index(charges.owners["order"])]
+        verdicts = as_rival(rival, algorithm, verdicts, on_order)
+        if context.explaining:  # it is never a slip, though an edit that leads to it must be caught
+            return [replace(verdict, probes=()) for verdict in verdicts]
     return verdicts
 
 

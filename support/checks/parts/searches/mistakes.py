@@ -75,8 +75,11 @@ def without_a_path(id: str, hint: str, test: Callable[[Run], Any]) -> Mistake:
     """A mistake that shows only when no goal can be reached."""
 
     def proven_by(evidence: Evidence) -> bool:
-        crashes = any(stopped_by(run, "error") and run.case.solvable for run in evidence.ordinary)
-        return evidence.searches and not crashes
+        wrong = set(evidence.breaking("answer"))
+        always = all(run in wrong for run in evidence.ordinary if not run.case.solvable)
+        solvable = (run for run in evidence.ordinary if run in wrong and run.case.solvable)
+        elsewhere = any(stopped_by(run, "error") or test(run) for run in solvable)
+        return evidence.searches and always and not elsewhere
 
     return Mistake(id, hint, ANSWER, lambda run: not run.case.solvable and test(run), proven_by)
 
@@ -169,7 +172,7 @@ RETURNING = (
     ),
     Mistake(
         "start-is-goal",
-        "Your search misses that the start is already a goal. Is the start ever tested, and what "
+        "Your search goes wrong when the start is already a goal. Is the start tested, and what "
         "is the path when no move is needed?",
         SEARCHING,
         lambda run: run.case.start in run.case.goals,
@@ -209,8 +212,8 @@ def circles_for_ever(evidence: Evidence) -> bool:
 REPEATING = (
     Mistake(
         "start-not-marked",
-        "The start is the only state that you come back to. Every other state gets marked as seen: "
-        "when does the start?",
+        "The start is the only state that you come back to. How do you tell that a state has been "
+        "seen, and why does that not work for the start?",
         ("repeat", "answer"),
         lambda run: run.expansions.count(run.case.start) > 1,
         lambda e: repeated_states(e) and all(repeated_states(e)),
@@ -309,7 +312,8 @@ SCALE_AND_FIGURES = (
         "length-without-path",
         "Your path_length is right whenever there is a path. What is it to be without one?",
         ("path_length",),
-        proven_by=lambda e: e.solved and e.only_when(lambda case: not case.solvable, "path_length"),
+        lambda run: isinstance(run.stats.get("path_length"), float),
+        lambda e: e.solved and e.only_when(lambda case: not case.solvable, "path_length"),
     ),
     Mistake(
         "counts-generated",

@@ -44,7 +44,7 @@ def rival_of(evidence: Evidence) -> Rival | None:
 def as_rival(
     rival: Rival, algorithm: Algorithm, verdicts: list[Verdict], on_order: Verdict
 ) -> list[Verdict]:
-    """Scale down what was passed. No probes are left, since another algorithm is never a slip."""
+    """Scale down what was passed, and say why."""
     related = rival.by_priority and not algorithm.stack and algorithm.measure != "steps"
     share = OTHER_PRIORITY if related else OTHER_KIND
     heading = paragraph(
@@ -56,8 +56,7 @@ def as_rival(
         text=f"{heading}\n\n{on_order.text}",
         diagnosis=on_order.diagnosis or ANOTHER_ALGORITHM,
     )
-    scaled = (
+    return [
         replace(told, credit=share) if v.credit >= 1 else told if v.text == on_order.text else v
         for v in verdicts
-    )
-    return [replace(verdict, probes=()) for verdict in scaled]
+    ]
