@@ -23,7 +23,7 @@ from support.checks.slips import locate_slips
 from support.checks.student import Clock, Limits, Submission
 
 SETS = Path(__file__).with_name("slip_sets")
-REPORTED = "fresh"
+REPORTED = "fresh"  # the others were tuned on
 
 
 @dataclass(frozen=True)

@@ -176,7 +176,24 @@ def test_passing_code_starts_nothing():
     assert locate_slips(staff_part("bfs"), None, [Verdict(), None], 1) == [Verdict(), None]
 
 
-def test_most_edits_compile_and_each_differs():
+@pytest.mark.parametrize(
+    "source",
+    [
+        "def f(a):\n" + "".join(f"    b{n} = a + {n}\n" for n in range(4000)),
+        "def f(a):\n    return [" + "a, " * 3000 + "]\n",
+        "".join(
+            f"def f{k}(a):\n" + "".join(f"    b{n} = a + {n}\n" for n in range(500))
+            for k in range(9)
+        ),
+    ],
+    ids=["function", "statement", "file"],
+)
+def test_the_edits_of_something_monstrous_stay_small(source):
+    edits = edits_of("a.py", source)
+    assert len(edits) <= 100_000 and sum(len(edit.text) for edit in edits) < 40_000_000
+
+
+def test_most_edits_compile():
     source = solution("search.py").replace("start", "d\xe9part")
     edits = edits_of("search.py", source)[::97]
     compiling = 0

@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 from collections import Counter
 from collections.abc import Collection, Iterator
-from itertools import chain, combinations, islice
+from itertools import chain, combinations
 
 from support.checks.slips import lifetimes, lines
 from support.checks.slips.additions import additions
@@ -16,8 +16,9 @@ from support.checks.slips.statements import missing_statements, rewordings
 
 __all__ = ["Edit", "Observed", "edits_of"]
 
-LARGEST_FILE = 100_000  # characters
-MOST_EDITS = 150_000
+# In characters. These keep a monstrous file from using up the time or memory of the grade.
+LARGEST_FILE, LARGEST_FUNCTION, LARGEST_STATEMENT = 100_000, 12_000, 1_500
+ROOM, ROOM_PER_EDIT = 40_000_000, 400  # for one file, and for an edit besides its text
 # What comes off the cost of an edit on a line that...
 RAISED, IDLE = (
     0.6,
@@ -42,7 +43,10 @@ def edits_of(
     }
     idle |= {line for where, line in file.observed.heavy if where == name}
     best: dict[tuple[int, int, str], Edit] = {}
-    for edit in islice(_all_edits(file, ran), MOST_EDITS):
+    room = ROOM
+    for edit in _all_edits(file, ran):
+        if (room := room - ROOM_PER_EDIT - len(edit.text)) < 0:
+            break
         if not edit.adds_line and (edit.line in raised_at or edit.line in idle):
             discount = RAISED * (edit.line in raised_at) + IDLE * (edit.line in idle)
             edit = edit._replace(cost=edit.cost - discount)
@@ -55,7 +59,11 @@ def edits_of(
 def _all_edits(file: File, ran: set[int]) -> Iterator[Edit]:
     used = set[str]()  # the names and attributes that the lines that ran mention
     for node in file.nodes:
-        if isinstance(node, FUNCTIONS) and not _is_unwritten(node):
+        if (
+            isinstance(node, FUNCTIONS)
+            and not _is_unwritten(node)
+            and _is_of_usual_size(file, node)
+        ):
             scope = Scope(file, node)
             if ran & {each.lineno for each in scope.nodes if isinstance(each, ast.stmt)}:
                 used |= {getattr(n, "id", None) or getattr(n, "attr", "") for n in scope.nodes}
@@ -88,6 +96,8 @@ def _in_function(scope: Scope, ran: set[int]) -> Iterator[Edit]:
 
 def _in_statement(scope: Scope, statement: ast.stmt) -> Iterator[Edit]:
     file, reaches = scope.file, _first_lines(statement)
+    if file.starts[reaches[-1]] - file.starts[reaches[0] - 1] > LARGEST_STATEMENT:
+        return
     if not hasattr(statement, "body"):
         start, end = file.span(statement)
         for cost, text in rewordings(scope, statement):
@@ -137,6 +147,11 @@ def _first_lines(statement: ast.stmt) -> tuple[int, ...]:
     body = getattr(statement, "body", None)
     last = body[0].lineno - 1 if body else statement.end_lineno or 0
     return tuple(range(statement.lineno, max(last, statement.lineno) + 1))
+
+
+def _is_of_usual_size(file: File, function: ast.AST) -> bool:
+    start, end = file.span(function)
+    return end - start <= LARGEST_FUNCTION
 
 
 def _has_no_effect(node: ast.Expr) -> bool:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from support.checks.slips.expressions import Options
 from support.checks.slips.scope import Edit, File, Scope, names_in
 
+FARTHEST = 40  # lines by which a statement is moved
 SIMPLE = (ast.Assign, ast.AugAssign, ast.AnnAssign, ast.Expr, ast.Return, ast.Break, ast.Continue)
 
 
@@ -27,20 +28,19 @@ class Gap(NamedTuple):
     after: int  # the line before it
     indent: str
     reaches: tuple[int, ...]
-    block: list[ast.stmt]
-    position: int  # in the block
+    neighbours: list[set[str]]  # the names in the statement on either side of it
 
 
 def gaps(scope: Scope) -> list[Gap]:
     found, file = [], scope.file
     for block in _blocks(scope):
-        indent = indent_of(file, block[0])
+        indent, names = indent_of(file, block[0]), [set(names_in(node)) for node in block]
         for index, node in enumerate(block):
             if not index and not isinstance(getattr(node, "value", None), ast.Constant):
-                found.append(Gap(node.lineno - 1, indent, (node.lineno,), block, 0))
+                found.append(Gap(node.lineno - 1, indent, (node.lineno,), names[:1]))
             if not isinstance(node, ast.Return | ast.Break | ast.Continue | ast.Raise):
                 end = node.end_lineno or node.lineno
-                found.append(Gap(end, indent, _near(file, node), block, index + 1))
+                found.append(Gap(end, indent, _near(file, node), names[index : index + 2]))
     return found
 
 
@@ -87,6 +87,8 @@ def _moves_of(
     end_line = last.end_lineno or last.lineno
     start, end = file.starts[first.lineno - 1], file.starts[end_line]
     for gap in places:
+        if not first.lineno - FARTHEST <= gap.after <= end_line + FARTHEST:
+            continue
         if first.lineno <= gap.after <= end_line and len(gap.indent) >= first.col_offset:
             continue
         at, text = file.starts[gap.after], reindented(file, first, last, gap.indent)
@@ -115,8 +117,7 @@ def insertions(scope: Scope, places: list[Gap], statements: Options) -> Iterator
             if gap.after < ready or (text.startswith(("global", "nonlocal")) and gap != places[0]):
                 continue
             # A line is likeliest to be missing beside those that use the same names.
-            neighbours = gap.block[max(gap.position - 1, 0) : gap.position + 1]
-            shared = sum(bool(words & set(names_in(each))) for each in neighbours)
+            shared = sum(not words.isdisjoint(names) for names in gap.neighbours)
             lines = "".join(f"{gap.indent}{line}\n" for line in text.splitlines())
             at, line = file.starts[gap.after], _last_code_line(file, gap.after)
             # The change takes in the line end before it, so that it lies within its function.

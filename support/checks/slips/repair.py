@@ -27,7 +27,8 @@ FOR_OTHER_LINES = 1_500_000  # once there is a repair
 FOR_PARTIAL_REPAIRS = 5_000_000  # once there is none
 BATCH, FEW = 200, 20  # edits that are screened together, and that meet every case together
 MOST_MISTAKES, MOST_PLACES = 4, 3
-SLOWER = 5
+MOST_EDITS = 100_000
+SLOWER = 5  # a case that may take this many times the steps of the quickest is not screened on
 AS_SMALL = 0.3  # an edit that costs this much more than the best one is named as well
 LARGEST_PARTIAL = 3.5  # the cost above which an edit that mends only some checks may be a fluke
 NO_EDIT = Edit(0, "", 0, 0, "", 0, ())
@@ -155,6 +156,8 @@ class Repairer:
         )
         edits = []
         for file in files:
+            if len(edits) > MOST_EDITS or self.context.clock.expired:
+                break
             # The worker named this file, so it has to be shown to be one of the student's.
             folder = self.context.submission.folder.resolve()
             if (path := (folder / self._as_uploaded(file)).resolve()).is_relative_to(folder):

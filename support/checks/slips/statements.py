@@ -55,7 +55,8 @@ def _empty_handed(scope: Scope) -> Options:
     source = scope.file.source
     for node in scope.nodes:
         if isinstance(node, ast.Return):
-            for item in map(source, getattr(node.value, "elts", getattr(node.value, "args", ()))):
+            items = getattr(node.value, "elts", getattr(node.value, "args", []))
+            for item in map(source, items[:4]):
                 without = source(node).replace(f"len({item})", "0")
                 yield from ((3.4, without.replace(item, no, 1)) for no in ("None", "[]"))
     yield from ((3.3, f"return None, {name}") for name in scope.of_kind(MAPPINGS))
