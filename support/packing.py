@@ -10,6 +10,7 @@ from contextlib import closing
 from pathlib import Path, PurePosixPath
 from typing import Any
 
+from support.checking import judged
 from support.checks.part import Context
 from support.checks.uploads.choosing import MAX_DOCUMENT_BYTES
 from support.checks.uploads.finding import find_files
@@ -50,6 +51,7 @@ def make_zip(course: Course, context: Context, options: Namespace) -> int:
         layout = find_files(upload, handout_of(course))
     warnings = [f"{item.path} is too large, and is not in the zip." for item in too_large[:10]]
     warnings += [*layout.shown_notes(), *layout.absent.values()]
+    warnings += _unanswered(course, context)
     for warning in dict.fromkeys(
         [*differences(context, course), *map("Warning: {}".format, warnings)]
     ):
@@ -59,6 +61,13 @@ def make_zip(course: Course, context: Context, options: Namespace) -> int:
     else:
         print(f"Wrote {NAME}, and found every graded file in it. Upload it to {course.submit_to}.")
     return int(bool(layout.absent))
+
+
+def _unanswered(course: Course, context: Context) -> list[str]:
+    """Say what is lacking in the parts that staff mark, since no score will point it out."""
+    parts = (name for name in course.points if course.part(name).marked_by_staff)
+    verdicts = (verdict for name in parts for verdict in judged(course, context, name))
+    return [verdict.text for verdict in verdicts if verdict and verdict.credit < 1]
 
 
 def their_files(folder: Path) -> list[Path]:

@@ -599,6 +599,11 @@ def test_the_local_check_reports_a_fault_of_form_without_points(tmp_path):
     assert set(entries) == {"form", *traces.SEARCHES, *counterexamples.STRATEGIES}
 
 
+def test_the_local_check_asks_for_a_missing_witness(tmp_path):
+    entries = graded(tmp_path, "table_admissible = 'h1 yes h2 no h3 yes'\n", seed=None)
+    assert "your no for h2 needs a witness" in told(entries["form"])[2]
+
+
 # python lab.py questions
 
 

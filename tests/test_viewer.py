@@ -168,6 +168,14 @@ def test_the_located_line_is_marked_unless_the_course_hides_it(watch, page):
     assert page.locator(".located:visible").count() == 0 and "one change" not in page.content()
 
 
+def test_the_line_of_another_fault_is_not_given_for_this_one(watch, page):
+    falsy = "(parent := parents[path[-1]]) is not None:", "(parent := parents[path[-1]]):"
+    rounded_twice = "new_g = g + cost", "new_g = int(g) + int(cost)"
+    said = watch("last", check="astar", search=search(falsy, rounded_twice), slips="")
+    assert "With one change" in said and "rounded" in text(page, ".hint")
+    assert page.locator(".located:visible").count() == 0
+
+
 @pytest.mark.parametrize(
     "code", [EARLY_GOAL, NEVER_REOPENS, GREEDY], ids=["early-goal", "never-reopens", "greedy"]
 )

@@ -47,7 +47,8 @@ def debug(course: Course, context: Context, options: Namespace) -> int:
     else:
         why = f'"{failure.name}" failed on no one case' if failure else "no failure is on record"
         raise ValueError(f"there is nothing to run: {why}. Run python lab.py check")
-    print(f'Running the case on which "{title}" failed.\n')
+    print(f'Running the case on which "{title}" failed.')
+    print("To stop in your code, put breakpoint() there, or start this from a debugger.\n")
     if (seen := _run(context.submission, file, task, inputs)) is None:
         return 1
     if algorithm:

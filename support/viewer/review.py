@@ -52,8 +52,7 @@ class Reviewer:
         verdict = failing[0].verdict
         causes = (e.verdict for e in entries if f'{SAME_CAUSE} "{e.title}"' in verdict.text)
         titles, message = [entry.title for entry in failing], next(causes, verdict).text
-        slip = next(filter(None, (entry.verdict.slip for entry in failing)), None)
-        if not slip:
+        if not (slip := verdict.slip):  # that of another check is about another fault
             return Review(titles, verdict.hint, message)
         # A slip is named at the top of the first check that it mends.
         naming = next(entry.verdict.text for entry in entries if entry.verdict.slip == slip)

@@ -60,9 +60,9 @@ PART = Part(
     file=FILE,
     checks=(*(question.check for question in QUESTIONS), FORM),
     grade=grade,
-    local_note="In questions, only the traces of searches and the counterexamples are judged here, "
-    "and they share all of the part's points. The grader shares those points among all the "
-    "answers, and requires STUDENT to be the address of a submitter.",
+    local_note="In questions, only the traces of searches and the counterexamples are judged and "
+    "counted here. The grader marks the other answers too, and requires STUDENT to be the address "
+    "of a submitter.",
     commands=(Command("questions", "show your own questions", show, add_options),),
     mistakes=MISTAKES,
 )

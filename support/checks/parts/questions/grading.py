@@ -98,7 +98,15 @@ def _judge_one(
         return unanswered
     except Unreadable as why:
         return Verdict(0, paragraph(f"We cannot read {name}: {why}."), "answer-unreadable")
-    return key(question, variant, answer) if key else None
+    return key(question, variant, answer) if key else _without_witness(name, answer)
+
+
+def _without_witness(name: str, answer: Any) -> Verdict | None:
+    """A bare "no" can be read, but would lose points that its form alone can save."""
+    claims = answer.items() if isinstance(answer, dict) else ()
+    bare = [subject for subject, claim in claims if claim == reading.Claim(False)]
+    text = f"In {name}, your no for {' and '.join(bare)} needs a witness."
+    return Verdict(0, text, "witness-wrong") if bare else None
 
 
 def _fetch(context: Context, question: Question) -> Outcome:

@@ -134,7 +134,8 @@ def _claim(subject: str, text: str, states: Collection[str], ends: int) -> Claim
     witness = re.findall("|".join(states), named)
     if "".join(witness) != named:
         raise Unreadable(
-            f"{_quoted(text.strip())} for {subject} is neither a yes nor a no with a witness. "
+            f"{_quoted(text.strip())} for {subject} is neither a yes nor a no with a witness: "
+            f"{_quoted(re.sub('|'.join(states), '', named))} is no state. "
             f"The states are {' '.join(states)}"
         )
     if witness and len(witness) != ends:
