@@ -12,9 +12,12 @@ from pathlib import Path
 from typing import Any
 
 from support import checking
+from support.checking import check
 from support.checks.part import Command, Context
 from support.course import SETTINGS, Course
 from support.local import local_context
+
+__all__ = ["check", "local_context", "main"]
 
 
 def main(folder: Path, argv: Sequence[str] | None = None) -> int:

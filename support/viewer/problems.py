@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from importlib import import_module
 from pathlib import Path
 
 from support.checks.parts.searches import own_cases
@@ -14,7 +15,11 @@ from support.roads import romania
 
 
 def algorithms(course: Course) -> dict[str, Algorithm]:
-    return {each.label: each for part in course.parts() for each in getattr(part, "algorithms", ())}
+    found: list[Algorithm] = []
+    for name, module in course.modules.items():
+        declared = getattr(course.part(name), "algorithms", ())
+        found += declared or getattr(import_module(module), "ALGORITHMS", ())  # a plain module's
+    return {each.label: each for each in found}
 
 
 def find(name: str, course: Course) -> Case:

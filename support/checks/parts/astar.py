@@ -35,3 +35,4 @@ CHECKS = (
 MISTAKES = mistakes.with_common(*priorities(1), *CHEAPEST_PATHS)
 
 PART = search_part("astar", ASTAR, CHECKS, MISTAKES)
+grade, ALGORITHMS = PART.grade, PART.algorithms  # their released names

@@ -32,3 +32,4 @@ MISTAKES = mistakes.with_common(
 )
 
 PART = search_part("bfs", BFS, CHECKS, MISTAKES)
+grade, ALGORITHMS = PART.grade, PART.algorithms  # their released names

@@ -26,3 +26,4 @@ CHECKS = (
 MISTAKES = mistakes.with_common(mistakes.wrong_end(replay.breadth_first, "breadth-first", "newest"))
 
 PART = search_part("dfs", DFS, CHECKS, MISTAKES)
+grade, ALGORITHMS = PART.grade, PART.algorithms  # their released names

@@ -154,7 +154,7 @@ class Repairer:
             list(dict.fromkeys(re.findall(r'"(\w{3,})"', reports))),
             [line for each in seen for line in each.heavy],
         )
-        edits = []
+        edits: list[Edit] = []
         for file in files:
             if len(edits) > MOST_EDITS or self.context.clock.expired:
                 break

@@ -70,7 +70,7 @@ def grade_search(
     )
     verdicts = [explainer.verdict(check, charged[check]) for check in checks]
     if may_be_another and (rival := rival_of(evidence)):
-        on_order = verdicts[checks.index(charges.owners["order"])]
+        on_order = verdicts[checks.index(charges.owners.get("order", checks[0]))]
         verdicts = as_rival(rival, algorithm, verdicts, on_order)
         if context.explaining:  # it is never a slip, though an edit that leads to it must be caught
             return [replace(verdict, probes=()) for verdict in verdicts]
@@ -171,3 +171,10 @@ def _cause(failure: Failure) -> str:
         return run.trouble.kind + run.trouble.where
     names = {str(state) for state in run.case.edges}
     return " ".join(w for w in re.findall(r"[A-Za-z_]\w*", fault.text) if w not in names)
+
+
+def __getattr__(name: str) -> str:
+    """Give LOCAL_NOTE under its released name, which names a site that a course may not use."""
+    if not name.startswith("ONLY_GRADE"):
+        raise AttributeError(name)
+    return LOCAL_NOTE
