@@ -115,6 +115,7 @@ def test_a_slip_in_a_helper_file(tmp_path):
     ("part", "file", "old", "new"),
     [
         ("astar", "search.py", "new_g = g + cost", "new_g = g = g + cost"),
+        ("astar", "search.py", "new_g = g + cost", "new_g = g - cost"),  # which is no DFS
         ("astar", "search.py", "new_g = g + cost", "g += cost; new_g = g"),
         ("puzzle", "eight_puzzle.py", "moved = list(tiles)", "moved = tiles"),
         ("puzzle", "eight_puzzle.py", '"left": (0, -1)', '"left": (0, 1)'),

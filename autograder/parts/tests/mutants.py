@@ -82,13 +82,26 @@ def samples(settings: Settings) -> list[Sample]:
         except ValueError as error:
             raise StaffError(f"the mutant {mutant.name}: {error}") from None
     faulty = every_mutant(settings)
-    offered = [Sample(each.name, each.parts, _files(each)) for each in CORRECT if each.parts]
+    offered = [sample for each in CORRECT for sample in _correct_samples(each)]
     offered += [
         Sample(each.name, each.parts, _files(each), True, each.diagnosis, each.telltales())
         for each in faulty
     ]
     tests = {f"test_{each.name.replace('-', '_')}.py": each.test for each in faulty if each.test}
     return [*offered, Sample("the mutants' own tests", (), tests)] if tests else offered
+
+
+def _correct_samples(each: Implementation) -> list[Sample]:
+    """One that builds on others may give each of its parts another text of the same file."""
+    by_text: dict[tuple[str, str], tuple[str, ...]] = {}
+    for part in each.parts:
+        key = FILES[part], each.source(part)
+        by_text[key] = (*by_text.get(key, ()), part)
+    suffix = " in {}" if len(by_text) > 1 else ""
+    return [
+        Sample(each.name + suffix.format(", ".join(parts)), parts, {file: text})
+        for (file, text), parts in by_text.items()
+    ]
 
 
 def _files(implementation: Implementation) -> dict[str, str]:

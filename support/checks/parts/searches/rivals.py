@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from support.checks.parts.searches import replay
 from support.checks.parts.searches.case import Case
-from support.checks.parts.searches.evidence import Evidence
+from support.checks.parts.searches.evidence import Evidence, Priority, least
 from support.checks.parts.searches.run import Algorithm
 from support.checks.report import paragraph
 from support.checks.verdict import Verdict
@@ -31,12 +31,20 @@ RIVALS = (
     Rival("a greedy search", lambda case: replay.LeastFirst(case, lambda g, h: h, "")),
     Rival("an A*", replay.a_star),
 )
+# With these the newest state always goes first, as in a DFS. But a DFS takes no notice of costs.
+WRONG_SIGNS: tuple[Priority, ...] = (
+    lambda node: node.h - node.g,
+    lambda node: -node.h - node.g,
+    lambda node: -node.g,
+)
 
 
 def rival_of(evidence: Evidence) -> Rival | None:
     """Return the algorithm whose order it keeps on every tree, if that is not the right one."""
     out_of_turn = set(evidence.breaking("order")) & set(evidence.on_trees)
     if not out_of_turn or any(run.repeats for run in evidence.on_trees):
+        return None
+    if any(least(evidence.tree_choices, priority) for priority in WRONG_SIGNS):
         return None
     return next((rival for rival in RIVALS if evidence.steps_like(rival.replay)), None)
 
