@@ -22,7 +22,7 @@ from support.checks.source import read_source
 from support.checks.trouble import printable
 from support.checks.verdict import Place, Probe, Slip, Verdict
 
-BUDGET = 40_000_000  # steps, as edited.py counts them
+BUDGET = 34_000_000  # steps, as edited.py counts them
 FOR_OTHER_LINES = 1_500_000  # once there is a repair
 FOR_PARTIAL_REPAIRS = 5_000_000  # once there is none
 BATCH, FEW = 200, 20  # edits that are screened together, and that meet every case together
