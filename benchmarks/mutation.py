@@ -13,10 +13,11 @@ from pathlib import Path
 
 from cosmic_ray import plugins
 from cosmic_ray.mutating import mutate_code
+from msgspec.structs import replace
 from tqdm import tqdm
 
 from autograder import ROOT
-from autograder.course.config import load_config
+from autograder.course.config import Slips, load_config
 from autograder.grading import grade
 
 # Only the parts that must notice. The table would flag any change in a count, right or wrong.
@@ -33,12 +34,13 @@ def mutants(source: str) -> Iterator[str]:
 
 
 def survives(file: str, mutant: str) -> bool:
+    config = replace(load_config(), slips=Slips(keep=0, show_line=False))  # which only take time
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, file).write_text(mutant, encoding="utf-8")
         return all(
             entry.passed
             for part in PARTS[file]
-            for entry in grade(Path(folder), load_config(), [part]).entries
+            for entry in grade(Path(folder), config, [part]).entries
         )
 
 
