@@ -43,6 +43,7 @@ class EditedCode(StudentCode):
 
     edit: Edit | None = None
     steps_used = 0
+    step_limit = float("inf")  # past which `screen` gives up on code that keeps hanging
 
     def stream(
         self, task: Task, inputs: Sequence[Any], scales: Sequence[float], apart: bool
@@ -95,8 +96,6 @@ class EditedCode(StudentCode):
             if self.steps_used > self.step_limit:
                 break
         return passed + [set()] * (len(trials) - len(passed))
-
-    step_limit = float("inf")  # past which `screen` gives up on code that keeps hanging
 
     def _passed(self, trial: Trial, record: dict[str, Any]) -> set[Probe]:
         self.steps_used += STEPS_TO_COMPILE + max(0, record["steps"])
