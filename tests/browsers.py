@@ -2,14 +2,8 @@
 
 import shutil
 
-CHROMIUM_FLAGS = [
-    "--disable-gpu",
-    "--disable-quic",
-    "--no-first-run",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-]
+from benchmarks.feedback import QUIET
+
 FIREFOX_PREFERENCES = {
     "network.dns.disabled": True,
     "network.captive-portal-service.enabled": False,
@@ -23,7 +17,7 @@ def installed(name):
 
 def launch(playwright, name):
     if name == "chromium":
-        return playwright.chromium.launch(executable_path=installed(name), args=CHROMIUM_FLAGS)
+        return playwright.chromium.launch(executable_path=installed(name), args=QUIET)
     # This channel speaks WebDriver BiDi to an ordinary Firefox, not to Playwright's own build.
     return playwright.firefox.launch(
         channel="moz-firefox",

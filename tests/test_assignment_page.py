@@ -3,9 +3,8 @@
 import re
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
-import browsers
 from autograder.course.config import part_names
 from autograder.release import contents
 from courses import course
@@ -27,15 +26,6 @@ OVERFLOW = "document.documentElement.scrollWidth - document.documentElement.clie
 @pytest.fixture(scope="module")
 def handout(tmp_path_factory):
     return contents.handout(course(tmp_path_factory.mktemp("course"), TEXT, {"intro.md": INTRO}))
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not browsers.installed("chromium"):
-        pytest.skip("needs chromium, which .ci/run installs")
-    with sync_playwright() as playwright:
-        yield (browser := browsers.launch(playwright, "chromium"))
-        browser.close()
 
 
 @pytest.fixture

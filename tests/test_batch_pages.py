@@ -5,9 +5,8 @@ import re
 import zipfile
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
-import browsers
 from batch_toolkit import RAISES, SEARCH, UNWRITTEN, batch, words
 from toolkit import write
 
@@ -52,15 +51,6 @@ def run(tmp_path_factory):
     folder = tmp_path_factory.mktemp("pages")
     write(folder / "class", CLASS)
     return batch(folder, "class", edits=[ON_MOODLE])
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not browsers.installed("chromium"):
-        pytest.skip("needs chromium, which .ci/run installs")
-    with sync_playwright() as playwright:
-        yield (browser := browsers.launch(playwright, "chromium"))
-        browser.close()
 
 
 @pytest.fixture
