@@ -36,6 +36,6 @@ def _cases(check: SearchCheck, seeds: tuple[str, ...]) -> list[Case]:
     cases = [*check.named, *(case.mirrored() for case in branching)]
     for seed in seeds:
         for family, count in check.random:
-            rng = Random(f"{seed} {check.title} {family.__name__}")
+            rng = Random(f"{seed} {check.id} {family.__name__}")
             cases += [replace(family(rng), is_random=True) for _ in range(count)]
     return cases
