@@ -12,15 +12,9 @@ from pathlib import Path
 from autograder import StaffError
 from autograder.batch.command import add_options as add_batch_options
 from autograder.batch.command import batch
-from autograder.course.config import (
-    DEFAULT,
-    FILE_NAME,
-    STOCK_SEED,
-    Config,
-    load_config,
-    no_such_part,
-    read_toml,
-)
+from autograder.course.config import DEFAULT, FILE_NAME, STOCK_SEED, Config, read_toml
+from autograder.course.loading import load_config
+from autograder.course.parts import no_such_part
 from autograder.version import __version__
 
 
@@ -135,8 +129,10 @@ def grade(options: argparse.Namespace, config: Config) -> int:
     """Grade one submission."""
     from autograder import grading
     from autograder.grading import results
+    from autograder.grading.rounds import Result
     from autograder.sandbox import missing_notice
-    from support.checks.report import show_entries, show_total
+    from support.checks.files import refuse_to_replace
+    from support.checks.grading.report import show_entries, show_total
 
     names = (name.strip().lower() for name in (options.only or "").split(","))
     only = list(dict.fromkeys(filter(None, names)))
@@ -146,10 +142,10 @@ def grade(options: argparse.Namespace, config: Config) -> int:
     if not options.path.exists():
         raise StaffError(f"{options.path} does not exist")
     if options.json:
-        results.refuse_to_replace(options.json, options.force)
+        refuse_to_replace(options.json, results.SIGNATURE, "searchlab", options.force)
         options.json.parent.mkdir(parents=True, exist_ok=True)
 
-    def save(result: grading.Result) -> None:
+    def save(result: Result) -> None:
         if options.json:
             results.write_json(options.json, results.to_gradescope(result))
 

@@ -9,7 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from autograder import StaffError
-from support.files import write_atomically
+from support.checks.files import write_atomically
 
 NAMED = 10  # files in one refusal
 

@@ -10,10 +10,12 @@ from functools import partial
 from pathlib import Path
 
 from autograder import ROOT
-from autograder.course.config import load_config
+from autograder.course.loading import load_config
+from autograder.course.named import Files, write_files
+from autograder.course.sources import read_folder
+from autograder.course.stencil import stencil
 from autograder.parts.tests.implementations import CORRECT, FAULTY
-from autograder.release import Files, contents
-from autograder.release.building import write_files
+from autograder.release import contents
 from benchmarks.classes import batch
 from benchmarks.feedback import shrinking, viewer
 from benchmarks.guide import guide
@@ -31,8 +33,8 @@ GRADE = [*SEARCHLAB, "grade", str(ROOT / "solution")]
 
 
 def solved() -> Files:
-    solution = contents.read_folder(ROOT / "solution")
-    return {name: solution[name] for name in contents.stencil(load_config().enabled)}
+    solution = read_folder(ROOT / "solution")
+    return {name: solution[name] for name in stencil(load_config().enabled)}
 
 
 def suite(folder: Path) -> str:
@@ -48,7 +50,7 @@ def suite(folder: Path) -> str:
         raise AssertionError("the two ways disagree")
     return (
         f"{len(every)} implementations, same verdicts: {usual / ours:.1f}x faster than a pytest "
-        f"for each ({ours:.2f} s, {usual:.1f} s). Target: 10x."
+        f"for each ({ours:.2f} s, {usual:.1f} s)."
     )
 
 
@@ -59,7 +61,7 @@ def grade(folder: Path) -> str:
         lambda: [run(pytest, folder) for _ in range(36)], partial(run, GRADE), repeat=5
     )
     times = f"{ours:.2f} s, {usual:.1f} s"
-    return f"{usual / ours:.1f}x faster than 36 pytest runs ({times}). Target: 10x."
+    return f"{usual / ours:.1f}x faster than 36 pytest runs ({times})."
 
 
 def check(folder: Path) -> str:
@@ -69,13 +71,13 @@ def check(folder: Path) -> str:
     cases = sum(len(each.cases([""])) for part in (bfs, dfs, astar) for each in part.CHECKS)
     return (
         f"{cases} cases in {ours / bare:.1f}x the time of `python -c pass` "
-        f"({ours * 1000:.0f} ms, {bare * 1000:.1f} ms). Target: 12x."
+        f"({ours * 1000:.0f} ms, {bare * 1000:.1f} ms)."
     )
 
 
 def memory(folder: Path) -> str:
     peak = max(watched(GRADE, every=0.005)[1] for _ in range(3))
-    return f"{peak:.0f} MB at the peak of a grade, all processes. Target: 150 MB."
+    return f"{peak:.0f} MB at the peak of a grade, all processes."
 
 
 def judging(folder: Path) -> str:
@@ -97,7 +99,7 @@ def judging(folder: Path) -> str:
     for algorithm in (bfs.BFS, dfs.DFS, astar.ASTAR):
         short, long = seconds(*(judge_a_record(algorithm, n) for n in (2_000, 20_000)), repeat=15)
         ratios.append(f"{algorithm.name} {long / short:.1f}x")
-    return f"20,000 expansions against 2,000: {', '.join(ratios)}. Target: 12x."
+    return f"20,000 expansions against 2,000: {', '.join(ratios)}."
 
 
 if __name__ == "__main__":

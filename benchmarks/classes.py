@@ -8,12 +8,14 @@ from itertools import cycle, islice
 from pathlib import Path
 
 from autograder import ROOT
-from autograder.course.config import DEFAULT, load_config
+from autograder.course.config import DEFAULT
+from autograder.course.loading import load_config
+from autograder.course.named import Files
+from autograder.course.sources import read_folder
+from autograder.course.stencil import starter_files
 from autograder.parts.tests.implementations import CORRECT, FAULTY, FILES
-from autograder.release import Files
-from autograder.release.stencil import read_folder, starter_files
 from benchmarks.measuring import watched
-from support.files import write_atomically
+from support.checks.files import write_atomically
 
 SMALL, LARGE = 30, 300
 
@@ -44,7 +46,7 @@ def batch(folder: Path, small: int = SMALL, large: int = LARGE) -> str:
     (few_again, _), (again, again_mb) = measure(small, new_policy), measure(large, new_policy)
     return (
         f"A regrade of {large} under new points and late policy is {many / again:.0f}x faster than "
-        f"the first run ({again:.1f} s and {again_mb:.0f} MB, {many:.0f} s). Target: 20x. "
+        f"the first run ({again:.1f} s and {again_mb:.0f} MB, {many:.0f} s). "
         f"{large} take {many / few:.1f}x the time of {small} ({again / few_again:.1f}x in a "
         f"regrade) and {many_mb / few_mb:.2f}x the memory ({many_mb:.0f} MB). Target: "
         f"{large / small:g}x at most. 2 cores grade at {one_core / few:.2f}x the rate of 1."

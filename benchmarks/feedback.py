@@ -13,18 +13,19 @@ from typing import Any
 from playwright.sync_api import sync_playwright
 
 from autograder import ROOT
-from autograder.course.config import load_config, public_part
+from autograder.course.loading import load_config
+from autograder.course.named import write_files
+from autograder.course.parts import public_part
 from autograder.parts.tests.implementations import FAULTY
 from autograder.release import contents
-from autograder.release.building import write_files
 from benchmarks.measuring import run
+from support.checks.grading.assignment import Assignment
 from support.checks.parts.searches.grading import fails_alike
 from support.checks.parts.searches.rules import judge
 from support.checks.parts.searches.run import perform
 from support.checks.parts.searches.shrink import shrink
 from support.checks.student import Limits
-from support.course import Course
-from support.local import local_context
+from support.lab.own_folder import local_context
 
 QUIET = [
     "--disable-gpu",
@@ -49,7 +50,7 @@ def shrinking(folder: Path) -> str:
         part: Any = public_part(mutant.parts[0])
         write_files(folder, {part.file: mutant.source(mutant.parts[0]).encode()})
         cases = [c for k in part.checks for c in k.cases(["0"])[len(k.cases([])) :] if not c.grid]
-        with closing(local_context(folder, Course({}, {"": part.file}, Limits()))) as context:
+        with closing(local_context(folder, Assignment({}, {"": part.file}, Limits()))) as context:
             student = context.student(part.file)
             if failing := next(filter(judge, perform(student, part.algorithms[0], cases)), None):
                 alike = partial(fails_alike, failing, next(iter(judge(failing))), None)
@@ -58,7 +59,7 @@ def shrinking(folder: Path) -> str:
     before, after = zip(*sizes, strict=True)
     return (
         f"{len(sizes)} graphs go from a median of {statistics.median(before):g} states to "
-        f"{statistics.median(after):g}, at most {max(after)}. Target: 5."
+        f"{statistics.median(after):g}, at most {max(after)}."
     )
 
 

@@ -13,16 +13,17 @@ from pathlib import Path
 import psutil
 
 from autograder import ROOT
-from autograder.course.config import load_config, read_toml
+from autograder.course.config import read_toml
+from autograder.course.loading import load_config
 from autograder.parts.tests.implementations import CORRECT, FAULTY
-from autograder.parts.tests.running import Suite
 from autograder.parts.tests.scoring import examine
+from autograder.parts.tests.suite_runner import Suite
 from autograder.release import contents
 from autograder.sandbox import Sandbox
+from support.checks.grading.loop import judge
 from support.checks.part import Context
-from support.checks.parts.tests import PART
 from support.checks.student import Clock, Limits, Submission
-from support.local import local_context
+from support.lab.own_folder import local_context
 
 SUITES = Path(__file__).with_name("student_tests")
 GIVEN = "informed_search.py"
@@ -51,7 +52,7 @@ def guide(folder: Path, suites: str = "fresh") -> str:
         f"{len(found)} suites: {right} of {invalid} invalid tests flagged ({right / invalid:.0%}), "
         f"and {wrong} of {valid} valid ones. The shares of faults caught correlate at "
         f"{statistics.correlation(*shares):.2f}. CPU: median {statistics.median(seconds):.1f} s, "
-        f"at most {max(seconds):.1f} s. Target: 90%, none, 10 s."
+        f"at most {max(seconds):.1f} s."
     )
 
 
@@ -71,18 +72,18 @@ def _compare(folder: Path, thorough: bool) -> Comparison:
         submission = Submission(folder, {name: name for name in CODE_FILES})
         context = Context(submission, sandbox.launch, Limits(), Clock(float("inf")))
         with closing(Suite(context)) as suite:
-            findings = examine(suite, CORRECT, FAULTY if thorough else ())
+            report = examine(suite, CORRECT, FAULTY if thorough else ())
     course, began = contents.course(load_config()), _cpu_seconds()
     with closing(local_context(folder, course)) as context:
-        context.thorough = thorough
-        _, freedoms, faults = PART.grade(context)
+        round = course.round("tests", quick=not thorough)
+        _, freedoms, faults = judge(round, context, 300).verdicts
     counts = faults.data if faults else {}
     return Comparison(
         folder.name,
-        findings.valid,
-        set(findings.invalid_tests),
+        report.valid,
+        set(report.invalid_tests),
         set(freedoms.data["invalid"]) if freedoms else set(),
-        len(findings.caught) / len(FAULTY),
+        len(report.caught) / len(FAULTY),
         counts.get("caught", 0) / counts.get("tried", 1),
         _cpu_seconds() - began,
     )

@@ -17,7 +17,8 @@ from msgspec.structs import replace
 from tqdm import tqdm
 
 from autograder import ROOT
-from autograder.course.config import Slips, load_config
+from autograder.course.config import Slips
+from autograder.course.loading import load_config
 from autograder.grading import grade
 
 # Only the parts that must notice. The table would flag any change in a count, right or wrong.

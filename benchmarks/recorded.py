@@ -15,7 +15,8 @@ from pathlib import Path
 from typing import Any
 
 from autograder import ROOT
-from autograder.course.config import load_config, read_toml
+from autograder.course.config import read_toml
+from autograder.course.loading import load_config
 from autograder.grading import grade
 from autograder.grading.results import to_gradescope
 from autograder.parts.tests.implementations import CORRECT, FAULTY, FILES

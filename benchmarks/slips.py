@@ -14,12 +14,13 @@ from difflib import SequenceMatcher
 from functools import partial
 from pathlib import Path
 
-from autograder.course.config import load_config, read_toml
-from support.checks.engine import judge_part
+from autograder.course.config import read_toml
+from autograder.course.loading import load_config
+from support.checks.grading.loop import Round, grade_rounds
+from support.checks.grading.marks import SlipPolicy
+from support.checks.grading.report import Entry, entries
 from support.checks.part import Context
 from support.checks.process import launch_plainly
-from support.checks.scoring import Entry, entries
-from support.checks.slips import locate_slips
 from support.checks.student import Clock, Limits, Submission
 
 SETS = Path(__file__).with_name("slip_sets")
@@ -46,13 +47,15 @@ def graded(name: str, source: str, folder: Path) -> Graded:
     part, launch = config.staff_part(name), partial(launch_plainly, folder)
     file = str(part.file)
     (folder / file).write_text(source, encoding="utf-8")
-    context = Context(Submission(folder, {file: file}), launch, Limits(), Clock(0), seed=1)
+    context = Context(Submission(folder, {file: file}), launch, Limits(), Clock(0))
     with closing(context):
-        verdicts = judge_part(part, context, 300)
+        round = Round(name, part, 20, seed=1)
+        results = grade_rounds([round], context, lambda: 300)
+        judgement = next(results)[1]
         context.close()
         began = sum(os.times()[:4])
-        verdicts = locate_slips(part, context, verdicts, 300)
-    return Graded(entries(name, part.checks, 20, verdicts), sum(os.times()[:4]) - began)
+        judgement = dict(results).get(round, judgement)
+    return Graded(entries(round, judgement, SlipPolicy()), sum(os.times()[:4]) - began)
 
 
 def faulty_lines(right: str, wrong: str) -> set[int]:
@@ -92,7 +95,7 @@ def summary(done: list[tuple[str, dict[str, str], Graded]]) -> str:
     seconds = [result.seconds for _, _, result in done]
     least = min((result.share for outcome, _, result in done if outcome == "located"), default=0)
     return (
-        f"{len(done)} slips: {shares}. Targets: 85% located, 8% elsewhere. CPU seconds: median "
+        f"{len(done)} slips: {shares}. CPU seconds: median "
         f"{statistics.median(seconds):.1f}, most {max(seconds):.1f}. "
         f"Least share if located: {least:.0%}."
     )
@@ -104,7 +107,7 @@ if __name__ == "__main__":
         for outcome, slip, result in trials(sys.argv[1], Path(scratch), "".join(sys.argv[2:])):
             done.append((outcome, slip, result))
             failing = [entry for entry in result.entries if not entry.passed]
-            told = [e.verdict.diagnosis or e.verdict.data.get("further_diagnosis") for e in failing]
+            told = [e.diagnosis for e in failing]
             print(
                 f"{outcome:9} {slip['label']} line {result.line} for {slip['lines']}, "
                 f"{result.share:.0%}, {result.seconds:.1f} s: {slip['about']}",

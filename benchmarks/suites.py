@@ -13,7 +13,7 @@ from pathlib import Path
 
 from autograder import ROOT
 from autograder.parts.tests.implementations import Implementation
-from autograder.parts.tests.running import Suite, Trial
+from autograder.parts.tests.suite_runner import Suite, SuiteRun
 from autograder.sandbox import Sandbox
 from support.checks.part import Context
 from support.checks.student import Clock, Limits, Submission
@@ -43,7 +43,7 @@ def pytest_sessionfinish():
 """
 
 
-def forked_trials(folder: Path, some: Sequence[Implementation]) -> list[Trial]:
+def forked_trials(folder: Path, some: Sequence[Implementation]) -> list[SuiteRun]:
     with closing(Sandbox(folder, Limits())) as sandbox:
         context = Context(Submission(folder, {}), sandbox.launch, Limits(), Clock(float("inf")))
         with closing(Suite(context)) as suite:

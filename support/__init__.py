@@ -4,7 +4,6 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from support.graph import DirectedGraph
-from support.moved import Moved
 from support.problem import SearchProblem, SearchResult, State
 from support.states import InformedProblemState, ProblemState, StateProblem
 
@@ -34,13 +33,3 @@ def __getattr__(name: str) -> Any:
     if name not in _ON_DEMAND:
         raise AttributeError(f"module 'support' has no attribute {name!r}")
     return getattr(import_module(f"support.{_ON_DEMAND[name]}"), name)
-
-
-Moved(
-    {
-        "support.checks.searches": "support.checks.parts.searches",
-        "support.checks.worker.puzzle_tasks": "support.checks.parts.puzzle.tasks",
-        "support.checks.worker.search_task": "support.checks.parts.searches.task",
-        "support.checks.worker.troubles": "support.checks.worker.errors",
-    }
-).install()

@@ -10,7 +10,7 @@ import zipfile
 from pathlib import Path
 
 from autograder import ROOT
-from autograder.course.config import load_config
+from autograder.course.loading import load_config
 from toolkit import write
 
 SEED = "unseen.seed = 918273645546\n"

@@ -12,8 +12,8 @@ import pytest
 
 from autograder.grading import grade
 from autograder.release import contents
-from support import local
-from support.course import Course
+from support.checks.grading.assignment import Assignment
+from support.lab import own_folder
 from toolkit import CONFIG, solution, write, zipped
 
 SEARCH = solution("search.py")
@@ -57,7 +57,7 @@ def lab(folder, *argv):
 
 def graded(source, part):
     result = grade(source, CONFIG, [part])
-    said = [*result.notes, *(entry.verdict.text for entry in result.entries)]
+    said = [*result.notes, *(entry.output for entry in result.entries)]
     return result.score, " ".join(" ".join(said).split())
 
 
@@ -141,9 +141,9 @@ def differences(folder, files):
     write(folder, handout() | files)
     course = contents.course(CONFIG)
     shipped = json.loads(handout()["support/course.json"])["shipped"]
-    course = Course(**vars(course) | {"shipped": shipped})
-    with closing(local.local_context(folder, course)) as context:
-        return " ".join(local.differences(context, course))
+    course = Assignment(**vars(course) | {"shipped": shipped})
+    with closing(own_folder.local_context(folder, course)) as context:
+        return " ".join(own_folder.differences(context, course))
 
 
 @pytest.mark.parametrize(
@@ -162,9 +162,9 @@ def test_a_difference_is_warned_of(files, warning, tmp_path):
 
 
 def test_a_newer_python_is_warned_of_and_nothing_else(tmp_path, monkeypatch):
-    monkeypatch.setattr(local, "GRADING_PYTHON", sys.version_info[:2])
+    monkeypatch.setattr(own_folder, "GRADING_PYTHON", sys.version_info[:2])
     assert differences(tmp_path, beside({"mazes/small.txt": "SG"})) == ""
-    monkeypatch.setattr(local, "GRADING_PYTHON", (3, 9))
+    monkeypatch.setattr(own_folder, "GRADING_PYTHON", (3, 9))
     assert "the grader has 3.9" in differences(tmp_path, {})
 
 

@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from autograder.course.config import part_names
+from autograder.course.parts import part_names
 from autograder.release import contents
 from courses import course
 from toolkit import write

@@ -12,11 +12,11 @@ from pathlib import Path
 
 import psutil
 import pytest
+from autograder.grading.bench import Bench
 
 from autograder import ROOT
 from autograder.batch import fingerprints, grade_class
-from autograder.course.config import load_config
-from autograder.grading.bench import Bench
+from autograder.course.loading import load_config
 from batch_toolkit import (
     BREAKS_US,
     LATE_RULE,

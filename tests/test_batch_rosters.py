@@ -7,8 +7,8 @@ from pathlib import PurePosixPath
 import pytest
 
 from autograder import StaffError
-from autograder.batch import marks_file
-from autograder.batch.assembling import Source
+from autograder.batch import import_file
+from autograder.batch.assembling import StudentWork
 from autograder.batch.downloads import read_names
 from autograder.batch.people import Person, Record, keys
 from autograder.batch.roster import read_roster
@@ -43,7 +43,7 @@ PLAIN = [
 def source(name, **ids):
     piece = read_names([name], []).get(name)
     people = [piece.person] if piece else [Person(keys=keys(**ids))] * bool(ids)
-    return Source(name, PurePosixPath(name), Upload(), Record(tuple(people)))
+    return StudentWork(name, PurePosixPath(name), Upload(), Record(tuple(people)))
 
 
 def as_csv(rows, separator=",", encoding="utf-8", **options):
@@ -57,7 +57,7 @@ def filled(tmp_path, data, *sources, column=None):
     roster = read_roster(path, for_moodle="assignsubmission" in sources[0].name)
     rows = class_list(sources, roster)
     marks = {line: index + 1.5 for index, row in enumerate(rows) for line in row.lines}
-    return marks_file.fill(roster, marks_file.find_column(roster, CONFIG, column), marks), rows
+    return import_file.fill(roster, import_file.find_column(roster, CONFIG, column), marks), rows
 
 
 def marks(data, column=-1):

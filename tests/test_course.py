@@ -10,11 +10,13 @@ import pytest
 
 from autograder import ROOT, StaffError
 from autograder.cli import main
-from autograder.course.build import describe_build
-from autograder.course.config import STOCK_SEED, load_config, part_names
+from autograder.course.build_id import describe_build
+from autograder.course.config import STOCK_SEED
+from autograder.course.loading import load_config
+from autograder.course.parts import part_names
+from autograder.course.stencil import solved_files, starter_files
 from autograder.course.validation import check_needs
 from autograder.release import contents
-from autograder.release.stencil import solved_files, starter_files
 from autograder.version import __version__
 from courses import LEAP, course, run, searchlab
 from toolkit import SOLUTION, failed, grade_part, write

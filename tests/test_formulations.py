@@ -172,14 +172,14 @@ def test_a_mistake_is_named_with_a_witness_and_costs_only_its_problem(
     name, diagnosis, text, tmp_path
 ):
     first, *others = grade(tmp_path, text)
-    assert (first.title.split()[0], first.verdict.diagnosis) == (name, diagnosis)
+    assert (first.title.split()[0], first.diagnosis) == (name, diagnosis)
     assert all(entry.title.startswith(name) for entry in others)
     if diagnosis not in ("unhashable-state", "weak-heuristic", "timeout"):
-        assert "Your states, from the start:" in first.verdict.text
+        assert "Your states, from the start:" in first.output
 
 
 def test_an_unwritten_heuristic_costs_only_its_own_check(tmp_path):
     [entry] = grade(
         tmp_path, edited(("via = cell if", "raise NotImplementedError\n        via = cell if"))
     )
-    assert "heuristic" in entry.title and entry.verdict.diagnosis == "not-written"
+    assert "heuristic" in entry.title and entry.diagnosis == "not-written"

@@ -12,7 +12,7 @@ from autograder.release import contents
 from pinning_tests import GRAPHS, PINNING_TESTS, PINS
 from support.checks.parts.tests import PART
 from support.checks.verdict import Verdict
-from support.local import local_context
+from support.lab.own_folder import local_context
 from toolkit import CONFIG, write
 
 IMPLEMENTATIONS = {each.name: each for each in (*CORRECT, *FAULTY)}

@@ -12,14 +12,13 @@ import networkx as nx
 import pytest
 
 from autograder import ROOT
+from autograder.course.stencil import stencil
 from autograder.parts import heuristics as staff
 from autograder.parts.heuristics import mazes, scrambles, solver
-from autograder.release.stencil import stencil
 from submissions import heuristic_designs as designs
-from support.checks.engine import run_part
 from support.checks.parts.heuristics import dots, puzzle, strength, task
 from support.checks.student import Limits
-from toolkit import context_for, solution
+from toolkit import context_for, run_part, solution
 
 DESIGNS = (ROOT / "tests/submissions/heuristic_designs.py").read_text()
 FIFTEEN = task.GOALS[16]
@@ -201,7 +200,7 @@ def test_one_overestimate_on_the_eight_puzzle_costs_that_heuristic_everything(tm
     design = f"lambda t, g: manhattan(t, g) if len(t) == 16 else 30.001 * (t == {board})"
     admissible, strong = with_one(tmp_path, "puzzle", design)
     assert (admissible.score, strong.score) == (0, 0)
-    assert admissible.verdict.diagnosis == "not-admissible"
+    assert admissible.diagnosis == "not-admissible"
     assert f"puzzle_heuristic({board}" in admissible.output
     assert "your estimate  30.001\n  fewest moves   30" in admissible.output
 
@@ -217,7 +216,7 @@ def test_knowing_the_public_answers_earns_no_strength(tmp_path):
     design = f"lambda t, g, known={known}: known.get(t, 0)"
     admissible, strong = with_one(tmp_path, "puzzle", design)
     assert (admissible.score, strong.score) == (0, 0)
-    assert admissible.verdict.diagnosis == "fitted-to-public-states"
+    assert admissible.diagnosis == "fitted-to-public-states"
 
 
 def test_the_order_of_the_boards_tells_nothing():

@@ -7,11 +7,10 @@ from dataclasses import replace
 
 import pytest
 
-from support.checks.engine import import_warnings, judge_part
+from support.checks.grading.loop import import_warnings, judge_part
+from support.checks.parsing import parse, statements
 from support.checks.part import Check, Part, Verdict
-from support.checks.source import statements
 from support.checks.student import Limits
-from support.checks.syntax import parse
 from support.checks.trouble import Trouble
 from support.checks.worker import errors
 from toolkit import context_for, solution, write

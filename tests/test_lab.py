@@ -68,7 +68,7 @@ def test_the_solution_passes_and_is_told_what_only_gradescope_checks(lab):
 def test_the_local_report_is_gradescopes(lab):
     status, output = lab("check", "astar", search=SEARCH.replace("g + problem.h", "problem.h"))
     first = next(e for e in grade(lab.folder, CONFIG, ["astar"]).entries if not e.passed)
-    assert status == 1 and " ".join(first.verdict.text.split()) in " ".join(output.split())
+    assert status == 1 and " ".join(first.output.split()) in " ".join(output.split())
     assert "early-goal" in lab("watch", "last", "--text")[1]
 
 

@@ -3,8 +3,9 @@
 import pytest
 
 from autograder import StaffError
-from autograder.release import building, markers
-from autograder.release.stencil import starter_files
+from autograder.course import markers
+from autograder.course.stencil import starter_files
+from autograder.release import building
 from courses import HELPER, LEAP, course
 from toolkit import zipped
 

@@ -11,10 +11,10 @@ from autograder.parts.tests import PART
 from autograder.parts.tests.implementations import BASE, CORRECT, FAULTY, Implementation
 from autograder.parts.tests.mutants import planted
 from autograder.sandbox import Sandbox
+from support.checks.files import fingerprint
 from support.checks.part import Context, Settings
 from support.checks.parts.tests import freedoms
 from support.checks.student import Clock, Limits, Submission
-from support.files import fingerprint
 from toolkit import solved, write
 
 MANUAL = (ROOT / "docs/test-grading.md").read_text(encoding="utf-8")

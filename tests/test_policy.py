@@ -8,7 +8,8 @@ import pytest
 
 from autograder import ROOT, StaffError
 from autograder.cli import main
-from autograder.course.config import Attempts, Late, load_config
+from autograder.course.config import Attempts, Late
+from autograder.course.loading import load_config
 from autograder.grading import gradescope as entry_point
 from autograder.grading.policy import Metadata, attempt_allowed, late_penalty, penalty_at
 from toolkit import (

@@ -136,7 +136,7 @@ HEURISTIC = "return manhattan_distance(self, goal)"
 )
 def test_a_puzzle_mistake_is_named_in_the_check_it_belongs_to(edits, diagnosis, checks, tmp_path):
     entries = grade_puzzle(tmp_path, *edits)
-    assert entries[0].verdict.diagnosis == diagnosis
+    assert entries[0].diagnosis == diagnosis
     assert [re.match(r"\w+", entry.title)[0] for entry in entries] == checks
 
 
@@ -147,12 +147,12 @@ def test_each_freedom_keeps_full_marks(each, tmp_path):
 
 def test_a_wrong_value_is_set_beside_the_right_one_tile_by_tile(tmp_path):
     [entry] = grade_puzzle(tmp_path, (APART, f"2 * ({APART})"))
-    assert entry.verdict.diagnosis is None
-    assert "should be 2, but yours is 4" in entry.verdict.text
-    assert "should add  0  1  1  0  0  0  0  0" in entry.verdict.text
+    assert entry.diagnosis is None
+    assert "should be 2, but yours is 4" in entry.output
+    assert "should add  0  1  1  0  0  0  0  0" in entry.output
 
 
 def test_a_fixed_goal_is_shown_on_another_goal_than_that(tmp_path):
     edits = ("goal.tiles.index", f"{GOAL}.index"), (APART, "abs(one - other)")
     [entry] = grade_puzzle(tmp_path, *edits)
-    assert entry.verdict.diagnosis == "goal-ignored" and "should be 0" in entry.verdict.text
+    assert entry.diagnosis == "goal-ignored" and "should be 0" in entry.output

@@ -14,7 +14,8 @@ import networkx as nx
 import pytest
 from playwright.sync_api import sync_playwright
 
-from autograder.course.config import load_config, staff_part
+from autograder.course.loading import load_config
+from autograder.course.parts import staff_part
 from autograder.grading import grade
 from autograder.parts.questions import claims, formulas, key, pool, statements, vacuum, weights
 from autograder.release import contents
@@ -22,7 +23,6 @@ from autograder.release.leaks import find_leaks
 from solution import formulations
 from solution.search import best_first
 from support import DirectedGraph
-from support.checks.engine import run_part
 from support.checks.parts.questions import (
     MISTAKES,
     counterexamples,
@@ -41,7 +41,7 @@ from support.checks.parts.questions.variant import WEIGHTS, variant_of
 from support.checks.parts.searches.case import Case, sketch
 from support.distances import all_edges
 from support.maze import Maze
-from toolkit import context_for, failed, solution, write
+from toolkit import context_for, failed, run_part, solution, write
 
 STUDENT = "student@example.edu"
 CLASS = [f"learner{number}@example.edu" for number in range(1000)]
@@ -70,7 +70,7 @@ def lost(entries):
 
 def told(entry):
     """Return the diagnosis, the share earned and the text on one line."""
-    diagnosis = entry.verdict.diagnosis or entry.verdict.data.get("further_diagnosis")
+    diagnosis = entry.diagnosis
     return diagnosis, round(entry.verdict.credit, 3), " ".join(entry.output.split())
 
 

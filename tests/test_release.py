@@ -9,8 +9,9 @@ import pytest
 
 from autograder import ROOT, StaffError
 from autograder.cli import main
-from autograder.course.config import load_config
-from autograder.release import contents, markers
+from autograder.course import markers
+from autograder.course.loading import load_config
+from autograder.release import contents
 from autograder.release.building import HANDOUT_ZIP, STAFF_ZIP
 from autograder.release.leaks import find_leaks
 from courses import HELPER, listings, run, searchlab

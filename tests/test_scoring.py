@@ -4,10 +4,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from support.checks.grading.marks import SlipPolicy
+from support.checks.grading.report import entries, show_entries
 from support.checks.part import Check, Verdict
-from support.checks.report import show_entries
-from support.checks.scoring import SlipPolicy, entries, total
-from support.checks.verdict import Place, Slip
+from support.checks.points import total
+from support.checks.trouble import Place
+from support.checks.verdict import Slip
 from toolkit import failed, grade_part, solution
 
 BFS = "return graph_search(problem, take=deque.popleft)"
@@ -35,11 +37,11 @@ def share(made):
 
 
 def said(made):
-    return " ".join(" ".join(entry.verdict.text for entry in made).split())
+    return " ".join(" ".join(entry.output for entry in made).split())
 
 
 def diagnoses(made):
-    return {e.verdict.diagnosis or e.verdict.data.get("further_diagnosis") for e in made} - {None}
+    return {e.diagnosis for e in made} - {None}
 
 
 @pytest.mark.parametrize(
@@ -125,7 +127,7 @@ def test_running_on_past_the_goal_is_said_first(tmp_path):
         ("append(child)\n    return result(None,", "append(child)\n    return result(path_to(state, parents),"),
     )  # fmt: skip
     made = graded(tmp_path, "dfs", *edits)
-    assert failed(made)[0].verdict.diagnosis == "goes-on-after-goal"
+    assert failed(made)[0].diagnosis == "goes-on-after-goal"
     assert next(entry for entry in made if entry.check == "order").passed
 
 

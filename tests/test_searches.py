@@ -79,9 +79,9 @@ MISTAKES = {
 def test_a_mistake_is_named_once_in_the_check_it_belongs_to(function, tmp_path):
     [(diagnosis, check, alone)] = [v for k, v in MISTAKES.items() if re.search(k, function)]
     first, *others = failed(grade(tmp_path, FAULTY, function))
-    assert (first.verdict.diagnosis, first.title[: len(check)]) == (diagnosis, check)
+    assert (first.diagnosis, first.title[: len(check)]) == (diagnosis, check)
     assert not (alone and others)
-    assert not any(entry.verdict.diagnosis for entry in others)
+    assert not any(entry.diagnosis for entry in others)
 
 
 @pytest.mark.parametrize("part", ["bfs", "dfs", "astar"])
@@ -113,8 +113,8 @@ def test_an_unknown_mistake_gets_the_broken_rule_a_small_case_and_no_guess(tmp_p
     entry = next(
         e for e in failed(grade_part(tmp_path, "bfs", {"search.py": ODD})) if "shallower" in e.title
     )
-    assert entry.verdict.diagnosis is None and not entry.verdict.data
-    assert "out of turn" in entry.verdict.text and "could go next" in entry.verdict.text
+    assert entry.diagnosis is None and not entry.verdict.data
+    assert "out of turn" in entry.output and "could go next" in entry.output
     assert len(entry.verdict.example.case.edges) <= 8
 
 
@@ -142,7 +142,7 @@ def test_a_reports_test_fails_for_that_code_and_passes_for_correct_code(
     function, tmp_path, monkeypatch
 ):
     part = function.partition("_")[0]
-    tests = [pasted_test(e.verdict.text) for e in failed(grade(tmp_path, FAULTY, function, None))]
+    tests = [pasted_test(e.output) for e in failed(grade(tmp_path, FAULTY, function, None))]
     assert tests[0]
     for test in filter(None, tests):
         with pytest.raises(Exception) as raised:
@@ -153,7 +153,7 @@ def test_a_reports_test_fails_for_that_code_and_passes_for_correct_code(
 
 
 def test_the_report_sets_their_path_beside_the_best(tmp_path):
-    text = failed(grade(tmp_path, FAULTY, "astar_early_goal_test_heap"))[0].verdict.text
+    text = failed(grade(tmp_path, FAULTY, "astar_early_goal_test_heap"))[0].output
     assert "S A G   cost 101" in text and "S B G   cost 20" in text
 
 
@@ -163,7 +163,7 @@ def test_the_same_code_gets_the_same_report(tmp_path):
     )
     reports = [grade_part(tmp_path, "bfs", {"search.py": shuffled}) for _ in range(2)]
     assert failed(reports[0])
-    assert [e.verdict.text for e in reports[0]] == [e.verdict.text for e in reports[1]]
+    assert [e.output for e in reports[0]] == [e.output for e in reports[1]]
 
 
 FRESH = (SUBMISSIONS / "fresh_faulty_searches.py").read_text()
@@ -188,7 +188,7 @@ FRESH_DIAGNOSES = """
     ("function", "diagnosis"), list(zip(functions(FRESH), FRESH_DIAGNOSES.split(), strict=True))
 )
 def test_a_search_written_blind_gets_its_true_diagnosis(function, diagnosis, tmp_path):
-    assert failed(grade(tmp_path, FRESH, function))[0].verdict.diagnosis == diagnosis
+    assert failed(grade(tmp_path, FRESH, function))[0].diagnosis == diagnosis
 
 
 def test_a_circle_of_parents_is_named_and_not_just_the_loop_that_follows_it(tmp_path):
@@ -197,4 +197,4 @@ def test_a_circle_of_parents_is_named_and_not_just_the_loop_that_follows_it(tmp_
         "                frontier.append(child)\n            parents[child] = state",
     )
     entries = grade_part(tmp_path, "dfs", {"search.py": solution("search.py", edit)})
-    assert failed(entries)[0].verdict.diagnosis == "parents-form-a-circle"
+    assert failed(entries)[0].diagnosis == "parents-form-a-circle"

@@ -7,15 +7,17 @@ from contextlib import closing
 
 import pytest
 
-from autograder.course.config import load_config, staff_part
+from autograder.course.loading import load_config
+from autograder.course.parts import staff_part
 from autograder.grading import grade
 from autograder.grading.results import to_gradescope
 from autograder.release import contents
-from support.checks.engine import judge_part
-from support.checks.scoring import entries
-from support.checks.slips import locate_slips, repair
-from support.checks.slips.edited import editable
-from support.checks.slips.edits import Edit, edits_of
+from support.checks.diagnosis import locate_slips, repair
+from support.checks.diagnosis.edited import editable
+from support.checks.diagnosis.edits import edits_of
+from support.checks.diagnosis.edits.scope import Edit
+from support.checks.grading.loop import judge_part
+from support.checks.grading.report import entries
 from support.checks.verdict import Verdict
 from toolkit import CONFIG, config_text, context_for, failed, solution, write
 
@@ -170,7 +172,7 @@ def test_what_is_never_a_slip(part, source, tmp_path, monkeypatch):
 def test_a_story_that_the_repair_does_not_bear_out_is_dropped(tmp_path):
     source = solution("eight_puzzle.py", ("% 2 == inversions(goal", "% 2 == 2 + inversions(goal"))
     [entry] = failed(located(tmp_path, "puzzle", {"eight_puzzle.py": source}))
-    assert entry.verdict.slip and "finished" not in entry.output and not entry.verdict.diagnosis
+    assert entry.verdict.slip and "finished" not in entry.output and not entry.diagnosis
 
 
 def test_passing_code_starts_nothing():

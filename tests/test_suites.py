@@ -11,8 +11,8 @@ import pytest
 
 from autograder.grading import grade
 from autograder.parts.tests.implementations import CORRECT, FAULTY
-from autograder.parts.tests.running import Suite
 from autograder.parts.tests.scoring import examine
+from autograder.parts.tests.suite_runner import Suite
 from autograder.sandbox import Sandbox
 from benchmarks.suites import forked_trials, forked_verdicts, usual_verdicts
 from pinning_tests import GRAPHS, PINNING_TESTS, PINS
@@ -45,8 +45,8 @@ def suite(code, **more):
 class Graded:
     def __init__(self, folder, files):
         result = grade(write(folder, files), CONFIG, ["tests"])
-        self.score, self.diagnosis = result.score, result.entries[0].verdict.diagnosis
-        self.text = " ".join(" ".join(entry.verdict.text for entry in result.entries).split())
+        self.score, self.diagnosis = result.score, result.entries[0].diagnosis
+        self.text = " ".join(" ".join(entry.output for entry in result.entries).split())
         self.caught = {name for entry in result.entries for name in entry.verdict.data["caught"]}
 
 

@@ -133,11 +133,11 @@ def test_a_count_that_astar_only_claims_earns_nothing(claim, tmp_path):
     puzzle = changed(lambda n: eval(claim, {"expanded": n}), *COLUMNS[2:])
     entries = grade_table(tmp_path, puzzle, (REPORT, f'"states_expanded": {claim}'))
     assert [entry.verdict.credit for entry in entries] == [1, 1, 0, 0]
-    assert entries[2].verdict.diagnosis == "table-miscounted"
+    assert entries[2].diagnosis == "table-miscounted"
 
 
 def test_the_printed_table_holds_the_calls_and_not_the_claim(tmp_path, capsys, monkeypatch):
-    monkeypatch.setattr("support.checks.parts.table.running.BOARDS", {"C": BOARDS["C"]})
+    monkeypatch.setattr("support.checks.parts.table.solving.BOARDS", {"C": BOARDS["C"]})
     search = solution("search.py", (REPORT, '"states_expanded": 1'))
     with closing(context_for(tmp_path, {"eight_puzzle.py": BARE, "search.py": search})) as context:
         assert print_table(context, Namespace()) == 0
@@ -203,7 +203,7 @@ def test_a_table_of_a_correct_searchs_own_figures_gets_full_marks(name, tmp_path
 )
 def test_a_mistake_is_named_without_the_right_number(puzzle, diagnosis, tmp_path):
     entries = failed(grade_table(tmp_path, puzzle))
-    assert entries[0].verdict.diagnosis == diagnosis
+    assert entries[0].diagnosis == diagnosis
     assert diagnosis in PART.mistakes
     said = re.sub(r"lines? \d+( and \d+)?|,|'.*?'", "", " ".join(entry.output for entry in entries))
     assert set(map(int, re.findall(r"\d+", said))) <= set(read_table(puzzle).cells.values())
@@ -213,7 +213,7 @@ def test_a_board_that_astar_fails_on_costs_only_its_own_cell(tmp_path):
     gives_up = ("new_g = g + cost", "new_g = g + cost; assert expanded < 1000")
     entries = grade_table(tmp_path, PUZZLE, gives_up)
     assert [entry.verdict.credit * 8 for entry in entries] == [8, 8, 7, 8]
-    assert entries[2].verdict.diagnosis == "board-unsolved"
+    assert entries[2].diagnosis == "board-unsolved"
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])

@@ -6,10 +6,10 @@ import zipfile
 import pytest
 
 from autograder import ROOT, intake
+from support.checks.files import fingerprint
 from support.checks.uploads import listing as upload
 from support.checks.uploads.choosing import Handout
 from support.checks.uploads.finding import find_files
-from support.files import fingerprint
 from toolkit import (
     all_text,
     gradescope,

@@ -113,7 +113,7 @@ FAULTY = [
 def test_a_mistake_is_named_and_costs_only_its_own_search(row, tmp_path):
     search, diagnosis, *edits = row
     entries = grade(tmp_path, *edits)
-    assert entries[0].verdict.diagnosis == diagnosis
+    assert entries[0].diagnosis == diagnosis
     assert {entry.title.split()[0] for entry in entries} == {search}
     if diagnosis == "keeps-a-frontier":
         assert "memory" in entries[-1].title

@@ -9,8 +9,8 @@ import browsers
 from support.checks.parts.bfs import BFS
 from support.checks.parts.searches.case import relabel, sketch
 from support.checks.parts.searches.run import Run
-from support.viewer import page as pages
-from support.viewer.trace import Trace
+from support.checks.parts.searches.viewer import page as pages
+from support.checks.parts.searches.viewer.trace import Trace
 from toolkit import write
 from watching import (
     CARRIES_G,

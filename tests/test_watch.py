@@ -7,10 +7,10 @@ import pytest
 from support.checks.parts.bfs import BFS
 from support.checks.parts.searches.case import sketch
 from support.checks.parts.searches.run import Run
+from support.checks.parts.searches.viewer.long_runs import excused_if_long
+from support.checks.parts.searches.viewer.trace import Trace
 from support.checks.parts.variants.deepening import IDA_STAR
 from support.checks.trouble import Trouble
-from support.viewer.long_runs import excused_if_long
-from support.viewer.trace import Trace
 from toolkit import solution, write
 from watching import (
     CARRIES_G,

@@ -7,10 +7,11 @@ import zipfile
 
 import pytest
 
-from autograder.course.config import load_config
+from autograder.course.loading import load_config
+from autograder.course.named import write_files
+from autograder.course.stencil import solved_files, starter_files
 from autograder.grading import grade
-from autograder.release import contents, write_files
-from autograder.release.stencil import solved_files, starter_files
+from autograder.release import contents
 from support.checks.part import Context, Settings
 from support.checks.parts import written
 from support.checks.student import Clock, Limits, Submission
@@ -124,7 +125,7 @@ def test_a_file_must_be_what_its_name_says(tmp_path, name, data, diagnosis):
 def test_the_grader_confirms_arrival_and_gives_no_points(tmp_path, upload, diagnosis):
     config = course(tmp_path)
     (entry,) = grade(write(tmp_path / "upload", upload), config, only=["written"]).entries
-    assert (entry.verdict.diagnosis, entry.max_score, config.total_points) == (diagnosis, 0, 10)
+    assert (entry.diagnosis, entry.max_score, config.total_points) == (diagnosis, 0, 10)
 
 
 def test_a_student_is_told_that_it_is_blank_and_the_zip_holds_the_answer(tmp_path):

@@ -11,9 +11,12 @@ from contextlib import closing
 from functools import cache, partial
 
 from autograder import ROOT
-from autograder.course.config import load_config, staff_part
+from autograder.course.loading import load_config
+from autograder.course.parts import staff_part
 from autograder.release import contents
-from support.checks.engine import run_part
+from support.checks.grading.loop import Round, judge
+from support.checks.grading.marks import SlipPolicy
+from support.checks.grading.report import entries
 from support.checks.part import Context
 from support.checks.process import launch_plainly
 from support.checks.student import Clock, Limits, Submission
@@ -44,6 +47,12 @@ def context_for(folder, files, seed=None):
     submission = Submission(folder, {name: name for name in files if name.endswith(".py")})
     launch = partial(launch_plainly, folder)
     return Context(submission, launch, Limits(), Clock(float("inf")), seed)
+
+
+def run_part(name, part, points, context, seconds):
+    """Judge one part and score it, without looking for a slip."""
+    round = Round(name, part, points, context.settings, context.seed)
+    return entries(round, judge(round, context, seconds), SlipPolicy())
 
 
 def grade_part(folder, part, files, seed=1):

@@ -6,7 +6,7 @@ import tempfile
 from functools import cache
 from pathlib import Path
 
-from autograder.course.config import load_config
+from autograder.course.loading import load_config
 from autograder.release import contents
 from toolkit import config_text, solution, solved, write
 

@@ -10,7 +10,7 @@ from pathlib import PurePosixPath
 
 from autograder import ROOT
 from autograder.batch.downloads import Piece, first_name_of
-from autograder.batch.folders import Node
+from autograder.batch.folders import TreeNode
 from autograder.batch.people import Record
 from autograder.batch.wrappers import could_be_submission, graded_file
 from support.checks.uploads.items import Item, Refused
@@ -21,7 +21,7 @@ MOST_BYTES_COMPARED = 2**20
 
 
 @dataclass(frozen=True)
-class Source:
+class StudentWork:
     """One submission."""
 
     name: str
@@ -32,9 +32,9 @@ class Source:
     feedback_name: str = ""  # in the zip that Canvas or Moodle takes back
 
 
-def from_entry(node: Node, graded: Collection[str]) -> Source:
+def from_entry(node: TreeNode, graded: Collection[str]) -> StudentWork:
     """A folder, an archive, or a lone file of code, which is named after its student."""
-    source = Source(node.name, node.path, node.files)
+    source = StudentWork(node.name, node.path, node.files)
     if node.name.endswith(".py") and not node.is_folder and node.files.items:
         [item] = node.files.items
         if file := _most_like(item, graded):
@@ -43,7 +43,7 @@ def from_entry(node: Node, graded: Collection[str]) -> Source:
     return source
 
 
-def from_pieces(pieces: Sequence[tuple[Piece, Node]], graded: Collection[str]) -> Source:
+def from_pieces(pieces: Sequence[tuple[Piece, TreeNode]], graded: Collection[str]) -> StudentWork:
     """All that one student has in a download from Canvas or Moodle."""
     newest_first = sorted(pieces, key=lambda pair: (pair[0].file is None, -pair[0].attachment))
     files, remarks, taken = Upload(), [], set[str]()
@@ -70,7 +70,7 @@ def from_pieces(pieces: Sequence[tuple[Piece, Node]], graded: Collection[str]) -
     piece, node = newest_first[0]
     record = Record((piece.person,), flagged_late=any(each.late for each, _ in pieces))
     name = f"{piece.name}_{piece.id}"
-    return Source(name, node.path.parent / name, files, record, tuple(remarks), piece.feedback)
+    return StudentWork(name, node.path.parent / name, files, record, tuple(remarks), piece.feedback)
 
 
 def _most_like(item: Item, graded: Collection[str]) -> str | None:

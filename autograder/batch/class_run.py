@@ -8,12 +8,11 @@ from datetime import datetime
 from pathlib import Path
 
 from autograder import StaffError
-from autograder.batch import changes, feedback, gradebook, job, marks_file, out_folder, report
+from autograder.batch import changes, feedback, gradebook, import_file, job, out_folder, report
 from autograder.batch.fingerprints import handed_out, round_prints
 from autograder.batch.lateness import lateness
 from autograder.batch.marks import Concern, Mark
 from autograder.batch.out_folder import FEEDBACK_ZIP, GRADEBOOK, MARKS, REPORT
-from autograder.batch.pages import counted
 from autograder.batch.pool import grade_all
 from autograder.batch.roster import DUE, read_roster
 from autograder.batch.rows import Row, class_list, grant_extensions
@@ -21,7 +20,7 @@ from autograder.batch.sources import open_class
 from autograder.course.config import Config
 from autograder.grading import cores
 from autograder.sandbox import missing_notice
-from support.checks.trouble import printable
+from support.checks.text import counted, printable
 
 
 def grade_class(
@@ -46,7 +45,7 @@ def grade_class(
     with open_class(path, out, config, inputs) as found:
         with_times = config.late.enabled or due is not None
         listed = read_roster(roster, found.from_moodle, with_times) if roster else None
-        target = marks_file.find_column(listed, config, column) if listed else None
+        target = import_file.find_column(listed, config, column) if listed else None
         rows = class_list(found.sources, listed)
         warnings = found.warnings + _apply_deadlines(rows, config, due, extensions)
         to_grade = [row for row in rows if not row.mark.error]
@@ -64,9 +63,9 @@ def grade_class(
             f"These are out of date, but stay because they were edited: {', '.join(stale)}"
         )
     if listed and target:
-        warnings += marks_file.cautions(listed, target, config)
+        warnings += import_file.cautions(listed, target, config)
         marks = {line: row.final_score for row in rows for line in row.lines if not row.mark.error}
-        folder.write(MARKS, marks_file.fill(listed, target, marks))
+        folder.write(MARKS, import_file.fill(listed, target, marks))
     if FEEDBACK_ZIP in summaries:
         folder.write(FEEDBACK_ZIP, feedback.to_zip(rows, out))
     comparisons = {

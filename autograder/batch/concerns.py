@@ -5,7 +5,7 @@ from __future__ import annotations
 from contextlib import closing
 
 from autograder.batch.marks import Concern
-from autograder.grading import Result
+from autograder.grading.rounds import Result
 from support.checks.trouble import HANGS
 from support.checks.uploads.items import Refused
 from support.checks.uploads.listing import MAX_ZIP_BYTES, Upload
@@ -32,7 +32,7 @@ def unreadable(upload: Upload) -> str:
 def about(result: Result, absent: list[str], no_code: bool, unreadable: str) -> tuple[Concern, ...]:
     """`absent` says why, for each graded file that is not there."""
     found = [Concern("unreadable", f"{unreadable}.")] if unreadable else []
-    diagnoses = {entry.verdict.diagnosis for entry in result.entries} - {None}
+    diagnoses = {entry.diagnosis for entry in result.entries} - {None}
     if absent and no_code:
         found.append(Concern("empty", absent[0]))
     elif absent:
@@ -42,7 +42,7 @@ def about(result: Result, absent: list[str], no_code: bool, unreadable: str) -> 
     hanging = {
         name.split()[0]: None
         for name, judged in result.judged.items()
-        if any(verdict and verdict.diagnosis in OUT_OF_TIME for verdict in judged.verdicts)
+        if any(finding.diagnosis in OUT_OF_TIME for finding in judged.findings)
     }
     if hanging:
         found.append(Concern("hanging", f"It ran out of time in {', '.join(hanging)}."))

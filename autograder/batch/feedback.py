@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import io
-import zipfile
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
@@ -14,8 +12,10 @@ from autograder.batch.pages import render
 from autograder.batch.rows import Row
 from autograder.batch.wrappers import CODE
 from autograder.course.config import VISIBILITIES, Config
-from autograder.grading import Result
-from support.checks.scoring import Entry, total
+from autograder.grading.rounds import Result
+from support.checks.files import zipped
+from support.checks.grading.report import Entry
+from support.checks.points import total
 from support.checks.source import read_source
 from support.checks.student import Submission
 
@@ -28,7 +28,7 @@ WHEN_SHOWN = {
 
 
 @dataclass(frozen=True)
-class Listing:
+class SourceListing:
     name: str
     lines: list[str]
     marked: set[int]
@@ -74,24 +74,21 @@ def page(
 
 def to_zip(rows: Sequence[Row], folder: Path) -> bytes:
     """Pack each page under the name by which Canvas or Moodle finds its student."""
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as archive:
-        for row in rows:
-            if row.source and row.source.feedback_name and not row.mark.error:
-                content = (folder / feedback_name(row.name)).read_bytes()
-                entry = zipfile.ZipInfo(row.source.feedback_name)
-                entry.external_attr = 0o100644 << 16
-                archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
-    return buffer.getvalue()
+    pages = {
+        row.source.feedback_name: (folder / feedback_name(row.name)).read_bytes()
+        for row in rows
+        if row.source and row.source.feedback_name and not row.mark.error
+    }
+    return zipped(pages)
 
 
 def _listings(
     submission: Submission, own: Collection[str], shown: Sequence[Entry]
-) -> Iterator[Listing]:
+) -> Iterator[SourceListing]:
     """Yield the graded files, and then the other code among the student's `own` files."""
     marked: dict[str, set[int]] = defaultdict(set)
-    for slip in filter(None, (entry.verdict.slip for entry in shown)):
-        for place in slip.places:
+    for finding in (finding for entry in shown for finding in entry.findings):
+        for place in finding.places:
             marked[place.file].add(place.line)
     code = [name for name in own if name.endswith(CODE)]
     room = MOST_CHARACTERS
@@ -102,4 +99,4 @@ def _listings(
             except ValueError:
                 continue  # the checks say why it cannot be read
             room -= len(text)
-            yield Listing(name, text.rstrip("\n").split("\n"), marked[name])
+            yield SourceListing(name, text.rstrip("\n").split("\n"), marked[name])

@@ -12,8 +12,9 @@ from pathlib import Path
 
 from autograder import ROOT
 from autograder.course.config import Config
-from autograder.grading import rounds
-from autograder.release.stencil import read_folder, starter_files
+from autograder.course.sources import read_folder
+from autograder.course.stencil import starter_files
+from autograder.grading.rounds import rounds
 from support.checks.student import Submission
 
 NOT_USED_IN_GRADING = ("autograder/batch/", "autograder/handout/", "autograder/manual/")
@@ -55,17 +56,16 @@ def round_prints(config: Config) -> dict[str, RoundPrint]:
     code, prints = _code_by_part(config), {}
     common = digest(code[ENGINE], config.limits, config.slip_policy.wanted, sys.version_info[:2])
     for step in rounds(config, config.enabled):
-        part, used = config.staff_part(step.part), _parts_used(step.part, code, config)
-        settings = config.settings(step.part, step.seed is not None)
+        part, used = step.part, _parts_used(step.name, code, config)
         inputs = digest(
             common,
             [code[name] for name in sorted(used)],
             step.seed if part.uses_seed else None,
-            replace(settings, points=0, weights={}),
+            replace(step.settings, points=0, weights={}),
             None if part.file else (sorted(config.enabled), sorted(starter_files(config).items())),
         )
         uses_submitters = any(b"submitters" in text for n in used for text in code[n].values())
-        prints[step.name] = RoundPrint(inputs, part.file or "", uses_submitters)
+        prints[step.key] = RoundPrint(inputs, part.file or "", uses_submitters)
     return prints
 
 

@@ -18,7 +18,7 @@ CLASS_BOUNDS = Bounds(entries=2_000_000, depth=30, archive_bytes=10 * 2**30)
 
 
 @dataclass(eq=False)
-class Node:
+class TreeNode:
     """A folder with all that is under it, or a file, which is the one item of its `files`."""
 
     path: PurePosixPath  # within the class
@@ -35,28 +35,30 @@ class Node:
         return not self.is_folder and is_archive(self.name)
 
     @cached_property
-    def children(self) -> list[Node]:
+    def children(self) -> list[TreeNode]:
         def owner(path: PurePosixPath) -> tuple[tuple[str, bool], PurePosixPath]:
             name, *rest = path.parts
             return (name, bool(rest)), PurePosixPath(*rest or [name])
 
         shares = self.files.split(owner) if self.is_folder else {}
-        nodes = {key: Node(self.path / key[0], key[1], share) for key, share in shares.items()}
+        nodes = {key: TreeNode(self.path / key[0], key[1], share) for key, share in shares.items()}
         for name, *rest in (folder.parts for folder in self.folders if folder.parts):
             if (name, True) not in nodes:
-                nodes[name, True] = Node(self.path / name, True, Upload())
+                nodes[name, True] = TreeNode(self.path / name, True, Upload())
             nodes[name, True].folders.add(PurePosixPath(*rest))
         return [nodes[key] for key in sorted(nodes)]
 
 
-def open_folder(source: Path, at: PurePosixPath, cleanup: ExitStack, bounds: Bounds | None) -> Node:
+def open_folder(
+    source: Path, at: PurePosixPath, cleanup: ExitStack, bounds: Bounds | None
+) -> TreeNode:
     """List the folder or archive `source`, or raise Refused. `cleanup` ends its use."""
     upload = Upload.inside(source, bounds)
     cleanup.callback(upload.close)
-    return Node(at, True, upload, upload.folders)
+    return TreeNode(at, True, upload, upload.folders)
 
 
-def open_archive(node: Node, cleanup: ExitStack, bounds: Bounds | None) -> Node:
+def open_archive(node: TreeNode, cleanup: ExitStack, bounds: Bounds | None) -> TreeNode:
     """Likewise for an archive among a class's files. Without `bounds` it has a submission's."""
     if not node.files.items or node.files.items[0].size > CLASS_BOUNDS.archive_bytes:
         raise Refused(f"{node.path} cannot be opened")

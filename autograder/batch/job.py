@@ -18,10 +18,12 @@ from autograder.batch.out_folder import feedback_name, result_name
 from autograder.batch.rows import Row
 from autograder.batch.wrappers import CODE
 from autograder.course.config import Config
-from autograder.grading import Judged, MarkSheet, Result, grade, rounds
+from autograder.grading import grade
 from autograder.grading.results import to_gradescope
-from autograder.intake import take_in_for
+from autograder.grading.rounds import MarkSheet, Result, rounds
+from autograder.intake import take_in
 from autograder.outputs import OutputFolder
+from support.checks.findings import Judgement
 from support.checks.student import Submission
 from support.checks.uploads.listing import Upload
 
@@ -54,7 +56,7 @@ def run(row: Row, setup: Setup) -> Mark:
 
 def _mark(row: Row, setup: Setup, folder: Path) -> Mark:
     config, out = setup.config, setup.out
-    submission, notes = take_in_for(config, _files(row), folder)
+    submission, notes = take_in(config, _files(row), folder)
     graded = {config.public_part(name).file for name in config.enabled}
     found_none = graded.isdisjoint(submission.files)
     unreadable = concerns.unreadable(_files(row)) if submission.absent else ""
@@ -74,8 +76,12 @@ def _mark(row: Row, setup: Setup, folder: Path) -> Mark:
         _need_room(folder.parent)
 
     data = to_gradescope(result)
-    mark = Mark.of(row.name, data)
-    mark = replace(mark, reused=reused, missing_protections=result.missing_protections)
+    mark = replace(
+        Mark.of(row.name, data),
+        reused=reused,
+        missing_protections=result.missing_protections,
+        undiagnosed=_undiagnosed(result),
+    )
     if mark.error:
         return mark
     if reused:
@@ -93,6 +99,12 @@ def _mark(row: Row, setup: Setup, folder: Path) -> Mark:
     return replace(mark, concerns=found, to_mark=_copy_to_mark(row, submission, setup))
 
 
+def _undiagnosed(result: Result) -> set[tuple[str, str]]:
+    """Return (check, part) for the first check of each finding that has no name."""
+    first = {id(finding): entry for entry in reversed(result.entries) for finding in entry.findings}
+    return {(entry.check, entry.part) for entry in first.values() if not entry.diagnosis}
+
+
 def _files(row: Row) -> Upload:
     """Return a copy, since intake uses an upload up."""
     assert row.source and row.source.files
@@ -105,18 +117,18 @@ def _stored(out: OutputFolder, name: str) -> dict[str, Any]:
     return dict(json.loads((out.folder / name).read_bytes())) if out.is_ours(name) else {}
 
 
-def _still_true(stored: dict[str, Any], prints: dict[str, str]) -> dict[str, Judged]:
+def _still_true(stored: dict[str, Any], prints: dict[str, str]) -> dict[str, Judgement]:
     with suppress(LookupError, TypeError):  # another version wrote it
         return {
-            name: Judged.from_json(judged)
+            name: Judgement.from_json(judged)
             for name, judged in stored["extra_data"]["rounds"].items()
             if judged["fingerprint"] == prints.get(name)
         }
     return {}
 
 
-def _rescored(config: Config, known: dict[str, Judged], notes: list[str]) -> Result:
-    sheet = MarkSheet(config, rounds(config, config.enabled), known, lambda result: None)
+def _rescored(config: Config, known: dict[str, Judgement], notes: list[str]) -> Result:
+    sheet = MarkSheet(config, rounds(config, config.enabled), known)
     sheet.upload_notes = notes
     return sheet.result()
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from support.checks.engine import OUR_FAULT, SAME_CAUSE
-from support.checks.scoring import total
+from support.checks.grading.loop import OUR_FAULT
+from support.checks.points import total
 
 
 class Concern(NamedTuple):
@@ -35,21 +35,17 @@ class Mark:
     def of(cls, name: str, result: dict[str, Any]) -> Mark:
         """Read a results.json."""
         parts: dict[str, float] = {}
-        mistakes, undiagnosed, caught, survived = set(), set(), set(), set()
+        mistakes, caught, survived = set(), set(), set()
         for test in result["tests"]:
             part, extra = test["tags"][0], test["extra_data"]
             parts[part] = total((parts.get(part, 0), test["score"]))
             ids = [extra[key] for key in ("diagnosis", "further_diagnosis") if key in extra]
             mistakes |= {(id, part) for id in ids}
-            if test["status"] == "failed" and not ids and SAME_CAUSE not in test["output"]:
-                undiagnosed.add((extra.get("check", test["name"]), part))
             caught.update(extra.get("caught", ()))
             survived.update(extra.get("survived", ()))
         if ours := sorted(part for diagnosis, part in mistakes if diagnosis == OUR_FAULT):
             return cls.failed(name, "our failure", f"the grader itself failed in {', '.join(ours)}")
-        return cls(
-            name, result["score"], parts, mistakes, caught, survived, undiagnosed=undiagnosed
-        )
+        return cls(name, result["score"], parts, mistakes, caught, survived)
 
     @classmethod
     def failed(cls, name: str, kind: str, error: str) -> Mark:

@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
 from autograder.batch.people import Key, Person, keys, loosely
-from autograder.batch.roster import Line
+from autograder.batch.roster import RosterLine
 from support.checks.uploads.archives import TAR_SUFFIXES, UNSUPPORTED_SUFFIXES
 
 SUFFIXES = (".zip", ".py", ".ipynb", ".git", *TAR_SUFFIXES, *UNSUPPORTED_SUFFIXES)
@@ -18,15 +18,15 @@ class Ambiguous(Exception):
 
 
 class Index:
-    def __init__(self, lines: Iterable[Line]) -> None:
-        self.exact: dict[Key, list[Line]] = defaultdict(list)
-        self.loose: dict[Key, list[Line]] = defaultdict(list)
+    def __init__(self, lines: Iterable[RosterLine]) -> None:
+        self.exact: dict[Key, list[RosterLine]] = defaultdict(list)
+        self.loose: dict[Key, list[RosterLine]] = defaultdict(list)
         for line in lines:
             for key in line.person.keys:
                 self.exact[key].append(line)
                 self.loose[loosely(key)].append(line)
 
-    def find(self, person: Person) -> list[Line]:
+    def find(self, person: Person) -> list[RosterLine]:
         """Return the lines of one person or one team. Someone in two sections has two."""
         by_kind = {key[0]: lines for key in person.keys if (lines := self._lines(key))}
         if "group" in by_kind and "moodle" in by_kind:
@@ -61,5 +61,5 @@ class Index:
                     yield name[:start], Person(keys=frozenset([key]))
                     break
 
-    def _lines(self, key: Key) -> list[Line]:
+    def _lines(self, key: Key) -> list[RosterLine]:
         return self.exact.get(key) or self.loose.get(loosely(key), [])

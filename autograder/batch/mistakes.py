@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 
 from autograder.batch.rows import Row
 from autograder.course.config import Config
+from autograder.course.settings import settings_of
 from support.checks.trouble import MESSAGES
 
 # For the troubles whose message is mostly the details of one student's case.
@@ -22,24 +23,24 @@ TROUBLES = {
 
 
 @dataclass
-class Mistake:
+class CommonMistake:
     words: str
     id: str = ""
     parts: dict[str, None] = field(default_factory=dict)  # in order, without repeats
     rows: list[Row] = field(default_factory=list)
 
 
-def mistakes(rows: Sequence[Row], config: Config) -> list[Mistake]:
+def mistakes(rows: Sequence[Row], config: Config) -> list[CommonMistake]:
     """The commonest comes first. A submission counts once, in however many parts it made it."""
-    words = {name: config.staff_part(name).mistakes for name in config.enabled}
-    found: dict[tuple[str, str], Mistake] = {}
+    words = {name: config.staff_part(name).summaries for name in config.enabled}
+    found: dict[tuple[str, str], CommonMistake] = {}
     for row in rows:
         made = [(words[part].get(id) or _trouble(id), id, part) for id, part in row.mark.mistakes]
         for check, part in row.mark.undiagnosed:
             title = next((c.title for c in config.staff_part(part).checks if c.id == check), check)
             made.append((f'The check "{title}" failed in {part}, with no diagnosis.', "", part))
         for text, id, part in sorted(made):
-            mistake = found.setdefault((text, id), Mistake(text, id))
+            mistake = found.setdefault((text, id), CommonMistake(text, id))
             mistake.parts[part] = None
             if not mistake.rows or mistake.rows[-1] is not row:
                 mistake.rows.append(row)
@@ -50,8 +51,10 @@ def mutants(rows: Sequence[Row], config: Config) -> list[tuple[int, str, str]]:
     """Return how many suites caught each, its name and its words. The least caught come first."""
     words: dict[str, str] = {}
     for part in config.enabled:
-        words |= config.staff_part(part).mistakes
-        words |= {name: own.get("about", "") for name, own in config.settings(part).mutants.items()}
+        words |= config.staff_part(part).summaries
+        words |= {
+            name: own.get("about", "") for name, own in settings_of(config, part).mutants.items()
+        }
     planted = {name for row in rows for name in row.mark.caught | row.mark.survived}
     caught = Counter(name for row in rows for name in row.mark.caught)
     return sorted((caught[name], name, words.get(name, "")) for name in planted)

@@ -4,12 +4,10 @@ from __future__ import annotations
 
 import json
 from collections.abc import Collection, Iterable
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from autograder.batch import gradebook
-from autograder.batch.marks import Mark
+from autograder.batch import version_1_0
 from autograder.outputs import OutputFolder
 
 GRADEBOOK, REPORT, MARKS, FEEDBACK_ZIP = "gradebook.csv", "report.html", "marks.csv", "feedback.zip"
@@ -31,7 +29,7 @@ def feedback_name(submission: str) -> str:
 
 def begin(folder: Path, names: Collection[str], force: bool) -> OutputFolder:
     """Refuse if any of `names` is not ours to replace. Otherwise mark the folder as unfinished."""
-    out = OutputFolder(folder, "batch", force, partial(_from_first_release, folder))
+    out = OutputFolder(folder, "batch", force, partial(version_1_0.wrote, folder))
     damaged = [name for name in names if name in out.hashes and _is_damaged_result(folder, name)]
     out.check({*names, UNFINISHED} - {*damaged})
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -64,30 +62,3 @@ def _is_damaged_result(folder: Path, name: str) -> bool:
         except ValueError:
             return True
     return False
-
-
-def _from_first_release(folder: Path, name: str, content: bytes) -> bool:
-    """That release kept no manifest, so its files are known by what they hold."""
-    with suppress(OSError, ValueError, LookupError, TypeError):
-        if name == REPORT:
-            return b": the class</title>" in content and b"export's</h2>" in content
-        if name == GRADEBOOK:
-            return _agrees_with_results(folder, content)
-        return name.startswith("results/") and "fingerprint" in json.loads(content)["extra_data"]
-    return False
-
-
-def _agrees_with_results(folder: Path, content: bytes) -> bool:
-    headings, lines = gradebook.read(content)
-    if (*headings[:5], *headings[-2:]) != (*gradebook.BEFORE_PARTS, *gradebook.AFTER_PARTS[:2]):
-        return False
-    for line in lines:
-        figures = [line["score"], *(line[part] for part in headings[5:-2])]
-        expected = [""] * len(figures)
-        if not line["error"]:
-            name = gradebook.from_text(line["submission"])
-            mark = Mark.of(name, json.loads((folder / result_name(name)).read_bytes()))
-            expected = [f"{x:g}" for x in (mark.score, *(mark.parts[p] for p in headings[5:-2]))]
-        if figures != expected:
-            return False
-    return bool(lines)

@@ -31,7 +31,7 @@ MOODLE_LEAST_COLUMNS = 5
 
 
 @dataclass(frozen=True)
-class Line:
+class RosterLine:
     """One student's row."""
 
     row: int
@@ -44,7 +44,7 @@ class Line:
 class Roster:
     sheet: Sheet
     system: str  # "canvas", "moodle" or "plain"
-    lines: list[Line]
+    lines: list[RosterLine]
 
 
 def read_roster(path: Path, for_moodle: bool = False, with_times: bool = False) -> Roster:
@@ -89,7 +89,7 @@ def _system(sheet: Sheet, for_moodle: bool) -> str:
     return "canvas" if "id" in headings and has_names and of_canvas else "plain"
 
 
-def _line(sheet: Sheet, row: int, system: str, with_times: bool) -> Line:
+def _line(sheet: Sheet, row: int, system: str, with_times: bool) -> RosterLine:
     def cell(*headings: str) -> str:
         return sheet.cell(row, sheet.column(*headings))
 
@@ -122,4 +122,4 @@ def _line(sheet: Sheet, row: int, system: str, with_times: bool) -> Line:
         name = name or account
         ids = keys(sid=sid, email=email, account=account, moodle=cell("participant"))
         ids |= keys(canvas=cell("canvasid", "id") or sid)
-    return Line(row, Person(name, sid, email, ids, time(due)), time(cell(*SUBMITTED)), late)
+    return RosterLine(row, Person(name, sid, email, ids, time(due)), time(cell(*SUBMITTED)), late)

@@ -6,12 +6,12 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from autograder.batch.assembling import Source
+from autograder.batch.assembling import StudentWork
 from autograder.batch.lateness import Lateness
 from autograder.batch.marks import Concern, Mark
 from autograder.batch.matching import Ambiguous, Index
 from autograder.batch.people import Person, Record
-from autograder.batch.roster import Line, Roster
+from autograder.batch.roster import Roster, RosterLine
 
 NO_SUBMISSION = "no submission"
 NO_FILES = "the export lists this submission, but has no files for it"
@@ -21,7 +21,7 @@ NO_FILES = "the export lists this submission, but has no files for it"
 class Row:
     mark: Mark  # until the submission is graded, it has only its name
     record: Record
-    source: Source | None = None
+    source: StudentWork | None = None
     lines: list[int] = field(default_factory=list)  # the rows of the roster that get its mark
     lateness: Lateness = field(default_factory=Lateness)
     remarks: list[Concern] = field(default_factory=list)  # from before it was graded
@@ -57,7 +57,7 @@ class Row:
         return found
 
 
-def class_list(sources: Sequence[Source], roster: Roster | None) -> list[Row]:
+def class_list(sources: Sequence[StudentWork], roster: Roster | None) -> list[Row]:
     rows = [_row(source) for source in sources]
     if not roster:
         return rows
@@ -103,7 +103,7 @@ def grant_extensions(rows: Sequence[Row], extensions: Roster) -> list[str]:
     return [warning] if unused else []
 
 
-def _row(source: Source) -> Row:
+def _row(source: StudentWork) -> Row:
     mark = Mark(source.name)
     if source.files is None:
         mark = Mark.failed(source.name, "missing", NO_FILES)
@@ -111,7 +111,7 @@ def _row(source: Source) -> Row:
 
 
 def _match(row: Row, index: Index) -> None:
-    people, lines = [], list[Line]()
+    people, lines = [], list[RosterLine]()
     for person in row.record.people or [Person()]:
         try:
             found, why = index.find(person), "matches no id in the roster"

@@ -10,9 +10,9 @@ from pathlib import Path, PurePosixPath
 
 from autograder import StaffError
 from autograder.batch import wrappers
-from autograder.batch.assembling import Source, from_entry, from_pieces
+from autograder.batch.assembling import StudentWork, from_entry, from_pieces
 from autograder.batch.downloads import Piece
-from autograder.batch.folders import CLASS_BOUNDS, Node, open_archive, open_folder
+from autograder.batch.folders import CLASS_BOUNDS, TreeNode, open_archive, open_folder
 from autograder.batch.metadata import METADATA, SUBMISSION, read_metadata
 from autograder.batch.people import Record
 from autograder.course.config import Config
@@ -25,7 +25,7 @@ MAX_NAME_BYTES = 200
 
 @dataclass
 class Class:
-    sources: list[Source] = field(default_factory=list)
+    sources: list[StudentWork] = field(default_factory=list)
     unplaced: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
 
@@ -43,7 +43,7 @@ def open_class(path: Path, out: Path, config: Config, ours: Sequence[Path] = ())
     if out.resolve() == path.resolve():
         raise StaffError("--out must be another folder than the submissions'")
     with ExitStack() as cleanup:
-        finder = Finder(config, cleanup)
+        finder = SubmissionFinder(config, cleanup)
         finder.collect(finder.top(path, [out, *ours]))
         found = finder.found
         if all(source.files is None for source in found.sources):
@@ -53,14 +53,14 @@ def open_class(path: Path, out: Path, config: Config, ours: Sequence[Path] = ())
         yield found
 
 
-class Finder:
+class SubmissionFinder:
     def __init__(self, config: Config, cleanup: ExitStack) -> None:
         self.config, self.cleanup, self.found = config, cleanup, Class()
         parts = [config.public_part(name) for name in (*config.given, *config.enabled)]
         self.graded = {part.file for part in parts if part.file}
         self.signs_of_work = {*self.graded, "lab.py", "test_.py"}
 
-    def top(self, path: Path, ours: Sequence[Path]) -> Node:
+    def top(self, path: Path, ours: Sequence[Path]) -> TreeNode:
         try:
             top = open_folder(path, PurePosixPath(), self.cleanup, CLASS_BOUNDS)
         except Refused as refusal:
@@ -84,9 +84,9 @@ class Finder:
             raise StaffError(f"{path} looks like one submission: use searchlab grade")
         return top
 
-    def collect(self, folder: Node, nesting: int = 0) -> None:
+    def collect(self, folder: TreeNode, nesting: int = 0) -> None:
         pieces = wrappers.pieces_in(folder.children)
-        students: dict[tuple[str, str], list[tuple[Piece, Node]]] = defaultdict(list)
+        students: dict[tuple[str, str], list[tuple[Piece, TreeNode]]] = defaultdict(list)
         records: dict[str, Record] | None = None
         entries = []
         for node in folder.children:
@@ -109,7 +109,7 @@ class Finder:
         sources = [from_entry(node, self.graded) for node in entries if node not in entered]
         self.found.sources += sources if records is None else self._listed(sources, records, folder)
 
-    def _enter(self, wrapper: Node, nesting: int) -> bool:
+    def _enter(self, wrapper: TreeNode, nesting: int) -> bool:
         if wrapper.is_folder:
             self.collect(wrapper, nesting)
             return True
@@ -122,8 +122,8 @@ class Finder:
         return nesting < MAX_ZIP_NESTING
 
     def _listed(
-        self, sources: list[Source], records: dict[str, Record], folder: Node
-    ) -> list[Source]:
+        self, sources: list[StudentWork], records: dict[str, Record], folder: TreeNode
+    ) -> list[StudentWork]:
         """Give each submission of an export its record, and each record a submission."""
         listed, unused = [], dict(records)
         for source in sources:
@@ -139,10 +139,12 @@ class Finder:
         ):
             if names:
                 self.found.warnings.append(f"{METADATA} {problem}: {', '.join(sorted(names))}")
-        return listed + [Source(name, folder.path / name, None, r) for name, r in unused.items()]
+        return listed + [
+            StudentWork(name, folder.path / name, None, r) for name, r in unused.items()
+        ]
 
     @staticmethod
-    def _without(top: Node, folder: Path, ours: Sequence[Path]) -> Node:
+    def _without(top: TreeNode, folder: Path, ours: Sequence[Path]) -> TreeNode:
         inside = [p.resolve() for p in ours if p.resolve().is_relative_to(folder)]
         skipped = [PurePosixPath(path.relative_to(folder)) for path in inside]
         if not skipped:
@@ -153,9 +155,9 @@ class Finder:
 
         files = top.files.split(lambda path: (0, path) if kept(path) else None).get(0, Upload())
         folders = {f for f in top.folders if kept(f) and not any(f in s.parents for s in skipped)}
-        return Node(top.path, True, files, folders)
+        return TreeNode(top.path, True, files, folders)
 
-    def _follow_links(self, top: Node, folder: Path) -> None:
+    def _follow_links(self, top: TreeNode, folder: Path) -> None:
         """Links at the top are the staff's, to clones that lie elsewhere. Others are not read."""
         for index, node in enumerate(top.children):
             link = folder / node.name
@@ -163,7 +165,7 @@ class Finder:
                 top.children[index] = open_folder(link, node.path, self.cleanup, CLASS_BOUNDS)
 
 
-def _named_apart(sources: Sequence[Source]) -> Iterator[Source]:
+def _named_apart(sources: Sequence[StudentWork]) -> Iterator[StudentWork]:
     """Give each a name that no other has, even on a disk that ignores case."""
     uses = Counter(source.name.casefold() for source in sources)
     taken: Counter[str] = Counter()

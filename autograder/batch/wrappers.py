@@ -10,7 +10,7 @@ from enum import Enum, auto
 from pathlib import PurePosixPath
 
 from autograder.batch.downloads import Piece, read_names
-from autograder.batch.folders import CLASS_BOUNDS, Node, open_archive
+from autograder.batch.folders import CLASS_BOUNDS, TreeNode, open_archive
 from autograder.batch.metadata import METADATA
 from support.checks.uploads.archives import is_archive
 from support.checks.uploads.items import Refused
@@ -28,7 +28,7 @@ class Holds(Enum):
     DOWNLOAD = auto()  # by the names in it
 
 
-def find_wrappers(nodes: Sequence[Node], graded: Collection[str]) -> list[Node]:
+def find_wrappers(nodes: Sequence[TreeNode], graded: Collection[str]) -> list[TreeNode]:
     """Pick the wrappers among the entries of one folder.
 
     One student may keep two copies of their work, so copies make a wrapper only if most of the
@@ -53,12 +53,12 @@ def find_wrappers(nodes: Sequence[Node], graded: Collection[str]) -> list[Node]:
     return [node for node in containers if holds[node] in enough or node in named]
 
 
-def pieces_in(nodes: Sequence[Node]) -> dict[str, Piece]:
+def pieces_in(nodes: Sequence[TreeNode]) -> dict[str, Piece]:
     files, folders = ({n.name for n in nodes if n.is_folder is kind} for kind in (False, True))
     return read_names(files, folders)
 
 
-def could_be_submission(node: Node) -> bool:
+def could_be_submission(node: TreeNode) -> bool:
     return node.is_folder or node.is_archive or node.name.lower().endswith(CODE)
 
 
@@ -67,12 +67,12 @@ def graded_file(name: str, graded: Collection[str]) -> str | None:
     return next((f for f in graded if name.lower().startswith(PurePosixPath(f).stem)), None)
 
 
-def has_own_work(folder: Node, graded: Collection[str]) -> bool:
+def has_own_work(folder: TreeNode, graded: Collection[str]) -> bool:
     files = (item.path.name for item in folder.files.items if len(item.path.parts) == 1)
     return any(name.lower().endswith(CODE) and graded_file(name, graded) for name in files)
 
 
-def _holds(node: Node, graded: Collection[str], alone: bool, nesting: int = 0) -> Holds:
+def _holds(node: TreeNode, graded: Collection[str], alone: bool, nesting: int = 0) -> Holds:
     if node.is_archive:
         large = any(item.size > MAX_ZIP_BYTES for item in node.files.items)
         with suppress(Refused), ExitStack() as cleanup:
@@ -98,7 +98,7 @@ def _holds(node: Node, graded: Collection[str], alone: bool, nesting: int = 0) -
     return Holds.SEVERAL if len(entries) > 1 else Holds.UNCLEAR
 
 
-def _graded_files(node: Node, graded: Collection[str]) -> set[str]:
+def _graded_files(node: TreeNode, graded: Collection[str]) -> set[str]:
     """An archive may hold any of them."""
     names = [item.path.name for item in node.files.items if "support" not in item.path.parts]
     if any(map(is_archive, names)):

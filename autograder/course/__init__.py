@@ -1,1 +1,1 @@
-"""A course: its assignment.toml, and the parts and files that it names."""
+"""A course: its assignment.toml, its parts, and the files that its students start from."""

@@ -1,9 +1,8 @@
-"""Reads and checks assignment.toml."""
+"""The keys of assignment.toml."""
 
 from __future__ import annotations
 
 import posixpath
-import re
 from functools import cached_property
 from pathlib import Path, PureWindowsPath
 from typing import Annotated, Any, Literal
@@ -13,12 +12,11 @@ from msgspec import Meta, Struct
 from msgspec.structs import asdict, astuple
 
 from autograder import ROOT, StaffError
-from autograder.course.parts import no_such_part, part_names, public_part, staff_part
-from support.checks.part import Part, Settings
-from support.checks.scoring import SlipPolicy, total
+from autograder.course.parts import public_part, staff_part
+from support.checks.grading.marks import SlipPolicy
+from support.checks.part import Part
+from support.checks.points import total
 from support.checks.student import Limits
-
-__all__ = ["Config", "load_config", "no_such_part", "part_names", "public_part", "staff_part"]
 
 FILE_NAME = "assignment.toml"
 DEFAULT = ROOT / FILE_NAME
@@ -37,11 +35,11 @@ Seconds = Annotated[float, Meta(ge=0.2, le=86_400)]
 Points = Annotated[float, Meta(ge=0, le=10_000)]
 
 
-class Table(Struct, frozen=True, forbid_unknown_fields=True):
+class Section(Struct, frozen=True, forbid_unknown_fields=True):
     """A table of the file. A key that we do not know is an error, not something to ignore."""
 
 
-class PartPolicy(Table, frozen=True):
+class PartPolicy(Section, frozen=True):
     points: Points = 0
     enabled: bool = True
     visibility: Visibility = "visible"
@@ -52,23 +50,23 @@ class PartPolicy(Table, frozen=True):
     folder: str = ""
 
 
-class Handout(Table, frozen=True):
+class HandoutPolicy(Section, frozen=True):
     intro: str = ""
     files: tuple[str, ...] = ()
 
 
-class Slips(Table, frozen=True):
+class Slips(Section, frozen=True):
     keep: Annotated[float, Meta(ge=0, lt=1)] = SlipPolicy.keep
     show_line: bool = SlipPolicy.show_line
 
 
-class Unseen(Table, frozen=True):
+class Unseen(Section, frozen=True):
     seed: int
     visibility: Visibility = "visible"
     share: Annotated[float, Meta(gt=0, lt=1)] = 0.5
 
 
-class LimitsPolicy(Table, frozen=True):
+class LimitsPolicy(Section, frozen=True):
     case_seconds: Seconds = Limits.case_seconds
     import_seconds: Seconds = Limits.import_seconds
     test_seconds: Seconds = Limits.test_seconds
@@ -77,18 +75,18 @@ class LimitsPolicy(Table, frozen=True):
     deadline_seconds: Seconds = Limits.deadline_seconds
 
 
-class Late(Table, frozen=True):
+class Late(Section, frozen=True):
     enabled: bool = False
     percent_per_day: Annotated[float, Meta(ge=0, le=100)] = 10
     grace_minutes: Annotated[float, Meta(ge=0, le=525_600)] = 0
 
 
-class Attempts(Table, frozen=True):
+class Attempts(Section, frozen=True):
     enabled: bool = False
     per_day: Annotated[int, Meta(ge=1)] = 5
 
 
-class Config(Table, frozen=True, dict=True):
+class Config(Section, frozen=True, dict=True):
     parts: dict[str, PartPolicy]
     unseen: Unseen
     format: Literal[1] = 1
@@ -99,7 +97,7 @@ class Config(Table, frozen=True, dict=True):
     course: str = ""
     due: str = ""
     submit_to: str = "Gradescope"
-    handout: Handout = Handout()
+    handout: HandoutPolicy = HandoutPolicy()
     slips: Slips = Slips()
     read_from: str = str(DEFAULT)  # not a key of the file, but its path; it stays last
 
@@ -159,19 +157,6 @@ class Config(Table, frozen=True, dict=True):
     def staff_part(self, name: str) -> Part:
         return staff_part(name, self.own_folder(name))
 
-    def settings(self, name: str, secret_cases: bool = True) -> Settings:
-        """What the course says about a part, with the files that it names read."""
-        policy = self.parts.get(name, PartPolicy())
-        cases = self.tables[policy.cases].get("case", []) if policy.cases else []
-        cases = [case for case in cases if secret_cases or case.get("public", True)]
-        mutants = self.tables[policy.mutants] if policy.mutants else {}
-        starter: list[str] = []
-        if (part := self.public_part(name)).marked_by_staff and part.file:
-            from autograder.release.written_questions import cut_at_answers  # it imports Config
-
-            starter = cut_at_answers(self, part.file)
-        return Settings(policy.points, policy.weights, cases, mutants, starter)
-
     @cached_property
     def tables(self) -> dict[str, dict[str, Any]]:
         """Each file of cases or mutants, by the name that it has here."""
@@ -192,28 +177,6 @@ def packed_name(name: str) -> str:
     )
 
 
-def load_config(path: Path = DEFAULT) -> Config:
-    from autograder.course.validation import check_named  # it imports this module
-
-    tables = read_toml(path)
-    if "read_from" in tables:
-        raise StaffError(f"{path}: read_from: there is no such key")
-    # Parts are checked one by one first, because msgspec does not name the key of a dict.
-    parts = tables.get("parts")
-    for name, table in parts.items() if isinstance(parts, dict) else ():
-        policy = _convert(table, PartPolicy, path, f"parts.{name}")
-        if name not in part_names() and not policy.folder:
-            advice = no_such_part(name, part_names())
-            raise StaffError(f"{path}: parts.{name}: {advice} (a part of your own needs a folder)")
-        if "points" not in table and not policy.given:
-            raise StaffError(f"{path}: parts.{name}.points: this key is required")
-    config: Config = _convert(tables | {"read_from": str(path.absolute())}, Config, path, "")
-    if not config.enabled:
-        raise StaffError(f"{path}: parts: no part is enabled{' and not given' * bool(config.on)}")
-    check_named(config)
-    return config
-
-
 def read_toml(path: Path) -> dict[str, Any]:
     try:
         tables: dict[str, Any] = msgspec.toml.decode(path.read_text(encoding="utf-8-sig"))
@@ -222,19 +185,3 @@ def read_toml(path: Path) -> dict[str, Any]:
     except (OSError, msgspec.DecodeError) as error:
         raise StaffError(f"cannot read {path}: {error}") from None
     return tables
-
-
-def _convert(value: Any, kind: type, path: Path, prefix: str) -> Any:
-    try:
-        return msgspec.convert(value, kind)
-    except msgspec.ValidationError as error:
-        problem, _, at = str(error).partition(" - at `$")
-        field = re.search(r"(?:unknown|required) field `(.*)`", problem)
-        key = ".".join(filter(None, (prefix, at.strip(".`"), field and field[1])))
-        if "unknown field" in problem:
-            problem = "there is no such key"
-        elif "enum" in problem and key.endswith("visibility"):
-            problem += f"; choose from {', '.join(VISIBILITIES)}"
-        elif re.match(r"Expected `str`, got `(date|int)", problem):
-            problem += "; put it in quotes"
-        raise StaffError(f"{path}: {key}: {problem}") from None

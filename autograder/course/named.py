@@ -11,6 +11,17 @@ from autograder.course.parts import PUBLIC_FILE, SECRET_FILE, SOLUTION, TEXT_FIL
 LITTER = ("~", ".orig", ".bak", "__pycache__", "__MACOSX", "Thumbs.db", "desktop.ini")
 
 
+#: A folder held in memory: each file's path, with forward slashes, and its bytes.
+Files = dict[str, bytes]
+
+
+def write_files(folder: Path, files: Files) -> None:
+    """Fill a temporary folder. What the user keeps goes through an OutputFolder."""
+    for name, data in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(data)
+
+
 def files_under(folder: Path) -> list[str]:
     """List a folder's files at any depth, without what tools and editors leave in it."""
     found = []

@@ -14,9 +14,8 @@ from types import ModuleType
 
 import support.checks.parts
 from autograder import StaffError
-from support.checks.part import Part
+from support.checks.part import Part, part_of
 from support.checks.parts import own
-from support.checks.plain_module import part_of
 
 # In the folder of a course's own part.
 PUBLIC_FILE, SECRET_FILE, TEXT_FILE, SOLUTION = "checks.py", "unseen.py", "text.md", "solution"

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from autograder import StaffError
 from autograder.course.config import FILE_NAME
-from support.files import write_atomically
+from support.checks.files import write_atomically
 
 TEMPLATES = Path(__file__).with_name("new")
 INTRO = "intro.md"

@@ -5,9 +5,14 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import fields
+from pathlib import Path
+from typing import Annotated, Any
+
+import msgspec
 
 from autograder import StaffError
-from autograder.course.config import Config
+from autograder.course.config import VISIBILITIES, Config, Section
 from autograder.course.named import handout_files, secret_files
 from autograder.course.parts import PUBLIC_FILE
 from support.checks.part import Part, Table
@@ -15,14 +20,25 @@ from support.checks.part import Part, Table
 PART_NAME = re.compile(r"[a-z][a-z0-9_-]*")
 
 
+class CasesFile(Section, frozen=True):
+    case: tuple[Table, ...] = ()
+
+
+class AnyCase(msgspec.Struct):
+    """The keys that a case of any part has."""
+
+    name: Annotated[str, msgspec.Meta(pattern=r"\S")]
+    public: bool = True
+
+
 def check_named(config: Config) -> None:
     """Check the keys that name a file or a check. A part that uses none is not even imported."""
     for name, policy in config.parts.items():
         if folder := config.own_folder(name):
-            with _about(config, f"parts.{name}"):
+            with about(config.file, f"parts.{name}"):
                 if not PART_NAME.fullmatch(name):
                     raise ValueError("a part's name is a small letter, then a-z, 0-9, _ or -")
-            with _about(config, f"parts.{name}.folder"):
+            with about(config.file, f"parts.{name}.folder"):
                 if not (folder / PUBLIC_FILE).is_file():
                     raise ValueError(f"there is no file {folder / PUBLIC_FILE}")
                 _check_own_part(config.staff_part(name))
@@ -30,13 +46,13 @@ def check_named(config: Config) -> None:
             _check_file(config, f"parts.{name}.{key}", getattr(policy, key))
     for name, policy in config.parts.items():
         if policy.weights:
-            with _about(config, f"parts.{name}.weights"):
+            with about(config.file, f"parts.{name}.weights"):
                 _check_weights(config.staff_part(name), policy.weights)
         if policy.cases:
-            with _about(config, f"parts.{name}.cases: {policy.cases}"):
+            with about(config.file, f"parts.{name}.cases: {policy.cases}"):
                 _check_cases(config.staff_part(name), config.tables[policy.cases])
         if policy.mutants:
-            with _about(config, f"parts.{name}.mutants: {policy.mutants}"):
+            with about(config.file, f"parts.{name}.mutants: {policy.mutants}"):
                 _check_mutants(config.staff_part(name), config.tables[policy.mutants])
     _check_handout(config)
 
@@ -45,7 +61,7 @@ def check_needs(config: Config) -> None:
     """Refuse a homework that no student could finish. Grading alone does not ask for this."""
     for name in config.on:
         part = config.public_part(name)
-        with _about(config, f"parts.{name}"):
+        with about(config.file, f"parts.{name}"):
             if lacking := [other for other in part.needs if other not in config.on]:
                 tables = " and ".join(f"[parts.{other}]" for other in lacking)
                 raise ValueError(
@@ -61,15 +77,33 @@ def check_needs(config: Config) -> None:
 
 
 @contextmanager
-def _about(config: Config, key: str) -> Iterator[None]:
+def about(file: Path, *keys: str) -> Iterator[None]:
+    """Turn a ValueError into a message that names the file and the key."""
     try:
         yield
     except ValueError as error:
-        raise StaffError(f"{config.file}: {key}: {error}") from None
+        raise StaffError(": ".join([str(file), *keys, str(error)])) from None
+
+
+def convert(value: Any, kind: Any, prefix: str = "") -> Any:
+    """Have msgspec hold `value` to `kind`. Raise ValueError with the key that is wrong."""
+    try:
+        return msgspec.convert(value, kind)
+    except msgspec.ValidationError as error:
+        problem, _, at = str(error).partition(" - at `$")
+        field = re.search(r"(?:unknown|required) field `(.*)`", problem)
+        key = ".".join(filter(None, (prefix, at.strip(".`"), field and field[1])))
+        if field:
+            problem = "there is no such key" if "unknown" in problem else "this key is required"
+        elif "enum" in problem and key.endswith("visibility"):
+            problem += f"; choose from {', '.join(VISIBILITIES)}"
+        elif re.match(r"Expected `str`, got `(date|int)", problem):
+            problem += "; put it in quotes"
+        raise ValueError(f"{key}: {problem}") from None
 
 
 def _check_file(config: Config, key: str, name: str) -> None:
-    with _about(config, key):
+    with about(config.file, key):
         if name and not config.path(name).is_file():
             raise ValueError(f"there is no file {config.path(name)}")
 
@@ -93,25 +127,29 @@ def _check_weights(part: Part, weights: dict[str, float]) -> None:
 def _check_cases(part: Part, tables: Table) -> None:
     if not part.validate_case:
         raise ValueError("this part takes no cases")
-    cases = tables.get("case", [])
-    if unknown := tables.keys() - {"case"}:
-        raise ValueError(f"there is no key {min(unknown)!r}; begin each case with [[case]]")
-    if not isinstance(cases, list) or not all(isinstance(case, dict) for case in cases):
-        raise ValueError("begin each case with [[case]], in double brackets")
+    try:
+        cases = convert(tables, CasesFile).case
+    except ValueError as error:
+        raise ValueError(f"{error}. Begin each case with [[case]], in double brackets") from None
     names = set()
     for number, case in enumerate(cases, 1):
-        name = case.get("name")
         try:
-            if not isinstance(name, str) or not name.strip():
-                raise ValueError("it needs a name, as text")
+            name = convert(case, AnyCase).name
             if name in names:
                 raise ValueError("an earlier case has the same name")
-            if not isinstance(case.get("public", True), bool):
-                raise ValueError("public must be true or false, without quotes")
+            if part.case_keys:
+                _check_keys(case, part.case_keys)
             part.validate_case(case)
         except (ValueError, TypeError) as error:
-            raise ValueError(f"case {name or number!r}: {error}") from None
+            raise ValueError(f"case {case.get('name') or number!r}: {error}") from None
         names.add(name)
+
+
+def _check_keys(case: Table, keys: type) -> None:
+    # msgspec refuses unknown keys only for its own structs, and students do not have msgspec.
+    if unknown := case.keys() - {field.name for field in fields(keys)}:
+        raise ValueError(f"{min(unknown)}: there is no such key")
+    convert(case, keys)
 
 
 def _check_mutants(part: Part, tables: Table) -> None:
@@ -134,6 +172,6 @@ def _check_handout(config: Config) -> None:
     for key, entries in ("intro", [config.handout.intro]), ("files", config.handout.files):
         for name in (each for entry in entries if entry for each in handout_files(config, entry)):
             _check_file(config, f"handout.{key}", name)
-            with _about(config, f"handout.{key}"):
+            with about(config.file, f"handout.{key}"):
                 if config.path(name).resolve() in secrets:
                     raise ValueError(f"{name} holds secrets, so students must not get it")

@@ -1,22 +1,27 @@
-"""Grades one submission from end to end: intake, verdicts, slips, points."""
+"""Grades one submission from end to end: takes it in, and runs the grading loop in a sandbox."""
 
 from __future__ import annotations
 
 import os
 import tempfile
+import threading
 import time
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
+from dataclasses import replace
 from pathlib import Path
 
 from autograder.course.config import Config
-from autograder.grading.bench import Bench
-from autograder.grading.rounds import Judged, Result, Round, rounds, score_round
-from autograder.intake import take_in_for
+from autograder.course.parts import PUBLIC_FILE, module_name
+from autograder.grading.rounds import MarkSheet, Result, rounds
+from autograder.intake import take_in
+from autograder.sandbox import Sandbox
+from support.checks.findings import Judgement
+from support.checks.grading.loop import Round, grade_rounds
+from support.checks.part import Context
+from support.checks.student import Clock
 from support.checks.uploads.listing import Upload
-
-__all__ = ["Judged", "Result", "Round", "cores", "grade", "rounds"]
 
 
 def grade(
@@ -27,7 +32,7 @@ def grade(
     secrets: Sequence[Path] = (),
     spare_core: bool = False,
     submitters: Sequence[str] = (),
-    known: Mapping[str, Judged] | None = None,
+    known: Mapping[str, Judgement] | None = None,
 ) -> Result:
     """Grade the folder or zip `source`. `checkpoint` gets a complete result after each step.
 
@@ -35,76 +40,56 @@ def grade(
     `spare_core`, parts that use none of the graded files run meanwhile, in a sandbox of their own.
     Rounds that are `known`, from an earlier Result.judged, are scored but not run again.
     """
-    deadline = time.monotonic() + config.limits.deadline_seconds
-    sheet = MarkSheet(config, rounds(config, only or config.enabled), known or {}, checkpoint)
-    to_run = [step for step in sheet.plan if step.name not in sheet.judged]
-    aside = [step for step in to_run if spare_core and not config.staff_part(step.part).file]
-    in_turn = [step for step in to_run if step not in aside]
-    sheet.save()
+    deadline, limits = time.monotonic() + config.limits.deadline_seconds, config.worker_limits
+    sheet = MarkSheet(config, rounds(config, only or config.enabled), known or {})
+    to_run = [step for step in sheet.plan if step.key not in sheet.judged]
+    aside = [step for step in to_run if spare_core and not step.part.file]
+    checkpoint(sheet.result())
+    saving, contexts = threading.Lock(), list[Context]()
+
+    def run(steps: Sequence[Round]) -> None:
+        closed = [p for p in (source, folder, config.file, *secrets) if isinstance(p, Path)]
+        with (
+            closing(Sandbox(folder, limits, closed, _own_modules(config))) as sandbox,
+            closing(Context(submission, sandbox.launch, limits, Clock(0))) as context,
+        ):
+            contexts.append(context)
+            locate = config.slip_policy.wanted
+            for step, judgement in grade_rounds(steps, context, time_left, locate):
+                with saving:
+                    sheet.judged[step.key] = judgement
+                    sheet.missing_protections |= sandbox.missing
+                    checkpoint(sheet.result())
+
+    def time_left() -> float:
+        return deadline - time.monotonic()
+
+    def give_up() -> None:
+        """Make the other thread end soon, or an interrupt would have to wait for it."""
+        nonlocal deadline
+        deadline = 0
+        for context in contexts:
+            context.clock.deadline = 0
 
     with ExitStack() as cleanup:
         folder = Path(cleanup.enter_context(tempfile.TemporaryDirectory(prefix="searchlab-")))
-        submission, sheet.upload_notes = take_in_for(config, source, folder, only)
-        closed = [
-            path for path in (source, folder, config.file, *secrets) if isinstance(path, Path)
-        ]
-        equipment = submission, config, closed, submitters, deadline
-
-        if aside:
-            side_bench = cleanup.enter_context(closing(Bench(*equipment)))
-            thread = cleanup.enter_context(ThreadPoolExecutor(1))
-            cleanup.callback(side_bench.give_up)  # or an interrupt would wait for the thread
-            judged_aside = thread.submit(dict, side_bench.judge(aside))
-        if in_turn:
-            bench = cleanup.enter_context(closing(Bench(*equipment)))
-            sheet.enter(bench.judge(in_turn), bench)
-        if aside:
-            sheet.enter(judged_aside.result().items(), side_bench)
-        if in_turn and config.slip_policy.wanted:  # only now, when every verdict is saved
-            sheet.enter(bench.locate_slips(in_turn, sheet.judged), bench)
-    return sheet.result() if to_run else sheet.save()
+        submission, sheet.upload_notes = take_in(config, source, folder, only)
+        submission = replace(submission, submitters=tuple(submitters))
+        thread = cleanup.enter_context(ThreadPoolExecutor(1))
+        cleanup.callback(give_up)
+        meanwhile = thread.submit(run, aside) if aside else None
+        if in_turn := [step for step in to_run if step not in aside]:
+            run(in_turn)
+        if meanwhile:
+            meanwhile.result()
+    if not to_run:
+        checkpoint(sheet.result())  # with the notes on the upload
+    return sheet.result()
 
 
-class MarkSheet:
-    """The verdicts so far, from which a complete result can be made at any moment."""
-
-    def __init__(
-        self,
-        config: Config,
-        plan: Sequence[Round],
-        known: Mapping[str, Judged],
-        checkpoint: Callable[[Result], None],
-    ) -> None:
-        self.config, self.plan, self.checkpoint = config, plan, checkpoint
-        self.judged = {step.name: known[step.name] for step in plan if step.name in known}
-        self.upload_notes: list[str] = []
-        self.missing_protections: set[str] = set()
-        self.began = time.monotonic()
-
-    def enter(self, outcomes: Iterable[tuple[str, Judged]], bench: Bench) -> None:
-        for name, judged in outcomes:
-            self.judged[name] = judged
-            self.missing_protections |= bench.sandbox.missing
-            self.save()
-
-    def save(self) -> Result:
-        self.checkpoint(result := self.result())
-        return result
-
-    def result(self) -> Result:
-        entries, notes = [], list(self.upload_notes)
-        for step in self.plan:
-            judged = self.judged.get(step.name)
-            entries += score_round(self.config, step, judged)
-            notes += judged.warnings if judged and step.visibility == "visible" else ()
-        return Result(
-            entries,
-            list(dict.fromkeys(notes)),
-            set(self.missing_protections),
-            time.monotonic() - self.began,
-            dict(self.judged),
-            self.config,
-        )
+def _own_modules(config: Config) -> dict[str, Path]:
+    folders = {name: config.own_folder(name) for name in config.parts}
+    return {module_name(name, at): at / PUBLIC_FILE for name, at in folders.items() if at}
 
 
 def cores() -> int:

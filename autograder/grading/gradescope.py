@@ -7,8 +7,9 @@ import traceback
 from pathlib import Path
 from typing import Any
 
-from autograder.course.config import Config, load_config
-from autograder.grading import Result, grade, rounds
+from autograder.course.config import Config
+from autograder.course.loading import load_config
+from autograder.grading import grade
 from autograder.grading.metadata import (
     UNREADABLE,
     Earlier,
@@ -19,6 +20,7 @@ from autograder.grading.metadata import (
 )
 from autograder.grading.policy import after_penalty, attempt_allowed, late_penalty, show_time
 from autograder.grading.results import to_gradescope, write_json
+from autograder.grading.rounds import Result, rounds
 from autograder.sandbox import missing_notice
 from support.course import GRADING_PYTHON
 

@@ -14,8 +14,8 @@ from typing import Annotated, Any
 import msgspec
 from msgspec import Meta, Struct
 
-from support.checks.engine import OUR_FAULT
-from support.checks.scoring import total
+from support.checks.grading.loop import OUR_FAULT
+from support.checks.points import total
 
 Moment = Annotated[datetime, Meta(tz=True)]
 UNREADABLE = (OSError, ValueError, msgspec.MsgspecError)

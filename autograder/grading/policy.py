@@ -7,19 +7,7 @@ from collections.abc import Iterable
 from datetime import datetime, timedelta
 
 from autograder.course.config import Attempts, Late
-from autograder.grading.metadata import Dates, Earlier, Metadata, User, group_deadline
-
-__all__ = [
-    "Dates",
-    "Earlier",
-    "Metadata",
-    "User",
-    "after_penalty",
-    "attempt_allowed",
-    "late_penalty",
-    "penalty_at",
-    "show_time",
-]
+from autograder.grading.metadata import Metadata, group_deadline
 
 DAY = timedelta(days=1)
 

@@ -11,16 +11,14 @@ from typing import Any
 from gradescope_utils.autograder_utils import decorators
 from gradescope_utils.autograder_utils.json_test_runner import JSONTestRunner
 
-from autograder import StaffError
-from autograder.course.build import describe_build
+from autograder.course.build_id import describe_build
 from autograder.course.config import SHOWN
-from autograder.grading import Result
-from support.checks.engine import Entry
-from support.checks.report import show_total
-from support.files import write_atomically
+from autograder.grading.rounds import Result
+from support.checks.files import write_atomically
+from support.checks.grading.report import Entry, show_total
 
 FORMAT = 1
-LARGEST = 50 * 2**20  # bytes; no result of ours comes near
+SIGNATURE = rb'\n  "extra_data": \{\n    "format": 1,'  # by which a result is known again
 
 
 def to_gradescope(result: Result) -> dict[str, Any]:
@@ -74,25 +72,6 @@ def _as_test(number: int, entry: Entry) -> unittest.TestCase:
         report = decorate(report)
     test: unittest.TestCase = type("Check", (unittest.TestCase,), {"runTest": report})()
     return test
-
-
-def refuse_to_replace(path: Path, force: bool = False) -> None:
-    """Stop unless `path` is free, empty, or holds a result that we wrote."""
-    if path.exists() and not path.is_file():
-        raise StaffError(f"{path} is in the way, and is not a plain file: choose another name")
-    if not force and path.exists() and path.stat().st_size and not _is_result(path):
-        raise StaffError(
-            f"{path} is in the way, and is not a result of searchlab's: "
-            "choose another name, or replace it with --force"
-        )
-
-
-def _is_result(path: Path) -> bool:
-    try:
-        stored = json.loads(path.read_bytes()) if path.stat().st_size < LARGEST else {}
-        return "tests" in stored and bool(stored["extra_data"]["format"] == FORMAT)
-    except (ValueError, LookupError, TypeError):
-        return False
 
 
 def write_json(path: Path, data: Any) -> None:

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import time
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
 
 from autograder.course.config import VISIBILITIES, Config
-from support.checks.engine import OUR_FAULT
-from support.checks.scoring import Entry, entries, total
+from autograder.course.settings import settings_of
+from support.checks.findings import Judgement
+from support.checks.grading.loop import OUR_FAULT, Round
+from support.checks.grading.report import Entry, entries
+from support.checks.points import total
 from support.checks.verdict import Verdict
 
 CUT_SHORT = Verdict(
@@ -19,52 +22,24 @@ CUT_SHORT = Verdict(
 )
 
 
-@dataclass(frozen=True)
-class Round:
-    """One run of a part. A part whose unseen cases are shown later than it has two."""
-
-    part: str
-    points: float
-    seed: int | None
-    visibility: str
-    suffix: str = ""
-
-    @property
-    def name(self) -> str:
-        """What was run, whatever its points and visibility."""
-        return f"{self.part} (public cases)" if self.seed is None else self.part
-
-
 def rounds(config: Config, names: Sequence[str]) -> list[Round]:
     planned, unseen = [], config.unseen
     for name in names:
         points, visibility = config.graded_points(name), config.parts[name].visibility
         later = VISIBILITIES.index(unseen.visibility) > VISIBILITIES.index(visibility)
-        if later and config.staff_part(name).uses_seed:
+        part = config.staff_part(name)
+        whole = Round(name, part, points, settings_of(config, name), unseen.seed, visibility)
+        if later and part.uses_seed:
             held = round(points * unseen.share, 2)
-            planned.append(Round(name, total((points, -held)), None, visibility))
-            planned.append(Round(name, held, unseen.seed, unseen.visibility, " (unseen cases)"))
+            public = settings_of(config, name, secret_cases=False)
+            planned += [
+                replace(whole, points=total((points, -held)), settings=public, seed=None),
+                replace(whole, points=held, visibility=unseen.visibility, suffix=" (unseen cases)"),
+            ]
         else:
-            planned.append(Round(name, points, unseen.seed, visibility))
+            planned.append(whole)
     # What is hidden runs last, so that it cannot leave a mark on anything visible.
     return sorted(planned, key=lambda planned: VISIBILITIES.index(planned.visibility))
-
-
-@dataclass(frozen=True)
-class Judged:
-    """All that running the student's code gave in one round."""
-
-    verdicts: Sequence[Verdict | None]
-    warnings: Sequence[str] = ()
-
-    def to_json(self) -> dict[str, Any]:
-        verdicts = [verdict and verdict.to_json() for verdict in self.verdicts]
-        return {"verdicts": verdicts, "warnings": self.warnings}
-
-    @classmethod
-    def from_json(cls, stored: dict[str, Any]) -> Judged:
-        verdicts = [verdict and Verdict.from_json(verdict) for verdict in stored["verdicts"]]
-        return cls(verdicts, stored["warnings"])
 
 
 @dataclass
@@ -73,7 +48,7 @@ class Result:
     notes: list[str] = field(default_factory=list)  # for the student; they betray nothing hidden
     missing_protections: set[str] = field(default_factory=set)
     seconds: float = 0
-    judged: dict[str, Judged] = field(default_factory=dict)  # by the name of the round
+    judged: dict[str, Judgement] = field(default_factory=dict)  # by the key of the round
     config: Config | None = None
 
     @property
@@ -81,11 +56,31 @@ class Result:
         return total(entry.score for entry in self.entries)
 
 
-def score_round(config: Config, step: Round, judged: Judged | None) -> list[Entry]:
-    """Give points for a round's verdicts, or stand in for those that it has yet to give."""
-    checks, weights = config.staff_part(step.part).checks, config.parts[step.part].weights
-    verdicts = judged.verdicts if judged else [CUT_SHORT] * len(checks)
-    return [
-        replace(entry, title=entry.title + step.suffix, visibility=step.visibility)
-        for entry in entries(step.part, checks, step.points, verdicts, weights, config.slip_policy)
-    ]
+class MarkSheet:
+    """The judgements so far, from which a complete result can be made at any moment."""
+
+    def __init__(
+        self, config: Config, plan: Sequence[Round], known: Mapping[str, Judgement]
+    ) -> None:
+        self.config, self.plan = config, plan
+        self.judged = {step.key: known[step.key] for step in plan if step.key in known}
+        self.upload_notes: list[str] = []
+        self.missing_protections: set[str] = set()
+        self.began = time.monotonic()
+
+    def result(self) -> Result:
+        made, notes = [], list(self.upload_notes)
+        for step in self.plan:
+            judgement = self.judged.get(step.key) or Judgement.of(
+                [CUT_SHORT] * len(step.part.checks)
+            )
+            made += entries(step, judgement, self.config.slip_policy)
+            notes += judgement.warnings if step.visibility == "visible" else ()
+        return Result(
+            made,
+            list(dict.fromkeys(notes)),
+            set(self.missing_protections),
+            time.monotonic() - self.began,
+            dict(self.judged),
+            self.config,
+        )

@@ -2,60 +2,39 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Iterable
 from contextlib import closing
 from pathlib import Path, PurePosixPath
 
-from autograder.course.config import Config, part_names, public_part
-from autograder.intake.builds import fingerprints, is_present_support
-from autograder.release.stencil import starter_files, stencil
-from support.checks.part import Part
+from autograder.course.config import Config
+from autograder.course.parts import part_names
+from autograder.course.stencil import starter_files, stencil
+from autograder.intake.untouched import fingerprints, is_present_support
 from support.checks.student import Submission
-from support.checks.uploads.choosing import MAX_FILE_BYTES, Handout
-from support.checks.uploads.finding import MAX_FILES, MAX_TOTAL_BYTES, find_files
+from support.checks.uploads.choosing import Handout
+from support.checks.uploads.finding import find_files
 from support.checks.uploads.listing import Upload
 from support.checks.uploads.names import name_as_test
 
-__all__ = ["MAX_FILES", "MAX_FILE_BYTES", "MAX_TOTAL_BYTES", "take_in", "take_in_for"]
 
-
-def take_in_for(
+def take_in(
     config: Config, source: Path | Upload, folder: Path, also: Iterable[str] = ()
 ) -> tuple[Submission, list[str]]:
-    """Take in the files of the parts that are on, and `also` those of some others."""
+    """Take in the files of the parts that are on, and `also` those of some others.
+
+    Fill `folder` from the folder or zip `source`. Return it, and notes for the student.
+    """
     parts = [config.staff_part(name) for name in (*config.enabled, *also)]
     given = [config.public_part(name) for name in config.given]
     graded = {part.file: part.other_suffixes for part in parts if part.file}
     starter = starter_files(config)
     if set(also) - {*config.enabled, *config.given}:  # whose files the handout leaves out
         starter = {**stencil([name for name in part_names() if name in also]), **starter}
+    # The files of parts that were handed out solved, which other parts may import.
     given_files = {part.file for part in given if part.file and part.file not in graded}
-    return _take_in(source, folder, graded, starter, _complete([*parts, *given]), given_files)
-
-
-def take_in(
-    source: Path | Upload, wanted: Collection[str], folder: Path
-) -> tuple[Submission, list[str]]:
-    """Fill `folder` from the folder or zip `source`. Return it, and notes for the student."""
-    complete = _complete([public_part(name) for name in part_names()])
-    return _take_in(source, folder, dict.fromkeys(wanted, ()), stencil(part_names()), complete)
-
-
-def _complete(parts: Sequence[Part]) -> set[str]:
-    return {name for part in parts for name in part.complete_files}
-
-
-def _take_in(
-    source: Path | Upload,
-    folder: Path,
-    graded: Mapping[str, Sequence[str]],
-    starter: Mapping[str, bytes],
-    complete: Collection[str],
-    given: Collection[str] = (),
-) -> tuple[Submission, list[str]]:
-    """`given` are the files of parts that were handed out solved, which other parts may import."""
+    complete = {name for part in (*parts, *given) for name in part.complete_files} | given_files
     with closing(source if isinstance(source, Upload) else Upload(source)) as upload:
-        layout = find_files(upload, Handout(graded, fingerprints(starter), {*complete, *given}))
+        layout = find_files(upload, Handout(graded, fingerprints(starter), complete))
         layout.note_edits([item for item in layout.edited if not is_present_support(item)])
     layout.supply(
         {
@@ -65,5 +44,5 @@ def _take_in(
         }
     )
     layout.write(folder)
-    files = layout.files | {name: name for name in given}
+    files = layout.files | {name: name for name in given_files}
     return Submission(folder, files, layout.absent), layout.shown_notes()

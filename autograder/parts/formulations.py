@@ -11,10 +11,10 @@ from random import Random
 from typing import Any
 
 from support import grids
-from support.checks.part import Context, Verdict
+from support.checks import Context, Verdict
 from support.checks.parts import formulations
 from support.checks.parts.formulations import task
-from support.checks.parts.formulations.space import Answer, Space
+from support.checks.parts.formulations.space import Instance, Space
 
 Call = tuple[str, list[Any]]
 
@@ -42,7 +42,7 @@ def grade(context: Context) -> list[Verdict]:
     return formulations.judge(context, answers)
 
 
-def public_answers() -> list[Answer]:
+def public_answers() -> list[Instance]:
     return [_answer(*call) for call in (*TEXTBOOK, *_random_calls(Random("public")))]
 
 
@@ -61,7 +61,7 @@ def _random_calls(rng: Random) -> Iterator[Call]:
         yield "EatAllDots", [maze, [list(dot) for dot in others]]
 
 
-def _answer(name: str, arguments: list[Any]) -> Answer:
+def _answer(name: str, arguments: list[Any]) -> Instance:
     """Take the figures from the model answer."""
     problem = task.build(getattr(import_module("solution.formulations"), name), arguments)
     space = Space.read(task.describe(problem, 100_000, "h" if name == "PickupDelivery" else None))
@@ -69,7 +69,7 @@ def _answer(name: str, arguments: list[Any]) -> Answer:
     for state, estimate in space.h.items():
         levels.setdefault(space.kind[state].depth, []).append(estimate)
     census = [[*kind, count] for kind, count in sorted(space.kinds.items())]
-    return Answer(name, arguments, census, [sorted(levels[depth]) for depth in sorted(levels)])
+    return Instance(name, arguments, census, [sorted(levels[depth]) for depth in sorted(levels)])
 
 
 PART = replace(formulations.PART, grade=grade)

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from support.checks.part import Context, Verdict
+from support.checks import Context, Verdict
 from support.checks.parts import table
 from support.checks.parts.table.reading import COLUMNS
 

@@ -13,12 +13,12 @@ from msgspec.structs import replace
 
 from autograder.course.config import Config, Slips
 from autograder.course.homework import homework
+from autograder.course.markers import BLANK
+from autograder.course.named import Files, write_files
+from autograder.course.stencil import solved_files, starter_files
 from autograder.grading import grade
-from autograder.release import Files, write_files
 from autograder.release.leaks import readable
-from autograder.release.markers import BLANK
-from autograder.release.stencil import solved_files, starter_files
-from support.checks.engine import Entry
+from support.checks.grading.report import Entry
 
 FENCED = re.compile(r"^ *```.*\n((?:.*\n)*?) *```", re.MULTILINE)
 

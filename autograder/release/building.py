@@ -2,23 +2,21 @@
 
 from __future__ import annotations
 
-import io
 import os
-import zipfile
 from pathlib import Path
 
 from autograder import ROOT, StaffError
-from autograder.course.config import DEFAULT, Config, part_names
-from autograder.course.parts import SOLUTION
+from autograder.course.config import DEFAULT, Config
+from autograder.course.named import Files
+from autograder.course.parts import SOLUTION, part_names
+from autograder.course.sources import read_folder, refuse_strays
+from autograder.course.stencil import stencil
 from autograder.course.validation import check_needs
 from autograder.outputs import OutputFolder
-from autograder.release import Files, contents, write_files
+from autograder.release import contents
 from autograder.release.answers import find_answers
 from autograder.release.leaks import find_leaks
-from autograder.release.sources import refuse_strays
-from support.files import write_atomically
-
-__all__ = ["build", "release", "stencil_drift", "write_files"]
+from support.checks.files import write_atomically, zipped
 
 STENCIL = ROOT / "stencil"
 HANDOUT, HANDOUT_ZIP, STAFF_ZIP = "handout", "handout-for-students.zip", "autograder-staff-only.zip"
@@ -28,7 +26,7 @@ NOT_HANDED_OUT = (".git", "__pycache__", ".pytest_cache")  # though they lie in 
 
 def stencil_drift() -> list[str]:
     """Say how stencil/ differs from what the solution gives. It holds every part, on or off."""
-    wanted, found = contents.stencil(part_names()), contents.read_folder(STENCIL)
+    wanted, found = stencil(part_names()), read_folder(STENCIL)
     stale = [name for name in wanted if wanted[name] != found.get(name)]
     return [f"stencil/{name} is out of date: run searchlab build" for name in stale] + [
         f"stencil/{name} has no source in solution/: delete it"
@@ -47,8 +45,8 @@ def build(config: Config, config_file: Path, out: Path, force: bool = False) -> 
     folder.replace_all(release(config, config_file, _strangers(folder)))
     is_checkout = (ROOT / "setup.sh").exists()  # a wheel keeps it inside the package
     if is_checkout and config_file.resolve() == DEFAULT:
-        found = contents.read_folder(STENCIL)
-        for name, data in contents.stencil(part_names()).items():
+        found = read_folder(STENCIL)
+        for name, data in stencil(part_names()).items():
             if found.get(name) != data:
                 write_atomically(STENCIL / name, data)
     return [out / name for name in (HANDOUT, HANDOUT_ZIP, STAFF_ZIP)]
@@ -64,8 +62,8 @@ def release(config: Config, config_file: Path, strangers: Files | None = None) -
         raise StaffError("refusing to ship a leak:\n  " + "\n  ".join(leaks))
     files = {f"{HANDOUT}/{name}": data for name, data in handout.items()}
     return files | {
-        HANDOUT_ZIP: _zip(handout),
-        STAFF_ZIP: _zip(contents.staff(config, config_file)),
+        HANDOUT_ZIP: zipped(handout),
+        STAFF_ZIP: zipped(contents.staff(config, config_file), EXECUTABLE),
     }
 
 
@@ -83,15 +81,3 @@ def _strangers(out: OutputFolder) -> Files:
             if path.is_file() and not out.is_ours(f"{HANDOUT}/{name}"):
                 found[name] = path.read_bytes()
     return found
-
-
-def _zip(files: Files) -> bytes:
-    """Pack with fixed dates, order and modes, so that the same files give the same bytes."""
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as archive:
-        for name in sorted(files):
-            entry = zipfile.ZipInfo(name, date_time=(2020, 1, 1, 0, 0, 0))
-            entry.create_system = 3  # Unix, so that the modes are honoured
-            entry.external_attr = (0o100755 if name in EXECUTABLE else 0o100644) << 16
-            archive.writestr(entry, files[name], zipfile.ZIP_DEFLATED)
-    return buffer.getvalue()

@@ -6,19 +6,17 @@ from dataclasses import replace
 from pathlib import Path
 
 from autograder import ROOT, StaffError
-from autograder.course.build import our_files
+from autograder.course.build_id import our_files
 from autograder.course.config import FILE_NAME, Config, packed_name
-from autograder.course.named import named_files
+from autograder.course.named import Files, named_files
 from autograder.course.parts import module_name
-from autograder.release import Files
+from autograder.course.settings import settings_of
+from autograder.course.sources import read_folder, unix_lines
+from autograder.course.stencil import starter_files
 from autograder.release.library import support_files
-from autograder.release.sources import read_folder, unix_lines
-from autograder.release.stencil import starter_files, stencil
 from autograder.release.text import TEMPLATES, assignment_text
-from support.course import Course
-from support.files import fingerprint
-
-__all__ = ["course", "handout", "read_folder", "staff", "stencil"]
+from support.checks.files import fingerprint
+from support.checks.grading.assignment import Assignment
 
 # Stored under other names, so that git and packaging tools do not act on them here.
 RENAMED = {"gitignore": ".gitignore", "workflow.yml": ".github/workflows/check.yml"}
@@ -40,10 +38,10 @@ def handout(config: Config) -> Files:
     return {RENAMED.get(name, name): data for name, data in usual.items()} | starters | ours
 
 
-def course(config: Config) -> Course:
+def course(config: Config) -> Assignment:
     """The settings that students get."""
     graded = {name: config.public_part(name).file for name in config.enabled}
-    return Course(
+    return Assignment(
         points={name: config.parts[name].points for name in config.enabled},
         files={name: file for name, file in graded.items() if file},
         limits=config.worker_limits,
@@ -52,7 +50,7 @@ def course(config: Config) -> Course:
             for name in (*config.given, *config.enabled)
         },
         settings={
-            name: replace(config.settings(name, secret_cases=False), mutants={})
+            name: replace(settings_of(config, name, secret_cases=False), mutants={})
             for name in config.enabled
         },
         slips=config.slip_policy,

@@ -9,12 +9,14 @@ import zipfile
 from collections.abc import Iterator
 from contextlib import suppress
 
-from autograder.course.config import Config, part_names
-from autograder.release import Files, markers
-from autograder.release.given import given_away
+from autograder.course import markers
+from autograder.course.config import Config
+from autograder.course.given import given_away
+from autograder.course.named import Files
+from autograder.course.parts import part_names
+from autograder.course.sources import every_source
+from autograder.course.stencil import masters, starter_files
 from autograder.release.samples import samples
-from autograder.release.sources import every_source
-from autograder.release.stencil import masters, starter_files
 
 TOKEN = re.compile(r"\w+|[^\w\s]")
 VERBATIM = 16  # this many tokens of hidden code in a row are a leak,

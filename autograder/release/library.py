@@ -8,15 +8,15 @@ from functools import cache
 from importlib.util import resolve_name
 
 from autograder import ROOT
-from autograder.course.config import Config, part_names
-from autograder.course.parts import PUBLIC_FILE, module_name
-from autograder.release import Files
-from autograder.release.sources import read_folder, unix_lines
+from autograder.course.config import Config
+from autograder.course.named import Files
+from autograder.course.parts import PUBLIC_FILE, module_name, part_names
+from autograder.course.sources import read_folder, unix_lines
 
 
 def support_files(config: Config, starters: Files) -> Files:
     files = {f"support/{name}": data for name, data in read_folder(ROOT / "support").items()}
-    optional = {module_name(name) for name in part_names()}
+    optional = {module_name(name) for name in (*part_names(), "searches")}
     for name in config.parts:
         if folder := config.own_folder(name):
             optional.add(module := module_name(name, folder))

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from autograder.course.config import Config, part_names
+from autograder.course.config import Config
+from autograder.course.parts import part_names
+from autograder.course.settings import settings_of
 from support.checks.part import Sample
 
 
@@ -12,7 +14,7 @@ def samples(config: Config) -> list[Sample]:
     """Ask every part. The one that plants faults in the others knows them even while it is off."""
     found = []
     for name in dict.fromkeys([*part_names(), *config.parts]):
-        for sample in config.staff_part(name).samples(config.settings(name)):
+        for sample in config.staff_part(name).samples(settings_of(config, name)):
             # Ours say nothing about a course's own part that has the name of one of ours.
             parts = [p for p in sample.parts if config.own_folder(name) or not config.own_folder(p)]
             if parts or not sample.parts:

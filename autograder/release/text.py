@@ -4,24 +4,29 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from pathlib import Path
 from urllib.parse import quote
 
 import jinja2
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
+from mdit_py_plugins.anchors import anchors_plugin
 
 from autograder import ROOT, StaffError
-from autograder.course.config import SHOWN, Config, part_names
+from autograder.course import markers
+from autograder.course.config import SHOWN, Config
 from autograder.course.homework import homework
-from autograder.course.parts import TEXT_FILE
-from autograder.release import Files, markers
-from autograder.release.sources import decode, extra_files
-from support.checks.scoring import total
+from autograder.course.named import Files
+from autograder.course.parts import TEXT_FILE, part_names
+from autograder.course.sources import decode, extra_files
+from autograder.templating import environment
+from support.checks.points import total
 from support.course import GRADING_PYTHON
 
 TEMPLATES = ROOT / "autograder" / "handout"
 MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table")
+MARKDOWN.use(anchors_plugin, max_level=6)  # gives each heading the id that GitHub gives it
 
 
 def assignment_text(config: Config) -> Files:
@@ -31,13 +36,10 @@ def assignment_text(config: Config) -> Files:
         "intro": config.handout.intro and _course_text(config.path(config.handout.intro), config),
         "sections": [_section(jinja, config, name) for name in config.enabled],
     }
-    headings = _anchored(MARKDOWN.parse(frame.render(values, contents="")))
-    links = [f"- [{literal(words)}](#{anchor})" for tag, words, anchor in headings if tag == "h2"]
+    headings = _sections(MARKDOWN.parse(frame.render(values, contents="")))
+    links = [f"- [{literal(words)}](#{anchor})" for words, anchor in headings]
     text = frame.render(values, contents="\n".join(["**Contents**", "", *links]))
-    tokens = MARKDOWN.parse(text)
-    _anchored(tokens)
-    body = MARKDOWN.renderer.render(tokens, MARKDOWN.options, {})
-    page = jinja.get_template("page.html").render(body=body)
+    page = jinja.get_template("page.html").render(body=MARKDOWN.render(text))
     return {"README.md": text.encode(), "assignment.html": page.encode()}
 
 
@@ -46,20 +48,9 @@ def literal(text: str) -> str:
     return re.sub(r"[\\`*_\[\]<>|~$]|&(?=#?\w+;)|^[-+#]|#$", r"\\\g<0>", " ".join(text.split()))
 
 
-def counted(number: float, noun: str) -> str:
-    return f"{number:g} {noun}{'s' * (number != 1)}"
-
-
 def _environment(config: Config) -> jinja2.Environment:
-    jinja = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(TEMPLATES),
-        autoescape=jinja2.select_autoescape(["html"], default_for_string=False),
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        keep_trailing_newline=True,
-        finalize=lambda value: f"{value:g}" if isinstance(value, float) else value,
-    )
-    jinja.filters |= {"literal": literal, "counted": counted, "part": config.public_part}
+    jinja = environment(TEMPLATES)
+    jinja.filters |= {"literal": literal, "part": config.public_part}
     parts = [config.public_part(name) for name in config.enabled]
     commands = [command for part in parts for command in part.commands]
     jinja.globals |= {
@@ -103,19 +94,8 @@ def _course_text(path: Path, config: Config) -> str:
     return markers.strip(decode(path.read_bytes(), str(path)), str(path), config.on, known).strip()
 
 
-def _anchored(tokens: list[Token]) -> list[tuple[str, str, str]]:
-    """Give each heading the id that GitHub gives it in README.md. Return (tag, words, id)."""
-    headings, taken = [], list[str]()
-    for opening, words in _headings(tokens):
-        slug = re.sub(r"[^\w\- ]", "", words.lower()).replace(" ", "-") or "section"
-        anchor = f"{slug}-{taken.count(slug)}" if slug in taken else slug
-        taken.append(slug)
-        opening.attrSet("id", anchor)
-        headings.append((opening.tag, words, anchor))
-    return headings
-
-
-def _headings(tokens: list[Token]) -> Iterator[tuple[Token, str]]:
-    for place, token in enumerate(tokens):
-        if token.type == "heading_open":
-            yield token, "".join(piece.content for piece in tokens[place + 1].children or ())
+def _sections(tokens: list[Token]) -> Iterator[tuple[str, object]]:
+    """Yield the words and the id of each heading of the second level."""
+    for opening, inside in pairwise(tokens):
+        if (opening.type, opening.tag) == ("heading_open", "h2"):
+            yield "".join(piece.content for piece in inside.children or ()), opening.attrGet("id")

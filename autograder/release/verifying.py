@@ -16,11 +16,12 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from autograder.course.config import Config
+from autograder.course.named import Files, write_files
+from autograder.course.stencil import solved_files
 from autograder.grading import cores
-from autograder.release import Files, building, write_files
+from autograder.release import building
 from autograder.release.samples import samples
-from autograder.release.stencil import solved_files
-from support.checks.engine import OUR_FAULT
+from support.checks.grading.loop import OUR_FAULT
 from support.checks.part import Sample
 
 #: Takes an empty folder, and returns whether the claim held and what was seen.

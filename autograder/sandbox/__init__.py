@@ -46,7 +46,7 @@ SYSTEM = ("/usr", "/lib", "/lib64", "/bin", "/etc/ld.so.cache", "/etc/localtime"
 
 
 @dataclass(frozen=True)
-class Program:
+class WorkerProgram:
     """What a worker runs. It can import `support`, and no secret."""
 
     module: str  # whose main() is called
@@ -54,7 +54,7 @@ class Program:
     left_out: tuple[str, ...] = ()  # folders of `support` that it is not to see
 
 
-SERVE = Program("support.checks.worker.serve")
+SERVE = WorkerProgram("support.checks.worker.serve")
 
 
 class Sandbox:
@@ -80,7 +80,9 @@ class Sandbox:
         if sys.platform == "linux":  # so that a worker's orphans are ours to collect
             ctypes.CDLL(None).prctl(SET_CHILD_SUBREAPER, 1, 0, 0, 0)
 
-    def launch(self, hash_seed: int, program: Program = SERVE, omit: Iterable[str] = ()) -> Guarded:
+    def launch(
+        self, hash_seed: int, program: WorkerProgram = SERVE, omit: Iterable[str] = ()
+    ) -> Guarded:
         """Start `program` on a fresh copy of the submission, less the files to `omit`."""
         library, scratch = self._library(program), Path(tempfile.mkdtemp(dir=self._stage))
         shutil.copytree(self.submission, scratch / "submission")
@@ -146,7 +148,7 @@ class Sandbox:
         self._stage.chmod(0o750)
         return user
 
-    def _library(self, program: Program) -> Path:
+    def _library(self, program: WorkerProgram) -> Path:
         """Stage the code that the worker imports."""
         library = self._stage / program.module
         if not library.exists():

@@ -4,20 +4,21 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from dataclasses import dataclass, field, replace
+from types import ModuleType
+from typing import TYPE_CHECKING, Any, TypeVar
 
+from support.checks.mistake import Mistake
 from support.checks.points import share_out
 from support.checks.student import Clock, Limits, StudentCode, Submission
-from support.checks.verdict import Verdict
+from support.checks.verdict import Verdict as Verdict  # courses import it from here too
 
 if TYPE_CHECKING:
     from argparse import ArgumentParser, Namespace
 
     from support.checks.process import Process
 
-__all__ = ["Check", "Command", "Context", "Part", "Sample", "Settings", "Verdict"]
-
+Subclass = TypeVar("Subclass", bound="Context")
 Table = dict[str, Any]  # a table from one of the course's TOML files
 
 
@@ -42,6 +43,7 @@ class Settings:
     mutants: Mapping[str, Table] = field(default_factory=dict)  # its own, by name; staff only
     #: For a part that staff mark: its file as handed out, cut after each place for an answer.
     starter: Sequence[str] = ()
+    written: Sequence[str] = ()  # those of its `needs_one_of` that students write
 
 
 @dataclass
@@ -53,15 +55,8 @@ class Context:
     limits: Limits
     clock: Clock
     seed: int | None = None  # of the unseen cases; None where only public ones are run
-    parts: tuple[str, ...] = ()  # the names of those that students write
-    students: dict[tuple[str | None, int], StudentCode] = field(default_factory=dict)
     settings: Settings = field(default_factory=Settings)
-    submitters: tuple[str, ...] = ()  # their email addresses, where those are known
-    code: Callable[..., StudentCode] = StudentCode  # locating a slip puts edited code here
-    explaining: bool = True  # False if only the credit will be read, so no example need be polished
-    #: In a local check, what the parts before this one gave.
-    verdicts: dict[str, Sequence[Verdict | None]] = field(default_factory=dict)
-    thorough: bool = True  # False in a local check of all parts, which leaves out slow advice
+    students: dict[tuple[str | None, int], StudentCode] = field(default_factory=dict)
 
     def student(self, file: str | None, seed: int = 0) -> StudentCode:
         """Return the worker that holds `file`, and no file that an earlier part added to it."""
@@ -69,16 +64,27 @@ class Context:
         student = self.students.get((file, seed))
         if student is None or student.files != wanted:
             self.close()
-            student = self.code(self.submission, self.launch, self.limits, self.clock, seed)
+            student = self.new_student(seed)
             self.students[file, seed] = student.use(file) if file else student
         for other in self.students.values():
             if other is not student:
                 other.close()  # one at a time, to stay small
         return student
 
+    def as_a(self, kind: type[Subclass]) -> Subclass:
+        """Close the workers, and return a context like this one that starts another kind."""
+        self.close()
+        return kind(self.submission, self.launch, self.limits, self.clock, self.seed, self.settings)
+
+    def new_student(self, seed: int) -> StudentCode:
+        return StudentCode(self.submission, self.launch, self.limits, self.clock, seed)
+
     def close(self) -> None:
         for student in self.students.values():
             student.close()
+
+
+Grade = Callable[[Context], Sequence[Verdict | None]]
 
 
 @dataclass(frozen=True)
@@ -117,7 +123,9 @@ class Part:
 
     checks: Sequence[Check]
     #: Returns a verdict for each check, or None for one that does not apply.
-    grade: Callable[[Context], Sequence[Verdict | None]]
+    grade: Grade
+    #: Stands in for `grade` when a student checks all the parts at once, if that one is slow.
+    quick_grade: Grade | None = None
 
     file: str | None = None  # the student's file that it grades
     other_suffixes: Sequence[str] = ()  # under which that file may come instead, such as ".pdf"
@@ -131,22 +139,46 @@ class Part:
     scored_locally: bool = True  # False if the local check says nothing about the score
     marked_by_staff: bool = False  # True if its points are not the grader's to give
     uses_seed: bool = True  # False if it has no unseen cases
+    repairable: bool = True  # False if a wrong answer is never a slip, as in a quiz
 
     commands: Sequence[Command] = ()
     text_values: Mapping[str, Any] = field(default_factory=dict)  # for its text in the handout
-    #: Each of its diagnosis ids, with the mistake in words.
-    mistakes: Mapping[str, str] = field(default_factory=dict)
+    #: The mistakes that it can name, as Mistakes or as a table from each id to its summary.
+    mistakes: Sequence[Mistake] | Mapping[str, str] = field(default_factory=dict)
+    #: A dataclass whose fields are the keys of a course's own case. They are checked against it.
+    case_keys: type | None = None
     #: Raises ValueError for a course's own case that is unfit. None if it takes no cases.
     validate_case: Callable[[Table], object] | None = None
     #: Likewise for a course's own mutant, by its name and table.
     validate_mutant: Callable[[str, Table], object] | None = None
     samples: Callable[[Settings], Sequence[Sample]] = lambda settings: ()
 
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "mistakes", self.summaries)
+
+    @property
+    def summaries(self) -> dict[str, str]:
+        """Each diagnosis id, with the mistake in words."""
+        if isinstance(self.mistakes, Mapping):
+            return dict(self.mistakes)
+        return {mistake.id: mistake.summary or mistake.hint for mistake in self.mistakes}
+
+    @property
+    def seeks_slips(self) -> bool:
+        return self.repairable and not self.marked_by_staff and str(self.file).endswith(".py")
+
     def shares(self, points: float, weights: Mapping[str, float]) -> list[tuple[Check, float]]:
         """Return each check with its points, for the handout."""
         shares = share_out(points, [weights.get(check.id, check.weight) for check in self.checks])
         return list(zip(self.checks, shares, strict=True))
 
-    # The released names of two fields.
-    FILE = property(lambda part: part.file)
-    CHECKS = property(lambda part: part.checks)
+
+def part_of(module: ModuleType, public: Part | None = None) -> Part:
+    """Return a module's PART, or make one of its FILE, CHECKS and grade.
+
+    A staff module of the second kind leaves all else to the `public` part.
+    """
+    if isinstance(part := getattr(module, "PART", None), Part):
+        return part
+    given = {"file": module.FILE, "checks": module.CHECKS, "grade": module.grade}
+    return replace(public, **given) if public else Part(**given)

@@ -1,7 +1,21 @@
 """Checks that JSON from a worker has the shape that we are about to rely on."""
 
+import reprlib
 from itertools import repeat
 from typing import Any
+
+#: What to call a value of each type, in a message.
+KINDS: dict[type, str] = {
+    bool: "True or False",
+    int: "a number",
+    float: "a number",
+    str: "a string",
+    list: "a list",
+    tuple: "a tuple",
+    set: "a set",
+    dict: "a dict",
+    type(None): "None",
+}
 
 
 def fits(value: Any, shape: Any) -> bool:
@@ -25,3 +39,19 @@ def fits(value: Any, shape: Any) -> bool:
     if form is dict:
         return kind is dict and all(map(fits, map(value.get, shape), shape.values()))
     return value is None if shape is None else kind is shape
+
+
+def misfit(value: Any, shape: Any) -> str:
+    """Word the first thing in `value` that keeps it from having `shape`.
+
+    >>> misfit({"area": None}, {"area": float})
+    'Expected a number, got None'
+    """
+    if type(value) is type(shape) is dict:
+        return next(misfit(value.get(k), s) for k, s in shape.items() if not fits(value.get(k), s))
+    if type(value) is type(shape) is list:
+        return next(misfit(item, shape[0]) for item in value if not fits(item, shape[0]))
+    options = shape if type(shape) is tuple else (shape,)
+    names = (KINDS[each if type(each) is type else type(each)] for each in options)
+    wanted = "a whole number" if shape is int else " or ".join(dict.fromkeys(names))
+    return f"Expected {wanted}, got {reprlib.repr(value)}"

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import ast
 import json
 import re
 from pathlib import Path
@@ -22,16 +21,6 @@ def source_text(data: bytes, name: str) -> str:
     if name.lower().endswith(NOTEBOOK):
         text = _cells(text)
     return text.replace("\r\n", "\n").replace("\r", "\n")
-
-
-def statements(text: str) -> list[ast.stmt]:
-    """Return the top-level statements that Python can read, with their true line numbers.
-
-    In a class, a method that Python cannot read is one that raises its SyntaxError.
-    """
-    from support.checks.syntax import parse
-
-    return parse(text).statements
 
 
 def _cells(notebook: str) -> str:

@@ -6,18 +6,18 @@ import os
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from support.checks.process import Lost, Process
-from support.checks.shapes import fits
+from support.checks.shapes import fits, misfit
 from support.checks.task import Task, function_named
-from support.checks.trouble import HANGS, Trouble, printable
+from support.checks.text import printable
+from support.checks.trouble import HANGS, TROUBLE, Place, Trouble
 
-TROUBLE = {"kind": str, "detail": str, "where": str}
-PLACE = {"file": str, "line": int}
-REPLY = {"seen": {}, "trouble": (None, TROUBLE), "printed": (None, str)}
+STATEMENT = {"file": str, "line": int}  # of a file that is being imported
+REPLY = {"trouble": (None, TROUBLE), "printed": (None, str)}
 # The worker counts CPU time itself. The clock is a backstop, for a machine this much slower.
 SLOWEST = 5
 IMPORT_ATTEMPTS = 5
@@ -40,6 +40,7 @@ class Submission:
     absent: dict[str, str] = field(default_factory=dict)  # the other such files -> why
     #: Where a file has another path in the worker's copy of the folder, that path.
     staged: dict[str, str] = field(default_factory=dict)
+    submitters: tuple[str, ...] = ()  # their email addresses, where those are known
 
 
 @dataclass(frozen=True)
@@ -71,11 +72,12 @@ class Clock:
 
 
 def read_reply(message: dict[str, Any], shape: dict[str, Any]) -> Outcome:
-    if not fits(message, REPLY) or not fits(message["seen"], shape):
-        raise Lost(Trouble("garbled", "it was not in the form that the grader asked for"))
+    expected = REPLY | {"seen": shape}
+    if not fits(message, expected):
+        raise Lost(Trouble("garbled", f"it had the wrong form. {misfit(message, expected)}"))
     seen = {key: message["seen"].get(key) for key in shape}
     report = message.get("trouble")
-    trouble = report and Trouble.reported(report["kind"], report["detail"], report["where"])
+    trouble = report and Trouble.reported(report)
     return Outcome(seen, trouble, printable(message.get("printed") or "", 2000))
 
 
@@ -108,13 +110,6 @@ class StudentCode:
     @property
     def files(self) -> list[str]:
         return list(self._attempts)
-
-    @property
-    def import_troubles(self) -> dict[str, Trouble]:
-        """The first failure in each file."""
-        return {
-            file: each for (file, _), each in sorted(self.import_failures.items(), reverse=True)
-        }
 
     def use(self, file: str) -> StudentCode:
         """Have `file` imported before the next task."""
@@ -234,32 +229,28 @@ class StudentCode:
             load=file,
             graded=paths,
             folders=[str(Path(path).parent) for path in (paths[file], *paths.values(), "any")],
-            fatal=[(*place, asdict(trouble)) for place, trouble in self._fatal.items()],
+            fatal=[(*place, trouble.as_report()) for place, trouble in self._fatal.items()],
             seconds=seconds,
             seed=self.seed,
         )
         place, until = (paths[file], 0), self.clock.after(seconds)
         try:
-            while fits(message := process.receive(until), PLACE):
+            while fits(message := process.receive(until), STATEMENT):
                 place = _place(message)
-            outcome = read_reply(message, {"failures": ([PLACE | TROUBLE], None)})
+            outcome = read_reply(message, {"failures": ([STATEMENT | TROUBLE], None)})
             if outcome.trouble:
                 raise Lost(outcome.trouble)
             process.sweep()
         except Lost as lost:
             self.close()
             self._attempts[file] += 1
-            where = lost.trouble.where or "{}, line {}".format(*place)
-            self._fatal[place] = self.import_failures[place] = replace(lost.trouble, where=where)
+            trouble = replace(lost.trouble, frames=lost.trouble.frames or (Place(*place),))
+            self._fatal[place] = self.import_failures[place] = trouble
             return
         self._imported.add(file)
         for failure in (outcome.seen["failures"] or [])[:100]:
-            trouble = Trouble.reported(*(failure[key] for key in TROUBLE))
-            self.import_failures.setdefault(_place(failure), trouble)
+            self.import_failures.setdefault(_place(failure), Trouble.reported(failure))
 
 
 def _place(message: dict[str, Any]) -> tuple[str, int]:
     return printable(message["file"], 300), message["line"]
-
-
-Student = StudentCode  # its released name

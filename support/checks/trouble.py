@@ -4,7 +4,11 @@ from __future__ import annotations
 
 import re
 import signal
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from support.checks.text import printable
 
 # The keys are also diagnosis ids, so they must not change.
 MESSAGES = {
@@ -36,6 +40,8 @@ MESSAGES = {
     "deadline": "This was not run: your code had used up the time for grading.",
 }
 HANGS = {"timeout", "printing", "blocked"}
+#: Troubles that have nothing to do with any one case.
+NOT_RUNNABLE = {"not-written", "missing", "syntax", "python-2", "encoding", "missing-import"}
 
 # Matched at the start of the line that Python refused, outside its strings and its comment.
 PYTHON_2_LINE = (
@@ -67,20 +73,49 @@ REFINEMENTS = (
 )
 
 
+#: The shape in which a worker reports a Place, and a Trouble.
+PLACE = {"file": str, "line": int, "source": str, "function": str, "role": str}
+TROUBLE = {"kind": str, "detail": str, "frames": [PLACE]}
+MOST_FRAMES = 8
+# What stands before a frame that is not where the error was raised, by its role.
+LEAD_INS = {"use": "It is needed at ", "import": "Perhaps it was to come from "}
+
+
+class Place(NamedTuple):
+    """A line of the student's code."""
+
+    file: str
+    line: int
+    source: str = ""
+    function: str = ""
+    role: str = ""  # what the line has to do with the fault
+
+    @classmethod
+    def reported(cls, frame: Mapping[str, Any]) -> Place:
+        texts = {key: printable(frame[key], 200) for key in PLACE if key != "line"}
+        return cls(line=frame["line"], **texts)
+
+
 @dataclass(frozen=True)
 class Trouble:
     kind: str
     detail: str = ""
-    where: str = ""  # the student's own frames
+    frames: tuple[Place, ...] = ()  # of the student's own code, the innermost last
 
     @classmethod
-    def reported(cls, kind: str, detail: str, where: str) -> Trouble:
-        """Read a worker's report, which may hold anything."""
-        detail, where = printable(detail, 500), printable(where, 1000)
+    def reported(cls, report: Mapping[str, Any]) -> Trouble:
+        """Read a worker's report, which has the shape TROUBLE but may say anything."""
+        kind, detail = report["kind"], printable(report["detail"], 500)
+        frames = tuple(map(Place.reported, report["frames"][:MOST_FRAMES]))
+        from_python = f"{detail}\n" + "".join(f"\n    {frame.source}" for frame in frames)
         for seen_as, pattern, better in REFINEMENTS:
-            if kind == seen_as and re.search(pattern, f"{detail}\n{where}"):
-                return cls(better, detail, where)
-        return cls(kind if kind in MESSAGES else "garbled", detail, where)
+            if kind == seen_as and re.search(pattern, from_python):
+                return cls(better, detail, frames)
+        return cls(kind if kind in MESSAGES else "garbled", detail, frames)
+
+    def as_report(self) -> dict[str, Any]:
+        frames = [frame._asdict() for frame in self.frames]
+        return {"kind": self.kind, "detail": self.detail, "frames": frames}
 
     @classmethod
     def from_exit(cls, status: int) -> Trouble:
@@ -93,12 +128,14 @@ class Trouble:
         causes = {"SIGSEGV": ", a segmentation fault", "SIGKILL": ", perhaps for lack of memory"}
         return cls("died", f"it was killed by {name}{causes.get(name, '')}")
 
+    def traceback(self) -> str:
+        lines = []
+        for file, line, source, function, role in self.frames:
+            inside = f", in {function}" if function else ""
+            lines.append(f"{LEAD_INS.get(role, '')}{file}, line {line}{inside}")
+            lines += [f"    {source}"] if source else []
+        return "\n".join(lines)
+
     def __str__(self) -> str:
-        frames = "".join(f"\n  {line}" for line in self.where.splitlines())
+        frames = "".join(f"\n  {line}" for line in self.traceback().splitlines())
         return MESSAGES[self.kind].format(detail=self.detail) + frames
-
-
-def printable(text: str, limit: int) -> str:
-    """Shorten a student's text, and escape what could upset a terminal or a JSON reader."""
-    shown = "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in text[:limit])
-    return shown + ("..." if len(text) > limit else "")

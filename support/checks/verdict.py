@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from dataclasses import asdict, dataclass, field, replace
-from typing import Any, NamedTuple
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import KW_ONLY, dataclass, field
+from typing import Any
 
+from support.checks.mistake import Mistake
 from support.checks.student import Outcome
 from support.checks.task import Task
-from support.checks.trouble import Trouble
-
-#: Troubles that have nothing to do with any one case, and so get no probe and are never a slip.
-NOT_RUNNABLE = {"not-written", "missing", "syntax", "python-2", "encoding", "missing-import"}
+from support.checks.trouble import NOT_RUNNABLE, Place, Trouble
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,65 +20,48 @@ class Probe:
     inputs: Sequence[Any]  # run one after another, in one process
     passes: Callable[[list[Outcome]], bool]
     steps: int  # lines of the student's code, after which a run counts as endless
-
-
-class Place(NamedTuple):
-    file: str
-    line: int
-    source: str
-
-
-@dataclass(frozen=True)
-class Slip:
-    """Where one small edit of the student's code mends a check."""
-
-    places: tuple[Place, ...]  # any one of them would do; the likeliest comes first
-    whole: bool  # whether the edit makes every check of the part pass
-    adds_line: bool = False  # whether it adds a line after the place, and leaves that one alone
-
-
-class Guess(NamedTuple):
-    """A paragraph of a verdict that infers what the code must look like from how it behaves."""
-
-    text: str
-    fits: Callable[[str], object]  # given the lines of a repair, before and after it
+    words: Sequence[str] = ()  # that the answer has to spell exactly, such as the keys of a dict
 
 
 @dataclass(frozen=True)
 class Verdict:
     credit: float = 1  # the share of the check's points that was earned
-    text: str = ""
+    text: str = ""  # the failing case and what went wrong on it, or a note beside a pass
     diagnosis: str | None = None  # a stable id for the mistake, when we know it
     data: dict[str, Any] = field(default_factory=dict)  # for the result's extra_data
-    example: Any = None  # the failing input, for `lab.py watch` and `lab.py debug`
-    printed: str = ""  # by the student's code, on that input
-    probes: tuple[Probe, ...] = field(default=(), compare=False)  # without any, no slip is sought
-    slip: Slip | None = None
-    guess: Guess | None = field(default=None, compare=False)
+    example: Any = None  # the failing case itself, for `lab.py watch`
+    printed: str = ""  # by the student's code, on that case
+    #: Small failing cases on which to try edits. Without any, the part's own calls are used.
+    probes: tuple[Probe, ...] = field(default=(), compare=False)
+    _: KW_ONLY
+    mistake: Mistake | None = None  # whose hint is shown
+    test: str = ""  # for the student to paste
+    frames: tuple[Place, ...] = ()  # the lines that the text quotes
+    repairable: bool = True  # False if no slip is to be sought
+    #: Verdicts with equal causes are one finding. A copy of a verdict keeps its cause.
+    cause: Hashable = field(default_factory=object, compare=False)
+    #: Returns this verdict with its text, where that takes work. Only what is shown is explained.
+    explain: Callable[[], Verdict] | None = field(default=None, compare=False)
+
+    @property
+    def failed(self) -> bool:
+        return self.credit < 1
+
+    @classmethod
+    def of(cls, mistake: Mistake | None, text: str, credit: float = 0) -> Verdict:
+        """Return a failure, which is named as `mistake` if there is one."""
+        if not mistake:
+            return cls(credit, text)
+        return cls(credit, text, mistake.id, mistake=mistake, repairable=mistake.repairable)
 
     @classmethod
     def troubled(cls, trouble: Trouble, context: str = "") -> Verdict:
-        return cls(0, f"{context}\n\n{trouble}".strip(), trouble.kind)
-
-    @property
-    def hint(self) -> str:
-        return self.guess.text if self.guess else ""
-
-    def without_guess(self) -> Verdict:
-        if not self.guess:
-            return self
-        text = self.text.replace(f"{self.guess.text}\n\n", "")
-        return replace(self, text=text, diagnosis=None, guess=None)
-
-    def to_json(self) -> dict[str, Any]:
-        """Return all that a result is made from."""
-        stored = {key: getattr(self, key) for key in ("credit", "text", "diagnosis", "data")}
-        return stored | {"slip": self.slip and asdict(self.slip)}
-
-    @classmethod
-    def from_json(cls, stored: dict[str, Any]) -> Verdict:
-        if slip := stored["slip"]:
-            slip = Slip(
-                tuple(Place(*place) for place in slip["places"]), slip["whole"], slip["adds_line"]
-            )
-        return cls(**stored | {"slip": slip})
+        """Return the failure of code that gave no answer. `context` says on which case."""
+        return cls(
+            0,
+            f"{context}\n\n{trouble}".strip(),
+            trouble.kind,
+            frames=trouble.frames,
+            repairable=trouble.kind not in (*NOT_RUNNABLE, "no-file", "deadline"),
+            cause=trouble,
+        )

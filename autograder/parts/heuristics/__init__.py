@@ -8,10 +8,10 @@ from random import Random
 
 from autograder.parts.heuristics.mazes import random_mazes
 from autograder.parts.heuristics.samples import samples
-from support.checks.part import Context, Verdict
+from support.checks import Context, Verdict
 from support.checks.parts import heuristics
 from support.checks.parts.heuristics import dots, puzzle
-from support.checks.parts.heuristics.auditing import Case
+from support.checks.parts.heuristics.auditing import KnownState
 
 SECRET_BOARDS = Path(__file__).with_name("boards.json")
 
@@ -26,7 +26,7 @@ def grade(context: Context) -> list[Verdict]:
     return heuristics.judge(context, unseen_boards(context.seed), unseen_dots(context.seed))
 
 
-def unseen_boards(seed: int) -> list[Case]:
+def unseen_boards(seed: int) -> list[KnownState]:
     rng = Random(f"{seed} heuristics boards")
     return [
         case._replace(state=mirrored(case.state)) if rng.random() < 0.5 else case
@@ -34,7 +34,7 @@ def unseen_boards(seed: int) -> list[Case]:
     ]
 
 
-def unseen_dots(seed: int) -> list[Case]:
+def unseen_dots(seed: int) -> list[KnownState]:
     return dots.cases_of(random_mazes(Random(f"{seed} heuristics mazes")), "unseen")
 
 

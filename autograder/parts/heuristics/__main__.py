@@ -7,8 +7,8 @@ from pathlib import Path
 from autograder.parts.heuristics import SECRET_BOARDS
 from autograder.parts.heuristics.mazes import public_mazes
 from autograder.parts.heuristics.scrambles import stored_boards
+from support.checks.files import write_atomically
 from support.checks.parts.heuristics import dots, puzzle
-from support.files import write_atomically
 
 
 def store(file: Path, answers: Mapping[str, object]) -> None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from autograder import ROOT
-from support.checks.part import Sample, Settings
+from support.checks import Sample, Settings
 from support.checks.parts.heuristics import FILE
 
 CONSTANTS = """

@@ -17,10 +17,11 @@ from collections.abc import Callable, Iterator
 from contextlib import redirect_stdout
 from functools import partial
 from itertools import islice, pairwise, permutations
-from types import FrameType, ModuleType
+from types import ModuleType
 from typing import Any
 
-from support.checks.slips.guard import forbid_side_effects
+from support.checks.worker.guard import forbid_side_effects
+from support.checks.worker.tracer import Tracer
 from support.graph import DirectedGraph
 
 START, GOAL = "start", "goal"
@@ -29,13 +30,9 @@ ROUTES = [
     (kind, [START, *(f"{kind} {steps}.{step}" for step in range(1, steps)), GOAL], cost)
     for kind, steps, cost in (("dfs", 9, 5), ("bfs", 5, 9), ("astar", 7, 1), ("dfs", 8, 5))
 ]
-MOST_LINES = 20_000  # in one call
+MOST_STEPS = 30_000  # in one call
 MOST_ARGUMENTS = 4
 DEFINITIONS = ast.FunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom, ast.Assign, ast.AnnAssign
-
-
-class Stopped(BaseException):
-    """A call that runs too long."""
 
 
 def main() -> None:
@@ -125,18 +122,8 @@ def _routes_in(value: Any, depth: int = 4) -> Iterator[str]:
 
 def _attempt(call: Callable[[], Any], counted: bool = True) -> Any:
     """Return what the call returns, or None if it fails or does not end."""
-    lines = 0
-
-    def count(frame: FrameType, event: str, argument: Any) -> Any:
-        nonlocal lines
-        if (lines := lines + 1) > MOST_LINES:
-            raise Stopped
-        return count
-
-    sys.settrace(count if counted else None)
     try:
-        return call()
+        with Tracer(lambda path: counted, MOST_STEPS):
+            return call()
     except BaseException:
         return None
-    finally:
-        sys.settrace(None)

@@ -10,7 +10,7 @@ from typing import Any
 from autograder.parts.puzzle import oracle
 from autograder.parts.puzzle.oracle import Board
 from support.boards import BOARDS, GOAL, as_board
-from support.checks.part import Context, Verdict
+from support.checks import Context, Verdict
 from support.checks.parts import puzzle
 
 ALL = "012345678"

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from autograder import ROOT
-from support.checks.part import Context, Sample, Settings, Verdict
+from support.checks import Context, Sample, Settings, Verdict
 from support.checks.parts import questions
 from support.checks.parts.questions.questions import FILE
 

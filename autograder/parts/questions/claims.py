@@ -6,11 +6,11 @@ from collections.abc import Callable, Mapping
 from itertools import product
 from typing import NamedTuple
 
-from autograder.parts.questions.marking import Mark, added_up, left_open
+from autograder.parts.questions.marking import ItemMark, added_up, left_open
 from support import grids
-from support.checks.part import Verdict
+from support.checks import Verdict
 from support.checks.parts.questions.reading import Claim
-from support.checks.parts.questions.variant import COMPARISONS, Delivery, Table, Variant
+from support.checks.parts.questions.variant import COMPARISONS, Delivery, HeuristicTable, Variant
 from support.checks.parts.searches.case import Case
 from support.distances import distances_to
 
@@ -43,7 +43,7 @@ WITH_PARCEL: dict[str, Callable[[float, float, float], float]] = {
 }
 
 
-def as_table(delivery: Delivery) -> Table:
+def as_table(delivery: Delivery) -> HeuristicTable:
     """List the states and moves of a delivery, with each heuristic at each state."""
     grid = [[int(mark != "#") for mark in row] for row in delivery.rows]
     name = {(r, c): mark for r, row in enumerate(delivery.rows) for c, mark in enumerate(row)}
@@ -61,10 +61,12 @@ def as_table(delivery: Delivery) -> Table:
 
     states = delivery.states
     graph = Case("delivery", {state: moves(state) for state in states}, "S0", frozenset(["G1"]))
-    return Table(graph, {h: {x: estimate(h, x) for x in states} for h in delivery.formulas})
+    return HeuristicTable(
+        graph, {h: {x: estimate(h, x) for x in states} for h in delivery.formulas}
+    )
 
 
-def trials(table: Table, quality: str) -> dict[str, dict[Witness, Trial]]:
+def trials(table: HeuristicTable, quality: str) -> dict[str, dict[Witness, Trial]]:
     """Try each claim of one question everywhere. It holds if no trial refutes it."""
     edges, h = table.graph.edges, table.h
     found: dict[str, dict[Witness, Trial]] = {}
@@ -100,7 +102,9 @@ def judge(name: str, variant: Variant, claims: Mapping[str, Claim]) -> Verdict:
     )
 
 
-def _mark(subject: str, quality: str, tried: Mapping[Witness, Trial], claim: Claim | None) -> Mark:
+def _mark(
+    subject: str, quality: str, tried: Mapping[Witness, Trial], claim: Claim | None
+) -> ItemMark:
     truth = not witnesses(tried)
     what = f"{subject} everywhere" if quality == "dominates" else f"{subject} is {quality}"
     if claim is None:
@@ -108,14 +112,14 @@ def _mark(subject: str, quality: str, tried: Mapping[Witness, Trial], claim: Cla
     if claim.holds:
         where = "an edge" if quality == "consistent" else "a state"
         text = f"You say that {what}, but there is {where} that shows otherwise."
-        return Mark(truth) if truth else Mark(truth, -1, text, "claim-wrong")
+        return ItemMark(truth) if truth else ItemMark(truth, -1, text, "claim-wrong")
     if claim.witness in witnesses(tried):
-        return Mark(truth)
+        return ItemMark(truth)
     shown = " -> ".join(claim.witness)
     if claim.witness in tried:
         why = f"Your witness {shown} shows nothing: {tried[claim.witness].figures}."
     else:
         why = f"Your witness {shown} is not an edge." if shown else "You give no witness."
     if truth:
-        return Mark(truth, -1, f"You deny that {what}, wrongly. {why}", "claim-wrong")
-    return Mark(truth, WITHOUT_WITNESS, f"You rightly deny that {what}. {why}", "witness-wrong")
+        return ItemMark(truth, -1, f"You deny that {what}, wrongly. {why}", "claim-wrong")
+    return ItemMark(truth, WITHOUT_WITNESS, f"You rightly deny that {what}. {why}", "witness-wrong")

@@ -6,8 +6,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from math import factorial, isclose
 
-from support.checks.part import Verdict
-from support.checks.report import paragraph
+from support.checks import Verdict
+from support.checks.text import paragraph
 
 Function = Callable[..., float]
 Values = Mapping[tuple[float, ...], float]

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from autograder.parts.questions import claims, formulas, statements, vacuum, weights
-from support.checks.part import Verdict
+from support.checks import Verdict
 from support.checks.parts.questions import traces
 from support.checks.parts.questions.questions import QUESTIONS, Question
 from support.checks.parts.questions.variant import WEIGHTS, Variant

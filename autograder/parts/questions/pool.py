@@ -15,11 +15,11 @@ from typing import Any
 
 from autograder.parts.questions import claims, key, weights
 from support import grids
+from support.checks.files import write_atomically
 from support.checks.parts.questions import variant
 from support.checks.parts.questions.traces import SEARCHES
-from support.checks.parts.questions.variant import HEURISTICS, PLACES, WEIGHTS, Table
+from support.checks.parts.questions.variant import HEURISTICS, PLACES, WEIGHTS, HeuristicTable
 from support.distances import distances_to
-from support.files import write_atomically
 
 Entry = Any  # as it stands in pool.json
 
@@ -94,7 +94,7 @@ def fit_delivery(entry: Entry) -> bool:
     return _fit_heuristics(claims.as_table(variant.read_delivery(entry)))
 
 
-def _fit_heuristics(table: Table) -> bool:
+def _fit_heuristics(table: HeuristicTable) -> bool:
     """Two are admissible, one of those is consistent, and the only dominance is between them.
 
     A witness has to be looked for: no claim of the first two kinds fails at over a third of places.

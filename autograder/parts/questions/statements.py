@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from autograder.parts.questions.marking import Mark, added_up, left_open
-from support.checks.part import Verdict
+from autograder.parts.questions.marking import ItemMark, added_up, left_open
+from support.checks import Verdict
 
 TRUE = {
     "many-goals": "The goal test may accept any number of states.",
@@ -37,13 +37,13 @@ def judge(statements: Sequence[str], said: Mapping[int, bool]) -> Verdict:
     return added_up([*_marks(statements, said)])
 
 
-def _marks(statements: Sequence[str], said: Mapping[int, bool]) -> Iterator[Mark]:
+def _marks(statements: Sequence[str], said: Mapping[int, bool]) -> Iterator[ItemMark]:
     for number, name in enumerate(statements, 1):
         truth, reason = name in TRUE, (TRUE | FALSE)[name]
         if number not in said:
             yield left_open(truth, f"statement {number}")
         elif said[number] == truth:
-            yield Mark(truth)
+            yield ItemMark(truth)
         else:
             text = f"Statement {number} is not {str(said[number]).lower()}. {reason}"
-            yield Mark(truth, -1, text, "statement-wrong")
+            yield ItemMark(truth, -1, text, "statement-wrong")

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from support.checks.part import Verdict
+from support.checks import Verdict
 from support.checks.parts.questions.variant import Variant, World
-from support.checks.report import paragraph
+from support.checks.text import paragraph
 
 
 def _after(world: World, move: str) -> World:

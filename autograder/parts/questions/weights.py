@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from support.checks.part import Verdict
+from support.checks import Verdict
 from support.checks.parts.questions.variant import WEIGHTS
 from support.checks.parts.searches.case import Case
-from support.checks.report import paragraph
+from support.checks.text import paragraph
 from support.grids import Cell
 from support.maze_files import read_drawing
 

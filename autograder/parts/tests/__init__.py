@@ -8,9 +8,9 @@ from dataclasses import replace
 from autograder.parts.tests import feedback, mutants
 from autograder.parts.tests.implementations import CORRECT, FAULTY
 from autograder.parts.tests.mutants import GROUPS
-from autograder.parts.tests.running import OverTheLimit, Suite
-from autograder.parts.tests.scoring import Findings, examine
-from support.checks.part import Context, Verdict
+from autograder.parts.tests.scoring import SuiteReport, examine
+from autograder.parts.tests.suite_runner import OverTheLimit, Suite
+from support.checks import Context, Mistake, Verdict
 from support.checks.parts import tests
 
 CHECKS = tuple(GROUPS.values())
@@ -18,27 +18,28 @@ CHECKS = tuple(GROUPS.values())
 
 def grade(context: Context) -> list[Verdict | None]:
     context.close()  # the other workers are not needed meanwhile
-    faulty = mutants.planted(context.settings, context.parts)
+    faulty = mutants.planted(context.settings, context.settings.written)
     with closing(Suite(context)) as suite:
         try:
-            findings = examine(suite, CORRECT, faulty) if suite.files else Findings()
+            report = examine(suite, CORRECT, faulty) if suite.files else SuiteReport()
         except OverTheLimit:
-            findings = Findings(too_many=True)
+            report = SuiteReport(too_many=True)
     words = feedback.OwnWords(context.submission.folder)
-    overview = feedback.overview(findings, words)
-    diagnosis = None if findings.caught else feedback.why_nothing(findings)
+    overview = feedback.overview(report, words)
+    diagnosis = None if report.caught else feedback.why_nothing(report)
+    nothing_valid = Verdict(0, overview, diagnosis)
     verdicts: list[Verdict | None] = []
     for group in GROUPS:
         planted = [each for each in faulty if each.group == group]
-        caught = [each.name for each in planted if each.name in findings.caught]
+        caught = [each.name for each in planted if each.name in report.caught]
         data = {"caught": caught, "survived": [e.name for e in planted if e.name not in caught]}
         if not planted:
             verdicts.append(None)
-        elif not findings.valid - findings.idle:
-            verdicts.append(Verdict(0, overview, diagnosis, data))
+        elif not report.valid - report.idle:
+            verdicts.append(replace(nothing_valid, data=data))
         else:
             first = not any(verdicts)
-            text = f"{overview}\n\n" * first + feedback.group_report(planted, findings, words)
+            text = f"{overview}\n\n" * first + feedback.group_report(planted, report, words)
             verdicts.append(
                 Verdict(len(caught) / len(planted), text, diagnosis if first else None, data)
             )
@@ -49,7 +50,11 @@ PART = replace(
     tests.PART,
     checks=CHECKS,
     grade=grade,
-    mistakes=feedback.NOTHING_CAUGHT | {each.name: each.about for each in FAULTY},
+    quick_grade=None,
+    mistakes=(
+        *feedback.NOTHING_CAUGHT,
+        *(Mistake(each.name, summary=each.about) for each in FAULTY),
+    ),
     validate_mutant=mutants.read_own,
     samples=mutants.samples,
 )

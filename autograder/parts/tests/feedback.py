@@ -13,13 +13,14 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from autograder.parts.tests.implementations import Implementation
-from autograder.parts.tests.running import STATEMENT
-from autograder.parts.tests.scoring import Findings, Invalid
+from autograder.parts.tests.scoring import Invalid, SuiteReport
+from autograder.parts.tests.suite_runner import STATEMENT
+from support.checks import Mistake
 from support.checks.parts.tests.assertions import is_assertion
 from support.checks.parts.tests.limit import TOO_MANY
-from support.checks.report import columns, paragraph
 from support.checks.source import read_source
-from support.checks.trouble import Trouble, printable
+from support.checks.text import columns, paragraph, printable
+from support.checks.trouble import Trouble
 
 MOST_IN_FULL = 8  # invalid tests that are shown with their lines
 MOST_NAMED = 150  # of the others, which are listed by reason
@@ -30,19 +31,33 @@ INTRODUCTION = (
     "on those and on correct versions. A test is valid if it passes on every correct version, and "
     "a fault is caught if a valid test fails on it."
 )
-# Why a suite caught nothing, by diagnosis id.
-NOTHING_CAUGHT = {
-    "no-tests": "No test ran. Tests are functions named test_..., in files named test_....py, "
-    "and a skipped test does not count.",
-    "too-many-tests": TOO_MANY,
-    "not-written": "Your tests are not written yet: they raise NotImplementedError.",
-    "tests-fail-on-correct-code": "Your tests are invalid, because they fail on correct code.",
-    "tests-over-specified": "Your tests are invalid, because they are over-specified: they insist "
-    "on choices that the contract leaves free.",
-    "tests-without-assertions": "Your tests have no assertion that can fail: they check nothing.",
-    "tests-catch-nothing": "Your valid tests pass on every faulty version too. Do their "
-    "assertions check what our functions return?",
-}
+# Why a suite caught nothing.
+NOTHING_CAUGHT = (
+    Mistake(
+        "no-tests",
+        "No test ran. Tests are functions named test_..., in files named test_....py, "
+        "and a skipped test does not count.",
+    ),
+    Mistake("too-many-tests", TOO_MANY),
+    Mistake("not-written", "Your tests are not written yet: they raise NotImplementedError."),
+    Mistake(
+        "tests-fail-on-correct-code", "Your tests are invalid, because they fail on correct code."
+    ),
+    Mistake(
+        "tests-over-specified",
+        "Your tests are invalid, because they are over-specified: they insist "
+        "on choices that the contract leaves free.",
+    ),
+    Mistake(
+        "tests-without-assertions",
+        "Your tests have no assertion that can fail: they check nothing.",
+    ),
+    Mistake(
+        "tests-catch-nothing",
+        "Your valid tests pass on every faulty version too. Do their "
+        "assertions check what our functions return?",
+    ),
+)
 WRONG_EXPECTATION = (
     "No correct version passes it, so it expects something that the contract does not promise. "
     "Work the expected value out again."
@@ -84,58 +99,56 @@ class OwnWords:
         return printable("::".join(shown) + bracket + parameters, 200)
 
     def line(self, trouble: Trouble) -> list[str]:
-        places = re.findall(
-            r"^(?:It is needed at )?(.+?), line (\d{1,6})", trouble.where, re.MULTILINE
-        )
+        places = [(each.file, each.line) for each in trouble.frames if each.role != "import"]
         shown = []
         for file, number in dict.fromkeys(places[:1] + places[-1:]):
             file = next((path for path in self.texts if f"/{path}".endswith(f"/{file}")), "")
-            if source := self.texts.get(file, "").split("\n")[int(number) - 1 : int(number)]:
+            if source := self.texts.get(file, "").split("\n")[number - 1 : number]:
                 shown.append(printable(f"{file}, line {number}: {source[0].strip()}", 160))
         return shown
 
 
-def why_nothing(findings: Findings) -> str:
-    """Return the key of NOTHING_CAUGHT that fits a suite that caught no fault."""
-    if findings.too_many:
+def why_nothing(report: SuiteReport) -> str:
+    """Return the id, from NOTHING_CAUGHT, that fits a suite that caught no fault."""
+    if report.too_many:
         return "too-many-tests"
-    invalid = findings.invalid_tests or ({} if findings.valid else findings.invalid)
+    invalid = report.invalid_tests or ({} if report.valid else report.invalid)
     reasons = Counter(each.reason for each in invalid.values())
-    if findings.valid - findings.idle and not reasons:
+    if report.valid - report.idle and not reasons:
         return "tests-catch-nothing"
     if not reasons:
-        return "tests-without-assertions" if findings.valid else "no-tests"
+        return "tests-without-assertions" if report.valid else "no-tests"
     if all(bad.trouble and bad.trouble.kind == "not-written" for bad in invalid.values()):
         return "not-written"
-    if len(findings.valid) > len(invalid):
-        return (
-            "tests-without-assertions" if findings.valid == findings.idle else "tests-catch-nothing"
-        )
+    if len(report.valid) > len(invalid):
+        return "tests-without-assertions" if report.valid == report.idle else "tests-catch-nothing"
     pins = reasons.most_common(1)[0][0] == "pins"
     return "tests-over-specified" if pins else "tests-fail-on-correct-code"
 
 
-def overview(findings: Findings, words: OwnWords) -> str:
-    if findings.too_many:
+def overview(report: SuiteReport, words: OwnWords) -> str:
+    if report.too_many:
         return paragraph(TOO_MANY)
-    invalid = findings.invalid_tests
-    counts = f"Valid tests: {len(findings.valid)}. Invalid tests: {len(invalid)}."
-    if findings.idle:
-        counts += f" Without an assertion, and so unable to catch anything: {len(findings.idle)}."
-    if findings.skipped:
-        counts += f" Skipped or expected to fail: {len(findings.skipped)}."
-    if findings.unfinished:
+    invalid = report.invalid_tests
+    counts = f"Valid tests: {len(report.valid)}. Invalid tests: {len(invalid)}."
+    if report.idle:
+        counts += f" Without an assertion, and so unable to catch anything: {len(report.idle)}."
+    if report.skipped:
+        counts += f" Skipped or expected to fail: {len(report.skipped)}."
+    if report.unfinished:
         counts += " Your tests ran out of time, so some faults were not tried."
     blocks = [paragraph(INTRODUCTION), paragraph(counts)]
-    if not findings.caught:
-        blocks.append(paragraph(NOTHING_CAUGHT[why_nothing(findings)]))
+    if not report.caught:
+        blocks.append(
+            paragraph(next(m.hint for m in NOTHING_CAUGHT if m.id == why_nothing(report)))
+        )
     # One case of each function comes before a second case of any.
     leaders = set({test.partition("[")[0]: test for test in reversed(invalid)}.values())
     ordered = sorted(invalid, key=lambda test: test not in leaders)
     shown = [test for test in ordered if test in leaders][:MOST_IN_FULL]
     blocks += [_in_full(f"Invalid: {words.test(test)}", invalid[test], words) for test in shown]
     blocks += _by_reason({test: invalid[test] for test in ordered if test not in shown}, words)
-    statements = [why for name, why in findings.invalid.items() if name not in invalid]
+    statements = [why for name, why in report.invalid.items() if name not in invalid]
     title = "This statement failed. Only the tests that need it are affected."
     blocks += [_in_full(title, why, words) for why in statements[:MOST_IN_FULL]]
     return "\n\n".join(blocks)
@@ -193,13 +206,13 @@ def _what_happened(trouble: Trouble, words: OwnWords) -> str:
     return what
 
 
-def group_report(faulty: Sequence[Implementation], findings: Findings, words: OwnWords) -> str:
-    caught = [each for each in faulty if each.name in findings.caught]
+def group_report(faulty: Sequence[Implementation], report: SuiteReport, words: OwnWords) -> str:
+    caught = [each for each in faulty if each.name in report.caught]
     blocks = [f"Caught {len(caught)} of {len(faulty)} planted faults."]
     rows = [
         (
             f"  {each.about}",
-            words.test(findings.caught[each.name]).partition("::")[2] or "(at import)",
+            words.test(report.caught[each.name]).partition("::")[2] or "(at import)",
         )
         for each in caught
     ]

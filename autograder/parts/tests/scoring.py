@@ -7,13 +7,13 @@ from dataclasses import dataclass, field
 from random import Random
 
 from autograder.parts.tests.implementations import REFERENCE, Implementation
-from autograder.parts.tests.running import STATEMENT, Suite, Trial
+from autograder.parts.tests.suite_runner import STATEMENT, Suite, SuiteRun
 from support.checks.parts.tests.assertions import is_assertion
 from support.checks.trouble import Trouble
 
 SPOT_CHECKS = 3  # correct implementations run a second time, and as many faulty ones
 
-Trials = dict[Implementation, Trial]
+Trials = dict[Implementation, SuiteRun]
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,7 @@ class Invalid:
 
 
 @dataclass
-class Findings:
+class SuiteReport:
     valid: set[str] = field(default_factory=set)
     idle: set[str] = field(default_factory=set)  # valid, but without an assertion
     skipped: set[str] = field(default_factory=set)
@@ -41,8 +41,8 @@ class Findings:
 
 def examine(
     suite: Suite, correct: Sequence[Implementation], faulty: Sequence[Implementation]
-) -> Findings:
-    findings, rng = Findings(), Random(f"{suite.context.seed} order")
+) -> SuiteReport:
+    report, rng = SuiteReport(), Random(f"{suite.context.seed} order")
     trials = {REFERENCE: (first := suite.run(REFERENCE))}
     slow = _over_budget(first, suite)
     hopeless = [test for test, why in first.failed.items() if not _may_vary(why)]
@@ -62,26 +62,26 @@ def examine(
     flaky, earlier = set[str](), _not_in_a_combination(correct)
     if first.passed.keys() - suite.left_out:
         trials |= run_all([each for each in (*earlier, *faulty) if each is not REFERENCE])
-        findings.unfinished = any(each not in trials for each in faulty)
+        report.unfinished = any(each not in trials for each in faulty)
         flaky = _flaky(trials, earlier, run_all, rng)
     # The rest seldom change a verdict, so they come last, where the deadline may cut them off.
     if any("::" in test for test in (first.passed.keys() | first.failed.keys()) - suite.left_out):
         trials |= run_all([each for each in correct if each not in trials])
     on_correct = {each: trials[each] for each in correct if each in trials}
-    findings.invalid = _failures(on_correct)
-    findings.invalid |= {test: Invalid("slow") for test in slow if test in first.passed}
-    findings.invalid |= dict.fromkeys(sorted(flaky), Invalid("flaky"))
+    report.invalid = _failures(on_correct)
+    report.invalid |= {test: Invalid("slow") for test in slow if test in first.passed}
+    report.invalid |= dict.fromkeys(sorted(flaky), Invalid("flaky"))
     passed = {test for trial in on_correct.values() for test in trial.passed}
-    findings.valid = passed - findings.invalid.keys()
-    findings.skipped = first.skipped - passed - findings.invalid.keys()
+    report.valid = passed - report.invalid.keys()
+    report.skipped = first.skipped - passed - report.invalid.keys()
     failures = (failure for trial in trials.values() for failure in trial.failed.items())
     asserting = {test for test, why in failures if is_assertion(why.detail)}
-    findings.idle = (findings.valid & suite.idle) - asserting
+    report.idle = (report.valid & suite.idle) - asserting
     for implementation in filter(trials.__contains__, faulty):
-        catchers = (t for t in trials[implementation].failed if _counts(t, findings, passed))
+        catchers = (t for t in trials[implementation].failed if _counts(t, report, passed))
         if catcher := next(catchers, None):
-            findings.caught[implementation.name] = catcher
-    return findings
+            report.caught[implementation.name] = catcher
+    return report
 
 
 def _not_in_a_combination(correct: Sequence[Implementation]) -> list[Implementation]:
@@ -130,10 +130,10 @@ def _may_vary(trouble: Trouble) -> bool:
     return trouble.kind == "error" and not missing
 
 
-def _counts(test: str, findings: Findings, passed: set[str]) -> bool:
+def _counts(test: str, report: SuiteReport, passed: set[str]) -> bool:
     """Say whether a failure of `test` on faulty code is a catch."""
-    checking = findings.valid - findings.idle
-    if test in passed or test in findings.invalid:
+    checking = report.valid - report.idle
+    if test in passed or test in report.invalid:
         return test in checking
     if STATEMENT.fullmatch(test):  # outside the tests, and it fails only with the faulty code
         return bool(checking)
@@ -141,12 +141,10 @@ def _counts(test: str, findings: Findings, passed: set[str]) -> bool:
     # record of its relatives on correct code.
     family = test.partition("[")[0] + ("[" if "::" in test else "::")
     related = any(other.startswith(family) for other in checking)
-    return related and not any(
-        other.startswith(family) for other in findings.invalid if "::" in test
-    )
+    return related and not any(other.startswith(family) for other in report.invalid if "::" in test)
 
 
-def _over_budget(trial: Trial, suite: Suite) -> list[str]:
+def _over_budget(trial: SuiteRun, suite: Suite) -> list[str]:
     """Return the slowest tests, as many as must go for the rest to fit the suite's allowance."""
     slowest, total = [], 0.0
     for test in sorted(trial.seconds, key=lambda test: (test in trial.failed, trial.seconds[test])):

@@ -1,8 +1,8 @@
 """A* search."""
 
 from support.checks.parts.searches import checks, generated, mistakes, named, replay
+from support.checks.parts.searches.checks import SearchCheck
 from support.checks.parts.searches.cost_mistakes import CHEAPEST_PATHS, priorities
-from support.checks.parts.searches.grading import SearchCheck
 from support.checks.parts.searches.part import search_part
 from support.checks.parts.searches.run import Algorithm
 
@@ -35,4 +35,3 @@ CHECKS = (
 MISTAKES = mistakes.with_common(*priorities(1), *CHEAPEST_PATHS)
 
 PART = search_part("astar", ASTAR, CHECKS, MISTAKES)
-grade, ALGORITHMS = PART.grade, PART.algorithms  # their released names

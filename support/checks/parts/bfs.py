@@ -1,7 +1,7 @@
 """Breadth-first search."""
 
 from support.checks.parts.searches import checks, mistakes, named, replay
-from support.checks.parts.searches.grading import SearchCheck
+from support.checks.parts.searches.checks import SearchCheck
 from support.checks.parts.searches.part import search_part
 from support.checks.parts.searches.run import Algorithm
 
@@ -32,4 +32,3 @@ MISTAKES = mistakes.with_common(
 )
 
 PART = search_part("bfs", BFS, CHECKS, MISTAKES)
-grade, ALGORITHMS = PART.grade, PART.algorithms  # their released names

@@ -1,7 +1,7 @@
 """Depth-first search."""
 
 from support.checks.parts.searches import checks, mistakes, named, replay
-from support.checks.parts.searches.grading import SearchCheck
+from support.checks.parts.searches.checks import SearchCheck
 from support.checks.parts.searches.part import search_part
 from support.checks.parts.searches.run import Algorithm
 
@@ -26,4 +26,3 @@ CHECKS = (
 MISTAKES = mistakes.with_common(mistakes.wrong_end(replay.breadth_first, "breadth-first", "newest"))
 
 PART = search_part("dfs", DFS, CHECKS, MISTAKES)
-grade, ALGORITHMS = PART.grade, PART.algorithms  # their released names

@@ -7,17 +7,17 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
-from support.checks.part import Check, Context, Part, Verdict
+from support.checks import Check, Context, Mistake, Part, Verdict
 from support.checks.source import source_text
 
 FILE = "written.md"
 BY_STAFF = "Staff will mark it: the grader gives no points for it."
 
-MISTAKES = {
-    "written-blank": "The file holds no answer.",
-    "written-partly-blank": "Some questions have no answer.",
-    "written-unreadable": "The file is not of the kind that its name says.",
-}
+MISTAKES = (
+    Mistake("written-blank", summary="The file holds no answer."),
+    Mistake("written-partly-blank", summary="Some questions have no answer."),
+    Mistake("written-unreadable", summary="The file is not of the kind that its name says."),
+)
 # A letter outside ASCII is a word of its own, so one that an editor has lost adds no new word.
 WORD = re.compile(r"[a-z0-9]+|[^\W_]")
 # How a question may begin, the surest sign first: a subheading, a number or letter, any heading.

@@ -25,7 +25,7 @@ ENCRYPTED_FLAG, UTF_8_FLAG = 0x1, 0x800
 IS_LINK = "is a link or special file, and was left out"
 
 
-class Entry(NamedTuple):
+class Member(NamedTuple):
     """A file, if it has an opener. Otherwise a folder, or something left out for a reason."""
 
     name: PurePosixPath
@@ -52,7 +52,7 @@ def entry_name(entry: zipfile.ZipInfo) -> PurePosixPath:
     return plain_path(name)
 
 
-def zip_entries(item: Item, source: Path | bytes) -> Iterator[Entry]:
+def zip_entries(item: Item, source: Path | bytes) -> Iterator[Member]:
     """List the zip `item`, which is the file or the bytes `source`. Nothing is unpacked yet."""
     import zipfile
 
@@ -69,15 +69,15 @@ def zip_entries(item: Item, source: Path | bytes) -> Iterator[Entry]:
     for entry in archive.infolist():
         name = entry_name(entry)
         if entry.filename.endswith(("/", "\\")):
-            yield Entry(name)
+            yield Member(name)
         elif stat.S_ISLNK(entry.external_attr >> 16):
-            yield Entry(name, refusal=IS_LINK)
+            yield Member(name, refusal=IS_LINK)
         elif entry.flag_bits & ENCRYPTED_FLAG:
-            yield Entry(name, refusal="needs a password: make a zip without one")
+            yield Member(name, refusal="needs a password: make a zip without one")
         elif entry.compress_type not in READABLE:
-            yield Entry(name, refusal="uses an unusual compression: make an ordinary zip")
+            yield Member(name, refusal="uses an unusual compression: make an ordinary zip")
         else:
-            yield Entry(name, entry.file_size, partial(open_member, entry))
+            yield Member(name, entry.file_size, partial(open_member, entry))
 
 
 def _open_member(path: Path, version: int, entry: zipfile.ZipInfo) -> IO[bytes]:
@@ -92,7 +92,7 @@ def _open_zip(path: Path, version: int, pid: int) -> zipfile.ZipFile:
     return zipfile.ZipFile(path)
 
 
-def tar_entries(item: Item, scratch: Path, most_bytes: int) -> Iterator[Entry]:
+def tar_entries(item: Item, scratch: Path, most_bytes: int) -> Iterator[Member]:
     """List the tar file `item`. It can only be read in order, so its files wait in `scratch`."""
     import shutil
     import tarfile
@@ -105,13 +105,13 @@ def tar_entries(item: Item, scratch: Path, most_bytes: int) -> Iterator[Entry]:
                     limit = f"{most_bytes >> 20:,} MB"
                     raise Refused(f"{item.path} was read only in part: it unpacks to over {limit}")
                 if member.isdir() or any(map(is_clutter, name.parts)):
-                    yield Entry(name)
+                    yield Member(name)
                 elif member.isreg() and not member.issparse():
                     with kept.open("wb") as copy:
                         shutil.copyfileobj(archive.extractfile(member), copy)  # type: ignore[arg-type]
-                    yield Entry(name, member.size, partial(io.FileIO, kept))
+                    yield Member(name, member.size, partial(io.FileIO, kept))
                 else:
-                    yield Entry(name, refusal=IS_LINK)
+                    yield Member(name, refusal=IS_LINK)
     except (tarfile.TarError, EOFError, ValueError, RecursionError):
         raise Refused(
             f"{item.path} is not a readable tar file: it is damaged, cut short, or no tar at all"

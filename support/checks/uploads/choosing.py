@@ -8,10 +8,10 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
+from support.checks.files import fingerprint
 from support.checks.source import NOTEBOOK, source_text
 from support.checks.uploads import names
 from support.checks.uploads.items import Item, Refused
-from support.files import fingerprint
 
 MAX_FILE_BYTES = 2 * 2**20
 MAX_DOCUMENT_BYTES = 25 * 2**20  # of a notebook, or a graded file that is not code

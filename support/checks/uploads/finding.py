@@ -7,7 +7,7 @@ import re
 from contextlib import suppress
 from pathlib import PurePosixPath
 
-from support.checks.trouble import printable
+from support.checks.text import printable
 from support.checks.uploads import names
 from support.checks.uploads.choosing import (
     MAX_DOCUMENT_BYTES,

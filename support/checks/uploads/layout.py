@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
-from support.checks.trouble import printable
+from support.checks.text import printable
 from support.checks.uploads import names
 from support.checks.uploads.items import Item
 

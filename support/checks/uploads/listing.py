@@ -15,9 +15,8 @@ from pathlib import Path, PurePosixPath
 from typing import TypeVar
 
 from support.checks.uploads import archives
-from support.checks.uploads.archives import READABLE, Entry, entry_name, is_archive
+from support.checks.uploads.archives import Member, is_archive
 from support.checks.uploads.items import (
-    CLUTTER,
     CONDA_MARK,
     VENV_MARK,
     Item,
@@ -25,8 +24,6 @@ from support.checks.uploads.items import (
     is_clutter,
     is_installed,
 )
-
-__all__ = ["CLUTTER", "READABLE", "Bounds", "Item", "Refused", "Upload", "entry_name", "is_clutter"]
 
 MAX_ENTRIES = 100_000  # names looked at, wanted or not
 MAX_DEPTH = 20  # folders
@@ -104,14 +101,14 @@ class Upload:
 
             rmtree(self._scratch.pop(), ignore_errors=True)
 
-    def _add_or_note(self, found: Iterable[Entry], top: PurePosixPath, nesting: int) -> None:
+    def _add_or_note(self, found: Iterable[Member], top: PurePosixPath, nesting: int) -> None:
         try:
             self._add(found, top, nesting)
         except Refused as refusal:
             self.notes.append(f"{refusal}.")
 
-    def _add(self, found: Iterable[Entry], top: PurePosixPath, nesting: int) -> None:
-        entries, marks = list[Entry](), set[PurePosixPath]()
+    def _add(self, found: Iterable[Member], top: PurePosixPath, nesting: int) -> None:
+        entries, marks = list[Member](), set[PurePosixPath]()
         try:
             for entry in found:
                 self._count(1)
@@ -124,7 +121,7 @@ class Upload:
                 self._sort_out(entry, top, nesting, marks)
 
     def _sort_out(
-        self, entry: Entry, top: PurePosixPath, nesting: int, marks: set[PurePosixPath]
+        self, entry: Member, top: PurePosixPath, nesting: int, marks: set[PurePosixPath]
     ) -> None:
         name, depth = entry.name, self.bounds.depth
         if name.is_absolute() or ".." in name.parts:
@@ -152,14 +149,14 @@ class Upload:
         if self._entries > (most := self.bounds.entries):
             raise Refused(f"The upload has more than {most:,} files, so some were not read")
 
-    def _walk(self, top: Path) -> Iterator[Entry]:
+    def _walk(self, top: Path) -> Iterator[Member]:
         """Shallow files come first, so that bulk further down cannot crowd them out."""
         waiting, marks = [Path()], set[PurePosixPath]()
         for folder in waiting:
             try:
                 names = sorted(os.listdir(top / folder), key=lambda n: (n[-3:] != ".py", n))
             except OSError:
-                yield Entry(
+                yield Member(
                     PurePosixPath(*folder.parts), refusal="cannot be read, and was left out"
                 )
                 continue
@@ -170,17 +167,17 @@ class Upload:
                 if self.bounds.follow_links and os.path.isfile(top / path):
                     status = (top / path).stat()
                 if stat.S_ISREG(status.st_mode):
-                    yield Entry(
+                    yield Member(
                         name, status.st_size, partial(io.FileIO, top / path), on_disk=top / path
                     )
                 elif stat.S_ISDIR(status.st_mode):
-                    yield Entry(name)
+                    yield Member(name)
                     if len(name.parts) <= self.bounds.depth and not is_installed(name, marks):
                         waiting.append(path)
                 else:
-                    yield Entry(name, refusal=archives.IS_LINK)
+                    yield Member(name, refusal=archives.IS_LINK)
 
-    def _open(self, item: Item) -> Iterator[Entry]:
+    def _open(self, item: Item) -> Iterator[Member]:
         name, most = item.path.name.lower(), self.bounds.archive_bytes
         if name.endswith(archives.UNSUPPORTED_SUFFIXES):
             raise Refused(f"{item.path} was not opened: only .zip and .tar.gz files can be")

@@ -11,10 +11,10 @@ from typing import Any
 
 from support.checks.worker.channel import Sink
 
-Report = dict[str, str]
+Report = dict[str, Any]  # in the shape of trouble.TROUBLE
 
 FOLDER = os.getcwd() + os.sep
-NOT_THEIRS = ("support" + os.sep, ".")
+MOST_FRAMES = 4
 LOST = "__lost__"  # in a student's module: each name that it failed to define -> the Report of why
 ANY_NAME = "*"  # among those, if there is no telling which names were lost
 _spare_memory = [bytes(4_000_000)]  # let go after a MemoryError, to have room to report it
@@ -23,7 +23,7 @@ _spare_memory = [bytes(4_000_000)]  # let go after a MemoryError, to have room t
 class Stop(BaseException):
     """Stop(kind, detail) ends a task. It is no Exception, so `except Exception` lets it pass.
 
-    A third argument says where the fault is, if that is not where the student's code now stands.
+    A third argument gives the frames to show, if those are not where the student's code stands.
     """
 
 
@@ -31,24 +31,24 @@ def describe(error: BaseException) -> Report:
     if isinstance(error, MemoryError):
         _spare_memory.clear()
         traceback.clear_frames(error.__traceback__)
-    where = _frames(traceback.walk_tb(error.__traceback__))
+    frames = their_frames(traceback.walk_tb(error.__traceback__))
     if isinstance(error, Stop):
-        return dict(zip(("kind", "detail", "where"), (*error.args, where), strict=False))
+        return dict(zip(("kind", "detail", "frames"), (*error.args, frames), strict=False))
     if cause := earlier_failure(error):
-        used_at = "\n".join(where.splitlines()[-2:])
-        return cause | {"where": f"{cause['where']}\nIt is needed at {used_at}"} if where else cause
+        uses = [frame | {"role": "use"} for frame in frames[-1:]]
+        return cause | {"frames": cause["frames"] + uses}
     if isinstance(error, SyntaxError):
-        name = os.path.basename(error.filename or "")
         if error.lineno:
-            where = f"{name}, line {error.lineno}\n    {(error.text or '').strip()[:160]}"
-        return {"kind": "syntax", "detail": str(error.msg), "where": where}
+            frames = [place(their_name(error.filename or ""), error.lineno, error.text or "")]
+        return {"kind": "syntax", "detail": str(error.msg), "frames": frames}
     try:
         detail = f"{type(error).__name__}: {error}".removesuffix(": ")
     except Exception:
         detail = type(error).__name__
     if isinstance(error, NameError) and (star := _lost_at(error).get(ANY_NAME)):
-        where += f"\nPerhaps it was to come from {star['where']}\nwhich raised {star['detail']}"
-    return {"kind": "error", "detail": detail[:400].replace(FOLDER, ""), "where": where}
+        frames += [frame | {"role": "import"} for frame in star["frames"][-1:]]
+        detail += f", after an import raised {star['detail']}"
+    return {"kind": "error", "detail": detail[:400].replace(FOLDER, ""), "frames": frames}
 
 
 def earlier_failure(error: BaseException) -> Report | None:
@@ -74,16 +74,32 @@ def _lost_in(names: dict[str, Any]) -> dict[str, Report]:
 
 def stuck(frame: FrameType, waiting: bool) -> Report:
     kind = "blocked" if waiting else "printing" if Sink.printed > 200_000 else "timeout"
-    where = _frames(reversed(list(traceback.walk_stack(frame))))
-    return {"kind": kind, "detail": "", "where": where}
+    frames = their_frames(reversed(list(traceback.walk_stack(frame))))
+    return {"kind": kind, "detail": "", "frames": frames}
 
 
-def _frames(frames: Iterable[tuple[FrameType, int]]) -> str:
-    shown: dict[str, None] = {}
-    for frame, line in frames:
-        path = frame.f_code.co_filename
-        name = path.removeprefix(FOLDER)
-        if name != path and not name.startswith(NOT_THEIRS):
-            source = linecache.getline(path, line).strip()[:160]
-            shown[f"{name}, line {line}, in {frame.f_code.co_name}\n    {source}"] = None
-    return "\n".join(list(shown)[-4:])
+def is_theirs(path: str) -> bool:
+    """Say whether a path is that of one of the student's own files."""
+    folders = their_name(path).split("/")[:-1]
+    hidden = folders and folders[0].startswith(".")
+    return path.startswith(FOLDER) and not hidden and not {"support", "site-packages"} & {*folders}
+
+
+def their_name(path: str) -> str:
+    """Return a file's path within the submission."""
+    return path.removeprefix(FOLDER).replace(os.sep, "/")
+
+
+def place(file: str, line: int, source: str = "", function: str = "") -> Report:
+    source = source.strip()[:160]
+    return {"file": file, "line": line, "source": source, "function": function, "role": ""}
+
+
+def their_frames(frames: Iterable[tuple[FrameType, int]]) -> list[Report]:
+    """Return the innermost few, each once, so that a recursion does not fill the report."""
+    lines = ((frame.f_code.co_filename, line or 0, frame.f_code.co_name) for frame, line in frames)
+    theirs = [each for each in dict.fromkeys(lines) if is_theirs(each[0])]
+    return [
+        place(their_name(path), line, linecache.getline(path, line), function)
+        for path, line, function in theirs[-MOST_FRAMES:]
+    ]

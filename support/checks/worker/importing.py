@@ -12,13 +12,12 @@ from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from types import ModuleType
 from typing import Any
 
-from support.checks.source import read_source, statements
+from support.checks.parsing import statements
+from support.checks.source import read_source
 from support.checks.worker import errors
+from support.checks.worker.by_statement import ImportLog, run_statements
 from support.checks.worker.errors import ANY_NAME, LOST
 from support.checks.worker.namesakes import Namesakes
-from support.checks.worker.statements import Record, run_statements
-
-__all__ = ["install", "load", "need", "run_statements"]
 
 
 class Finder:
@@ -80,7 +79,7 @@ def load(file: str) -> None:
     try:
         import_module(name)
     except BaseException as error:  # the file could not even be read
-        report = Record.failures[file, 1] = errors.describe(error)
+        report = ImportLog.failures[file, 1] = errors.describe(error)
         vars(sys.modules.setdefault(name, ModuleType(name)))[LOST] = {ANY_NAME: report}
 
 
@@ -91,7 +90,7 @@ def need(module: str, name: str) -> Any:
         return defined[name]
     lost = defined.get(LOST, {})
     if cause := lost.get(name) or lost.get(ANY_NAME):
-        raise errors.Stop(cause["kind"], cause["detail"], cause["where"])
+        raise errors.Stop(cause["kind"], cause["detail"], cause["frames"])
     theirs = [key for key, item in defined.items() if getattr(item, "__module__", "") == module]
     found = f"It defines: {', '.join(theirs[:12])}." if theirs else "It defines nothing."
     raise errors.Stop("missing", f"{module}.py has no {name}, spelt exactly so. {found}")

@@ -11,8 +11,8 @@ from typing import Any
 
 from support.checks.task import TaskFunction, function_named
 from support.checks.worker import errors, importing
+from support.checks.worker.by_statement import ImportLog, ignore_breakpoint
 from support.checks.worker.channel import Channel, Sink
-from support.checks.worker.statements import Record, ignore_breakpoint
 from support.checks.worker.watchdog import Watchdog
 
 ENOUGH_TROUBLES = 5
@@ -39,17 +39,17 @@ class Server:
 
     def load(self, request: dict[str, Any]) -> None:
         importing.install(request["folders"], request["graded"])
-        Record.fatal = {(file, line): report for file, line, report in request["fatal"]}
-        Record.announce = lambda file, line: self.channel.send(file=file, line=line)
+        ImportLog.fatal = {(file, line): report for file, line, report in request["fatal"]}
+        ImportLog.announce = lambda file, line: self.channel.send(file=file, line=line)
         self.seen = {}
         seed(request["seed"])
         self.watchdog.arm(request["seconds"], request["seconds"])
         importing.load(request["load"])
         self.watchdog.disarm()
-        Record.announce = None
+        ImportLog.announce = None
         self.seen["failures"] = [
             {"file": file, "line": line, **report}
-            for (file, line), report in sorted(Record.failures.items())[:MOST_FAILURES]
+            for (file, line), report in sorted(ImportLog.failures.items())[:MOST_FAILURES]
         ]
         self.reply(None)
 

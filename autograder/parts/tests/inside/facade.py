@@ -14,12 +14,8 @@ from support.checks.parts.tests.facade import (
     PUZZLE_FUNCTIONS,
     SEARCHES,
     Current,
-    Endless,
-    create,
     step,
 )
-
-__all__ = ["Current", "Endless", "create", "install"]
 
 
 def install(bytecode: dict[str, str]) -> None:

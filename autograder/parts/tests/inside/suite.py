@@ -13,11 +13,12 @@ from pathlib import Path
 
 import support.maze  # noqa: F401  (loaded once here, not in every run)
 from support.checks.parts.tests.assertions import idle_functions
+from support.checks.parts.tests.facade import Current, create
 from support.checks.parts.tests.limit import TooManyTests
 from support.checks.parts.tests.session import Session
 from support.checks.worker import errors
+from support.checks.worker.by_statement import ImportLog
 from support.checks.worker.serve import Server, has_children
-from support.checks.worker.statements import Record
 
 from . import facade, seeding
 from .scratch import Snapshot
@@ -31,10 +32,10 @@ class Runner(Session):
 
     def work(self) -> None:
         self.idle = idle_functions(Path(self.folder))
-        Record.fatal = {(file, line): report for file, line, report in self.plan["fatal"]}
+        ImportLog.fatal = {(file, line): report for file, line, report in self.plan["fatal"]}
         if self.plan["collect_first"]:
             self.collect_or_end(self.plan["files"])
-        self.send(needs_implementation=facade.Current.called_too_early)
+        self.send(needs_implementation=Current.called_too_early)
         snapshot = Snapshot(os.path.dirname(self.folder))
         gc.freeze()  # or each fork's collector would touch, and so copy, every page
         while True:
@@ -50,7 +51,7 @@ class Runner(Session):
             self.send(too_many=True)
             os._exit(0)
         except BaseException as error:
-            if not facade.Current.called_too_early:
+            if not Current.called_too_early:
                 self.server.reply(errors.describe(error))
                 os._exit(0)
         self.server.watchdog.disarm()
@@ -65,7 +66,7 @@ class Runner(Session):
         order = self.server.channel.receive()
         facade.install(order.pop("bytecode"))
         if not self.plan["collect_first"]:
-            Record.fatal |= {(file, line): report for file, line, report in order["fatal"]}
+            ImportLog.fatal |= {(file, line): report for file, line, report in order["fatal"]}
             self.collect_or_end(order["files"])
         left_out = set(order["left_out"])
         items = [item for item in self.items if item.nodeid not in left_out]
@@ -89,6 +90,6 @@ class Runner(Session):
 
 def main() -> None:
     server = Server()
-    facade.create()
+    create()
     seeding.replace_entropy()
     Runner(server).start()

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from support.checks import Mistake
 from support.checks.parts.searches import generated, mistakes
 from support.checks.parts.searches.case import Case
 from support.checks.parts.searches.part import search_part
@@ -25,7 +26,7 @@ CHECKS = checks("iddfs", "the fewest steps", "deepens round by round", [generate
 
 MISTAKES = (
     *mistakes.RETURNING,
-    mistakes.Mistake(
+    Mistake(
         "keeps-a-frontier",
         "Your expansions are exactly those of BFS, which needs a frontier. How does iterative "
         "deepening get to another branch without remembering one?",

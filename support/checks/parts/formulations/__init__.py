@@ -6,9 +6,9 @@ import json
 from pathlib import Path
 from typing import Any
 
-from support.checks.part import Check, Context, Part, Verdict
+from support.checks import Check, Context, Mistake, Part, Verdict
 from support.checks.parts.formulations import estimates, modelling
-from support.checks.parts.formulations.space import FILE, Answer
+from support.checks.parts.formulations.space import FILE, Instance
 
 ANSWERS = Path(__file__).with_name("answers.json")
 
@@ -26,32 +26,34 @@ CHECKS = (
         for name in estimates.STRENGTHS
     ),
 )
-MISTAKES = {
-    "state-holds-too-much": "States that are the same situation are not equal.",
-    "state-holds-too-little": "A goal is reached too cheaply, in too small a space.",
-    "too-many-states": "The space is larger than the problem's.",
-    "too-few-states": "The space is smaller than the problem's.",
-    "illegal-move": "Some state has a move that the rules do not allow.",
-    "missing-move": "Some state lacks a move that the rules allow.",
-    "wrong-cost": "The moves have the wrong costs.",
-    "wrong-goal": "The wrong states are goals.",
-    "unhashable-state": "A state cannot go in a set.",
-    "not-admissible": "The heuristic overestimates.",
-    "not-consistent": "The heuristic falls by more than a move costs.",
-    "weak-heuristic": "The heuristic is weaker than was asked for.",
-}
+MISTAKES = (
+    Mistake("state-holds-too-much", summary="States that are the same situation are not equal."),
+    Mistake(
+        "state-holds-too-little", summary="A goal is reached too cheaply, in too small a space."
+    ),
+    Mistake("too-many-states", summary="The space is larger than the problem's."),
+    Mistake("too-few-states", summary="The space is smaller than the problem's."),
+    Mistake("illegal-move", summary="Some state has a move that the rules do not allow."),
+    Mistake("missing-move", summary="Some state lacks a move that the rules allow."),
+    Mistake("wrong-cost", summary="The moves have the wrong costs."),
+    Mistake("wrong-goal", summary="The wrong states are goals."),
+    Mistake("unhashable-state", summary="A state cannot go in a set."),
+    Mistake("not-admissible", summary="The heuristic overestimates."),
+    Mistake("not-consistent", summary="The heuristic falls by more than a move costs."),
+    Mistake("weak-heuristic", summary="The heuristic is weaker than was asked for."),
+)
 
 
-def public_answers() -> list[Answer]:
+def public_answers() -> list[Instance]:
     stored: list[dict[str, Any]] = json.loads(ANSWERS.read_text(encoding="utf-8"))
-    return [Answer(**fields) for fields in stored]
+    return [Instance(**fields) for fields in stored]
 
 
 def grade(context: Context) -> list[Verdict]:
     return judge(context, public_answers())
 
 
-def judge(context: Context, answers: list[Answer]) -> list[Verdict]:
+def judge(context: Context, answers: list[Instance]) -> list[Verdict]:
     student = context.student(FILE)
     of = {name: [answer for answer in answers if answer.name == name] for name in WEIGHTS}
     return [

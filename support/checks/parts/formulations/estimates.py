@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from support.audit import TOLERANCE, Overestimate, flaws
-from support.checks.part import Verdict
+from support.checks import Verdict
 from support.checks.parts.formulations.space import (
-    Answer,
+    Instance,
     Space,
     explore,
     failure,
@@ -16,10 +17,10 @@ from support.checks.parts.formulations.space import (
 )
 from support.checks.student import StudentCode
 
-Explored = list[tuple[Answer, Space]]
+Explored = list[tuple[Instance, Space]]
 
 
-def judge(student: StudentCode, answers: Sequence[Answer]) -> Verdict:
+def judge(student: StudentCode, answers: Sequence[Instance]) -> Verdict:
     explored: Explored = []
     for answer, space in explore(student, answers, "h"):
         if isinstance(space, Verdict):
@@ -28,15 +29,17 @@ def judge(student: StudentCode, answers: Sequence[Answer]) -> Verdict:
             return with_probe(verdict, answer, "h", _is_sound)
         explored.append((answer, space))
     if not any(space.goals and 0 not in space.goals for _, space in explored):
-        return Verdict(0, "A heuristic can be judged only once your moves lead to a goal.")
-    return STRENGTHS[answers[0].name](explored)
+        return Verdict(
+            0, "A heuristic can be judged only once your moves lead to a goal.", repairable=False
+        )
+    return replace(STRENGTHS[answers[0].name](explored), repairable=False)
 
 
-def _is_sound(answer: Answer, space: Space) -> bool:
+def _is_sound(answer: Instance, space: Space) -> bool:
     return not _unsound(answer, space)
 
 
-def _unsound(answer: Answer, space: Space) -> Verdict | None:
+def _unsound(answer: Instance, space: Space) -> Verdict | None:
     h = {state: space.h.get(state, 0) for state in range(len(space.names))}
     known = {s: {t: cost for t, cost in space.edges[s].items() if t in h} for s in h}
     flaw = next(iter(flaws(known, space.goals & h.keys(), h)), None)

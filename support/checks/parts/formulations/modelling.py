@@ -7,9 +7,9 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from support.checks.part import Verdict
+from support.checks import Verdict
 from support.checks.parts.formulations.space import (
-    Answer,
+    Instance,
     Kind,
     Space,
     explore,
@@ -21,7 +21,7 @@ from support.checks.student import StudentCode
 from support.distances import distances_to
 
 
-def judge(student: StudentCode, answers: Sequence[Answer]) -> Verdict:
+def judge(student: StudentCode, answers: Sequence[Instance]) -> Verdict:
     wrong = []
     for answer, space in explore(student, answers, "views"):
         if isinstance(space, Verdict):
@@ -36,7 +36,7 @@ def judge(student: StudentCode, answers: Sequence[Answer]) -> Verdict:
     return Verdict()
 
 
-def is_right(answer: Answer, space: Space) -> bool:
+def is_right(answer: Instance, space: Space) -> bool:
     if space.horizon < math.inf:
         return False
     if answer.name != "PickupDelivery":
@@ -52,12 +52,12 @@ def is_right(answer: Answer, space: Space) -> bool:
     )
 
 
-def _sizes(answer: Answer, space: Space) -> str:
+def _sizes(answer: Instance, space: Space) -> str:
     yours = f"{'more than ' * (space.horizon < math.inf)}{len(space.names):,}"
     return f"You have {yours} reachable states, and the problem has {answer.kinds.total():,}."
 
 
-def _tallies(answer: Answer, space: Space, fields: int, horizon: float) -> list[Counter[Any]]:
+def _tallies(answer: Instance, space: Space, fields: int, horizon: float) -> list[Counter[Any]]:
     """Count the student's states and the right ones, by the first `fields` of their kinds."""
     return [
         Counter(kind[:fields] for kind in kinds.elements() if kind.depth < horizon)
@@ -65,7 +65,7 @@ def _tallies(answer: Answer, space: Space, fields: int, horizon: float) -> list[
     ]
 
 
-def holds_too_much(answer: Answer, space: Space) -> Verdict | None:
+def holds_too_much(answer: Instance, space: Space) -> Verdict | None:
     """Prove it, by finding something to forget that leaves the right space."""
     for view, same in space.views.items():
         twin = next((state for state, first in enumerate(same) if first != state), None)
@@ -90,7 +90,7 @@ def holds_too_much(answer: Answer, space: Space) -> Verdict | None:
     return None
 
 
-def holds_too_little(answer: Answer, space: Space) -> Verdict | None:
+def holds_too_little(answer: Instance, space: Space) -> Verdict | None:
     (cost, steps), right = optimum(space.kinds), optimum(answer.kinds)
     if (cost, steps) >= right or len(space.edges) >= answer.kinds.total():
         return None
@@ -107,7 +107,7 @@ def _price(cost: float, steps: float) -> str:
     return f"cost {cost:g} in {steps:g} moves" if cost < math.inf else "that none can be reached"
 
 
-def wrong_moves(answer: Answer, space: Space) -> Verdict | None:
+def wrong_moves(answer: Instance, space: Space) -> Verdict | None:
     """Look at the first depth where the states, or their numbers of moves, are not right."""
     yours, right = _tallies(answer, space, 2, space.horizon)
     if yours == right:
@@ -144,7 +144,7 @@ def wrong_moves(answer: Answer, space: Space) -> Verdict | None:
     return failure(answer, diagnosis, text, space.witness(suspects[0]), shown)
 
 
-def _wrong_count(answer: Answer, space: Space, depth: int, surplus: int) -> Verdict:
+def _wrong_count(answer: Instance, space: Space, depth: int, surplus: int) -> Verdict:
     level = [state for state, kind in space.kind.items() if kind.depth == depth]
     text = (
         f"{_sizes(answer, space)} The first difference is at depth {depth}, where you have "
@@ -162,7 +162,7 @@ def _wrong_count(answer: Answer, space: Space, depth: int, surplus: int) -> Verd
     return failure(answer, diagnosis, text, space.witness((level or [*space.kind])[-1]), shown)
 
 
-def wrong_costs(answer: Answer, space: Space) -> Verdict | None:
+def wrong_costs(answer: Instance, space: Space) -> Verdict | None:
     yours, right = _tallies(answer, space, 3, space.horizon)
     state = next((s for s, kind in space.kind.items() if yours[kind[:3]] > right[kind[:3]]), None)
     if state is None:
@@ -177,7 +177,7 @@ def wrong_costs(answer: Answer, space: Space) -> Verdict | None:
     return failure(answer, "wrong-cost", text, space.witness(state, "cost"))
 
 
-def wrong_goals(answer: Answer, space: Space) -> Verdict:
+def wrong_goals(answer: Instance, space: Space) -> Verdict:
     yours, right = (sum(k.goal for k in some.elements()) for some in (space.kinds, answer.kinds))
     odd = [state for state, kind in space.kind.items() if space.kinds[kind] > answer.kinds[kind]]
     if not odd:  # the limit came before the first difference

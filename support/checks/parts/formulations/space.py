@@ -9,13 +9,12 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from support.checks.part import Verdict
+from support.checks import Probe, Verdict
 from support.checks.parts.formulations.task import EXPLORE, Extra, frozen
 from support.checks.parts.searches.case import Case
-from support.checks.report import paragraph
 from support.checks.student import Outcome, StudentCode
-from support.checks.trouble import Trouble, printable
-from support.checks.verdict import NOT_RUNNABLE, Probe
+from support.checks.text import paragraph, printable
+from support.checks.trouble import Trouble
 
 FILE = "formulations.py"
 LARGEST_PROBE = 200  # states
@@ -32,7 +31,7 @@ class Kind(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Answer:
+class Instance:
     """One problem with its parameters, and how many states of each kind it has."""
 
     name: str
@@ -131,8 +130,8 @@ def optimum(kinds: Counter[Kind]) -> tuple[float, float]:
 
 
 def explore(
-    student: StudentCode, answers: Sequence[Answer], extra: Extra
-) -> Iterator[tuple[Answer, Space | Verdict]]:
+    student: StudentCode, answers: Sequence[Instance], extra: Extra
+) -> Iterator[tuple[Instance, Space | Verdict]]:
     """Yield the student's space for each answer, or the verdict on what prevented that."""
     outcomes = student.run(EXPLORE, [_given(answer, extra) for answer in answers], scale=15)
     for answer, outcome in zip(answers, outcomes, strict=False):
@@ -144,7 +143,7 @@ def explore(
             yield answer, _read(outcome) or Verdict.troubled(garbled)
 
 
-def _given(answer: Answer, extra: Extra) -> dict[str, Any]:
+def _given(answer: Instance, extra: Extra) -> dict[str, Any]:
     limit = 1000 + 2 * answer.kinds.total()
     return {"name": answer.name, "arguments": answer.arguments, "extra": extra, "limit": limit}
 
@@ -157,12 +156,12 @@ def _read(outcome: Outcome) -> Space | None:
 
 
 def with_probe(
-    verdict: Verdict, answer: Answer, extra: Extra, is_right: Callable[[Answer, Space], object]
+    verdict: Verdict, answer: Instance, extra: Extra, is_right: Callable[[Instance, Space], object]
 ) -> Verdict:
     """Let a slip be sought on `answer`, if there is code to edit and the space is small."""
     size = answer.kinds.total()
-    if verdict.diagnosis in NOT_RUNNABLE or size > LARGEST_PROBE:
-        return verdict
+    if not verdict.repairable or size > LARGEST_PROBE:
+        return replace(verdict, repairable=False)
 
     def passes(outcomes: list[Outcome]) -> bool:
         return bool((space := _read(outcomes[0])) and is_right(answer, space))
@@ -171,7 +170,7 @@ def with_probe(
     return replace(verdict, probes=(Probe(EXPLORE, [given], passes, 5_000 + 500 * size),))
 
 
-def _troubled(answer: Answer, trouble: Trouble) -> Verdict:
+def _troubled(answer: Instance, trouble: Trouble) -> Verdict:
     if "unhashable type" in trouble.detail:
         hint = "A state has to go in a set. Which types can stand in for a list, a set or a dict?"
         return failure(answer, "unhashable-state", hint, str(trouble))
@@ -179,6 +178,5 @@ def _troubled(answer: Answer, trouble: Trouble) -> Verdict:
     return Verdict.troubled(trouble, answer.call * about_case)
 
 
-def failure(answer: Answer, diagnosis: str, text: str, *shown: str) -> Verdict:
-    again = "Run it again: python lab.py check formulations"
-    return Verdict(0, "\n\n".join([answer.call, *shown, paragraph(text), again]), diagnosis)
+def failure(answer: Instance, diagnosis: str, text: str, *shown: str) -> Verdict:
+    return Verdict(0, "\n\n".join([answer.call, *shown, paragraph(text)]), diagnosis)

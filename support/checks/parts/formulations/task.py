@@ -9,7 +9,7 @@ from numbers import Real
 from typing import Any, Literal
 
 import support
-from support.checks.task import Task
+from support.checks import Task
 from support.checks.worker import errors, importing, watchdog
 from support.distances import all_edges
 from support.problem import SearchProblem
@@ -19,7 +19,7 @@ MOST_ITEMS = 8  # of one state
 Extra = Literal["h", "views"] | None  # what to work out for each state, besides its moves
 
 
-class Listing(SearchProblem[Any]):
+class ListedProblem(SearchProblem[Any]):
     """Checks and keeps the moves that a problem gives, until there are too many."""
 
     def __init__(self, problem: SearchProblem[Any]) -> None:
@@ -99,7 +99,7 @@ def build(kind: Any, arguments: list[Any]) -> Any:
 
 def describe(problem: SearchProblem[Any], limit: int, extra: Extra) -> dict[str, Any]:
     """Number the states from the start outwards. Those past the limit get only a number."""
-    listing = Listing(problem)
+    listing = ListedProblem(problem)
     all_edges(listing, limit)
     states = list(listing.edges)
     numbers = {state: number for number, state in enumerate(states)}

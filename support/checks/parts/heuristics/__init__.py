@@ -8,9 +8,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from support.checks.part import Check, Context, Part, Verdict
+from support.checks import Check, Context, Part, Verdict
 from support.checks.parts.heuristics import auditing, dots, puzzle, strength
-from support.checks.parts.heuristics.auditing import Case
+from support.checks.parts.heuristics.auditing import KnownState
 
 FILE = "heuristics.py"
 
@@ -27,7 +27,7 @@ def grade(context: Context) -> list[Verdict]:
 
 
 def judge(
-    context: Context, unseen_boards: Sequence[Case], unseen_dots: Sequence[Case]
+    context: Context, unseen_boards: Sequence[KnownState], unseen_dots: Sequence[KnownState]
 ) -> list[Verdict]:
     student = context.student(FILE)
     on_dots = dots.judge(student, unseen_dots)  # first, as the puzzle's many calls may use up time
@@ -40,5 +40,6 @@ PART = Part(
     grade=grade,
     local_note="The grader also audits your heuristics on boards and mazes that you have not seen.",
     text_values={"puzzle_rules": puzzle, "dots_rules": dots},
-    mistakes=auditing.MISTAKES | strength.MISTAKES,
+    mistakes=(*auditing.MISTAKES, *strength.MISTAKES),
+    repairable=False,
 )

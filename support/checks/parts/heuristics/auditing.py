@@ -7,28 +7,30 @@ from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 from support.audit import TOLERANCE
-from support.checks.report import paragraph
+from support.checks import Mistake, Task, Verdict
 from support.checks.student import Outcome, StudentCode
-from support.checks.task import Task
-from support.checks.trouble import HANGS, Trouble
-from support.checks.verdict import NOT_RUNNABLE, Verdict
+from support.checks.text import paragraph
+from support.checks.trouble import HANGS, NOT_RUNNABLE, Trouble
 
 BATCH = 65_000  # states, so that a reply fits however many digits its numbers have
 
-MISTAKES = {
-    "goal-overestimated": "The heuristic is above 0 at a goal.",
-    "not-admissible": "The heuristic overestimates.",
-    "stale-table": "The heuristic overestimates because of what it kept from an earlier call.",
-}
+MISTAKES = (
+    Mistake("goal-overestimated", summary="The heuristic is above 0 at a goal."),
+    Mistake("not-admissible", summary="The heuristic overestimates."),
+    Mistake(
+        "stale-table",
+        summary="The heuristic overestimates because of what it kept from an earlier call.",
+    ),
+)
 
 
-class Case(NamedTuple):
+class KnownState(NamedTuple):
     state: str  # all that the worker is told
     distance: int
     measure: Literal["public", "unseen", None] = None  # the figure for strength that it counts in
 
 
-Estimates = list[tuple[Case, float]]
+Estimates = list[tuple[KnownState, float]]
 
 
 @dataclass(frozen=True)
@@ -38,12 +40,12 @@ class Heuristic:
     name: str
     task: Task
     show: Callable[[str], str]  # a state, and the call that asks about it
-    size: Callable[[Case], tuple[int, ...]]  # the least is the easiest to check by hand
+    size: Callable[[KnownState], tuple[int, ...]]  # the least is the easiest to check by hand
     hint: str  # for an overestimate
 
 
 def ask(
-    student: StudentCode, heuristic: Heuristic, cases: Sequence[Case], call_share: float
+    student: StudentCode, heuristic: Heuristic, cases: Sequence[KnownState], call_share: float
 ) -> Estimates | Verdict:
     """Return each case with its estimate, or the verdict if one gets none.
 
@@ -72,7 +74,11 @@ def ask(
 
 
 def _stopped(
-    heuristic: Heuristic, batch: Sequence[Case], outcome: Outcome, trouble: Trouble, budget: str
+    heuristic: Heuristic,
+    batch: Sequence[KnownState],
+    outcome: Outcome,
+    trouble: Trouble,
+    budget: str,
 ) -> Verdict:
     answered = outcome.seen["estimates"]
     if answered is None or len(answered) >= len(batch) or trouble.kind in NOT_RUNNABLE:
@@ -115,11 +121,11 @@ def overestimate(
     return Verdict(0, text, diagnosis)
 
 
-def _too_high(case: Case, value: float) -> bool:
+def _too_high(case: KnownState, value: float) -> bool:
     return value > case.distance + TOLERANCE
 
 
-def _estimate_alone(student: StudentCode, heuristic: Heuristic, case: Case) -> float | None:
+def _estimate_alone(student: StudentCode, heuristic: Heuristic, case: KnownState) -> float | None:
     student.close()  # where there is no fork, the worker still holds the earlier calls' tables
     estimates = ask(student, heuristic, [case], call_share=1)
     return None if isinstance(estimates, Verdict) else estimates[0][1]

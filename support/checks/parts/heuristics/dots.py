@@ -9,8 +9,9 @@ from pathlib import Path
 from textwrap import indent
 from typing import Literal
 
+from support.checks import Verdict
 from support.checks.parts.heuristics import auditing, strength
-from support.checks.parts.heuristics.auditing import Case, Heuristic
+from support.checks.parts.heuristics.auditing import Heuristic, KnownState
 from support.checks.parts.heuristics.strength import Scale, Tier
 from support.checks.parts.heuristics.task import (
     DOT,
@@ -21,7 +22,6 @@ from support.checks.parts.heuristics.task import (
     walls_of,
 )
 from support.checks.student import StudentCode
-from support.checks.verdict import Verdict
 
 MAZES = Path(__file__).with_name("mazes.json")  # each drawing -> the distances of its states
 MEASURED_FROM = 5  # dots left: with fewer, a weak heuristic is nearly as good as a strong one
@@ -38,7 +38,7 @@ SCALE = Scale(
 )
 
 
-def judge(student: StudentCode, unseen: Sequence[Case]) -> tuple[Verdict, Verdict]:
+def judge(student: StudentCode, unseen: Sequence[KnownState]) -> tuple[Verdict, Verdict]:
     estimates = auditing.ask(student, HEURISTIC, [*public_cases(), *unseen], CALL_SHARE)
     if isinstance(estimates, Verdict):
         return estimates, estimates
@@ -47,13 +47,13 @@ def judge(student: StudentCode, unseen: Sequence[Case]) -> tuple[Verdict, Verdic
     return strength.judge(HEURISTIC.name, SCALE, estimates)
 
 
-def public_cases() -> list[Case]:
+def public_cases() -> list[KnownState]:
     return cases_of(json.loads(MAZES.read_text(encoding="utf-8")), "public")
 
 
-def cases_of(mazes: dict[str, list[int]], measure: Literal["public", "unseen"]) -> list[Case]:
+def cases_of(mazes: dict[str, list[int]], measure: Literal["public", "unseen"]) -> list[KnownState]:
     return [
-        Case(state, moves, measure if state.count(DOT) >= MEASURED_FROM else None)
+        KnownState(state, moves, measure if state.count(DOT) >= MEASURED_FROM else None)
         for maze, distances in mazes.items()
         for state, moves in zip(states(maze), distances, strict=True)
     ]

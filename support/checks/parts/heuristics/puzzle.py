@@ -12,12 +12,12 @@ from typing import Literal
 
 from support import grids
 from support.boards import GOAL, as_board
+from support.checks import Verdict
 from support.checks.parts.heuristics import auditing, strength
-from support.checks.parts.heuristics.auditing import Case, Estimates, Heuristic
+from support.checks.parts.heuristics.auditing import Estimates, Heuristic, KnownState
 from support.checks.parts.heuristics.strength import Scale, Tier
 from support.checks.parts.heuristics.task import ESTIMATE_BOARDS, GOALS, tiles_of
 from support.checks.student import StudentCode
-from support.checks.verdict import Verdict
 from support.distances import distances
 
 BOARDS = Path(__file__).with_name("boards.json")
@@ -36,7 +36,7 @@ SCALE = Scale(
 )
 
 
-def judge(student: StudentCode, unseen: Sequence[Case]) -> tuple[Verdict, Verdict]:
+def judge(student: StudentCode, unseen: Sequence[KnownState]) -> tuple[Verdict, Verdict]:
     estimates: Estimates = []
     for squares in (16, 9):  # the few before the many
         cases = _fifteen_puzzle(unseen) if squares == 16 else eight_puzzle()
@@ -49,16 +49,18 @@ def judge(student: StudentCode, unseen: Sequence[Case]) -> tuple[Verdict, Verdic
     return strength.judge(HEURISTIC.name, SCALE, estimates)
 
 
-def stored_cases(file: Path, measure: Literal["public", "unseen"]) -> list[Case]:
+def stored_cases(file: Path, measure: Literal["public", "unseen"]) -> list[KnownState]:
     stored: dict[str, dict[str, int]] = json.loads(file.read_text(encoding="utf-8"))
     return [
-        Case(board, moves, measure if kind == "scrambled" and moves >= MEASURED_FROM else None)
+        KnownState(
+            board, moves, measure if kind == "scrambled" and moves >= MEASURED_FROM else None
+        )
         for kind, boards in stored.items()
         for board, moves in boards.items()
     ]
 
 
-def _fifteen_puzzle(unseen: Sequence[Case]) -> list[Case]:
+def _fifteen_puzzle(unseen: Sequence[KnownState]) -> list[KnownState]:
     """The nearest boards come first, to show an error on. No other's place tells its distance."""
     cases = [*stored_cases(BOARDS, "public"), *unseen]
     Random(repr(unseen)).shuffle(cases)
@@ -66,10 +68,11 @@ def _fifteen_puzzle(unseen: Sequence[Case]) -> list[Case]:
 
 
 @cache
-def eight_puzzle() -> list[Case]:
+def eight_puzzle() -> list[KnownState]:
     """Return every board that can reach the goal."""
     return [
-        Case(board, int(moves)) for board, moves in distances(_Slides(), [as_board(GOAL)]).items()
+        KnownState(board, int(moves))
+        for board, moves in distances(_Slides(), [as_board(GOAL)]).items()
     ]
 
 

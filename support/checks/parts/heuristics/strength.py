@@ -11,15 +11,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from support.checks import Mistake, Verdict
 from support.checks.parts.heuristics.auditing import Estimates
-from support.checks.report import paragraph
-from support.checks.verdict import Verdict
+from support.checks.text import paragraph
 
-MISTAKES = {
-    "trivial-heuristic": "The heuristic says next to nothing, as a constant does.",
-    "weak-heuristic": "The heuristic is admissible, but below the top tier.",
-    "fitted-to-public-states": "The heuristic is much weaker on unseen states than on public ones.",
-}
+MISTAKES = (
+    Mistake("trivial-heuristic", summary="The heuristic says next to nothing, as a constant does."),
+    Mistake("weak-heuristic", summary="The heuristic is admissible, but below the top tier."),
+    Mistake(
+        "fitted-to-public-states",
+        summary="The heuristic is much weaker on unseen states than on public ones.",
+    ),
+)
 
 
 class Tier(NamedTuple):

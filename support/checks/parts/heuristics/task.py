@@ -9,7 +9,7 @@ from numbers import Real
 from typing import TYPE_CHECKING, Any
 
 from support.boards import GOAL
-from support.checks.task import Task
+from support.checks import Task
 from support.checks.worker import errors, importing, watchdog
 
 if TYPE_CHECKING:

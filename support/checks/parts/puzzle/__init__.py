@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from support.boards import BOARDS, GOAL, draw_boards
-from support.checks.part import Check, Context, Part, Verdict
+from support.checks import Check, Context, Part, Verdict
 from support.checks.parts.puzzle import moves, values
-from support.checks.parts.puzzle.common import HINTS
+from support.checks.parts.puzzle.asking import MISTAKES
 
 FILE = "eight_puzzle.py"
 ANSWERS = Path(__file__).with_name("answers.json")
@@ -46,5 +46,5 @@ PART = Part(
     grade=grade,
     local_note="The grader also tries boards and goals that you have not seen.",
     text_values={"draw_boards": draw_boards, "boards": [*BOARDS.items()], "goal": GOAL},
-    mistakes=HINTS,
+    mistakes=MISTAKES,
 )

@@ -6,12 +6,11 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from support.checks.part import Verdict
-from support.checks.parts.puzzle.common import STEPS, Answer, Facts, ask, failure, first_failure
+from support.checks import Probe, Verdict
+from support.checks.parts.puzzle.asking import STEPS, Facts, Reply, ask, failure, first_failure
 from support.checks.parts.puzzle.naming import count_names, match_names
-from support.checks.parts.puzzle.tasks import EQUALITY, MOVES, NAMES
+from support.checks.parts.puzzle.task import EQUALITY, MOVES, NAMES
 from support.checks.student import Outcome, StudentCode
-from support.checks.verdict import Probe
 
 HASH_ONLY = 0.5  # the credit when boards compare rightly, and only their keys or hashes are wrong
 
@@ -38,7 +37,7 @@ def judge(student: StudentCode, answers: list[Facts]) -> list[Verdict]:
     return [legal, unchanged, names, equality]
 
 
-def _without_crashes(answered: list[Answer]) -> list[Answer]:
+def _without_crashes(answered: list[Reply]) -> list[Reply]:
     """A board on which the moves crash says nothing of other properties, unless all of them do."""
     return [answer for answer in answered if not answer.outcome.trouble] or answered
 
@@ -67,7 +66,7 @@ def _unchanged(facts: Facts, seen: Any) -> Verdict | None:
     return None if seen["new"] else failure("applyOperators() made no new board.", None, before)
 
 
-def _matching_names(answered: list[Answer]) -> Verdict:
+def _matching_names(answered: list[Reply]) -> Verdict:
     def mismatch(outcomes: list[Outcome]) -> Verdict | None:
         return match_names([(a.facts, o.seen) for a, o in zip(answered, outcomes, strict=True)])
 
@@ -87,7 +86,7 @@ def _own_pairs(facts: Facts, seen: Any) -> list[Any]:
     return list(seen["pairs"][: len(facts["unlike"]) + 2])
 
 
-def _ignores_other(compared: list[Answer]) -> bool:
+def _ignores_other(compared: list[Reply]) -> bool:
     """Say whether each board has one answer for all others, and not just False for any."""
     if any(answer.outcome.trouble for answer in compared):
         return False

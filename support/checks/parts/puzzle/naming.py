@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from support.checks.part import Verdict
-from support.checks.parts.puzzle.common import Facts, failure
+from support.checks import Verdict
+from support.checks.parts.puzzle.asking import Facts, failure
 
 # How far along the list a word's moves take the blank. It may mean the blank's way or the tile's.
 STRIDES = {

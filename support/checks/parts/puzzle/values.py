@@ -5,11 +5,11 @@ from __future__ import annotations
 from functools import partial
 from typing import Any
 
-from support.checks.part import Verdict
-from support.checks.parts.puzzle.common import Answer, Facts, ask, failure, first_failure
-from support.checks.parts.puzzle.tasks import VALUES
-from support.checks.report import columns
+from support.checks import Verdict
+from support.checks.parts.puzzle.asking import Facts, Reply, ask, failure, first_failure
+from support.checks.parts.puzzle.task import VALUES
 from support.checks.student import StudentCode
+from support.checks.text import columns
 
 # Each function, and the answers that it is held to.
 FUNCTIONS = {
@@ -33,7 +33,7 @@ def judge(student: StudentCode, answers: list[Facts]) -> list[Verdict]:
     return list(verdicts.values())
 
 
-def _table(answered: list[Answer]) -> list[list[Any]]:
+def _table(answered: list[Reply]) -> list[list[Any]]:
     return [each.outcome.seen["values"] for each in answered if not each.outcome.trouble]
 
 
@@ -58,7 +58,7 @@ def _right_values(name: str, diagnosis: str | None, facts: Facts, seen: Any) -> 
     return failure(text, diagnosis, state, goal, facts=by_tile)
 
 
-def _diagnosis(name: str, answered: list[Answer]) -> str | None:
+def _diagnosis(name: str, answered: list[Reply]) -> str | None:
     """Name a mistake only if it accounts for every answer."""
     table = _table(answered)
     if len(table) < len(answered):

@@ -10,15 +10,14 @@ from collections.abc import Sequence
 from pathlib import Path
 from string import Template
 
-from support.checks.part import Context
+from support.checks import Context
+from support.checks.files import refuse_to_replace, write_atomically
 from support.checks.parts.questions import drawing
 from support.checks.parts.questions.grading import read_student
 from support.checks.parts.questions.questions import FILE
 from support.checks.parts.questions.sheet import Block, Grid, Rows, Text, sheet
 from support.checks.parts.questions.variant import plain_address, variant_of
-from support.checks.report import columns, paragraph
-from support.checks.trouble import printable
-from support.files import write_atomically
+from support.checks.text import columns, paragraph, printable
 
 PAGE = "questions.html"
 TEMPLATE = Path(__file__).with_name("page.html")
@@ -36,8 +35,7 @@ def show(context: Context, options: Namespace) -> int:
     blocks = [Text(advice), *sheet(variant)]
     print(title, *map(as_text, blocks), sep="\n\n", end="\n\n")
     path = context.submission.folder / PAGE
-    if path.exists() and not options.force and SIGNATURE not in path.read_bytes():
-        raise ValueError(f"{PAGE} is a file of your own. Move it, or add --force to replace it")
+    refuse_to_replace(path, SIGNATURE, "lab.py", options.force)
     write_atomically(path, as_page(title, blocks))
     print(f"Wrote {PAGE}, which shows the same in a browser.")
     return 0

@@ -10,13 +10,12 @@ from itertools import pairwise
 from typing import Any
 
 from support.audit import TOLERANCE, Inconsistency, flaws
-from support.checks.part import Verdict
+from support.checks import Verdict
 from support.checks.parts.questions.drawing import edges_as_text
 from support.checks.parts.questions.reading import Unreadable
 from support.checks.parts.questions.task import MOST_STATES
 from support.checks.parts.searches.case import Case
-from support.checks.report import paragraph
-from support.checks.trouble import printable
+from support.checks.text import paragraph, printable
 
 Route = tuple[str, ...]
 

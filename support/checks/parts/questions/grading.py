@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from support.checks.part import Context, Verdict
+from support.checks import Context, Verdict
 from support.checks.parts.questions import counterexamples, reading, task, traces
 from support.checks.parts.questions.questions import FILE, QUESTIONS, Question
 from support.checks.parts.questions.reading import Unanswered, Unreadable
@@ -17,9 +17,8 @@ from support.checks.parts.questions.variant import (
     plain_address,
     variant_of,
 )
-from support.checks.report import paragraph
 from support.checks.student import Outcome
-from support.checks.trouble import printable
+from support.checks.text import paragraph, printable
 
 #: Judges an answer that does not check itself, once it has been read.
 Key = Callable[[Question, Variant, Any], Verdict]
@@ -56,7 +55,9 @@ def read_student(context: Context) -> tuple[str, Verdict | None]:
     [outcome] = context.student(FILE).run(task.TYPED, ["STUDENT"])
     items = outcome.seen["items"] or []
     student = plain_address("".join(items))
-    submitters = [address for address in map(plain_address, context.submitters) if address]
+    submitters = [
+        address for address in map(plain_address, context.submission.submitters) if address
+    ]
     wanted = " or ".join(f'STUDENT = "{printable(x, 254)}"' for x in submitters)
     wanted = wanted or 'STUDENT = "you@example.edu", with the address under which you submit'
     advice = f"In {FILE}, write {wanted}. Then answer what `python lab.py questions` shows."

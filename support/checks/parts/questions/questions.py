@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import product
 from typing import Literal
 
-from support.checks.part import Check
+from support.checks import Check
 
 FILE = "answers.py"
 

@@ -7,7 +7,7 @@ from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from support.checks.parts.questions.variant import WEIGHTS
-from support.checks.trouble import printable
+from support.checks.text import printable
 
 NUMBER = r"\d{1,9}(?:\.\d+)?"
 TOKEN = re.compile(rf"[^\W\d_]+|{NUMBER}")
@@ -24,7 +24,7 @@ class Unanswered(Exception):
     """The answer holds nothing but places that were left open."""
 
 
-class Step(NamedTuple):
+class TraceStep(NamedTuple):
     state: str
     figures: list[float]
 
@@ -51,16 +51,16 @@ def _only_numbers(tokens: Sequence[str]) -> list[float]:
     return [float(token) for token in tokens]
 
 
-def trace(items: Sequence[str], states: Collection[str]) -> list[Step]:
+def trace(items: Sequence[str], states: Collection[str]) -> list[TraceStep]:
     """Read states in order, each followed by any numbers that go with it."""
     text = re.sub(r"(?im)^\W*(state\W+)?g\W+h\W+f\b|^\s*\d+[.)]\s", "", "\n".join(items))
     labelled = rf"\b([ghf])[\s=:]*({NUMBER})\W*" * 3
-    steps: list[Step] = []
+    steps: list[TraceStep] = []
     for token in _tokens(re.sub(labelled, _in_order, text, flags=re.IGNORECASE)):
         if re.fullmatch(NUMBER, token) and steps:
             steps[-1].figures.append(float(token))
         elif set(token.upper()) <= set(states):
-            steps += [Step(state, []) for state in token.upper()]
+            steps += [TraceStep(state, []) for state in token.upper()]
         else:
             raise Unreadable(
                 f"{_quoted(token.upper())} is not a state of your graph, which has "

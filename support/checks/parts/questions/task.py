@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from numbers import Integral, Real
 from typing import Any
 
-from support.checks.task import Task
+from support.checks import Task
 from support.checks.worker import errors, importing
 from support.graph import DirectedGraph
 

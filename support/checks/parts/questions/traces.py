@@ -6,8 +6,8 @@ import textwrap
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from support.checks.part import Verdict
-from support.checks.parts.questions.reading import Step, Unreadable
+from support.checks import Verdict
+from support.checks.parts.questions.reading import TraceStep, Unreadable
 from support.checks.parts.searches.case import Case
 from support.checks.parts.searches.replay import (
     DepthFirst,
@@ -16,7 +16,7 @@ from support.checks.parts.searches.replay import (
     a_star,
     breadth_first,
 )
-from support.checks.report import columns, paragraph
+from support.checks.text import columns, paragraph
 
 FOR_A_START = 0.5  # the most that a trace with an illegal step can earn
 FOR_FIGURES = 0.5  # the share that g, h and f carry, where they are asked for
@@ -51,7 +51,7 @@ SEARCHES = {
 }
 
 
-def judge(search: Search, case: Case, steps: Sequence[Step]) -> Verdict:
+def judge(search: Search, case: Case, steps: Sequence[TraceStep]) -> Verdict:
     """Name the first illegal step. The goal may be left off the end."""
     if search.asked and (odd := [x.state for x in steps if len(x.figures) not in (0, 3)]):
         raise Unreadable(f"{odd[0]} needs three numbers after it: g, h and f")

@@ -37,7 +37,7 @@ class World(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Table:
+class HeuristicTable:
     """A graph with three heuristics."""
 
     graph: Case
@@ -63,7 +63,7 @@ class Variant:
     graph: Case  # for the traces
     worlds: dict[int, World]
     moves: Sequence[str]
-    table: Table
+    table: HeuristicTable
     delivery: Delivery
     statements: Sequence[str]  # their ids
     maze: str
@@ -117,9 +117,11 @@ def read_graph(entry: dict[str, Any], letters: Sequence[str] = PLACES[1:-1]) -> 
     return relabel(case, dict(zip(PLACES, ["S", *letters, "G"], strict=True)))
 
 
-def read_table(entry: dict[str, Any], letters: Sequence[str] = PLACES[1:-1]) -> Table:
+def read_table(entry: dict[str, Any], letters: Sequence[str] = PLACES[1:-1]) -> HeuristicTable:
     graph = read_graph(entry, letters)
-    return Table(graph, {h: dict(zip(graph.states, entry[h], strict=True)) for h in HEURISTICS})
+    return HeuristicTable(
+        graph, {h: dict(zip(graph.states, entry[h], strict=True)) for h in HEURISTICS}
+    )
 
 
 def read_delivery(entry: dict[str, Any]) -> Delivery:

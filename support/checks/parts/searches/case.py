@@ -133,7 +133,6 @@ def sketch(name: str, edges: str, goals: str = "", state_type: str = "plain", **
     A cost that is left out is 1. The start is S, and the goals are the states that begin with G
     unless they are listed. Keywords give the heuristic.
     """
-    state_type = str(h.pop("dress", state_type))  # its released name
     table: dict[str, dict[str, float]] = {"S": {}}
     for source, target, *cost in (edge.split() for edge in edges.split(",") if edge):
         value = float(cost[0]) if cost else 1.0

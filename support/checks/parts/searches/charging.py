@@ -1,4 +1,4 @@
-"""Decides which checks a fault counts against, so that each judges its own property."""
+"""Decides which checks a violation counts against, so that each judges its own property."""
 
 from __future__ import annotations
 
@@ -6,9 +6,15 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
-from support.checks.parts.searches.check import SearchCheck
+from support.checks.parts.searches.checks import SearchCheck
 from support.checks.parts.searches.evidence import STEP_RULES, is_edge_case
-from support.checks.parts.searches.rules import Fault, Faults, figure_faults, judge, path_fault
+from support.checks.parts.searches.rules import (
+    Violation,
+    Violations,
+    figure_violations,
+    judge,
+    path_violation,
+)
 from support.checks.parts.searches.run import Run
 
 #: Takes a path in the wrong form, and returns the right ones that it may stand for.
@@ -27,7 +33,7 @@ def mended(run: Run, form: Form) -> list[Any] | None:
     """Return the valid path that the run's stands for in that form, if there is one."""
     if run.trouble or run.not_a_pair or run.not_a_path or not run.finished:
         return None
-    paths = [path for path in form(run, run.path or []) if not path_fault(run.case, path)]
+    paths = [path for path in form(run, run.path or []) if not path_violation(run.case, path)]
     return min(paths, key=run.length, default=None)
 
 
@@ -38,29 +44,33 @@ class Charges:
     charged there, and elsewhere only to the checks that cannot see past it.
     """
 
-    def __init__(self, checks: Sequence[SearchCheck], plain: dict[Run, Faults]) -> None:
+    def __init__(self, checks: Sequence[SearchCheck], plain: dict[Run, Violations]) -> None:
         self.checks = checks
         self.owners = {rule: check for check in checks for rule in check.rules}
-        spoilt = [run for run, faults in plain.items() if "answer" in faults and run.finished]
-        self.endings = {_ending(run) for run in spoilt}
-        forms = (BACKWARDS, WITHOUT_START, WITHOUT_GOAL, WITHOUT_ENDS) if spoilt else ()
-        self.form = next((f for f in forms if all(mended(run, f) for run in spoilt)), None)
+        wrong = [
+            run for run, violations in plain.items() if "answer" in violations and run.finished
+        ]
+        self.endings = {_ending(run) for run in wrong}
+        forms = (BACKWARDS, WITHOUT_START, WITHOUT_GOAL, WITHOUT_ENDS) if wrong else ()
+        self.form = next((f for f in forms if all(mended(run, f) for run in wrong)), None)
 
-    def judge(self, run: Run, faults: Faults | None = None) -> Faults:
-        """Return the faults of a run, with those that an answer spoilt as usual was hiding."""
-        faults = judge(run) if faults is None else faults
-        if "answer" not in faults or not self._as_usual(run):
-            return faults
+    def judge(self, run: Run, violations: Violations | None = None) -> Violations:
+        """Return the violations of a run, with those that the usual wrong answer was hiding."""
+        violations = judge(run) if violations is None else violations
+        if "answer" not in violations or not self._as_usual(run):
+            return violations
         if self.form and (path := mended(run, self.form)):
             own_length = run.stats.get("path_length") == len(run.path or ())
             stats = run.stats | {"path_length": len(path)} if own_length else run.stats
-            return judge(replace(run, path=path, stats=stats)) | {"answer": faults["answer"]}
-        figures = () if run.trouble or run.not_a_pair else figure_faults(run)
-        return faults | {fault.rule: fault for fault in figures if fault.rule != "path_length"}
+            return judge(replace(run, path=path, stats=stats)) | {"answer": violations["answer"]}
+        figures = () if run.trouble or run.not_a_pair else figure_violations(run)
+        return violations | {
+            violation.rule: violation for violation in figures if violation.rule != "path_length"
+        }
 
-    def against(self, run: Run, fault: Fault, home: SearchCheck) -> Iterable[SearchCheck]:
-        """Return the checks that a fault on one of the cases of `home` counts against."""
-        if fault.rule == "answer" and self._as_usual(run):
+    def against(self, run: Run, violation: Violation, home: SearchCheck) -> Iterable[SearchCheck]:
+        """Return the checks that a violation on one of the cases of `home` counts against."""
+        if violation.rule == "answer" and self._as_usual(run):
             sees_past = (
                 (self.form and mended(run, self.form))
                 or home.reads == "expansions"
@@ -68,16 +78,18 @@ class Charges:
             )
             return dict.fromkeys((self.checks[0], self.checks[0] if sees_past else home))
         own_difficulty = is_edge_case(run.case) and run.case.state_type == "plain"
-        if own_difficulty and fault.rule in ("best", *STEP_RULES):
+        if own_difficulty and violation.rule in ("best", *STEP_RULES):
             return (home,)
-        return (self.owners.get(fault.rule, home),)
+        return (self.owners.get(violation.rule, home),)
 
     def clears(self, run: Run, home: SearchCheck, check: SearchCheck) -> bool:
         """Say whether a run on a case of `home` shows that nothing in it counts against `check`."""
-        faults = self.judge(run)
-        if "answer" in faults and not self._as_usual(run):
+        violations = self.judge(run)
+        if "answer" in violations and not self._as_usual(run):
             return False
-        return not any(check in self.against(run, fault, home) for fault in faults.values())
+        return not any(
+            check in self.against(run, violation, home) for violation in violations.values()
+        )
 
     def _as_usual(self, run: Run) -> bool:
         return run.case.solvable and run.finished and _ending(run) in self.endings

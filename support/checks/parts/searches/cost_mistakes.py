@@ -7,22 +7,22 @@ from dataclasses import replace
 from itertools import accumulate
 from typing import Any
 
+from support.checks import Mistake
 from support.checks.parts.searches.evidence import Evidence, Node, Priority
 from support.checks.parts.searches.mistakes import (
     ENDLESS,
     OVERWRITES_PARENT,
-    Mistake,
     endless_runs,
     stopped_by,
 )
 from support.checks.parts.searches.run import Run
 
 
-def by_priority(id: str, hint: str, *priorities: Priority, misreckons: bool = True) -> Mistake:
+def by_priority(id: str, hint: str, *priorities: Priority, wrong_figures: bool = True) -> Mistake:
     def proven_by(evidence: Evidence) -> bool:
         return evidence.ordered_by(*priorities)
 
-    return Mistake(id, hint, ("order", "best"), proven_by=proven_by, misreckons=misreckons)
+    return Mistake(id, hint, ("order", "best"), proven_by=proven_by, wrong_figures=wrong_figures)
 
 
 def rounded(way: Any, weight: float) -> list[Priority]:
@@ -57,7 +57,7 @@ IGNORES_HEURISTIC = by_priority(
     "Your expansions are ordered by g alone, as if every h were 0. Where does the heuristic "
     "enter your priority?",
     lambda node: node.g,
-    misreckons=False,
+    wrong_figures=False,
 )
 
 
@@ -70,7 +70,7 @@ def priorities(weight: float) -> tuple[Mistake, ...]:
             "Your expansions are ordered by h alone, which makes this a greedy search. Where does "
             "the cost of the path so far enter your priority?",
             lambda node: node.h,
-            misreckons=False,
+            wrong_figures=False,
         ),
         Mistake(
             "orders-by-state",
@@ -115,7 +115,7 @@ def priorities(weight: float) -> tuple[Mistake, ...]:
             "small factor changes the search. Is h taken as the problem gives it, and just once?",
             ("order", "best"),
             proven_by=lambda e: e.misorders and e.weights[0] <= e.weights[1],
-            misreckons=True,
+            wrong_figures=True,
         ),
         by_priority(
             "rounds-costs",

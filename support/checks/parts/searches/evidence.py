@@ -1,6 +1,6 @@
 """Questions about a whole set of runs, from which a mistake can be told.
 
-One failing run fits many stories. A story counts only when every run fits it.
+One failing run fits many diagnoses. A diagnosis counts only when every run fits it.
 """
 
 from __future__ import annotations
@@ -15,7 +15,7 @@ from typing import Any
 from support.audit import TOLERANCE
 from support.checks.parts.searches.case import Case
 from support.checks.parts.searches.replay import LeastFirst, Replay
-from support.checks.parts.searches.rules import Faults, judge
+from support.checks.parts.searches.rules import Violations, judge
 from support.checks.parts.searches.run import Run
 from support.problem import STATISTICS
 
@@ -38,11 +38,11 @@ Priority = Callable[[Node], float]
 
 
 class Evidence:
-    def __init__(self, judged: dict[Run, Faults]) -> None:
+    def __init__(self, judged: dict[Run, Violations]) -> None:
         self.judged = judged
 
     def breaking(self, *rules: str) -> list[Run]:
-        return [run for run, faults in self.judged.items() if faults.keys() & set(rules)]
+        return [run for run, violations in self.judged.items() if violations.keys() & set(rules)]
 
     def only_when(self, holds: Callable[[Case], Any], *rules: str) -> bool:
         """Say whether those rules are broken only on cases of one kind."""
@@ -63,7 +63,7 @@ class Evidence:
 
     @cached_property
     def searches(self) -> bool:
-        """Whether it gets far enough for its order to tell. A stump of a run fits every story."""
+        """Whether its runs get far enough. A run that stops early matches every diagnosis."""
         plain = [run for run in self.on_trees if run.case.solvable]
         return len(plain) >= ENOUGH_RUNS and sum(run.finished for run in plain) > 0.8 * len(plain)
 
@@ -214,8 +214,9 @@ def has_worse_parent(run: Run) -> bool:
         return far[parent] + run.length([parent, state])
 
     return any(
-        turn[rival] < turn.get(parent, -1) and through(rival, state) < through(parent, state)
+        turn[other_parent] < turn.get(parent, -1)
+        and through(other_parent, state) < through(parent, state)
         for parent, state in pairwise(run.path or ())
-        for rival in turn
-        if state in case.edges[rival] and rival in far
+        for other_parent in turn
+        if state in case.edges[other_parent] and other_parent in far
     )

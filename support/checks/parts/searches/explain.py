@@ -7,27 +7,22 @@ from collections.abc import Sequence
 from typing import Any
 
 from support import grids
+from support.checks import Mistake
 from support.checks.parts.searches.case import Case
-from support.checks.parts.searches.mistakes import Mistake
-from support.checks.parts.searches.rules import Fault, path_fault
+from support.checks.parts.searches.rules import Violation, path_violation
 from support.checks.parts.searches.run import Run
-from support.checks.parts.searches.snippet import as_test
-from support.checks.report import columns, paragraph
+from support.checks.text import columns, paragraph
 
 MOST_STATES = 14  # in any one list
 
 
-def explain(run: Run, fault: Fault, mistake: Mistake | None, part: str) -> str:
-    test = as_test(run, fault)
+def explain(run: Run, violation: Violation, mistake: Mistake | None) -> str:
     blocks = [
         draw(run.case),
-        _compare(run, fault),
+        _compare(run, violation),
         # Beside figures of their own that differ, ours would make their queue look broken.
-        "" if mistake and mistake.misreckons else frontier(run, fault),
-        fault.text if "\n" in fault.text else paragraph(fault.text),
-        paragraph(mistake.hint) if mistake else "",
-        test and "To try it in a test:\n" + textwrap.indent(test, "  "),
-        f"Run it again: python lab.py check {part}",
+        "" if mistake and mistake.wrong_figures else frontier(run, violation),
+        violation.text if "\n" in violation.text else paragraph(violation.text),
     ]
     return "\n\n".join(block for block in blocks if block)
 
@@ -60,11 +55,11 @@ def listed(states: Sequence[Any]) -> str:
     return " ".join(names) + (" ..." if len(states) > MOST_STATES else "") or "(nothing)"
 
 
-def _compare(run: Run, fault: Fault) -> str:
+def _compare(run: Run, violation: Violation) -> str:
     case, measure = run.case, run.algorithm.measure
 
     def priced(path: list[Any]) -> str:
-        if measure is None or path_fault(case, path):
+        if measure is None or path_violation(case, path):
             return ""
         return f"{measure} {number(run.length(path))}"
 
@@ -72,37 +67,39 @@ def _compare(run: Run, fault: Fault) -> str:
     if any(case.h.values()) and not case.grid and not run.algorithm.replay(case).unit:
         estimates = (f"h({state}) = {number(h)}" for state, h in case.h.items() if h)
         rows.append(("heuristic", ", ".join(estimates) + ", otherwise 0"))
-    shown = run.expansions if fault.step is None else run.expansions[: fault.step + 1]
+    shown = run.expansions if violation.step is None else run.expansions[: violation.step + 1]
     rows.append(("you expanded", listed(shown)))
     if run.path is not None:
         rows.append(("your path", f"{listed(run.path) if run.path else '[]'}   {priced(run.path)}"))
-    if case.solvable and fault.step is None and not case.about:
+    if case.solvable and violation.step is None and not case.about:
         best = case.best_path(measure or "steps")
         label = {"steps": "shortest", "cost": "cheapest", None: "one path"}[measure]
         if (
             not run.path
-            or path_fault(case, run.path)
+            or path_violation(case, run.path)
             or (measure and priced(best) != priced(run.path))
         ):
             rows.append((label, f"{listed(best)}   {priced(best)}"))
     return columns(rows)
 
 
-def frontier(run: Run, fault: Fault) -> str:
+def frontier(run: Run, violation: Violation) -> str:
     """Tabulate the waiting states at the illegal step, or when a dear path was returned."""
-    at_the_end = fault.step is None
-    if at_the_end and not (run.path and fault.rule == "best" and not run.algorithm.stack):
+    at_the_end = violation.step is None
+    if at_the_end and not (run.path and violation.rule == "best" and not run.algorithm.stack):
         return ""
-    replay = run.replayed(fault.step)
+    replay = run.replayed(violation.step)
     waiting, legal = list(replay.waiting)[:MOST_STATES], set(replay.legal())
     if not waiting or (at_the_end and len(waiting) < 2):
         return ""
-    taken = (run.path or [])[-1] if fault.step is None else run.expansions[fault.step]
+    taken = (run.path or [])[-1] if violation.step is None else run.expansions[violation.step]
     rows: list[list[Any]] = [["state", *replay.scores(waiting[0]), ""]]
     for state in waiting:
         notes = ["could go next"] * (state in legal and not at_the_end)
         notes += ["<- you took this"] * (state == taken)
         rows.append([state, *map(number, replay.scores(state).values()), " ".join(notes)])
-    when = "when you returned" if fault.step is None else f"before expansion {fault.step + 1}"
+    when = (
+        "when you returned" if violation.step is None else f"before expansion {violation.step + 1}"
+    )
     figures = "" if replay.unit else ", with the true figures, which yours may not be"
     return f"Waiting {when}{figures}:\n" + textwrap.indent(columns(rows), "  ")

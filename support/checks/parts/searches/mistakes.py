@@ -7,37 +7,25 @@ and must not change.
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Container
 from itertools import repeat
 from typing import Any
 
+from support.checks import Mistake as Mistake  # a course's own search imports it from here
 from support.checks.parts.searches import charging, replay
 from support.checks.parts.searches.case import Case
 from support.checks.parts.searches.evidence import STEP_RULES, Evidence, has_worse_parent
-from support.checks.parts.searches.rules import Faults, frontier_sizes, path_fault
+from support.checks.parts.searches.rules import frontier_sizes, path_violation
 from support.checks.parts.searches.run import Foreign, Run
-
-
-@dataclass(frozen=True)
-class Mistake:
-    id: str
-    hint: str
-    rules: tuple[str, ...]  # a run that shows it breaks one of these
-    shown_by: Callable[[Run], Any] = lambda run: True
-    proven_by: Callable[[Evidence], Any] = lambda evidence: True
-    #: A pattern that the lines of a repair must match, before or after it, for the hint to stand.
-    mended_at: str = ""
-    never_a_slip: bool = False  # if no small edit could mend it, so that none is tried
-    misreckons: bool = False  # if the student's g or f are not the true ones
-
-    def shows(self, run: Run, faults: Faults) -> bool:
-        return any(rule in faults for rule in self.rules) and bool(self.shown_by(run))
-
 
 ANSWER = ("answer",)
 SEARCHING = ("answer", "best", *STEP_RULES)
 ENDLESS = ("runaway", "timeout", "printing", "memory", "recursion")
+
+
+def shows(mistake: Mistake, run: Run, broken: Container[str]) -> bool:
+    """Say whether a run that breaks those rules looks like the mistake."""
+    return any(rule in broken for rule in mistake.rules) and bool(mistake.shown_by(run))
 
 
 def stopped_by(run: Run, *kinds: str) -> bool:
@@ -266,7 +254,7 @@ NO_PATH = (
     without_a_path(
         "no-path-placeholder",
         "You report failure with a list, but [] and [start] both claim to be paths. Which value "
-        "does the contract keep for no path at all?",
+        "does the assignment ask for when there is no path?",
         lambda run: run.path == [] or (run.path == [run.case.start] and len(run.case.steps_to) > 1),
     ),
     without_a_path(
@@ -299,7 +287,7 @@ SCALE_AND_FIGURES = (
         ANSWER,
         lambda run: stopped_by(run, "recursion") and len(run.case.edges) > 1000,
         lambda e: e.solved,
-        never_a_slip=True,
+        repairable=False,
     ),
     Mistake(
         "linear-scan",
@@ -345,7 +333,7 @@ OVERWRITES_PARENT = Mistake(
     "A state in your path has a parent that generated it later than a better one did. What "
     "should you compare before you replace a state's parent?",
     ("best", "answer"),
-    lambda run: run.path and not path_fault(run.case, run.path) and has_worse_parent(run),
+    lambda run: run.path and not path_violation(run.case, run.path) and has_worse_parent(run),
     lambda e: (
         e.breaking("best")
         and not e.parents_are("first")

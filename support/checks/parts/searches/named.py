@@ -58,7 +58,7 @@ CYCLES = (
 )
 
 NO_PATH = (
-    sketch("next-by_handle", "S G"),
+    sketch("next-door", "S G"),
     sketch("cut-off", "S A, G A"),
     sketch("no-goal", "S A, S B, A C, B C, C A"),
     sketch("round-and-round", "S A, A B, B S"),
@@ -68,7 +68,7 @@ NO_PATH = (
 START_IS_GOAL = (
     sketch("already-there", "S A, A S", goals="S"),
     sketch("alone", "", goals="S"),
-    sketch("next-by_handle", "S G"),
+    sketch("next-door", "S G"),
 )
 
 _LINE = sketch("", "S A, A G")

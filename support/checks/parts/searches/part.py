@@ -6,36 +6,32 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from support.checks.part import Part
+from support.checks import Command, Mistake, Part
 from support.checks.parts.searches import own_cases
-from support.checks.parts.searches.grading import LOCAL_NOTE, SearchCheck, grade_search
-from support.checks.parts.searches.mistakes import Mistake
-from support.checks.parts.searches.rivals import ANOTHER_ALGORITHM
+from support.checks.parts.searches.checks import SearchCheck
+from support.checks.parts.searches.grading import LOCAL_NOTE, grade_search
+from support.checks.parts.searches.other_algorithms import ANOTHER_ALGORITHM
 from support.checks.parts.searches.run import Algorithm
+from support.checks.parts.searches.viewer import COMMANDS
 
 
 @dataclass(frozen=True, kw_only=True)
 class SearchPart(Part):
     algorithms: Sequence[Algorithm]  # for `lab.py watch`
+    commands: Sequence[Command] = COMMANDS
 
 
 def search_part(
     name: str, algorithm: Algorithm, checks: Sequence[SearchCheck], mistakes: Sequence[Mistake]
 ) -> SearchPart:
-    """Declare the part `name`, which grades one search."""
+    """Declare a part that grades one search. `name` is the one that it has in assignment.toml."""
     return SearchPart(
         file=algorithm.file,
         checks=checks,
-        grade=partial(
-            grade_search, part=name, algorithm=algorithm, checks=checks, mistakes=mistakes
-        ),
+        grade=partial(grade_search, algorithm=algorithm, checks=checks, mistakes=mistakes),
         local_note=LOCAL_NOTE,
-        mistakes=in_words(mistakes),
-        validate_case=own_cases.read,
+        mistakes=(*mistakes, ANOTHER_ALGORITHM),
+        case_keys=own_cases.OwnCase,
+        validate_case=own_cases.validate,
         algorithms=(algorithm,),
     )
-
-
-def in_words(mistakes: Sequence[Mistake]) -> dict[str, str]:
-    another = {ANOTHER_ALGORITHM: "Your function is wholly another search than the one asked for."}
-    return {mistake.id: mistake.hint for mistake in mistakes} | another

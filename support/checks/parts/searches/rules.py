@@ -17,60 +17,71 @@ COMPARISONS_PER_STATE = 10
 
 
 @dataclass(frozen=True)
-class Fault:
+class Violation:
     rule: str
     text: str
     step: int | None = None  # the first expansion that no correct search would make
+    kind: str = ""  # which way of breaking the rule, where there are several
 
 
-Faults = dict[str, Fault]
+Violations = dict[str, Violation]
 
 
-def judge(run: Run) -> Faults:
-    """Return the first fault under each rule that `run` breaks.
+def judge(run: Run) -> Violations:
+    """Return the first violation of each rule that `run` breaks.
 
     The rules are "answer" (it returns a valid path, or rightly none), "order", "repeat", "stop",
     "best", "scan", "interface" and one for each statistic.
     """
-    text = _answer_fault(run)
+    wrong_answer = _answer_violation(run)
     replay = run.algorithm.replay(run.case)
-    faults = [*_expansion_faults(run, replay)]
-    faults += [Fault("answer", text)] if text else [*_path_faults(run), *figure_faults(run, replay)]
-    return {fault.rule: fault for fault in faults}
+    violations = [*_expansion_violations(run, replay)]
+    if wrong_answer:
+        violations.append(wrong_answer)
+    else:
+        violations += [*_path_violations(run), *figure_violations(run, replay)]
+    return {violation.rule: violation for violation in violations}
 
 
-def path_fault(case: Case, path: Sequence[Any]) -> str | None:
+def path_violation(case: Case, path: Sequence[Any]) -> Violation | None:
     if not path:
-        return "Your path is empty."
+        return _wrong("empty", "Your path is empty.")
     for state in path:
         if isinstance(state, Foreign):
-            return f"Your path holds {state}, which is not a state."
+            return _wrong("foreign", f"Your path holds {state}, which is not a state.")
     if path[0] != case.start:
-        return f"Your path begins at {path[0]}, but the start is {case.start}."
+        return _wrong("start", f"Your path begins at {path[0]}, but the start is {case.start}.")
     for state, after in pairwise(path):
         if after not in case.edges[state]:
-            return f"Your path goes from {state} to {after}, but there is no such move."
+            return _wrong(
+                "gap", f"Your path goes from {state} to {after}, but there is no such move."
+            )
     if path[-1] not in case.goals:
-        return f"Your path ends at {path[-1]}, which is not a goal."
+        return _wrong("end", f"Your path ends at {path[-1]}, which is not a goal.")
     return None
 
 
-def _answer_fault(run: Run) -> str | None:
+def _answer_violation(run: Run) -> Violation | None:
     if run.trouble:
-        return str(run.trouble)
+        return _wrong("trouble", str(run.trouble))
     if run.not_a_pair is not None:
-        return f"You returned {run.not_a_pair}, which is not a pair (path, stats)."
+        return _wrong("pair", f"You returned {run.not_a_pair}, which is not a pair (path, stats).")
     if run.not_a_path is not None:
-        return f"Your path is {run.not_a_path}. It must be a list of states from start to goal."
+        text = f"Your path is {run.not_a_path}. It must be a list of states from start to goal."
+        return _wrong("list", text)
     if run.path is None:
-        return _gave_up(run) if run.case.solvable else None
+        return _wrong("gave up", _gave_up(run)) if run.case.solvable else None
     if not run.case.solvable:
-        return "No goal can be reached, so the path must be None."
-    if text := path_fault(run.case, run.path):
-        return text
+        return _wrong("invented", "No goal can be reached, so the path must be None.")
+    if violation := path_violation(run.case, run.path):
+        return violation
     if not set(run.path[:-1]) <= set(run.asked):
-        return "Your path uses moves that you never got from get_successors."
+        return _wrong("unasked", "Your path uses moves that you never got from get_successors.")
     return None
+
+
+def _wrong(kind: str, text: str) -> Violation:
+    return Violation("answer", text, kind=kind)
 
 
 def _gave_up(run: Run) -> str:
@@ -83,7 +94,7 @@ def _gave_up(run: Run) -> str:
     return text
 
 
-def _expansion_faults(run: Run, replay: Replay) -> Iterator[Fault]:
+def _expansion_violations(run: Run, replay: Replay) -> Iterator[Violation]:
     """Replay the run up to its first illegal step."""
     goals, found = run.case.goals, run.found if replay.goal_test_commits else {}
     # A goal test made as the goal is generated commits to nothing: a search may note the answer
@@ -100,23 +111,23 @@ def _expansion_faults(run: Run, replay: Replay) -> Iterator[Fault]:
             if its_turn or (not legal and replay.unit):
                 passed.append(goal)
         if passed:
-            yield Fault(
+            yield Violation(
                 "stop", f"You went on to {state} after reaching the goal {passed[0]}.", step
             )
         elif not legal and state in replay.expanded:
             gain = "" if replay.unit else ", without a cheaper way to it"
-            yield Fault("repeat", f"You expanded {state} again{gain}.", step)
+            yield Violation("repeat", f"You expanded {state} again{gain}.", step)
         elif not legal and state in replay.waiting:
-            yield Fault("order", f"You expanded {state} out of turn. {replay.rule}", step)
+            yield Violation("order", f"You expanded {state} out of turn. {replay.rule}", step)
         elif not legal:
-            yield Fault("order", f"You expanded {state} before any move had led to it.", step)
+            yield Violation("order", f"You expanded {state} before any move had led to it.", step)
         if passed or not legal:
             return
         for successor in replay.expand(state):
             generated_by.setdefault(successor, ends[step])
 
 
-def _path_faults(run: Run) -> Iterator[Fault]:
+def _path_violations(run: Run) -> Iterator[Violation]:
     case, measure = run.case, run.algorithm.measure
     if run.path and measure:
         far = case.steps_to if measure == "steps" else case.cost_to
@@ -125,27 +136,29 @@ def _path_faults(run: Run) -> Iterator[Fault]:
             better = "with fewer steps" if measure == "steps" else "that costs less"
             times = run.algorithm.slack
             over = f"Your path costs more than {times:g} times the least."
-            yield Fault("best", over if times > 1 else f"There is a path {better} than yours.")
+            yield Violation("best", over if times > 1 else f"There is a path {better} than yours.")
 
 
-def figure_faults(run: Run, replay: Replay | None = None) -> Iterator[Fault]:
+def figure_violations(run: Run, replay: Replay | None = None) -> Iterator[Violation]:
     """Judge all that is neither the path nor the order. `replay` has followed the run."""
     case = run.case
     if run.peeked:
-        yield Fault("interface", f"You read problem.{run.peeked}, which most problems do not have.")
+        yield Violation(
+            "interface", f"You read problem.{run.peeked}, which most problems do not have."
+        )
     if run.comparisons > COMPARISONS_PER_STATE * len(case.edges):
         count = f"{run.comparisons:,} times in a problem of {len(case.edges)} states"
-        yield Fault("scan", f"You compared states with == {count}.")
+        yield Violation("scan", f"You compared states with == {count}.")
     for key, spans in accepted_figures(run, replay).items():
         value = run.stats.get(key)
         if value is None:
-            yield Fault(key, f'Your stats must be a dict with the key "{key}".')
+            yield Violation(key, f'Your stats must be a dict with the key "{key}".')
         elif isinstance(value, str) or value % 1 or value < 0:
-            yield Fault(key, f'stats["{key}"] is {value}, which is not a count.')
+            yield Violation(key, f'stats["{key}"] is {value}, which is not a count.')
         elif spans and not any(a <= value <= b for a, b in spans):
             low, high = spans[0]
             right = f"{low}" if low == high else f"from {max(low, 0)} to {high}"
-            yield Fault(key, f'stats["{key}"] is {value:.0f}, but for your run it is {right}.')
+            yield Violation(key, f'stats["{key}"] is {value:.0f}, but for your run it is {right}.')
 
 
 def accepted_figures(run: Run, replay: Replay | None = None) -> dict[str, list[tuple[int, int]]]:

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import ast
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from functools import cached_property
 from itertools import pairwise
 from typing import Any
@@ -12,7 +13,8 @@ from support.checks.parts.searches.case import Case
 from support.checks.parts.searches.replay import Replay
 from support.checks.parts.searches.task import SEARCH
 from support.checks.student import Outcome, StudentCode
-from support.checks.trouble import Trouble, printable
+from support.checks.text import printable
+from support.checks.trouble import Trouble
 from support.problem import STATISTICS
 
 
@@ -112,8 +114,22 @@ class Run:
         """Measure a valid path as the algorithm does."""
         return len(path) - 1 if self.algorithm.measure == "steps" else self.cost(path)
 
+    def saved(self) -> str:
+        """Write the search and the case as a literal, which unlike JSON keeps any key as it is."""
+        case = {each.name: getattr(self.case, each.name) for each in fields(self.case)}
+        return ascii((self.algorithm.label, case | {"goals": list(self.case.goals)}))
+
     def cost(self, path: Sequence[Any]) -> float:
         return sum(self.case.edges[state][after] for state, after in pairwise(path))
+
+
+def read_saved(text: str) -> tuple[str, Case]:
+    """Return the label of the search, and the case."""
+    try:
+        label, case = ast.literal_eval(text)
+        return label, Case(**case | {"goals": frozenset(case["goals"])})
+    except (SyntaxError, ValueError, TypeError, KeyError):
+        raise ValueError("the last failure cannot be read. Run python lab.py check") from None
 
 
 def perform(

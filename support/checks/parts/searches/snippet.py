@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from support import grids
 from support.checks.parts.searches.case import Case
-from support.checks.parts.searches.rules import Fault, accepted_figures, judge
+from support.checks.parts.searches.rules import Violation, accepted_figures, judge
 from support.checks.parts.searches.run import Run
 
 RECORDER = """\
@@ -25,13 +25,13 @@ assert problem.is_goal_state(path[-1])
 assert all(b in problem.get_successors(a) for a, b in zip(path, path[1:]))"""
 
 
-def as_test(run: Run, fault: Fault) -> str:
+def as_test(run: Run, violation: Violation) -> str:
     """Return the test's source, or nothing where no short test would tell."""
     case, algorithm = run.case, run.algorithm
     if run.after:
-        fault = next(iter(judge(run).values()))
+        violation = next(iter(judge(run).values()))
     endless = run.trouble and run.trouble.kind not in ("error", "runaway", "recursion", "exit")
-    claims = "" if case.about or endless else _claims(run, fault)
+    claims = "" if case.about or endless else _claims(run, violation)
     if not claims:
         return ""
     call = f"{algorithm.name}(problem{''.join(f', {each!r}' for each in algorithm.arguments)})"
@@ -46,7 +46,7 @@ def as_test(run: Run, fault: Fault) -> str:
         f"path, stats = {call}",
         claims,
     ]
-    name = "_".join(re.findall(r"[A-Za-z0-9]+", f"{algorithm.name} {case.name} {fault.rule}"))
+    name = "_".join(re.findall(r"[A-Za-z0-9]+", f"{algorithm.name} {case.name} {violation.rule}"))
     return f"def test_{name}():\n" + textwrap.indent("\n".join(lines), "    ")
 
 
@@ -65,33 +65,35 @@ def _problem(case: Case) -> str:
     return f"edges = [{listed}]\nproblem = DirectedGraph.from_edges(edges, {rest})"
 
 
-def _claims(run: Run, fault: Fault) -> str:
+def _claims(run: Run, violation: Violation) -> str:
     case, algorithm = run.case, run.algorithm
-    if fault.step is not None:
+    if violation.step is not None:
         # Goal tests are not recorded, so the expansions alone must show it.
-        faults = judge(replace(run, found={})).values()
-        step = next((each.step for each in faults if each.step is not None), None)
+        violations = judge(replace(run, found={})).values()
+        step = next((each.step for each in violations if each.step is not None), None)
         if step is None:
             return ""
         wrong = run.expansions[: step + 1]
         return f"{EXPANDED}\nassert expanded[:{len(wrong)}] != {wrong!r}"
-    if fault.rule == "answer":
+    if violation.rule == "answer":
         if not case.solvable:
             return "assert path is None"
         return f"assert isinstance(path, list)\n{VALID}" if run.not_a_path else VALID
-    if fault.rule == "best":
+    if violation.rule == "best":
         most = run.length(case.best_path(algorithm.measure or "cost")) * algorithm.slack
         if algorithm.measure == "steps":
             return f"assert len(path) == {most + 1:.0f}"
         cost = "sum(problem.get_successors(a)[b] for a, b in zip(path, path[1:]))"
         return f"cost = {cost}\nassert cost <= {most:.12g} + 1e-9"
-    if fault.rule == "path_length":
+    if violation.rule == "path_length":
         return 'assert stats["path_length"] == len(path or [])'
-    if spans := accepted_figures(run).get(fault.rule):
+    if spans := accepted_figures(run).get(violation.rule):
         within = " or ".join(f"{max(low, 0)} <= figure <= {high}" for low, high in spans)
         return (
-            f'figure = stats["{fault.rule}"]\n'
+            f'figure = stats["{violation.rule}"]\n'
             f"if asked == {run.asked!r}:  # as in your run; the figure follows from that\n"
             f"    assert {within}"
         )
-    return f'assert stats["{fault.rule}"] >= 0' if fault.rule in accepted_figures(run) else ""
+    return (
+        f'assert stats["{violation.rule}"] >= 0' if violation.rule in accepted_figures(run) else ""
+    )

@@ -5,11 +5,11 @@ from __future__ import annotations
 import reprlib
 from collections import deque
 from collections.abc import Mapping
-from numbers import Real
 from typing import Any
 
-from support.checks.task import Task
+from support.checks import Task
 from support.checks.worker import errors, importing, watchdog
+from support.checks.worker.plain import plain_number
 from support.problem import STATISTICS, SearchProblem
 
 MOST_CALLS = 200_000  # so that the record fits in one reply
@@ -159,13 +159,6 @@ def plain_result(result: Any, numbers: dict[Any, int]) -> dict[str, Any]:
         if key in stats:
             plain["stats"][key] = plain_number(stats[key])
     return plain
-
-
-def plain_number(value: Any) -> float | str:
-    """Return a Python or numpy number as a plain one, and anything else as text."""
-    if isinstance(value, Real) and not isinstance(value, bool) and -1e15 < value < 1e15:  # type: ignore[operator]
-        return float(value)
-    return reprlib.repr(value)
 
 
 def _number(state: Any, numbers: dict[Any, int]) -> int | str:

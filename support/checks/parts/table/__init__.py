@@ -6,14 +6,14 @@ from collections.abc import Callable
 from typing import Any
 
 from support.boards import BOARDS
-from support.checks.part import Check, Command, Context, Part, Verdict
+from support.checks import Check, Command, Context, Mistake, Part, Verdict
 from support.checks.parts.table import mistakes
-from support.checks.parts.table.mistakes import Mistake, column_verdict
-from support.checks.parts.table.reading import COLUMNS, Table, read_table
-from support.checks.parts.table.running import FILE, print_table, solve_boards, solver
-from support.checks.report import paragraph
+from support.checks.parts.table.mistakes import column_verdict
+from support.checks.parts.table.reading import COLUMNS, TypedTable, read_table
+from support.checks.parts.table.solving import FILE, print_table, solve_boards, solver
 from support.checks.source import read_source
 from support.checks.student import Outcome
+from support.checks.text import paragraph
 
 CHECKS = (
     Check("Steps is the length of a shortest solution", 1, id="steps"),
@@ -53,13 +53,13 @@ def judge(context: Context, ranges: Ranges) -> list[Verdict]:
     ]
 
 
-def _known_column(table: Table, column: str, ranges: Ranges) -> Verdict:
+def _known_column(table: TypedTable, column: str, ranges: Ranges) -> Verdict:
     faults = {board: _outside(table, board, column, ranges) for board in _filled(table, column)}
     return _verdict(table, column, faults)
 
 
 def _rerun_column(
-    context: Context, table: Table, column: str, runs: dict[str, Outcome], ranges: Ranges
+    context: Context, table: TypedTable, column: str, runs: dict[str, Outcome], ranges: Ranges
 ) -> Verdict:
     solved = {
         board: run.seen
@@ -78,7 +78,7 @@ def _rerun_column(
     return _verdict(table, column, faults, str(trouble or ""))
 
 
-def _outside(table: Table, board: str, column: str, ranges: Ranges) -> Fault:
+def _outside(table: TypedTable, board: str, column: str, ranges: Ranges) -> Fault:
     """Judge a cell by what any correct program could give."""
     cell, span = table.cells[board, column], ranges(board, column)
     if span is None or span[0] <= cell <= (span[1] if column == "Steps" else _with_stale(span[1])):
@@ -119,17 +119,17 @@ def _varies(context: Context, column: str, solved: dict[str, dict[str, Any]]) ->
     )
 
 
-def _filled(table: Table, column: str) -> list[str]:
+def _filled(table: TypedTable, column: str) -> list[str]:
     return [board for board in BOARDS if (board, column) in table.cells]
 
 
-def _verdict(table: Table, column: str, faults: dict[str, Fault], more: str = "") -> Verdict:
+def _verdict(table: TypedTable, column: str, faults: dict[str, Fault], more: str = "") -> Verdict:
     """Sum up a column, in which the cells that were not judged could not be read."""
     every = {board: faults.get(board, _unread(table, (board, column))) for board in BOARDS}
     return column_verdict(column, {board: fault for board, fault in every.items() if fault}, more)
 
 
-def _unread(table: Table, key: tuple[str, str]) -> Fault:
+def _unread(table: TypedTable, key: tuple[str, str]) -> Fault:
     if key not in table.doubts:
         return mistakes.EMPTY, "there is no number"
     return mistakes.TWO_TABLES if key in table.disputed else mistakes.UNREADABLE, table.doubts[key]
@@ -144,5 +144,6 @@ PART = Part(
     local_note="In the table, only the grader knows the steps and the BFS counts for D to H. It "
     "also allows for A* counts that change from run to run.",
     commands=(Command("table", "run your searches and print a table", print_table),),
-    mistakes={mistake.id: mistake.words for mistake in mistakes.MISTAKES},
+    mistakes=mistakes.MISTAKES,
+    repairable=False,
 )

@@ -4,41 +4,44 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass
 
 from support.boards import BOARDS
-from support.checks.part import Verdict
-from support.checks.report import paragraph
+from support.checks import Mistake, Verdict
 
 PASTE_AGAIN = "Run `python lab.py table` and paste again."
 
 
-@dataclass(frozen=True)
-class Mistake:
-    id: str
-    words: str  # for staff
-    advice: str = PASTE_AGAIN
-
-
-EMPTY = Mistake("table-incomplete", "Leaves cells of the table empty")
-UNREADABLE = Mistake("table-unreadable", "Has a row that is not four whole numbers")
-TWO_TABLES = Mistake("tables-disagree", "Has two tables that disagree", "Keep only one table.")
+EMPTY = Mistake("table-incomplete", PASTE_AGAIN, summary="Leaves cells of the table empty")
+UNREADABLE = Mistake(
+    "table-unreadable", PASTE_AGAIN, summary="Has a row that is not four whole numbers"
+)
+TWO_TABLES = Mistake(
+    "tables-disagree", "Keep only one table.", summary="Has two tables that disagree"
+)
 COUNTS_BOARDS = Mistake(
     "steps-count-boards",
-    "Counts the boards on the path, not the moves",
     "Steps counts moves, not the boards on the path.",
+    summary="Counts the boards on the path, not the moves",
 )
-NOT_FEWEST = Mistake("steps-not-fewest", "Gives Steps that are not those of a shortest solution")
-IMPOSSIBLE = Mistake("table-impossible-count", "Gives a count that no correct search could")
-OUT_OF_DATE = Mistake("table-out-of-date", "Gives counts that their own A* does not")
+NOT_FEWEST = Mistake(
+    "steps-not-fewest", PASTE_AGAIN, summary="Gives Steps that are not those of a shortest solution"
+)
+IMPOSSIBLE = Mistake(
+    "table-impossible-count", PASTE_AGAIN, summary="Gives a count that no correct search could"
+)
+OUT_OF_DATE = Mistake(
+    "table-out-of-date", PASTE_AGAIN, summary="Gives counts that their own A* does not"
+)
 MISCOUNTED = Mistake(
     "table-miscounted",
-    "Copies a states_expanded that is not what their A* expanded",
     "These agree with the states_expanded that your astar reports, but that is not how often it "
     f"called get_successors. {PASTE_AGAIN}",
+    summary="Copies a states_expanded that is not what their A* expanded",
 )
 UNSOLVED = Mistake(
-    "board-unsolved", "Has an A* that does not solve a board", "Mend your astar or puzzle first."
+    "board-unsolved",
+    "Mend your astar or puzzle first.",
+    summary="Has an A* that does not solve a board",
 )
 MISTAKES = (
     *(EMPTY, UNREADABLE, TWO_TABLES),
@@ -56,5 +59,4 @@ def column_verdict(column: str, wrong: Wrong, more: str = "") -> Verdict:
         return Verdict()
     [(mistake, _)] = Counter(mistake for mistake, _ in wrong.values()).most_common(1)
     lines = "\n".join(f"{column} for {board}: {wrong[board][1]}." for board in sorted(wrong))
-    text = "\n\n".join(filter(None, (lines, paragraph(mistake.advice), more)))
-    return Verdict(1 - len(wrong) / len(BOARDS), text, mistake.id)
+    return Verdict.of(mistake, f"{lines}\n\n{more}".strip(), 1 - len(wrong) / len(BOARDS))

@@ -23,14 +23,14 @@ BLANK = re.compile(r"(?i)[\W_]+|n/?a|tbd|todo|x+|timeout|none")
 
 
 @dataclass
-class Table:
+class TypedTable:
     cells: dict[tuple[str, str], int] = field(default_factory=dict)  # by (board, column)
     doubts: dict[tuple[str, str], str] = field(default_factory=dict)  # why a cell is unreadable
     disputed: set[tuple[str, str]] = field(default_factory=set)  # doubted, as two rows differ
 
 
-def read_table(text: str) -> Table:
-    table, order, lines = Table(), COLUMNS, dict[tuple[str, str], int]()
+def read_table(text: str) -> TypedTable:
+    table, order, lines = TypedTable(), COLUMNS, dict[tuple[str, str], int]()
     for number, line in _own_lines(text):
         line = QUOTED.sub(lambda cell: cell[1].replace(",", ""), line)
         if header := _header(line):  # which may be a row that labels each of its numbers

@@ -5,10 +5,10 @@ from __future__ import annotations
 import time
 from typing import Any
 
-from support.checks.parts.puzzle.tasks import board, digits
-from support.checks.parts.searches.task import plain_number
-from support.checks.task import Task
+from support.checks import Task
+from support.checks.parts.puzzle.task import board, digits
 from support.checks.worker import errors, importing, watchdog
+from support.checks.worker.plain import plain_number
 from support.states import ProblemState, StateProblem
 
 MOST_EXPANSIONS = 100_000

@@ -1,26 +1,33 @@
 """The student's own tests. Only the grader can score them; locally they get a guide.
 
 guide.py, wording.py      the plan of the guide, and its text
-pinning.py, catching.py   in the worker: which tests pin a freedom, and which faults they catch
+assumptions.py            in the worker: which tests assume what the assignment leaves free
+catching.py               in the worker: which faults they catch
 steered.py, own_code.py   the student's code with the freedoms of freedoms.py used
 faults.py                 the student's code with small faults, judged by quick_checks.py
 session.py, facade.py     pytest, and the modules that tests import; the grader uses both
 """
 
-from support.checks.part import Check, Context, Part, Verdict
+from functools import partial
+
+from support.checks import Check, Context, Part, Verdict
 from support.checks.parts.tests.limit import MOST_TESTS
 
 CHECKS = (
     Check("your tests pass on your own code", 1),
-    Check("your tests allow what the contract leaves free", 1),
+    Check(
+        "your tests allow what the assignment leaves free",
+        1,
+        id="your-tests-allow-what-the-contract-leaves-free",
+    ),
     Check("your tests catch small faults in your own code", 1),
 )
 
 
-def grade(context: Context) -> list[Verdict | None]:
+def grade(context: Context, with_faults: bool = True) -> list[Verdict | None]:
     from support.checks.parts.tests.guide import guide  # the grader's worker has no use for it
 
-    return guide(context)
+    return guide(context, with_faults)
 
 
 PART = Part(
@@ -28,6 +35,7 @@ PART = Part(
     needs_one_of=("bfs", "dfs", "astar", "puzzle"),
     checks=CHECKS,
     grade=grade,
+    quick_grade=partial(grade, with_faults=False),
     scored_locally=False,
     uses_seed=False,
     text_values={"most_tests": f"{MOST_TESTS:,}"},

@@ -6,7 +6,8 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from support.checks.source import read_source, statements
+from support.checks.parsing import statements
+from support.checks.source import read_source
 
 CHECKING = re.compile(r"assert.*|raises|warns|fail.*")
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)

@@ -10,13 +10,13 @@ from functools import partial
 from itertools import chain, islice, zip_longest
 from random import Random
 
-from support.checks.part import Context, Part
+from support.checks import Context, Part, Probe
+from support.checks.diagnosis.edited import EditableContext, EditedCode
+from support.checks.diagnosis.edits import edits_of
+from support.checks.diagnosis.edits.scope import Edit
 from support.checks.parts.tests.quick_checks import Call, QuickPuzzle, QuickSearch, Record
-from support.checks.slips.edited import EditedCode, editable
-from support.checks.slips.edits import Edit, edits_of
 from support.checks.source import read_source
 from support.checks.student import Outcome
-from support.checks.verdict import Probe
 
 MOST_FAULTS, MOST_TRIED = 10, 48  # edits of each part
 AT_ONCE = 16
@@ -49,7 +49,7 @@ def faults_of(name: str, part: Part, context: Context) -> list[Fault]:
     file, submission = str(part.file), context.submission
     source = read_source(submission.folder / submission.files[file])
     checks = QuickPuzzle(part) if name == "puzzle" else QuickSearch(part)
-    with closing(editable(context)) as context:
+    with closing(context.as_a(EditableContext)) as context:
         student = context.student(file)
         assert isinstance(student, EditedCode)
         observed = None

@@ -8,13 +8,12 @@ from importlib import import_module
 from itertools import chain, zip_longest
 from typing import TYPE_CHECKING, Any
 
-from support.checks.part import Context, Part, Settings, Verdict
+from support.checks import Context, Part, Settings, Task, Verdict
 from support.checks.parts.tests import wording
 from support.checks.parts.tests.limit import TOO_MANY
 from support.checks.parts.tests.task import FAULTS, FREEDOMS
-from support.checks.report import paragraph
 from support.checks.student import Outcome
-from support.checks.task import Task
+from support.checks.text import paragraph
 from support.checks.trouble import Trouble
 
 if TYPE_CHECKING:
@@ -26,7 +25,7 @@ MOST_SURVIVORS = 4
 SLOWER = 2  # than on the grader, a test may be here
 
 
-def guide(context: Context) -> list[Verdict | None]:
+def guide(context: Context, with_faults: bool) -> list[Verdict | None]:
     correct = _correct_parts(context)
     stopped: dict[str, Trouble] = {}
     while True:
@@ -43,11 +42,13 @@ def guide(context: Context) -> list[Verdict | None]:
     own = wording.on_own_code(seen, stopped)
     if not seen["passed"] and not seen["valid"] and not wording.worth_naming(seen["invalid"]):
         return [own, None, None]
-    unchecked = [name for name in TESTED if name in context.parts and name not in correct]
+    unchecked = [
+        name for name in TESTED if name in context.settings.written and name not in correct
+    ]
     freedoms = wording.on_freedoms(seen, list(correct), unchecked)
     if not seen["valid"]:
         return [own, freedoms, None]
-    if not context.thorough:
+    if not with_faults:
         return [own, freedoms, Verdict(text="To try that, run: python lab.py check tests")]
     return [own, freedoms, _on_faults(context, correct, seen["valid"], list(stopped))]
 
@@ -59,8 +60,7 @@ def _correct_parts(context: Context) -> dict[str, Part]:
         with suppress(ModuleNotFoundError):  # it is not in this handout
             part: Part = import_module(f"support.checks.parts.{name}").PART
             if part.file in context.submission.files:
-                brief = replace(context, settings=Settings(), explaining=False)
-                verdicts = context.verdicts.get(name) or part.grade(brief)
+                verdicts = part.grade(replace(context, settings=Settings()))
                 if all(verdict.credit >= 1 for verdict in verdicts if verdict):
                     correct[name] = part
     context.clock.hangs = context.clock.unreported_hangs = 0  # those were not the tests' doing
@@ -89,7 +89,7 @@ def _on_faults(
 ) -> Verdict:
     from support.checks.parts.tests.faults import faults_of
 
-    written = [name for name in correct if name in context.parts]
+    written = [name for name in correct if name in context.settings.written]
     faults = [fault for name in written for fault in faults_of(name, correct[name], context)]
     changes = [fault.edit.change for fault in faults]
     outcome = _run(context, FAULTS, correct=[], left_out=left_out, valid=valid, changes=changes)

@@ -9,14 +9,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any, cast
 
-from support.checks.part import Part, Verdict
-from support.checks.parts.searches.check import SearchCheck
+from support.checks import Part, Task, Verdict
+from support.checks.parts.searches.checks import SearchCheck
 from support.checks.parts.searches.part import SearchPart
 from support.checks.parts.searches.rules import judge
 from support.checks.parts.searches.run import read_run
 from support.checks.parts.searches.task import SEARCH
 from support.checks.student import Outcome, StudentCode
-from support.checks.task import Task
 from support.checks.trouble import Trouble
 
 BLANKS = (0, 3, 4, 5, 8)  # the squares of the blank in the boards that are tried

@@ -21,7 +21,7 @@ from _pytest.runner import runtestprotocol
 
 from support.checks.parts.tests.limit import MOST_TESTS, TooManyTests
 from support.checks.worker import errors, importing
-from support.checks.worker.statements import Record, ignore_breakpoint
+from support.checks.worker.by_statement import ImportLog, ignore_breakpoint
 
 # They offer no fixture, and each costs time in every run.
 UNUSED_PLUGINS = (
@@ -77,17 +77,17 @@ class Session:
     def collect(self, files: Sequence[str]) -> None:
         """Import `files`, and find their tests. Raise TooManyTests as soon as that is plain."""
         self.items, self.broken, self._foreseen, self._collected = [], {}, 0, 0
-        Record.failures.clear()
-        Record.announce = lambda file, line: self.collecting(f"{file}:{line}")
+        ImportLog.failures.clear()
+        ImportLog.announce = lambda file, line: self.collecting(f"{file}:{line}")
         try:
             self.items = self.find_tests(files) if files else []
         except pytest.UsageError:
             if not self.broken:
                 raise
         finally:
-            Record.announce = None
+            ImportLog.announce = None
         self._check_count()
-        self.broken |= {f"{file}:{line}": why for (file, line), why in Record.failures.items()}
+        self.broken |= {f"{file}:{line}": why for (file, line), why in ImportLog.failures.items()}
         plugins = self.pytest.config.pluginmanager.get_plugins()
         if not any(isinstance(each, ModuleType) and _has_own_hooks(each) for each in plugins):
             self._plain = {item: call for item in self.items if (call := _plain_call(item))}
@@ -115,7 +115,7 @@ class Session:
         later = (items[number] for number in range(index + 1, len(items)))
         runtestprotocol(item, nextitem=next((i for i in later if i not in self._plain), None))
         if "failed" in self._outcomes:
-            unexpected = {"kind": "error", "detail": "XPass", "where": ""}  # xfail(strict=True)
+            unexpected = {"kind": "error", "detail": "XPass", "frames": []}  # xfail(strict=True)
             return "failed", _report(item, self._trouble or unexpected)
         return "skipped" if "skipped" in self._outcomes else "passed", None
 
@@ -191,7 +191,7 @@ def _plain_call(item: pytest.Item) -> Callable[[], object] | None:
 
 def _report(item: pytest.Item, report: errors.Report) -> errors.Report:
     """Point at the test itself where no line of it is to blame."""
-    if report["where"]:
+    if report["frames"]:
         return report
     file, line, _ = item.location
-    return report | {"where": f"{file}, line {(line or 0) + 1}"}
+    return report | {"frames": [errors.place(file, (line or 0) + 1)]}

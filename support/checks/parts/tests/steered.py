@@ -18,7 +18,7 @@ from support.problem import STATISTICS, SearchProblem
 NUDGE = 1e-8  # enough to settle a tie, and too little to make a dearer path look cheaper
 
 
-class Entry(NamedTuple):
+class FrontierEntry(NamedTuple):
     state: Any
     source: int  # the number of the entry that it came from
     depth: int
@@ -43,7 +43,7 @@ class Steered(SearchProblem[int]):
         self.marks_late = not self.informed and (
             self.by_depth or "marks-at-pop" in uses or "pushes-every-successor" in uses
         )
-        self.entries = [Entry(problem.get_start_state(), -1, 0, 0)]
+        self.entries = [FrontierEntry(problem.get_start_state(), -1, 0, 0)]
         self.owner = {self.entries[0].state: 0}  # of the entries for a state, the one that counts
         self.taken: dict[int, dict[int, float]] = {}  # each with those that it led to
         self.waiting = {self.entries[0].state}
@@ -113,7 +113,9 @@ class Steered(SearchProblem[int]):
             wanted = rival is None or (self.informed and g + cost < self.entries[rival].g)
             if wanted or "pushes-every-successor" in self.uses:
                 self.taken[number][new := len(self.entries)] = cost
-                self.entries.append(Entry(after, number, depth + 1, g + cost if wanted else -1))
+                self.entries.append(
+                    FrontierEntry(after, number, depth + 1, g + cost if wanted else -1)
+                )
             if wanted and not self.marks_late:
                 self.owner[after] = new
                 self.waiting.add(after)

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
-from support.checks.student import TROUBLE
-from support.checks.task import Task
+from support.checks import Task
+from support.checks.trouble import TROUBLE
 from support.checks.worker import watchdog
 
 STARTING_SECONDS = 20  # pytest itself can be slow to start
@@ -13,21 +13,21 @@ STARTING_SECONDS = 20  # pytest itself can be slow to start
 
 def try_freedoms(given: dict[str, Any], seen: dict[str, Any]) -> None:
     watchdog.progress(STARTING_SECONDS)
-    from support.checks.parts.tests.pinning import find_pins
-    from support.checks.parts.tests.rehearsal import Rehearsal
+    from support.checks.parts.tests.assumptions import find_assumptions
+    from support.checks.parts.tests.local_session import LocalSession
 
     seen["running"] = ""
-    Rehearsal(given, seen, find_pins).perform()
+    LocalSession(given, seen, find_assumptions).perform()
 
 
 def try_faults(given: dict[str, Any], seen: dict[str, Any]) -> None:
     watchdog.progress(STARTING_SECONDS)
+    from support.checks.diagnosis.patch import program
     from support.checks.parts.tests.catching import find_catches
-    from support.checks.parts.tests.rehearsal import Rehearsal
-    from support.checks.slips.rerun import program
+    from support.checks.parts.tests.local_session import LocalSession
 
     program()  # notes their modules, before ours take their names
-    Rehearsal(given, seen, find_catches).perform()
+    LocalSession(given, seen, find_catches).perform()
 
 
 FAILURE = {"test": str, "trouble": TROUBLE}

@@ -6,10 +6,10 @@ import textwrap
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
+from support.checks import Verdict
 from support.checks.parts.tests.assertions import is_assertion
-from support.checks.report import paragraph
-from support.checks.trouble import Trouble, printable
-from support.checks.verdict import Verdict
+from support.checks.text import paragraph, printable
+from support.checks.trouble import Trouble
 
 if TYPE_CHECKING:
     from support.checks.parts.tests.faults import Fault
@@ -108,7 +108,7 @@ def _survivor(fault: Fault) -> str:
 
 def _in_full(invalid: Failure) -> str:
     trouble = _trouble(invalid)
-    more = trouble.where if is_assertion(trouble.detail) else _explained(trouble)
+    more = trouble.traceback() if is_assertion(trouble.detail) else _explained(trouble)
     text = textwrap.indent(f"{paragraph(_reason(invalid))}\n{more}", "  ")
     return f"Invalid: {printable(invalid['test'], 200)}\n{text}"
 
@@ -119,7 +119,7 @@ def _reason(invalid: Failure) -> str:
 
 
 def _trouble(failure: Failure) -> Trouble:
-    return Trouble.reported(**failure["trouble"])
+    return Trouble.reported(failure["trouble"])
 
 
 def _explained(trouble: Trouble) -> str:

@@ -4,15 +4,17 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 
-from support.checks.part import Command, Context, Verdict
+from support.checks import Command, Context, Verdict
 from support.checks.parts.searches import grading
 from support.checks.parts.searches.maze_case import maze_case
-from support.checks.parts.searches.part import SearchPart, in_words
+from support.checks.parts.searches.other_algorithms import ANOTHER_ALGORITHM
+from support.checks.parts.searches.part import SearchPart
 from support.checks.parts.searches.rules import judge
 from support.checks.parts.searches.run import perform
+from support.checks.parts.searches.viewer import COMMANDS
 from support.checks.parts.variants import deepening, memory, priorities
 from support.checks.parts.variants.priorities import FILE, GREEDY, UCS, WEIGHTS, weighted
-from support.checks.report import columns
+from support.checks.text import columns
 
 ALGORITHMS = (UCS, GREEDY, *map(weighted, WEIGHTS), deepening.IDA_STAR)
 CHECKS = (*priorities.CHECKS, *deepening.CHECKS, memory.CHECK)
@@ -48,7 +50,15 @@ PART = SearchPart(
     checks=CHECKS,
     grade=grade,
     local_note=grading.LOCAL_NOTE,
-    commands=(Command("table", "compare your searches on a maze", print_table, add_table_options),),
-    mistakes=in_words((*priorities.MISTAKES, *deepening.MISTAKES)),
+    commands=(
+        *COMMANDS,
+        Command("table", "compare your searches on a maze", print_table, add_table_options),
+    ),
+    mistakes=(
+        *priorities.MISTAKES,
+        *deepening.MISTAKES,
+        memory.KEEPS_EVERY_STATE,
+        ANOTHER_ALGORITHM,
+    ),
     algorithms=ALGORITHMS,
 )

@@ -6,12 +6,12 @@ from functools import wraps
 from random import Random
 from typing import Any
 
-from support.checks.part import Context, Verdict
+from support.checks import Context, Mistake, Verdict
 from support.checks.parts.searches import generated, mistakes
 from support.checks.parts.searches.case import Case
 from support.checks.parts.searches.evidence import Evidence
 from support.checks.parts.searches.grading import grade_search
-from support.checks.parts.searches.mistakes import ENDLESS, Mistake, stopped_by
+from support.checks.parts.searches.mistakes import ENDLESS, stopped_by
 from support.checks.parts.searches.replay import LeastFirst, a_star
 from support.checks.parts.searches.run import Algorithm
 from support.checks.parts.variants.priorities import FILE, checks
@@ -162,4 +162,4 @@ MISTAKES = (
 
 
 def grade(context: Context) -> list[Verdict]:
-    return grade_search(context, "variants", IDA_STAR, CHECKS, MISTAKES)
+    return grade_search(context, IDA_STAR, CHECKS, MISTAKES)

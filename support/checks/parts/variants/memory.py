@@ -3,16 +3,22 @@
 from __future__ import annotations
 
 import gc
+from dataclasses import replace
 from typing import Any
 
-from support.checks.part import Check, Context, Verdict
+from support.checks import Check, Context, Mistake, Task, Verdict
 from support.checks.parts.variants.priorities import FILE
-from support.checks.report import paragraph
-from support.checks.task import Task
+from support.checks.text import paragraph
 from support.checks.worker import importing, watchdog
 from support.problem import SearchProblem
 
 CHECK = Check("ida_star keeps memory proportional to depth", 2, id="ida_star-memory")
+KEEPS_EVERY_STATE = Mistake(
+    "keeps-every-state",
+    "A path and its states' successors are about 20 states. Which of your containers grows with "
+    "the number of states seen, and not with the depth?",
+    repairable=False,
+)
 PATH = [1, 3, 9, 27, 81, 243, 729]  # through the middle of a tree with three children a state
 STATES = 1093
 MOST_HELD = 100
@@ -69,15 +75,13 @@ def grade(context: Context) -> Verdict:
     [outcome] = context.student(FILE).run(HOLD, [None])
     tree = f"On a tree of {STATES:,} states that is {len(PATH) - 1} moves deep,"
     if outcome.trouble:
-        return Verdict.troubled(outcome.trouble)
+        return replace(Verdict.troubled(outcome.trouble), repairable=False)
     if outcome.seen["held"] > MOST_HELD:
-        text = (
-            f"{tree} you held at least {outcome.seen['held']:,} states at once. A path and its "
-            "states' successors are about 20. Which of your containers grows with the number of "
-            "states seen, and not with the depth?"
-        )
-        return Verdict(0, paragraph(text), "keeps-every-state")
+        text = f"{tree} you held at least {outcome.seen['held']:,} states at once."
+        return Verdict.of(KEEPS_EVERY_STATE, paragraph(text))
     # A path in the wrong form has its own check.
     if not set(PATH[1:-1]) <= set(outcome.seen["path"]):
-        return Verdict(0, paragraph(f"{tree} you did not return the path to the goal."))
+        return Verdict(
+            0, paragraph(f"{tree} you did not return the path to the goal."), repairable=False
+        )
     return Verdict()

@@ -7,17 +7,17 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from support.checks.part import Context, Verdict
+from support.checks import Context, Mistake, Verdict
 from support.checks.parts.searches import generated, mistakes, named
 from support.checks.parts.searches.case import Case
+from support.checks.parts.searches.checks import SearchCheck
 from support.checks.parts.searches.cost_mistakes import (
     CHEAPEST_PATHS,
     IGNORES_HEURISTIC,
     by_priority,
     priorities,
 )
-from support.checks.parts.searches.grading import SearchCheck, grade_search
-from support.checks.parts.searches.mistakes import Mistake
+from support.checks.parts.searches.grading import grade_search
 from support.checks.parts.searches.replay import LeastFirst
 from support.checks.parts.searches.run import Algorithm
 from support.problem import STATISTICS
@@ -150,8 +150,8 @@ MISTAKES = (*_UCS_MISTAKES, *_GREEDY_MISTAKES, *_weighted_mistakes(WEIGHTS[0]))
 
 
 def grade(context: Context) -> list[Verdict]:
-    verdicts = grade_search(context, "variants", UCS, _UCS, _UCS_MISTAKES)
-    verdicts += grade_search(context, "variants", GREEDY, _GREEDY, _GREEDY_MISTAKES)
+    verdicts = grade_search(context, UCS, _UCS, _UCS_MISTAKES)
+    verdicts += grade_search(context, GREEDY, _GREEDY, _GREEDY_MISTAKES)
     return verdicts + _grade_weighted(context)
 
 
@@ -160,8 +160,8 @@ def _grade_weighted(context: Context) -> list[Verdict]:
     for weight in WEIGHTS:
         # With a weight of 0 or 1 it is rightly another algorithm, and with a slip it soon is.
         known, telling = _weighted_mistakes(weight), weight == WEIGHTS[0]
-        verdicts = grade_search(context, "variants", weighted(weight), _WEIGHTED, known, telling)
-        if any(verdict.credit < 1 and not verdict.probes for verdict in verdicts):
+        verdicts = grade_search(context, weighted(weight), _WEIGHTED, known, telling)
+        if any(verdict.failed and not verdict.repairable for verdict in verdicts):
             return verdicts  # it does not run, or is another algorithm
         by_weight.append(verdicts)
     # One mistake looks different under each weight, so the first weight to fail explains it.
@@ -170,6 +170,6 @@ def _grade_weighted(context: Context) -> list[Verdict]:
     merged = []
     for own, *others in zip(explaining, *by_weight, strict=True):
         worst = min(own, *others, key=lambda verdict: verdict.credit)
-        same_cause = worst is not own and first.diagnosis
+        same_cause = worst is not own and first.mistake
         merged.append(replace(first, probes=worst.probes) if same_cause else worst)
     return merged

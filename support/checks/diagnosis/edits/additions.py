@@ -1,0 +1,206 @@
+"""What a student might have left out of an expression: a call, a copy, a term or a condition."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Iterator
+
+from support.checks.diagnosis.edits.expressions import INFINITY, Options
+from support.checks.diagnosis.edits.reshaping import brackets
+from support.checks.diagnosis.edits.scope import (
+    COMPREHENSIONS,
+    CONTAINERS,
+    MAPPINGS,
+    SEQUENCES,
+    Scope,
+    is_read,
+    names_in,
+)
+
+DEEP_COPY = '__import__("copy").deepcopy(%s)'
+# By the kind of the value. One of unknown kind gets them all, at a higher cost.
+FORMS: dict[tuple[str, ...], dict[str, float]] = {
+    ("number",): {"%s + 1": 2.7, "%s - 1": 2.7, "abs(%s)": 2.7, "-%s": 3.2, "%s %% 2": 3.2},
+    (*CONTAINERS, "ndarray"): {DEEP_COPY: 2.1, "len(%s)": 3, "list(%s)": 2.9, "set(%s)": 3.4},
+    SEQUENCES: {"%s[::-1]": 2.8, "%s[0]": 3, "%s[-1]": 3, "%s[1]": 3.4, "%s or None": 3.2},
+    ("list", "ndarray"): {"tuple(%s)": 3, "%s[1:]": 3.6, "%s[:-1]": 3.6, "%s or []": 3.2},
+    MAPPINGS: {"%s.values()": 3.6},
+}
+LOOPED_OVER = {"%s.items()": 2, "enumerate(%s)": 2.2, "range(len(%s))": 2.4, "range(%s)": 2.4}
+ANY_KIND = {"[%s]": 3.1, "(%s,)": 3.6, "str(%s)": 3.4, "list(%s)": 3.3, "map(str, %s)": 4}
+
+
+def additions(scope: Scope, node: ast.expr) -> Options:
+    parent = scope.file.parents[node]
+    if not is_read(node) or getattr(parent, "func", None) is node:
+        return
+    if is_condition(scope, node):
+        yield from _other_conditions(scope, node)
+    if not isinstance(node, ast.Compare | ast.BoolOp):
+        yield from _wrapped(scope, node)
+        yield from _with_a_term(scope, node)
+    yield from _with_an_item(scope, node)
+    if getattr(parent, "iter", None) is node:
+        yield from ((cost, form % scope.file.source(node)) for form, cost in LOOPED_OVER.items())
+    if isinstance(node, ast.Compare) and scope.file.kind(node.left) == "ndarray":
+        yield from ((2.2, f"{scope.file.source(node)}.{m}()") for m in ("all", "any", "sum"))
+
+
+def is_condition(scope: Scope, node: ast.expr) -> bool:
+    parent = scope.file.parents[node]
+    return (
+        getattr(parent, "test", None) is node
+        or node in getattr(parent, "ifs", ())
+        or isinstance(parent, ast.BoolOp)
+        or isinstance(getattr(parent, "op", None), ast.Not)
+        or isinstance(node, ast.Compare)
+    )
+
+
+def _wrapped(scope: Scope, node: ast.expr) -> Options:
+    file = scope.file
+    text, kind = file.source(node), file.kind(node)
+    if isinstance(node, ast.Constant) and node.value is not None:
+        return
+    if isinstance(node, ast.Attribute) or kind in ("function", "method", "type"):
+        yield (1 if kind is None else 2), f"{text}()"
+    callee = getattr(getattr(node, "func", None), "id", None)
+    # What a function of theirs returns is likelier to be wrong in that function than here.
+    extra = 0.4 * (not kind) + 0.6 * (callee in scope.globals)
+    for kinds, forms in FORMS.items():
+        if kind is None or kind in kinds:
+            yield from ((cost + extra, form % text) for form, cost in forms.items())
+    yield from ((cost, form % text) for form, cost in ANY_KIND.items())
+    offered = file.observed.attributes.get(kind or "", ())
+    is_owner = isinstance(file.parents[node], ast.Attribute)
+    for name in file.attributes:
+        if name in offered and kind not in CONTAINERS:
+            yield from ((2.4 + is_owner, f"{text}.{name}"), (3.2 + is_owner, f"{text}.{name}()"))
+        elif not kind and f".{name}" in file.observed.kinds:
+            yield 4, f"{text}.{name}"
+    match file.parents[node]:
+        case ast.Assign(targets=[target]):
+            yield from ((2.6, f"{f}({file.source(target)}, {text})") for f in ("max", "min"))
+            if isinstance(node, ast.Name | ast.Attribute) and kind in (*CONTAINERS, "ndarray"):
+                yield 1.6, DEEP_COPY % text  # a second name, where a second value was meant
+        case ast.Return() if not isinstance(node, ast.Tuple):
+            yield from ((3.6, column) for column in _columns(scope))
+            yield from ((3, f"{text}, {name}") for name in scope.of_kind(MAPPINGS))
+        case ast.Compare(left=one, comparators=[other]) | ast.BinOp(left=one, right=other):
+            match other if node is one else one:  # do to this side what is done to that
+                case ast.BinOp(left=inner) | ast.Call(args=[inner]) as side:
+                    (start, end), (a, b) = file.span(side), file.span(inner)
+                    yield 2.3, f"{file.text[start:a]}{text}{file.text[b:end]}"
+    if kind in ("list", "tuple", None):
+        form = "(%s,)" if kind == "tuple" else "[%s]"
+        for item in scope.items:
+            cost = 3.9 if kind else 5
+            yield from ((cost, f"{text} + {form % item}"), (cost, f"{form % item} + {text}"))
+
+
+def _columns(scope: Scope) -> Iterator[str]:
+    """Yield one item of each pair that the student loops over somewhere."""
+    for node in scope.file.nodes:
+        match node:
+            case ast.For(target=ast.Tuple(), iter=pairs) | ast.comprehension(ast.Tuple(), pairs):
+                if all(map(scope.defines, names_in(pairs))):
+                    text = scope.file.source(pairs)
+                    yield from (f"[pair[{index}] for pair in {text}]" for index in (0, 1))
+
+
+def _with_a_term(scope: Scope, node: ast.expr) -> Options:
+    file = scope.file
+    text, kind = file.source(node), file.kind(node)
+    if kind not in ("number", None) or isinstance(node, ast.Constant):
+        return
+    base = 3.6 if kind else 4.2
+    for size in file.sizes:
+        yield from ((base, f"{text} {sign} {size}") for sign in ("*", "//", "%"))
+    if isinstance(file.parents[node], ast.Assign | ast.Tuple):
+        yield from ((base + 1.3, f"{text} + {other}") for other in scope.analogues)
+    for name in scope.of_kind(["number"]):
+        yield base - (name in scope.unused), f"{text} + {name}"
+        yield base + 1.4, f"{text} - {name}"
+    for phrase, other in scope.phrases.items():
+        if file.kind(other) in ("number", None) and not isinstance(other, ast.Attribute):
+            yield base + 0.8, f"{text} + {phrase}"
+
+
+def _with_an_item(scope: Scope, node: ast.expr) -> Options:
+    file = scope.file
+    if isinstance(node, ast.Call) and not node.keywords:
+        form, items = brackets(scope, node), node.args
+    elif isinstance(node, ast.Tuple | ast.List):
+        form, items = brackets(scope, node), node.elts
+    elif isinstance(node, COMPREHENSIONS):
+        start, end = file.span(node)
+        for name in names_in(node.generators[-1].target):
+            for cost, test in _tests_of(scope, name):
+                yield cost - 0.6, f"{file.text[start : end - 1]} if {test}{file.text[end - 1]}"
+        return
+    elif isinstance(node, ast.Dict):
+        numbers = [
+            *scope.of_kind(["number"]),
+            "0",
+            *(f"len({c})" for c in scope.of_kind(SEQUENCES)),
+        ]
+        for word in (w for w in file.observed.words if w not in file.source(node)):
+            yield from ((3, f"{file.source(node)} | {{{word!r}: {n}}}") for n in numbers)
+        return
+    else:
+        return
+    texts = [file.source(item) for item in items]
+    if items and all(isinstance(item, ast.Constant) for item in items):
+        yield from ((4, form % ", ".join([*texts, str(n)])) for n in range(-1, 10))
+    yield from ((3.6, form % ", ".join([*texts, last])) for last in ("0", "None", INFINITY))
+    if form == "range(%s)":
+        starts = ("1", *(f"{name} + 1" for name in scope.of_kind(["number"])))
+        yield from ((2.8, f"range({start}, {texts[-1]})") for start in starts if texts)
+    for index in range(min(len(texts), 5) + 1):
+        for name in scope.variables:
+            cost = 5 - 1.5 * (name in scope.unused)
+            yield cost, form % ", ".join([*texts[:index], name, *texts[index:]])
+
+
+def _tests_of(scope: Scope, value: str) -> Options:
+    if scope.variables.get(value) == "number":
+        yield from ((3.4, f"0 <= {value} < {size}") for size in scope.file.sizes)
+    yield from ((3.6, f"{value} != 0"), (4.2, f"{value} >= 0"), (4.2, f"{value} is not None"))
+    for container in scope.of_kind(CONTAINERS):
+        yield from ((3.9, f"{value} not in {container}"), (4.3, f"{value} in {container}"))
+
+
+def _other_conditions(scope: Scope, node: ast.expr) -> Options:
+    file, text = scope.file, scope.file.source(node)
+    yield from ((2.2, f"not {text}"), (3.4, "True"), (3.6, "False"))
+    inner = node.operand if isinstance(node, ast.UnaryOp) else node
+    if not isinstance(inner, ast.Compare | ast.BoolOp):
+        value = file.source(inner)
+        yield from ((1.7, f"{value} is not None"), (1.7, f"{value} is None"))
+        offered = file.observed.attributes.get(file.kind(inner) or "", ())
+        for method in offered if file.kind(inner) not in (*CONTAINERS, "str") else ():
+            yield from ((2.8, f"not {value}.{method}()"), (3, f"{value}.{method}()"))
+    for name, kind in scope.variables.items():
+        cost = 2.8 if kind == "bool" else 3.8
+        yield from ((cost, f"not {name}"), (cost, name), (cost + 0.4, f"{name} is None"))
+        if kind == "bool":
+            yield from ((3.3, f"{text} and not {name}"), (3.8, f"{text} or {name}"))
+    pieces = [n for n in ast.walk(node) if isinstance(n, ast.Name | ast.Attribute | ast.Subscript)]
+    values = [file.source(piece) for piece in pieces if file.kind(piece) not in CONTAINERS]
+    for value in dict.fromkeys([*values, *scope.items]):
+        far = 0 if value in values else 1.4
+        for cost, test in _tests_of(scope, value):
+            yield cost + far - 0.6, test
+            yield cost + far, f"{test} and {text}"
+            yield cost + far + 0.3, f"{test} or {text}"
+    match node:
+        case ast.Compare(left=key, ops=[ast.In() | ast.NotIn() as operator], comparators=[table]):
+            stored = f"{file.source(table)}[{file.source(key)}]"
+            for number in scope.of_kind(["number"]):
+                absent = isinstance(operator, ast.NotIn)
+                compared = f"or {number} < {stored}" if absent else f"and {number} >= {stored}"
+                yield 4.2, f"{text} {compared}"
+        case ast.Compare(left=index, ops=[ast.Lt() | ast.LtE()], comparators=[_]):
+            yield 3.2, f"0 <= {file.source(index).replace('max(', 'min(')} and {text}"
+        case ast.Compare(left=index, ops=[ast.Gt() | ast.GtE()], comparators=[_]):
+            yield 3.2, f"{file.source(index).replace('max(', 'min(')} < 0 or {text}"

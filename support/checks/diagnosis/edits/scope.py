@@ -1,0 +1,236 @@
+"""What an edit has to work with: the text of a file, and the names and expressions in scope."""
+
+from __future__ import annotations
+
+import ast
+import builtins
+import re
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import accumulate
+from typing import Any, NamedTuple
+
+from support.checks.parsing import statements
+
+FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
+COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
+LITERAL_KINDS = {ast.List: "list", ast.ListComp: "list", ast.Tuple: "tuple", ast.Dict: "dict"}
+SEQUENCES, MAPPINGS = ("list", "deque", "tuple"), ("dict", "defaultdict", "OrderedDict")
+CONTAINERS = (*SEQUENCES, *MAPPINGS, "set")
+MOST_NAMES, MOST_PHRASES, LONGEST_PHRASE = 40, 40, 45
+
+
+class Edit(NamedTuple):
+    """`text` in place of the characters from `start` to `end` of a file."""
+
+    cost: float  # how unlikely a slip this would mend: about 1 for the commonest, 6 for the rarest
+    file: str
+    start: int
+    end: int
+    text: str
+    line: int  # the one to tell the student
+    reaches: tuple[int, ...]  # a run is changed only if it gets to one of these lines
+    adds_line: bool = False  # after `line`, which is then not itself at fault
+
+    @property
+    def change(self) -> tuple[str, int, int, str]:
+        return self.file, self.start, self.end, self.text
+
+    def apply(self, source: str) -> str:
+        return source[: self.start] + self.text + source[self.end :]
+
+
+@dataclass(frozen=True)
+class Observed:
+    """What a run showed. The worker may lie about it, which can only hide a repair."""
+
+    lines: Mapping[str, set[int]] = field(default_factory=dict)  # by file
+    kinds: Mapping[str, str] = field(default_factory=dict)  # by "name", ".attribute" or "call()"
+    attributes: Mapping[str, Sequence[str]] = field(default_factory=dict)  # by kind
+    words: Sequence[str] = ()  # that the answer has to spell exactly
+    heavy: Collection[tuple[str, int]] = ()  # a (file, line) that does most of the work
+    raised: Collection[tuple[str, int]] = ()  # a (file, line) at which a run was stopped
+
+
+class File:
+    def __init__(self, name: str, text: str, observed: Observed) -> None:
+        self.name, self.text, self.observed = name, text, observed
+        self.lines = text.split("\n")
+        self.starts = [0, *accumulate(len(line) + 1 for line in self.lines)]
+        self.tree = ast.Module(statements(text), [])
+        self.nodes = list(ast.walk(self.tree))
+        self.parents = {child: node for node in self.nodes for child in ast.iter_child_nodes(node)}
+
+    def span(self, node: Any) -> tuple[int, int]:
+        start = self._offset(node.lineno, node.col_offset)
+        return start, self._offset(node.end_lineno, node.end_col_offset)
+
+    def _offset(self, line: int, in_bytes: int) -> int:
+        before = self.lines[line - 1].encode()[:in_bytes].decode(errors="ignore")
+        return self.starts[line - 1] + len(before)
+
+    def source(self, node: ast.AST) -> str:
+        """Return the text of an expression, in brackets if it might need them."""
+        start, end = self.span(node)
+        whole = (ast.Name, ast.Attribute, ast.Subscript, ast.Call, ast.Slice, ast.Starred, ast.stmt)
+        return self.text[start:end] if isinstance(node, whole) else f"({self.text[start:end]})"
+
+    def ancestors(self, node: ast.AST) -> Iterator[ast.AST]:
+        while node in self.parents:
+            yield (node := self.parents[node])
+
+    def kind(self, node: ast.AST) -> str | None:
+        """Say what kind of value an expression has, if that is known."""
+        match node:
+            case ast.Name(id=name):
+                return self.observed.kinds.get(name)
+            case ast.Attribute(attr=name):
+                return self.observed.kinds.get(f".{name}")
+            case ast.Constant(value=value):
+                return "number" if type(value) in (int, float) else type(value).__name__
+            case ast.Call(func=ast.Name(id="len" | "abs" | "sum" | "int" | "float")):
+                return "number"
+            case ast.Call(func=ast.Name(id=name) | ast.Attribute(attr=name)):
+                return self.observed.kinds.get(f"{name}()")
+            case ast.BinOp(left=left, right=right):
+                return self.kind(left) or self.kind(right)
+            case ast.Compare():
+                return "bool"
+        return LITERAL_KINDS.get(type(node))
+
+    @cached_property
+    def attributes(self) -> list[str]:
+        """The attributes that the file uses or defines."""
+        used = (node.attr for node in self.nodes if isinstance(node, ast.Attribute))
+        classes = (node for node in self.nodes if isinstance(node, ast.ClassDef))
+        defined = (name for each in classes for name in bound_in(each))
+        return [name for name in dict.fromkeys((*used, *defined)) if not name.startswith("__")]
+
+    @cached_property
+    def sizes(self) -> list[int]:
+        """The commonest whole numbers above 1, such as the width of a grid."""
+        values = (node.value for node in self.nodes if isinstance(node, ast.Constant))
+        counts = Counter(value for value in values if type(value) is int and value > 1)
+        return [value for value, _ in counts.most_common(2)]
+
+    @cached_property
+    def strings(self) -> list[str]:
+        values = (node.value for node in self.nodes if isinstance(node, ast.Constant))
+        words = [value for value in values if isinstance(value, str) and value.isidentifier()]
+        return list(dict.fromkeys((*words, *self.observed.words)))[:MOST_NAMES]
+
+
+class Scope:
+    """A function, or the top level of a file."""
+
+    def __init__(self, file: File, node: ast.AST) -> None:
+        self.file, self.node = file, node
+        self.nodes = list(own_nodes(node))
+        outer = [each for each in file.ancestors(node) if isinstance(each, FUNCTIONS)]
+        self.names = list(dict.fromkeys(name for each in (node, *outer) for name in bound_in(each)))
+        self.names = [name for name in self.names if name != "_"][:MOST_NAMES]
+        self.globals = [name for name in bound_in(file.tree) if name not in self.names][:MOST_NAMES]
+        read = {n.id for n in ast.walk(node) if isinstance(n, ast.Name) and is_read(n)}
+        self.unused = set(self.names) - read - {"self"}
+
+    def defines(self, name: str) -> bool:
+        return name in self.names or name in self.globals or hasattr(builtins, name)
+
+    @cached_property
+    def phrases(self) -> dict[str, ast.expr]:
+        """The short expressions, other than names, that the student has written and could use."""
+        phrases: dict[str, ast.expr] = {}
+        for node in (*self.nodes, *self.file.nodes):
+            if isinstance(node, ast.Attribute | ast.Subscript | ast.Call | ast.BinOp):
+                parent, text = self.file.parents[node], self.file.source(node)
+                is_value = not isinstance(parent, ast.Expr) and getattr(parent, "func", 0) != node
+                short = len(text) <= LONGEST_PHRASE and len(phrases) < MOST_PHRASES
+                if is_value and short and all(map(self.defines, names_in(node))):
+                    phrases.setdefault(text, node)
+        return phrases
+
+    @cached_property
+    def filled_at(self) -> dict[str, list[ast.expr]]:
+        """For each name, its uses in `name[key] = value`."""
+        uses: dict[str, list[ast.expr]] = {}
+        for node in self.nodes:
+            if isinstance(node, ast.Subscript) and not is_read(node):
+                uses.setdefault(getattr(node.value, "id", ""), []).append(node.value)
+        return uses
+
+    @cached_property
+    def analogues(self) -> list[str]:
+        """Expressions that the student has not written, but is one name away from."""
+        found = [
+            f"{table}[{key}]"
+            for table in self.of_kind(MAPPINGS)
+            for key in self.items
+            if self.variables[key] != "number"
+        ]
+        for text, phrase in self.phrases.items():
+            for old in (name for name in names_in(phrase) if name in self.items):
+                alike = self.of_kind([self.variables[old]]) if self.variables[old] else []
+                found += (renamed(text, old, new) for new in alike)
+        return [text for text in dict.fromkeys(found) if text not in self.phrases][:MOST_PHRASES]
+
+    @cached_property
+    def variables(self) -> dict[str, str | None]:
+        """The names, and attributes such as `self.seen`, each with its kind."""
+        fields = {t: n for t, n in self.phrases.items() if isinstance(n, ast.Attribute)}
+        kinds = {name: self.file.observed.kinds.get(name) for name in self.names}
+        return kinds | {text: self.file.kind(node) for text, node in fields.items()}
+
+    def of_kind(self, kinds: Iterable[str | None]) -> list[str]:
+        return [name for name, kind in self.variables.items() if kind in kinds]
+
+    @cached_property
+    def items(self) -> list[str]:
+        """The variables that might be put in a container, or looked up in one."""
+        unlikely = {*MAPPINGS, "set", "deque", "function", "bool"}
+        owners = {n.value.id for n in self.nodes if _calls_method_of_name(self.file, n)}  # type: ignore[attr-defined]
+        return [n for n, kind in self.variables.items() if kind not in unlikely and n not in owners]
+
+
+def _calls_method_of_name(file: File, node: ast.AST) -> bool:
+    is_called = getattr(file.parents[node], "func", None) is node
+    return is_called and isinstance(getattr(node, "value", None), ast.Name)
+
+
+def own_nodes(scope: ast.AST) -> Iterator[ast.AST]:
+    """Walk a scope in the order of its text, without entering the functions in it."""
+    for name, value in ast.iter_fields(scope):
+        if name in ("annotation", "returns"):
+            continue
+        for child in value if isinstance(value, list) else [value]:
+            if isinstance(child, ast.AST) and not isinstance(child, ast.expr_context):
+                yield child
+                if not isinstance(child, FUNCTIONS):
+                    yield from own_nodes(child)
+
+
+def bound_in(scope: ast.AST) -> list[str]:
+    names = []
+    for node in own_nodes(scope):
+        if isinstance(node, ast.Name) and not is_read(node):
+            names.append(node.id)
+        elif isinstance(node, ast.arg):
+            names.append(node.arg)
+        elif isinstance(node, (*FUNCTIONS, ast.ClassDef)):
+            names.append(node.name)
+        elif isinstance(node, ast.alias):
+            names.append((node.asname or node.name).partition(".")[0])
+    return list(dict.fromkeys(names))
+
+
+def names_in(node: ast.AST) -> list[str]:
+    return list(dict.fromkeys(each.id for each in ast.walk(node) if isinstance(each, ast.Name)))
+
+
+def renamed(text: str, old: str, new: str) -> str:
+    return re.sub(rf"(?<![\w.\"']){re.escape(old)}\b", lambda match: new, text)
+
+
+def is_read(node: ast.AST) -> bool:
+    return isinstance(getattr(node, "ctx", ast.Load()), ast.Load)

@@ -1,0 +1,9 @@
+"""Turns a part's verdicts into findings, marks and a report, for lab.py and the grader alike.
+
+loop.py          runs the parts, and then has their faults located
+marks.py         turns verdicts and findings into points
+report.py        the text, which is made last
+assignment.py    the settings that a handout carries
+local.py         one part as `lab.py check` grades it
+last_failure.py  what `watch last` and `debug last` run
+"""

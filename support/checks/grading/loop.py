@@ -1,0 +1,121 @@
+"""The one grading loop, for lab.py and the grader. It knows no part by name."""
+
+from __future__ import annotations
+
+import sys
+import time
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import groupby
+
+from support.checks.findings import Judgement
+from support.checks.part import Context, Part, Settings
+from support.checks.trouble import Trouble
+from support.checks.verdict import Verdict
+
+OUR_FAULT = "grader-error"
+MOST_WARNINGS = 4  # spelt out, for one file
+
+
+@dataclass(frozen=True, eq=False)
+class Round:
+    """One run of a part. A part whose unseen cases are shown later than the rest has two."""
+
+    name: str
+    part: Part
+    points: float
+    settings: Settings = field(default_factory=Settings)
+    seed: int | None = None  # None if only the public cases are run
+    visibility: str = "visible"
+    suffix: str = ""  # for the titles of its checks
+
+    @property
+    def key(self) -> str:
+        """What was run, whatever its points and visibility."""
+        return f"{self.name} (public cases)" if self.seed is None else self.name
+
+
+def grade_rounds(
+    rounds: Sequence[Round],
+    context: Context,
+    time_left: Callable[[], float],
+    locate: bool = True,
+    progress: Callable[[float], None] = lambda share: None,
+) -> Iterator[tuple[Round, Judgement]]:
+    """Yield each round's judgement, and then each failing one again with its faults located.
+
+    So a caller has every verdict before the slow work begins. `progress` is told how much of its
+    budget that work has used.
+    """
+    failing = {}
+    for round, seconds in _with_time(rounds, time_left):
+        judgement = judge(round, context, seconds)
+        if locate and round.part.seeks_slips and _is_repairable(judgement):
+            failing[round] = judgement
+        yield round, judgement
+    for round, seconds in _with_time(list(failing), time_left):
+        from support.checks.diagnosis.repair import diagnose  # which passing code never loads
+
+        _begin(round, context, seconds)
+        try:
+            judgement = diagnose(round.part, context, failing[round], progress)
+        except Exception as error:  # our fault, which must not cost the verdicts
+            sys.excepthook(type(error), error, error.__traceback__)
+        else:
+            yield round, judgement
+
+
+def judge(round: Round, context: Context, seconds: float) -> Judgement:
+    """Return a verdict for each check within `seconds`, whatever happens in the part."""
+    checks = round.part.checks
+    _begin(round, context, seconds)
+    if why := context.submission.absent.get(round.part.file or ""):
+        return Judgement.of([Verdict.troubled(Trouble("no-file", why))] * len(checks))
+    try:
+        for student in context.students.values():
+            student.refresh()  # no part may depend on those before it
+        verdicts = [verdict for _, verdict in zip(checks, round.part.grade(context), strict=True)]
+        return replace(Judgement.of(verdicts), warnings=import_warnings(context))
+    except Exception as error:
+        context.close()
+        sys.excepthook(type(error), error, error.__traceback__)
+        text = (
+            "The grader itself failed here. This is our error, not a verdict on your code: "
+            f"please tell the course staff. ({type(error).__name__})"
+        )
+        return Judgement.of([Verdict(0, text, OUR_FAULT, repairable=False)] * len(checks))
+
+
+def _begin(round: Round, context: Context, seconds: float) -> None:
+    context.seed, context.settings = round.seed, round.settings
+    context.clock.restart(time.monotonic() + seconds)
+
+
+def _with_time(
+    rounds: Sequence[Round], time_left: Callable[[], float]
+) -> Iterator[tuple[Round, float]]:
+    """A round may take twice its even share of what is left, so that the later ones get time."""
+    for index, round in enumerate(rounds):
+        yield round, time_left() * 2 / (len(rounds) - index + 1)
+
+
+def _is_repairable(judgement: Judgement) -> bool:
+    return any(verdict and verdict.failed and verdict.repairable for verdict in judgement.verdicts)
+
+
+def import_warnings(context: Context) -> list[str]:
+    """Report each top-level statement that failed. One failure always gets the same text."""
+    failures: dict[tuple[str, int], Trouble] = {}
+    for student in context.students.values():
+        failures |= student.import_failures
+    warnings = []
+    for file, of_file in groupby(sorted(failures), key=lambda place: place[0]):
+        lines = [line for _, line in of_file]
+        warnings += [
+            f"Warning: importing {file} did not finish the statement at line {line}. "
+            f"The rest of the file was still used.\n{failures[file, line]}"
+            for line in lines[:MOST_WARNINGS]
+        ]
+        if more := ", ".join(map(str, lines[MOST_WARNINGS:])):
+            warnings.append(f"Warning: more statements of {file} failed, at these lines: {more}.")
+    return warnings

@@ -1,0 +1,152 @@
+"""What the puzzle's checks share: asking about each board, and wording a failure."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import lru_cache
+from itertools import repeat
+from typing import Any, NamedTuple
+
+from support.boards import draw_boards
+from support.checks import Mistake, Probe, Task, Verdict
+from support.checks.student import Outcome, StudentCode
+from support.checks.text import paragraph, printable
+
+Facts = dict[str, Any]  # one board's entry in answers.json
+Test = Callable[[Facts, Any], Verdict | None]  # takes what was seen, and returns a failure
+
+NEVER = "(?!)"  # a pattern: a function that one edit mends was not unfinished
+STEPS = 25_000  # for the student's code on one board
+
+
+class Reply(NamedTuple):
+    facts: Facts
+    task: Task
+    given: dict[str, Any]
+    outcome: Outcome
+
+
+MISTAKES = (
+    Mistake(
+        "changes-original",
+        "A search keeps many boards at once, so none may change once it is made. "
+        "Do you work on a copy of the list, or on another name for the same list?",
+    ),
+    Mistake(
+        "moves-wrap",
+        "The blank left one edge of the board and came back at another. Neighbours in "
+        "the list are not always neighbours on the board, and a negative index counts from the "
+        "end. Which row and column is the blank in?",
+    ),
+    Mistake(
+        "missing-move", "Can the blank go each of the four ways from every square that has room?"
+    ),
+    Mistake(
+        "names-mismatch",
+        "operatorNames()[i] names applyOperators()[i]. When you leave a move out, "
+        "do you leave out its name too?",
+    ),
+    Mistake(
+        "names-out-of-order",
+        "operatorNames()[i] names applyOperators()[i]. Do the two lists go "
+        "through the moves in the same order?",
+    ),
+    Mistake(
+        "equals-ignores-other",
+        "A board's equals() gives the same answer whichever board it is "
+        "compared with. Where does it look at `other`?",
+    ),
+    Mistake(
+        "unhashable-state",
+        "A class that defines __eq__ loses its hash, so it cannot go in a set. "
+        "The base class makes both for you from equals() and str(): do you need your own __eq__?",
+    ),
+    Mistake(
+        "key-disagrees",
+        "Searches find boards by dictkey(), which is str(board) unless you override "
+        "it. Is it the same exactly when equals() is True?",
+    ),
+    Mistake(
+        "hash-disagrees",
+        "A set finds a board by its hash. What does your __hash__ depend on, and do "
+        "you need your own at all?",
+    ),
+    Mistake(
+        "blank-counted", "Your answers are what you get by treating the blank as a tile. Is it one?"
+    ),
+    Mistake(
+        "skips-wrong-tile",
+        "Your answers leave out the tile whose number is the blank's position, and "
+        "count the blank. Is the number that you test a position in the list, or a tile?",
+    ),
+    Mistake(
+        "flat-indices",
+        "Your answers come from the difference between two positions in the list. "
+        "Positions 2 and 3 differ by one: how many moves apart are those squares?",
+    ),
+    Mistake(
+        "goal-ignored", "Your answer is the same whatever the goal. Where do you use that argument?"
+    ),
+    Mistake(
+        "heuristic-unfinished",
+        "You return the same thing for every board. Is the function finished, "
+        "and does it return what it works out?",
+        mended_at=NEVER,
+    ),
+)
+BY_ID = {mistake.id: mistake for mistake in MISTAKES}
+
+
+def ask(
+    student: StudentCode, task: Task, answers: list[Facts], keys: Sequence[str] = (), **given: str
+) -> list[Reply]:
+    """Run a task on each board. It is told only the board and `keys`, never an answer."""
+    inputs = [given | {key: facts[key] for key in ("board", *keys)} for facts in answers]
+    return list(map(Reply, answers, repeat(task), inputs, student.run(task, inputs)))
+
+
+def first_failure(answered: list[Reply], test: Test) -> Verdict:
+    """Return the first failure, with probes for it and for the last, or else a pass."""
+    failing = [each for each in answered if each.outcome.trouble or test(*_seen(each))]
+    if not failing:
+        return Verdict()
+    facts, _, _, outcome = failing[0]
+    if trouble := outcome.trouble:
+        about_board = trouble.kind in ("error", "timeout", "recursion")
+        verdict = Verdict.troubled(trouble, draw(("board", facts["board"])) * about_board)
+        if not verdict.repairable:
+            return verdict
+    else:
+        verdict = test(facts, outcome.seen) or Verdict(0)
+    probes = tuple(_probe(each, test) for each in (failing[0], *failing[1:][-1:]))
+    return replace(verdict, printed=outcome.printed, probes=probes)
+
+
+def _seen(answer: Reply) -> tuple[Facts, Any]:
+    return answer.facts, answer.outcome.seen
+
+
+def _probe(answer: Reply, test: Test) -> Probe:
+    def passes(outcomes: list[Outcome]) -> bool:
+        return not test(answer.facts, outcomes[0].seen)
+
+    return Probe(answer.task, [answer.given], passes, STEPS)
+
+
+@lru_cache(maxsize=256)  # most edits that are screened fail just as the code did
+def failure(text: str, diagnosis: str | None, *boards: tuple[str, str], facts: str = "") -> Verdict:
+    blocks = [draw(*boards), paragraph(printable(text, 400)), facts]
+    return Verdict.of(BY_ID.get(diagnosis or ""), "\n\n".join(filter(None, blocks)))
+
+
+def draw(*boards: tuple[str, str]) -> str:
+    """Draw boards that are nine digits, and quote anything else."""
+    proper = [(label, board) for label, board in boards if len(board) == 9 and board.isdecimal()]
+    drawn = draw_boards(*((label, [int(tile) for tile in board]) for label, board in proper))
+    odd = [
+        f"{label}: {printable(board, 80)}"
+        for label, board in boards
+        if (label, board) not in proper
+    ]
+    return "\n".join([drawn, *odd])

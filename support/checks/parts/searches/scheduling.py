@@ -1,0 +1,89 @@
+"""Runs a search on every check's cases, so that no failure causes another."""
+
+from __future__ import annotations
+
+from collections import deque
+from dataclasses import replace
+from itertools import islice
+
+from support.checks.parts.searches.case import Case
+from support.checks.parts.searches.checks import SearchCheck
+from support.checks.parts.searches.mistakes import stopped_by
+from support.checks.parts.searches.rules import Violation, Violations, judge
+from support.checks.parts.searches.run import Algorithm, Run, perform, performing
+from support.checks.student import StudentCode
+from support.checks.trouble import HANGS, NOT_RUNNABLE, Trouble
+
+Judged = dict[Run, Violations]
+
+
+def run_checks(
+    student: StudentCode, algorithm: Algorithm, cases: dict[SearchCheck, list[Case]]
+) -> dict[SearchCheck, Judged] | Trouble:
+    """Return the judged runs of each check, or the trouble that keeps the search from running.
+
+    State kept between calls would spoil every other check. So that check goes first, and if it
+    fails, each later case gets a process of its own.
+    """
+    ordered = sorted(cases, key=lambda check: "afresh" not in check.rules)
+    together = _try_together(student, algorithm, [cases[check] for check in ordered])
+    results, apart = {}, False
+    for check in ordered:
+        if together:
+            judged = together.pop(0)
+        else:
+            judged = {r: judge(r) for r in performing(student, algorithm, cases[check], apart)}
+        if (trouble := next(iter(judged)).trouble) and _cannot_run(student, trouble):
+            return trouble
+        if "afresh" in check.rules:
+            judged = _blaming_earlier_calls(student, judged)
+            apart = any("afresh" in violations for violations in judged.values())
+        results[check] = judged
+    return {check: results[check] for check in cases}
+
+
+def _try_together(
+    student: StudentCode, algorithm: Algorithm, groups: list[list[Case]]
+) -> list[Judged]:
+    """Run every check's cases in one process, which is much faster than a process for each.
+
+    Return the judged runs of the checks before the first fault. From there on each check has to
+    run alone. Only a hang is not waited for twice.
+    """
+    runs = performing(student, algorithm, [case for group in groups for case in group])
+    finished: list[Judged] = []
+    for group in groups:
+        judged = {run: judge(run) for run in islice(runs, len(group))}
+        if failing := next((run for run, violations in judged.items() if violations), None):
+            if stopped_by(failing, *HANGS):
+                finished.append(judged)
+            break
+        if len(judged) < len(group):
+            break
+        finished.append(judged)
+    deque(runs, maxlen=0)  # the worker has to be heard out
+    return finished
+
+
+def _cannot_run(student: StudentCode, trouble: Trouble) -> bool:
+    """Say whether the trouble has nothing to do with any one case."""
+    return trouble.kind in NOT_RUNNABLE or trouble in student.import_failures.values()
+
+
+def _blaming_earlier_calls(student: StudentCode, judged: Judged) -> Judged:
+    """Charge to the rule "afresh" each fault that the same call does not have in a new process."""
+    blamed: Judged = {}
+    for run, violations in judged.items():
+        if blamed and violations:
+            [alone] = perform(student, run.algorithm, [run.case], apart=True)
+            known = judge(alone)
+            if new := next(
+                (violation for violation in violations.values() if violation.rule not in known),
+                None,
+            ):
+                run = replace(run, after=tuple(earlier.case for earlier in blamed))
+                violations = {
+                    "afresh": Violation("afresh", f"On a later call: {new.text}", new.step)
+                }
+        blamed[run] = violations
+    return blamed

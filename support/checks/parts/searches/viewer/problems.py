@@ -1,0 +1,43 @@
+"""Finds the searches and the problem that a student names on the command line."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from support.checks.grading.assignment import Assignment
+from support.checks.parts.searches import own_cases
+from support.checks.parts.searches.case import Case
+from support.checks.parts.searches.maze_case import maze_case
+from support.checks.parts.searches.run import Algorithm
+from support.distances import all_edges
+from support.roads import romania
+
+
+def algorithms(course: Assignment) -> dict[str, Algorithm]:
+    found = (each for part in course.parts() for each in getattr(part, "algorithms", ()))
+    return {each.label: each for each in found}
+
+
+def find(name: str, course: Assignment) -> Case:
+    if Path(name).is_file():
+        return maze_case(name)
+    cases = named_cases(course)
+    for known in (cases, {key.lower(): case for key, case in cases.items()}):
+        if case := known.get(name) or known.get(name.lower()):
+            return case
+    raise ValueError(
+        f"{name!r} is not a maze file, a board A to H, or a named case: {', '.join(cases)}"
+    )
+
+
+def named_cases(course: Assignment) -> dict[str, Case]:
+    checks = [check for part in course.parts() for check in part.checks]
+    cases = {case.name: case for check in checks for case in getattr(check, "named", ())}
+    roads = romania()
+    edges = all_edges(roads, limit=100)
+    goals, h = frozenset(filter(roads.is_goal_state, edges)), {s: roads.heuristic(s) for s in edges}
+    cases["romania"] = Case("romania", edges, roads.get_start_state(), goals, h)
+    for name, settings in course.settings.items():
+        if hasattr(course.part(name), "algorithms"):
+            cases |= {case.name: case for case in map(own_cases.read, settings.cases)}
+    return dict(sorted(cases.items()))

@@ -1,0 +1,186 @@
+"""Notes the student's lines, variables and prints during a search. Runs in the worker.
+
+It is used only for watching, in a call of its own: what is judged is another, untraced call.
+Every line is noted for a while after each of the calls of get_successors named in "windows".
+Elsewhere only the moment of each such call is, until that allowance is used up as well.
+"""
+
+from __future__ import annotations
+
+import linecache
+import sys
+import traceback
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from types import FrameType
+from typing import Any
+
+from support.checks import Task
+from support.checks.parts.searches.viewer.call import warmed_up
+from support.checks.parts.searches.viewer.values import Writer, is_data
+from support.checks.worker import errors, watchdog
+from support.checks.worker.channel import Sink
+from support.checks.worker.tracer import Tracer
+
+MOST_LINES = 800  # in one window
+MOST_CALLS = 1_000  # that are noted outside the windows
+MOST_BYTES = 250_000  # for one window, and as much again for those calls
+MOST_FRAMES = 4
+MOST_VARIABLES = 30  # in a frame
+MOST_SOURCE = 60_000  # characters of a file
+OWN_FRAMES = 50  # room for the tracer's calls, on top of the student's deepest
+UNTRACED = ("eight_puzzle.py",)  # which is the problem, not the search
+Stack = list[tuple[FrameType, int]]  # outermost first, each with its line
+
+
+class Asked(list[int]):
+    """Stands in for a task's list of calls, to tell the recorder of each before it is added."""
+
+    def __init__(self, listener: Callable[[], None]) -> None:
+        self._listener = listener
+
+    def append(self, number: int) -> None:
+        self._listener()
+        super().append(number)
+
+
+class Recorder:
+    def __init__(self, given: dict[str, Any], seen: dict[str, Any]) -> None:
+        self.asked = Asked(self._on_call)
+        self.tracer = Tracer(errors.is_theirs, watch=self._on_event)
+        self._seen, self._windows = seen, set(given["windows"])
+        self._writer = Writer(set(given["names"]))
+        self._texts, self._rows = dict[str, int](), dict[tuple[int, ...], int]()
+        self._last_lines: dict[FrameType, int] = {}
+        self._lines_left = self._window_bytes = 0
+        self._calls_left, self._call_bytes = MOST_CALLS, MOST_BYTES
+        self._bytes = 0  # about how much the latest moment added to the reply
+        seen.update(texts=[], rows=[], moments=[], sources=[])
+
+    def open_window(self) -> None:
+        self._lines_left, self._window_bytes = MOST_LINES, MOST_BYTES
+        self.tracer.start(frame for frame, _ in _stack_of(sys._getframe()))
+
+    def _on_call(self) -> None:
+        if not self._lines_left and self._calls_left and self._call_bytes > 0:
+            self.note("call", _stack_of(sys._getframe()))
+            self._calls_left, self._call_bytes = (
+                self._calls_left - 1,
+                self._call_bytes - self._bytes,
+            )
+        if len(self.asked) + 1 in self._windows:
+            self.open_window()
+
+    def _on_event(self, frame: FrameType, event: str, value: Any) -> None:
+        if not _is_traced(frame):
+            return
+        if event == "line":
+            looped = frame.f_lineno <= self._last_lines.get(frame, 0)
+            self._last_lines[frame] = frame.f_lineno
+            self.note("loop" if looped else "line", _stack_of(frame))
+        elif event == "exception":
+            self._last_lines[frame] = -1  # so that unwinding is not taken for returning
+            return
+        elif self._last_lines.pop(frame, -1) >= 0:
+            self.note("return", _stack_of(frame), {"return value": value})
+        self._lines_left, self._window_bytes = (
+            self._lines_left - 1,
+            self._window_bytes - self._bytes,
+        )
+        if self._lines_left <= 0 or self._window_bytes <= 0:
+            self._lines_left = 0
+            self.tracer.stop()
+
+    def note(self, event: str, stack: Stack, extra: dict[str, Any] | None = None) -> None:
+        """Add one moment to the record."""
+        printed = Sink.take()
+        self._bytes = 120 + len(ascii(printed))
+        shown = stack if len(stack) <= MOST_FRAMES else stack[:2] + stack[2 - MOST_FRAMES :]
+        frames, shared = [], set[str]()
+        for frame, line in shown:
+            # What an inner function shares with the one around it is shown once, in the outer.
+            hidden = shared.intersection(frame.f_code.co_freevars)
+            shared.update(frame.f_code.co_cellvars)
+            variables = {name: item for name, item in frame.f_locals.items() if name not in hidden}
+            variables |= extra if extra and frame is stack[-1][0] else {}
+            frames.append(self._frame(frame, frame.f_code.co_name, line, variables))
+        if outside := {name: value for frame, _ in shown for name, value in _globals(frame)}:
+            frames.insert(0, self._frame(stack[0][0], "outside the functions", 0, outside))
+        moment = {"event": event, "depth": len(stack), "frames": frames, "printed": printed}
+        latest = self.asked[-1] if self.asked else -1
+        self._seen["moments"].append(moment | {"calls": len(self.asked), "latest": latest})
+        watchdog.progress()
+
+    def _frame(self, frame: FrameType, title: str, line: int, variables: Any) -> list[int]:
+        """Return [file, title, line, row, ...], with texts and rows by their numbers."""
+        path, rows = frame.f_code.co_filename, []
+        file = path.removeprefix(errors.FOLDER)
+        if all(file != source["file"] for source in self._seen["sources"]):
+            text = "".join(linecache.getlines(path))[:MOST_SOURCE]
+            self._seen["sources"].append({"file": file, "text": text})
+        for name, value in list(variables.items()):
+            with suppress(Exception):  # such as an object that is only half made
+                rows += self._writer.rows(name, value) if name != "_" and is_data(value) else []
+        self._bytes += 20 + 6 * len(rows)
+        return [self._text(file), self._text(title), line, *map(self._row, rows[:MOST_VARIABLES])]
+
+    def _row(self, cells: list[str]) -> int:
+        row = tuple(map(self._text, cells))
+        if row not in self._rows:
+            self._rows[row] = len(self._rows)
+            self._seen["rows"].append(row)
+            self._bytes += 6 * len(row)
+        return self._rows[row]
+
+    def _text(self, text: str) -> int:
+        if text not in self._texts:
+            self._texts[text] = len(self._texts)
+            self._seen["texts"].append(text)
+            self._bytes += 3 + len(ascii(text))
+        return self._texts[text]
+
+
+def _is_traced(frame: FrameType) -> bool:
+    """Say whether it is their function, and no comprehension, lambda or method like __lt__."""
+    path = frame.f_code.co_filename
+    theirs = errors.is_theirs(path) and not path.endswith(UNTRACED)
+    return theirs and not frame.f_code.co_name.startswith(("<", "__"))
+
+
+def _theirs(frames: Iterable[tuple[FrameType, int]]) -> Stack:
+    return [(frame, line or 0) for frame, line in frames if _is_traced(frame)]
+
+
+def _stack_of(frame: FrameType) -> Stack:
+    return _theirs(traceback.walk_stack(frame))[::-1]
+
+
+def _globals(frame: FrameType) -> list[tuple[str, Any]]:
+    """Return the file's own variables that the function mentions."""
+    known = frame.f_globals
+    return [(n, known[n]) for n in frame.f_code.co_names if n in known and is_data(known[n])]
+
+
+def traced(given: dict[str, Any], seen: dict[str, Any]) -> None:
+    recorder, task = Recorder(given, seen), warmed_up(given)
+    stack: Stack = []
+    sys.setrecursionlimit(sys.getrecursionlimit() + OWN_FRAMES)
+    recorder.open_window()
+    try:
+        task(given["input"], {"asked": recorder.asked})
+    except BaseException as error:
+        stack = _theirs(traceback.walk_tb(error.__traceback__))
+    recorder.tracer.stop()
+    recorder.note("stop", stack)
+
+
+MOMENT = {"event": str, "calls": int, "latest": int, "depth": int, "printed": str}
+TRACED = Task(
+    traced,
+    {
+        "texts": [str],
+        "rows": [[int]],
+        "moments": [MOMENT | {"frames": [[int]]}],
+        "sources": [{"file": str, "text": str}],
+    },
+)

@@ -1,0 +1,126 @@
+"""Shows a trace as plain text."""
+
+from __future__ import annotations
+
+import textwrap
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from support import grids
+from support.boards import draw_boards
+from support.checks.parts.searches import explain
+from support.checks.parts.searches.viewer import listing
+from support.checks.parts.searches.viewer.steps import Scores, Step
+from support.checks.parts.searches.viewer.trace import Trace
+from support.checks.text import paragraph, printable
+
+
+def summary(trace: Trace, in_full: bool = False) -> str:
+    """Say how the run went, and what `lab.py check` says of the code, briefly or `in_full`."""
+    review = trace.review
+    lines = [f"{trace.label}: {'WRONG. ' * bool(trace.complaints)}{trace.result}"]
+    said = [*trace.complaints, review.headline]
+    if in_full and trace.complaints:
+        said += [review.message]
+    else:
+        said += [review.hint, review.located]
+    lines += [_indented(text if "\n" in text else paragraph(text), 2) for text in said if text]
+    return "\n".join(lines)
+
+
+def show(trace: Trace, in_full: bool = False) -> str:
+    case = trace.run.case
+    key = (
+        f"After each state stands [{' '.join(trace.start)}]. These are the true figures for the "
+        f"moves that you had asked for by then. Order: {trace.order or 'its own'}. Under each step "
+        "are your own variables: all at first, then those that changed, with * at each change."
+    )
+    blocks = [
+        f"{trace.label} on {printable(case.name, 80)}",
+        "\n".join(filter(None, [*trace.complaints, trace.review.headline])),
+        _problem(trace),
+        listing.source(trace.program, trace.review.places),
+        paragraph(key),
+        "\n".join(_steps(trace)),
+        _outcome(trace),
+        summary(trace, in_full),
+    ]
+    return "\n\n".join(filter(None, blocks))
+
+
+def _problem(trace: Trace) -> str:
+    case = trace.run.case
+    if case.state_type == "board":
+        return _boards([("start", case.start), *(("goal", goal) for goal in case.goals)])
+    return explain.draw(case)
+
+
+def _steps(trace: Trace) -> Iterator[str]:
+    own, wrong = listing.Listing(trace.program), trace.misstep.step if trace.misstep else None
+    first, *moments, last = trace.program.moments_at(trace.calls_made)
+
+    def under(lines: Iterable[str]) -> Iterator[str]:
+        return (_indented(line, 9) for line in lines)
+
+    yield f"{0:>5}  start {_scored(trace.run.case.start, trace.start)}"
+    yield from under(own.describe(first))
+    rounds = 0
+    for number, (step, moment) in enumerate(zip(trace.steps, moments, strict=True), 1):
+        if step.round and step.round.number > rounds:
+            rounds = step.round.number
+            yield f"round {step.round.number}, bound {explain.number(step.round.bound)}"
+        if number == wrong:
+            yield _misstep(trace, "FIRST ILLEGAL STEP")
+        yield f"{number:>5}  expand {_scored(step.state, step.scores)}  ->  {_reached(step)}"
+        yield from under(own.describe(moment, in_full=number + 1 == wrong))
+    if wrong == len(trace.calls) + 1:
+        yield _misstep(trace, "WRONG ENDING")
+    yield "  end"
+    yield from under([*own.describe(last, in_full=True), *own.printed()])
+
+
+def _misstep(trace: Trace, title: str) -> str:
+    assert trace.misstep
+    violation = trace.illegal or trace.violations.get("best")
+    table = (
+        explain.frontier(trace.run, violation)
+        if violation and trace.store != "current path"
+        else ""
+    )
+    return f"\n{title}. {paragraph(trace.misstep.text)}\n{table}".rstrip() + "\n"
+
+
+def _reached(step: Step) -> str:
+    def note(scores: Scores) -> str:
+        return " turned back" if step.round and step.round.turns_back(scores) else ""
+
+    reached = (_scored(state, scores) + note(scores) for state, scores in step.reached.items())
+    return "  ".join(reached) or "nothing new"
+
+
+def _indented(text: str, spaces: int) -> str:
+    return textwrap.indent(text, " " * spaces)
+
+
+def _scored(state: Any, scores: Scores) -> str:
+    return f"{printable(str(state), 40)} [{' '.join(map(explain.number, scores.values()))}]"
+
+
+def _boards(boards: list[tuple[str, str]]) -> str:
+    drawn = [(label, [*map(int, b)]) for label, b in boards if b.isdecimal() and len(b) == 9]
+    return "\n\n".join(draw_boards(*drawn[i : i + 8]) for i in range(0, len(drawn), 8))
+
+
+def _outcome(trace: Trace) -> str:
+    case = trace.run.case
+    if case.state_type == "board":
+        return _boards([(f"#{i}" if i else "start", b) for i, b in enumerate(trace.path[:64])])
+    if not case.grid:
+        return f"path: {' '.join(map(str, trace.path))}" if trace.path else ""
+    rows = [list(row) for row in grids.draw(case.grid, case.start, case.goals).splitlines()]
+    end = trace.run.replayed()
+    waiting = () if trace.store == "current path" else end.waiting
+    for mark, cells in (("o", end.expanded), ("+", waiting), ("*", trace.path)):
+        for row, column in set(cells) - {case.start, *case.goals}:
+            rows[row][column] = mark
+    return "\n".join([*map("".join, rows), f"o expanded   {'+ frontier   ' * bool(waiting)}* path"])

@@ -1,0 +1,206 @@
+"""A run as a list of steps with what is wrong in it, which the page and the terminal both show."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import pairwise, takewhile
+from typing import Any
+
+from support.audit import TOLERANCE
+from support.checks.parts.searches.explain import number
+from support.checks.parts.searches.replay import DepthFirst
+from support.checks.parts.searches.rules import Violation, Violations, judge, path_violation
+from support.checks.parts.searches.run import Run
+from support.checks.parts.searches.viewer.program import Program
+from support.checks.parts.searches.viewer.review import Review
+from support.checks.parts.searches.viewer.rounds import deepening_steps, deepens
+from support.checks.parts.searches.viewer.steps import Scores, Step, frontier_steps
+from support.checks.text import counted
+
+MOST_STEPS = 50_000
+MOST_NAMED = 3  # of the states that could have gone next
+MOST_LISTED = 30  # of the states on a path
+
+
+@dataclass(frozen=True)
+class Misstep:
+    """The first choice that no correct search would make. Returning too soon is one."""
+
+    step: int  # counted from 1, and one more than the last if it is the return
+    taken: Any | None
+    right: list[Any]  # what could have gone next instead
+    text: str
+
+
+@dataclass
+class Trace:
+    label: str
+    run: Run
+    cut: bool = False  # whether we stopped a search that was only long
+    remarks: Sequence[str] = ()  # more that is wrong, of which the rules know nothing
+    hides_best: bool = False  # whether the best path is an answer that the student has to find
+    program: Program = field(default_factory=Program)
+    review: Review = field(default_factory=Review)
+
+    @cached_property
+    def _judged(self) -> Violations:
+        return judge(self.run)
+
+    @property
+    def violations(self) -> Violations:
+        return {rule: f for rule, f in self._judged.items() if not (self.cut and rule == "answer")}
+
+    @property
+    def illegal(self) -> Violation | None:
+        """The first expansion that no correct search would make."""
+        return next(
+            (violation for violation in self.violations.values() if violation.step is not None),
+            None,
+        )
+
+    @cached_property
+    def calls(self) -> Sequence[int]:
+        """The calls that are steps. All are, where the student is given a count of them all."""
+        run = self.run
+        ran_away = run.trouble and run.trouble.kind == "runaway" and not self.cut
+        if ran_away:
+            return range(len(run.asked))
+        if deepens(run.algorithm) and run.calls:  # whose first rounds may each be one call
+            last = run.calls[-1]
+            return range(last + len([*takewhile(lambda s: s == run.asked[last], run.asked[last:])]))
+        return run.calls
+
+    @property
+    def calls_made(self) -> list[int]:
+        """How many calls there have been at first, and by the end of each step that is shown."""
+        ends = [*self.calls, self.calls[-1] + 1] if self.calls else [0]
+        return ends[: MOST_STEPS + 1]
+
+    @property
+    def start(self) -> Scores:
+        return self.run.replayed(0).scores(self.run.case.start)
+
+    @property
+    def store(self) -> str:
+        """What the search keeps its states in."""
+        if deepens(self.run.algorithm):
+            return "current path"
+        return "stack" if isinstance(self.run.replayed(0), DepthFirst) else "frontier"
+
+    @property
+    def order(self) -> str:
+        """What decides which state goes next."""
+        formula = getattr(self.run.replayed(0), "formula", "")
+        if deepens(self.run.algorithm):
+            return f"{formula} within a bound"
+        return f"least {formula}" if formula else "newest first" * (self.store == "stack")
+
+    @cached_property
+    def steps(self) -> list[Step]:
+        states = [self.run.asked[call] for call in self.calls[:MOST_STEPS]]
+        if deepens(self.run.algorithm):
+            return deepening_steps(self.run.case, states)
+        return frontier_steps(self.run, states)
+
+    @property
+    def path(self) -> list[Any]:
+        """The states of the returned path, valid or not."""
+        return [state for state in self.run.path or () if state in self.run.case.edges]
+
+    @cached_property
+    def better_path(self) -> list[Any]:
+        """The best path, if the search returned a worse one or wrongly none."""
+        run = self.run
+        gave_up = not (run.path or run.trouble or run.not_a_pair or run.not_a_path)
+        if "best" in self.violations or (gave_up and run.case.solvable):
+            return run.case.best_path(run.algorithm.measure or "steps")
+        return []
+
+    @cached_property
+    def misstep(self) -> Misstep | None:
+        if (violation := self.illegal) and violation.step is not None:
+            step = bisect_left(self.calls, self.run.calls[violation.step]) + 1
+            replay, taken = self.run.replayed(violation.step), self.run.expansions[violation.step]
+            right = [] if violation.rule == "stop" else replay.legal()
+            others = " or ".join(self._scored(s, replay.scores(s)) for s in right[:MOST_NAMED])
+            instead = f" {others} could have gone next." if right else ""
+            return Misstep(
+                step, taken, right, f"Step {step:,} is illegal. {violation.text}{instead}"
+            )
+        return self._returned_too_soon() if self.better_path else None
+
+    def _returned_too_soon(self) -> Misstep | None:
+        """Find the state on the best path that was still waiting, if there was one."""
+        replay, taken = self.run.replayed(), self.run.path[-1] if self.run.path else None
+        left = next((state for state in self.better_path if state in replay.waiting), taken)
+        if left == taken or (taken is not None and not self._was_due(left, taken)):
+            return None
+        did = (
+            "gave up" if taken is None else f"returned {self._scored(taken, replay.scores(taken))}"
+        )
+        again = " to be expanded again, by a cheaper way" * (left in replay.expanded)
+        text = (
+            f"You {did} while {self._scored(left, replay.scores(left))} was still waiting{again}."
+        )
+        return Misstep(len(self.calls) + 1, taken, [left], text)
+
+    def _was_due(self, state: Any, goal: Any) -> bool:
+        """Say whether `state` stood before `goal` in the search's own order."""
+        replay = self.run.replayed()
+        if goal not in replay.g:
+            return False
+        first, second = ([*replay.scores(each).values()][-1] for each in (state, goal))
+        return first < second - TOLERANCE
+
+    @staticmethod
+    def _scored(state: Any, scores: Scores) -> str:
+        name, value = [*scores.items()][-1]
+        return f"{state} ({name} = {number(value)})"
+
+    @cached_property
+    def complaints(self) -> list[str]:
+        """All that is wrong with this run."""
+        said = [violation.text for violation in self.violations.values() if violation.step is None]
+        if self.misstep:
+            said.insert(len(said) if self.run.trouble else 0, self.misstep.text)
+        if (best := self.better_path) and not self.hides_best:
+            measure = self.run.algorithm.measure
+            title = {"steps": "The shortest path", "cost": "The cheapest path"}.get(measure or "")
+            cost = sum(self.run.case.edges.get(a, {}).get(b, 1) for a, b in pairwise(best))
+            listed = len(best) <= MOST_LISTED and not self.run.case.grid
+            route = f": {' > '.join(map(str, best))}" if listed else ""
+            said.append(f"{title or 'One path'} has {_size(best, cost)}{route}.")
+        return [*self.remarks, *said]
+
+    @property
+    def complaint(self) -> str:
+        return " ".join(self.complaints)
+
+    @property
+    def result(self) -> str:
+        """What the search did, right or wrong."""
+        run, count = self.run, len(self.calls)
+        text = f"{count:,} expanded"
+        if self.steps and (round := self.steps[-1].round) and count <= MOST_STEPS:
+            text += f" in {counted(round.number, 'round')}"
+        if self.cut:
+            text += ", which is as far as the viewer follows a search"
+        elif run.path and not path_violation(run.case, run.path):
+            text += f", a path of {_size(run.path, run.cost(run.path))}"
+        elif "answer" not in self.violations:
+            text += ", no path"
+        if count > MOST_STEPS:
+            text += f" (the first {MOST_STEPS:,} steps are shown)"
+        return f"{text}."
+
+    @property
+    def summary(self) -> str:
+        """The result, with all that is wrong with the run."""
+        return f"WRONG. {self.result} {self.complaint}" if self.complaints else self.result
+
+
+def _size(path: Sequence[Any], cost: float) -> str:
+    return f"{counted(len(path) - 1, 'move')} and cost {number(cost)}"

@@ -1,0 +1,114 @@
+"""Writes a student's variables as short texts, with states by name. Runs in the worker.
+
+Objects are read through their attributes, so that none of the student's methods is called.
+"""
+
+from __future__ import annotations
+
+import queue
+from collections import deque
+from collections.abc import Callable, Collection, Iterable
+from itertools import islice
+from numbers import Real
+from types import ModuleType
+from typing import Any
+
+from support.checks.parts.puzzle.task import digits
+from support.checks.parts.searches.task import Unorderable
+from support.problem import SearchProblem
+from support.states import ProblemState
+
+FIRST, LAST = 12, 8  # the items that are kept of a large container
+INNER_ITEMS = 6
+LEVELS = 2  # of containers and objects within an item
+LONGEST = 120
+GAP = "..."
+CONTAINERS = {list: "[]", tuple: "()", deque: "[]", set: "{}", frozenset: "{}", dict: "{}"}
+
+
+def is_data(value: Any) -> bool:
+    """Say whether `value` is worth a row: not the problem, a function, a class or a module."""
+    tooling = type(value).__module__ == "typing" or isinstance(value, ModuleType | SearchProblem)
+    return not tooling and not callable(value)
+
+
+class Writer:
+    def __init__(self, names: Collection[str]) -> None:
+        self._names = names  # the states that are strings, which go without quotes
+
+    def rows(self, name: str, value: Any) -> list[list[str]]:
+        """Return [name, kind, item, ...] for a variable, or for each field of one that holds a
+        container, such as a queue of the student's own.
+        """
+        fields = {} if isinstance(value, ProblemState) else _fields(value)
+        if isinstance(value, queue.Queue) or not any(map(_is_store, fields.values())):
+            return [[name, *self._cells(value)]]
+        kept = [(key, item) for key, item in fields.items() if is_data(item)][:INNER_ITEMS]
+        return [[f"{name}.{key}", *self._cells(item)] for key, item in kept]
+
+    def _cells(self, value: Any) -> list[str]:
+        kind = type(value).__name__
+        if isinstance(value, queue.Queue):
+            value = value.queue
+        if not _is_store(value):
+            return ["", self.text(value, LEVELS + 1)[: 2 * LONGEST]]
+        items = self._items(value, FIRST, LAST, LEVELS)
+        return [f"{kind} of {len(value):,}", *(item[:LONGEST] for item in items)]
+
+    def _items(self, store: Any, first: int, last: int, levels: int) -> list[str]:
+        def pair(item: Any) -> str:
+            return f"{self.text(item[0], levels)}: {self.text(item[1], levels)}"
+
+        write: Callable[[Any], str] = lambda item: self.text(item, levels)  # noqa: E731
+        if isinstance(store, dict):
+            store, write = dict.items(store), pair
+        elif isinstance(store, set | frozenset):
+            shown = sorted(map(write, islice(store, first + last)))
+            return shown + [GAP] * (len(store) > len(shown))
+        if len(store) <= first + last:
+            return [*map(write, store)]
+        tail: Iterable[Any] = reversed([*islice(reversed(store), last)])
+        return [*map(write, islice(store, first)), GAP, *map(write, tail)]
+
+    def text(self, value: Any, levels: int) -> str:
+        if isinstance(value, str):
+            return value if value in self._names else repr(value[:LONGEST])
+        if value is None or isinstance(value, bool | Unorderable):
+            return repr(value)
+        if isinstance(value, int):
+            return int.__repr__(value) if int.bit_length(value) < 200 else "a huge int"
+        if isinstance(value, float | Real):
+            return f"{float(value):.10g}"
+        if isinstance(value, ProblemState) and hasattr(value, "tiles"):
+            return digits(value)
+        if type(value) is tuple and len(value) == 2 and type(value[0]) is type(value[1]) is int:
+            return str(value)  # a cell of a maze, at whatever depth
+        if fields := _fields(value):
+            kept = islice(fields.items(), INNER_ITEMS)
+            inner = (f"{key}={self.text(item, levels - 1)}" for key, item in kept)
+            return f"{type(value).__name__}({', '.join(inner) if levels > 0 else GAP})"
+        for kind, ends in CONTAINERS.items():
+            if isinstance(value, kind):
+                items = self._items(value, INNER_ITEMS - 2, 2, levels - 1) if levels > 0 else [GAP]
+                comma = "," * (kind is tuple and len(value) == 1)
+                return f"{ends[0]}{', '.join(items) if value else ''}{comma}{ends[1]}"
+        if type(value).__module__ == "itertools" or type(value).__name__ in ("range", "ndarray"):
+            return repr(value)
+        return f"<{type(value).__name__}>"
+
+
+def _is_store(value: Any) -> bool:
+    return isinstance(value, list | deque | set | frozenset | dict)
+
+
+def _fields(value: Any) -> dict[str, Any]:
+    """Return the attributes of an object or a named tuple."""
+    kind = type(value)
+    if isinstance(value, tuple):
+        return dict(zip(getattr(kind, "_fields", ()), value, strict=False))
+    if _is_store(value) or not is_data(value):
+        return {}
+    slots = [name for base in kind.__mro__ for name in vars(base).get("__slots__", ())]
+    in_slots = {name: getattr(value, name) for name in slots if hasattr(value, name)}
+    fields = in_slots | dict(getattr(value, "__dict__", {}))
+    return {name: item for name, item in fields.items() if not name.startswith("__")}

@@ -1,0 +1,163 @@
+"""The command `python lab.py watch`."""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser, Namespace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from support.boards import BOARDS
+from support.checks import Context
+from support.checks.files import refuse_to_replace, write_atomically
+from support.checks.grading import last_failure
+from support.checks.grading.assignment import Assignment
+from support.checks.parts.searches.case import Case
+from support.checks.parts.searches.run import Algorithm, read_run, read_saved
+from support.checks.parts.searches.task import SEARCH
+from support.checks.parts.searches.viewer import page, problems, program, puzzle, terminal
+from support.checks.parts.searches.viewer.call import Call
+from support.checks.parts.searches.viewer.long_runs import excused_if_long
+from support.checks.parts.searches.viewer.review import Reviewer
+from support.checks.parts.searches.viewer.trace import Trace
+from support.checks.text import counted
+
+MOST_SEARCHES = 6
+
+
+@dataclass(frozen=True)
+class Subject:
+    """The problem to watch: a case, or else a board."""
+
+    case: Case | None = None
+    board: str = ""
+    # For the last failure:
+    search: str = ""
+    check: str = ""
+    earlier: Sequence[Any] = ()
+    name: str = ""
+
+
+def add_options(parser: ArgumentParser) -> None:
+    course = Assignment.load()
+    known = problems.algorithms(course)
+    parser.epilog = f"Named cases: {', '.join(problems.named_cases(course))}.".replace("%", "%%")
+    add = parser.add_argument
+    add(
+        "searches",
+        nargs="*",
+        metavar="SEARCH",
+        help=f"one or more of {', '.join(known)}; add :h0 to switch the heuristic off, or "
+        ":tiles to count the tiles out of place on a board",
+    )
+    add("problem", metavar="PROBLEM", help="a maze file, a board A to H, a named case, or last")
+    add("--text", action="store_true", help="print the steps instead of writing a page")
+    add("--out", type=Path, default=Path("watch.html"), metavar="FILE", help="default: watch.html")
+    add("--force", action="store_true", help="overwrite a file that watch did not write")
+
+
+def watch(context: Context, options: Namespace) -> int:
+    course = Assignment.load()
+    is_last, folder = options.problem == "last", context.submission.folder
+    subject = _last(folder) if is_last else None
+    labels = [label for word in options.searches for label in word.lower().split(",") if label]
+    labels = labels or ([subject.search] if subject else [])
+    if not 1 <= len(labels) <= MOST_SEARCHES:
+        raise ValueError(f"name 1 to {MOST_SEARCHES} searches and then a problem: see watch --help")
+    if not options.text:
+        _refuse_to_overwrite(options.out, options.force)
+    subject = subject or _named(options.problem, course)
+    chosen = [_choose(label, problems.algorithms(course), bool(subject.board)) for label in labels]
+    reviewer, traces = Reviewer(course, context), []
+    for label, (algorithm, heuristic) in zip(labels, chosen, strict=True):
+        trace = _trace(context, subject, label, algorithm, heuristic)
+        trace.review = reviewer.review(algorithm.name, trace.violations.keys(), subject.check)
+        traces.append(trace)
+    if options.text:
+        print("\n\n".join(terminal.show(trace, is_last) for trace in traces))
+    else:
+        write_atomically(options.out, page.render(traces))
+        print("\n".join(terminal.summary(trace, is_last) for trace in traces))
+        print(f"Wrote {options.out}. Open it in a browser.")
+    if options.text and subject.name in problems.named_cases(course):
+        print(f"\nAfter another check you can still run this case: watch SEARCH {subject.name}")
+    if is_last and not any(trace.complaints for trace in traces):
+        elsewhere = any(trace.review.failing for trace in traces)
+        advice = " Run python lab.py check again for one on which it does." * elsewhere
+        print(f"This run of your code breaks no rule on that case.{advice}")
+    return 0
+
+
+def _last(folder: Path) -> Subject:
+    failure = last_failure.load(folder)
+    if not (failure and failure.example):
+        raise ValueError(f"there is nothing to show: {_why_no_search(failure)}")
+    (search, case), earlier = read_saved(failure.example), failure.inputs[:-1]
+    # The name of a case says which mistake it was made for, which may not be the student's.
+    after = f", after {counted(len(earlier), 'earlier call')}" * bool(earlier)
+    shown = replace(case, name=f"the case that last failed{after}")
+    return Subject(shown, search=search, check=failure.check, earlier=earlier, name=case.name)
+
+
+def _why_no_search(failed: last_failure.LastFailure | None) -> str:
+    if not failed:
+        return (
+            "no failed search is on record. Run python lab.py check, which keeps its first failure"
+        )
+    why = f'your last check failed "{failed.name}", which is not a run of a search'
+    return why + ". Try python lab.py debug last" if failed.task else why
+
+
+def _named(name: str, course: Assignment) -> Subject:
+    if name.upper() in BOARDS and not Path(name).is_file():
+        return Subject(board=name.upper())
+    return Subject(problems.find(name, course))
+
+
+def _refuse_to_overwrite(out: Path, force: bool) -> None:
+    if out.suffix.lower() not in (".html", ".htm"):
+        raise ValueError(f"--out {out} must end in .html")
+    refuse_to_replace(out, page.SIGNATURE, "watch", force)
+
+
+def _choose(label: str, known: dict[str, Algorithm], on_board: bool) -> tuple[Algorithm, str]:
+    """Split a label such as astar:h0 into the search and the heuristic to give it."""
+    name, _, heuristic = label.rpartition(":")
+    if heuristic not in puzzle.HEURISTICS:
+        name, heuristic = label, ""
+    if name not in known:
+        raise ValueError(f"there is no search {label!r}: choose from {', '.join(known)}")
+    if heuristic == "tiles" and not on_board:
+        raise ValueError(f"{label} needs a board from A to H")
+    return known[name], heuristic
+
+
+def _trace(
+    context: Context, subject: Subject, label: str, algorithm: Algorithm, heuristic: str
+) -> Trace:
+    """Run the search to judge it, and then once more to see the program at work."""
+    if subject.case is None:
+        trace = puzzle.trace(context, label, algorithm, subject.board, heuristic)
+        call = puzzle.call(context, algorithm, subject.board, heuristic)
+    else:
+        case = replace(subject.case, h={}) if heuristic == "h0" else subject.case
+        call = Call(
+            context.student(algorithm.file),
+            SEARCH,
+            algorithm.call | {"case": case.to_json()},
+            scale=15 if case.is_large else 3,
+            earlier=subject.earlier if algorithm.label == subject.search else (),
+        )
+        trace = Trace(label, read_run(algorithm, case, call.outcome()))
+        if case.grid and not subject.search:  # a maze file, which no check has sized
+            trace = excused_if_long(trace)
+    trace.program = program.record(call, trace.run, _windows(trace))
+    return trace
+
+
+def _windows(trace: Trace) -> list[int]:
+    """Choose the calls after which every line is recorded: before a wrong choice, and the last."""
+    made = trace.calls_made
+    before = trace.misstep.step - 2 if trace.misstep else 0
+    return [made[max(0, min(before, len(made) - 1))], made[-1]]

@@ -1,0 +1,35 @@
+"""Turns the values that student code returns into plain data."""
+
+from __future__ import annotations
+
+import math
+import reprlib
+from collections import deque
+from collections.abc import Mapping, Set
+from numbers import Real
+from typing import Any
+
+
+def plain_number(value: Any) -> float | str:
+    """Return a Python or numpy number as a plain one, and anything else as text."""
+    if isinstance(value, Real) and not isinstance(value, bool) and -1e15 < value < 1e15:  # type: ignore[operator]
+        return float(value)
+    return reprlib.repr(value)
+
+
+def as_literal(value: Any) -> str:
+    """Write a value as `ast.literal_eval` reads it. What is not plain data stays unreadable."""
+    value = value.tolist() if hasattr(value, "tolist") else value  # from numpy
+    if isinstance(value, Mapping):
+        pairs = (f"{as_literal(key)}: {as_literal(item)}" for key, item in value.items())
+        return "{" + ", ".join(pairs) + "}"
+    if isinstance(value, list | deque | range | tuple | Set):
+        items = ", ".join(map(as_literal, value))
+        if isinstance(value, tuple):
+            return f"({items},)" if len(value) == 1 else f"({items})"
+        if isinstance(value, Set):
+            return "{" + items + "}" if value else "set()"
+        return f"[{items}]"
+    if isinstance(value, float) and math.isinf(value):
+        return "1e999" if value > 0 else "-1e999"
+    return repr(value)

@@ -1,0 +1,66 @@
+"""The commands of lab.py. A part may add its own, as the searches add `watch`."""
+
+from __future__ import annotations
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from contextlib import closing
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from support.checks.grading.assignment import SETTINGS, Assignment
+from support.checks.part import Command, Context
+from support.lab import check
+from support.lab.own_folder import local_context
+
+
+def main(folder: Path, argv: Sequence[str] | None = None) -> int:
+    argv = sys.argv[1:] if argv is None else argv
+    # Whatever the console's encoding, a student's own text must not crash the report.
+    sys.stdout.reconfigure(errors="backslashreplace", line_buffering=True)  # type: ignore[union-attr]
+    if not SETTINGS.exists():
+        sys.exit("support/course.json is missing. Run lab.py in a complete copy of the handout.")
+    course = Assignment.load()
+    parser = argparse.ArgumentParser(prog="python lab.py", description="Tools for this assignment.")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    check.add_command(commands, course)
+    if argv[:1] != ["check"]:  # which should not load parts that it was not asked for
+        _add_other_commands(commands, course)
+    options = parser.parse_args(argv or ["--help"])
+    try:
+        with closing(local_context(folder, course)) as context:
+            return int(options.run(course, context, options))
+    except BrokenPipeError:  # the reader, such as `head`, has seen enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    except (ValueError, OSError) as error:
+        parser.exit(2, f"lab.py: {error}\n")
+    except KeyboardInterrupt:
+        return 130
+
+
+def _add_other_commands(commands: Any, course: Assignment) -> None:
+    from support.lab import debug, packing
+
+    offered: dict[str, list[Command]] = {}
+    of_parts = (command for part in course.parts() for command in part.commands)
+    for command in dict.fromkeys((debug.COMMAND, *of_parts)):
+        offered.setdefault(command.name, []).append(command)
+    for name, namesakes in offered.items():
+        parser = commands.add_parser(name, help=namesakes[0].help)
+        parser.set_defaults(run=partial(_run_one_of, namesakes))
+        for command in namesakes:
+            command.add_options(parser)
+    packing.add_command(commands)
+
+
+def _run_one_of(
+    namesakes: list[Command], course: Assignment, context: Context, options: argparse.Namespace
+) -> int:
+    for command in reversed(namesakes):
+        if (status := command.run(context, options)) is not None:
+            return status
+    raise ValueError(f"say more of what you want: see python lab.py {command.name} --help")
