@@ -48,8 +48,8 @@ def batch(folder: Path, small: int = SMALL, large: int = LARGE) -> str:
         f"A regrade of {large} under new points and late policy is {many / again:.0f}x faster than "
         f"the first run ({again:.1f} s and {again_mb:.0f} MB, {many:.0f} s). "
         f"{large} take {many / few:.1f}x the time of {small} ({again / few_again:.1f}x in a "
-        f"regrade) and {many_mb / few_mb:.2f}x the memory ({many_mb:.0f} MB). Target: "
-        f"{large / small:g}x at most. 2 cores grade at {one_core / few:.2f}x the rate of 1."
+        f"regrade) and {many_mb / few_mb:.2f}x the memory ({many_mb:.0f} MB). "
+        f"2 cores grade at {one_core / few:.2f}x the rate of 1."
     )
 
 

@@ -152,7 +152,7 @@ class Sandbox:
         """Stage the code that the worker imports."""
         library = self._stage / program.module
         if not library.exists():
-            ignore = shutil.ignore_patterns("viewer", *program.left_out)
+            ignore = shutil.ignore_patterns("web", *program.left_out)
             for source in filter(None, (ROOT / "support", program.package)):
                 _precompile(source)
                 shutil.copytree(source, library / source.name, ignore=ignore)

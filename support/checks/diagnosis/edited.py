@@ -75,7 +75,6 @@ class EditedCode(StudentCode):
             {each["kind"]: each["attributes"] for each in seen["names"]},
             probe.words,
             [(each["file"], line) for each in seen["heavy"] for line in each["lines"]],
-            [(each["file"], each["line"]) for each in seen["raised"]],
         )
 
     def screen(self, trials: Sequence[Trial], size: int = EDITS_PER_MESSAGE) -> list[set[Probe]]:

@@ -156,7 +156,7 @@ class Repairer:
             {kind: names for each in seen for kind, names in each.attributes.items()},
             list(dict.fromkeys(word for each in seen for word in each.words)),
             [line for each in seen for line in each.heavy],
-            [line for each in seen for line in each.raised],
+            [frame[:2] for verdict in self.verdicts if verdict for frame in verdict.frames[-1:]],
         )
         edits: list[Edit] = []
         for file in files:

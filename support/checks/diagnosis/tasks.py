@@ -3,16 +3,15 @@
 from __future__ import annotations
 
 import random
-import traceback
 import warnings
 from collections import Counter
+from contextlib import suppress
 from numbers import Number
 from types import FrameType
 from typing import Any
 
 from support.checks.diagnosis.patch import program
 from support.checks.task import Task, function_named
-from support.checks.trouble import PLACE
 from support.checks.worker import errors, watchdog
 from support.checks.worker.tracer import Tracer
 
@@ -38,13 +37,9 @@ def observe(probe: dict[str, Any], seen: dict[str, Any]) -> None:
 
     code = program()
     code.define(code.edited(None))
-    seen["raised"] = []
-    try:
-        with code.tracer(probe["steps"], watch) as tracer:
-            for given in probe["inputs"]:
-                function_named(probe["task"])(given, {})
-    except BaseException as error:
-        seen["raised"] = errors.their_frames(traceback.walk_tb(error.__traceback__))[-1:]
+    with suppress(BaseException), code.tracer(probe["steps"], watch) as tracer:
+        for given in probe["inputs"]:
+            function_named(probe["task"])(given, {})
     for value in list(values.values()):
         values |= {f".{name}": item for name, item in getattr(value, "__dict__", {}).items()}
     seen["lines"] = [
@@ -114,7 +109,5 @@ def run_edited(given: dict[str, Any], seen: dict[str, Any]) -> None:
 
 NAME = {"name": str, "kind": str, "attributes": [str]}
 LINES = [{"file": str, "lines": [int]}]
-OBSERVE = Task(
-    observe, {"lines": LINES, "heavy": LINES, "raised": [PLACE], "files": [str], "names": [NAME]}
-)
+OBSERVE = Task(observe, {"lines": LINES, "heavy": LINES, "files": [str], "names": [NAME]})
 SCREEN = Task(screen, {"edits": [{"steps": int, "probes": [[{}]]}]})
