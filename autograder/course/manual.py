@@ -8,18 +8,24 @@ from autograder import ROOT, StaffError
 
 PACKED = ROOT / "autograder" / "manual"
 FOLDER = PACKED if PACKED.is_dir() else ROOT / "docs"
-FIRST = "new-term"
+INTERNALS = FOLDER / "internals"
+FIRST, FIRST_INTERNAL = "new-term", "development"
 
 
 def contents() -> str:
     pages = _pages()
     width = max(map(len, pages))
-    titles = {name: page(name).partition("\n")[0].lstrip("# ") for name in pages}
-    rows = [f"  {name:{width}}  {title}" for name, title in titles.items()]
+
+    def rows(folder: Path) -> list[str]:
+        names = (name for name, path in pages.items() if path.parent == folder)
+        return [f"  {name:{width}}  {_title(name)}" for name in names]
+
     return "\n".join(
         [
             f"Read a page with `searchlab manual PAGE`. Begin with {FIRST}.\n",
-            *rows,
+            *rows(FOLDER),
+            "\nInternals, for those who change searchlab:\n",
+            *rows(INTERNALS),
             f"\nThe pages, and the example courses that they mention, are in {FOLDER}",
         ]
     )
@@ -32,8 +38,16 @@ def page(name: str) -> str:
     return pages[wanted].read_text(encoding="utf-8").rstrip()
 
 
+def _title(name: str) -> str:
+    return page(name).partition("\n")[0].lstrip("# ")
+
+
 def _pages() -> dict[str, Path]:
-    paths = sorted(FOLDER.glob("*.md"), key=lambda path: (path.stem != FIRST, path.stem))
+    paths = [*_in_order(FOLDER, FIRST), *_in_order(INTERNALS, FIRST_INTERNAL)]
     if not paths:
         raise StaffError("this copy of searchlab has no manual: a staff zip leaves it out")
     return {path.stem: path for path in paths}
+
+
+def _in_order(folder: Path, first: str) -> list[Path]:
+    return sorted(folder.glob("*.md"), key=lambda path: (path.stem != first, path.stem))
