@@ -71,7 +71,7 @@ def check_function(
     else:
         text = f"{shown} should be {_show(first.expected)}, but yours is {_show(first.returned)}."
         wrong = [calls[number] for number in failing if not outcomes[number].trouble]
-        fitting = (m for m in mistakes if all(map(m.shown_by, wrong)) and m.proven_by(calls))
+        fitting = (mistake for mistake in mistakes if _fits(mistake, wrong, calls))
         verdict = Verdict.of(next(fitting, None), text)
     probes = (_probe(inputs[n], calls[n].expected) for n in sorted({failing[0], failing[-1]}))
     return replace(verdict, printed=outcome.printed, probes=tuple(probes))
@@ -100,6 +100,13 @@ def _probe(given: list[str], expected: Any) -> Probe:
     return Probe(CALL, [given], lambda seen: _equal(_returned(seen[0]), expected), STEPS, words)
 
 
+def _fits(mistake: Mistake, wrong: list[Call], calls: list[Call]) -> bool:
+    try:
+        return bool(all(map(mistake.shown_by, wrong)) and mistake.proven_by(calls))
+    except (TypeError, AttributeError, LookupError, ValueError, ArithmeticError):
+        return False  # the student returned something that its tests did not foresee
+
+
 def _kind(value: Any) -> str | None:
     return KINDS.get(list if type(value) is tuple else type(value))
 
@@ -113,6 +120,8 @@ def _equal(returned: Any, expected: Any) -> bool:
         return same_keys and all(_equal(returned[key], expected[key]) for key in expected)
     if isinstance(returned, float) and isinstance(expected, float):
         return math.isclose(returned, expected, abs_tol=1e-9)
+    if {type(returned), type(expected)} == {int, float}:
+        return bool(round(returned, 9) == round(expected, 9))
     return not isinstance(returned, Unreadable) and bool(returned == expected)
 
 
