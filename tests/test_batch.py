@@ -12,11 +12,9 @@ from pathlib import Path
 
 import psutil
 import pytest
-from autograder.grading.bench import Bench
 
 from autograder import ROOT
-from autograder.batch import fingerprints, grade_class
-from autograder.course.loading import load_config
+from autograder.batch import fingerprints
 from batch_toolkit import (
     BREAKS_US,
     LATE_RULE,
@@ -28,6 +26,7 @@ from batch_toolkit import (
     fail_on_marked_submissions,
     tarred,
 )
+from support.checks.grading import loop
 from toolkit import CONFIG, config_text, solved, switch_off, write, zipped
 
 METADATA = """---
@@ -110,12 +109,12 @@ def test_the_report_says_who_needs_a_look_and_why(tmp_path):
 @pytest.fixture
 def rounds_run(tmp_path, monkeypatch):
     """Returns the names of the rounds that were run since it was last called."""
-    judge, log = Bench.judge, tmp_path / "rounds.log"
+    judge, log = loop.judge, tmp_path / "rounds.log"
 
-    def logged(bench, steps):
+    def logged(round, context, seconds):
         with log.open("a") as file:
-            file.write("".join(f"{step.name}\n" for step in steps))
-        return judge(bench, steps)
+            file.write(f"{round.name}\n")
+        return judge(round, context, seconds)
 
     def since():
         names = log.read_text().splitlines()
@@ -123,7 +122,7 @@ def rounds_run(tmp_path, monkeypatch):
         return sorted(names)
 
     log.touch()
-    monkeypatch.setattr(Bench, "judge", logged)
+    monkeypatch.setattr(loop, "judge", logged)
     return since
 
 
@@ -281,13 +280,6 @@ def test_a_file_that_staff_mark_is_copied_out_and_adds_no_points(tmp_path):
     assert run.text("to-mark/written/a.pdf") == "%PDF-1.4"
     assert 'href="to-mark/written/b.md"' in run.text("report.html")
     assert "for 1 more point." in run.text("feedback/a.html")
-
-
-def test_the_released_call_returns_the_marks(tmp_path):
-    write(tmp_path, {"a.toml": config_text(*switch_off(*ONLY_BFS))})
-    config = load_config(tmp_path / "a.toml")
-    [mark] = grade_class(clones(tmp_path, a=UNWRITTEN), tmp_path / "out", config, 1)
-    assert (mark.name, mark.parts, mark.mistakes) == ("a", {"bfs": 0}, {("not-written", "bfs")})
 
 
 def test_an_interrupted_run_cleans_up_is_marked_and_resumes(tmp_path):

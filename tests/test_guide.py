@@ -3,15 +3,14 @@
 import os
 import textwrap
 from contextlib import closing
-from dataclasses import replace
 
 import pytest
 
+from autograder.course.settings import settings_of
 from autograder.parts.tests.implementations import CORRECT, FAULTY
 from autograder.release import contents
 from pinning_tests import GRAPHS, PINNING_TESTS, PINS
-from support.checks.parts.tests import PART
-from support.checks.verdict import Verdict
+from support.checks.parts.tests import PART, guide
 from support.lab.own_folder import local_context
 from toolkit import CONFIG, write
 
@@ -28,9 +27,12 @@ def guided(folder, tests, passing=PARTS, thorough=False, search=None):
         "test_mine.py": GRAPHS + textwrap.dedent(tests),
     }
     context = local_context(write(folder, files), contents.course(CONFIG))
-    known = {} if passing is None else {name: [Verdict(name in passing)] for name in PARTS}
-    with closing(replace(context, verdicts=known, thorough=thorough)) as context:
-        return PART.grade(context)
+    context.settings = settings_of(CONFIG, "tests")
+    with closing(context), pytest.MonkeyPatch.context() as patch:
+        if passing is not None:
+            known = {name: CONFIG.public_part(name) for name in passing}
+            patch.setattr(guide, "_correct_parts", lambda context: known)
+        return (PART.grade if thorough else PART.quick_grade)(context)
 
 
 def said(verdict):

@@ -7,13 +7,13 @@ from dataclasses import replace
 
 import pytest
 
-from support.checks.grading.loop import import_warnings, judge_part
+from support.checks.grading.loop import import_warnings
 from support.checks.parsing import parse, statements
 from support.checks.part import Check, Part, Verdict
 from support.checks.student import Limits
 from support.checks.trouble import Trouble
 from support.checks.worker import errors
-from toolkit import context_for, solution, write
+from toolkit import context_for, run_part, solution, write
 
 GOOD = 'def answer():\n    """Say it."""\n    return 42\n'
 TASK = """
@@ -162,7 +162,7 @@ def test_no_part_finds_what_another_left(trace, fork, context_with, tmp_path):
     part = Part(checks=[Check("a", 1)], grade=lambda context: [Verdict(ask(context))])
     with context_with(work) as context:
         context.launch = lambda seed: OnCopy(lambda copy: write(copy, {"work.py": work}), seed)
-        assert [judge_part(part, context, 60)[0].credit for _ in range(2)] == [1, 1]
+        assert [run_part("a", part, 1, context, 60)[0].verdict.credit for _ in range(2)] == [1, 1]
     assert os.listdir(tmp_path / "work") == ["work.py"]
 
 

@@ -41,8 +41,8 @@ def test_two_homeworks_from_one_folder(tmp_path, name, marks):
     assert set(folder.rglob("*")) == before
 
     fill_in = (
-        "from pathlib import Path; from autograder.course.config import load_config;"
-        "from autograder.release import stencil, write_files;"
+        "from pathlib import Path; from autograder.course.loading import load_config;"
+        "from autograder.course import stencil; from autograder.course.named import write_files;"
         f"write_files(Path('../solved'), stencil.solved_files(load_config(Path('{name}.toml'))))"
     )
     run(folder, sys.executable, "-c", fill_in, check=True)

@@ -8,6 +8,7 @@ import subprocess
 import sys
 from collections import Counter
 from contextlib import closing, suppress
+from dataclasses import replace
 from itertools import pairwise, permutations, product
 
 import networkx as nx
@@ -59,7 +60,7 @@ def graded(folder, more="", seed=1, submitters=(), text=None):
     """Grade the solution with `more` appended, and return the entries by check."""
     files = {"answers.py": solution("answers.py") + more if text is None else text}
     with closing(context_for(folder, files, seed)) as context:
-        context.submitters = submitters
+        context.submission = replace(context.submission, submitters=submitters)
         entries = run_part("questions", staff_part("questions"), 30, context, 300)
     return {entry.check: entry for entry in entries}
 

@@ -4,12 +4,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from support.checks.findings import Finding, Judgement
+from support.checks.grading.loop import Round
 from support.checks.grading.marks import SlipPolicy
 from support.checks.grading.report import entries, show_entries
-from support.checks.part import Check, Verdict
+from support.checks.part import Check, Part, Verdict
 from support.checks.points import total
-from support.checks.trouble import Place
-from support.checks.verdict import Slip
 from toolkit import failed, grade_part, solution
 
 BFS = "return graph_search(problem, take=deque.popleft)"
@@ -136,15 +136,17 @@ def test_running_on_past_the_goal_is_said_first(tmp_path):
     st.lists(st.tuples(st.integers(0, 9), st.sampled_from([0, 0.35, 0.999, 1]), st.booleans()), min_size=1),
 )  # fmt: skip
 def test_entries_add_up_and_only_a_pass_has_full_marks(points, rows):
-    slip = Slip((Place("a.py", 1, "x"),), whole=True)
     checks = [Check(f"check {index}", weight) for index, (weight, _, _) in enumerate(rows)]
-    verdicts = [Verdict(c, slip=slip if mended and c < 1 else None) for _, c, mended in rows]
-    made = entries("part", checks, points, verdicts, slips=SlipPolicy(keep=0.5))
+    mended = [index for index, (_, credit, mends) in enumerate(rows) if mends and credit < 1]
+    slips = [Finding(None, [index], "", found_by="repair", mends=[index]) for index in mended]
+    judgement = Judgement([Verdict(credit) for _, credit, _ in rows], slips)
+    run = Round("part", Part(checks=checks, grade=lambda context: []), points)
+    made = entries(run, judgement, SlipPolicy(keep=0.5))
     assert total(entry.max_score for entry in made) == points
     for entry in made:
         assert 0 <= entry.score <= entry.max_score
         assert entry.passed == (entry.score == entry.max_score) or not entry.max_score
-        if entry.verdict.slip and entry.max_score >= 0.03:
+        if entry.findings and entry.max_score >= 0.03:
             assert entry.score >= entry.max_score / 2
 
 

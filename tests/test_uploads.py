@@ -11,6 +11,7 @@ from support.checks.uploads import listing as upload
 from support.checks.uploads.choosing import Handout
 from support.checks.uploads.finding import find_files
 from toolkit import (
+    CONFIG,
     all_text,
     gradescope,
     run_autograder,
@@ -118,7 +119,7 @@ def test_a_link_does_not_lead_to_the_solution(link, target, tmp_path):
 
 def take_in(tmp_path, source):
     (tmp_path / "clean").mkdir()
-    return intake.take_in(source, ["search.py"], tmp_path / "clean")
+    return intake.take_in(CONFIG, source, tmp_path / "clean")
 
 
 def test_a_link_in_a_zip_is_left_out(tmp_path):

@@ -193,12 +193,6 @@ def test_watch_last_follows_the_present_code_and_the_latest_check(tmp_path):
     assert "nothing to show: no failed search" in lab("watch last")
 
 
-def test_a_failure_kept_by_release_1_can_still_be_watched(tmp_path):
-    stored = "('bfs', {'name': 'line', 'edges': {'S': {'G': 1}, 'G': {}}, 'start': 'S', 'goals': ['G'], 'h': {}, 'state_type': 'plain', 'about': '', 'grid': None, 'diagonal': False})"
-    write(tmp_path, {".searchlab/last-failure.txt": stored})
-    assert "a path of 1 move and" in Lab(tmp_path)("watch last")
-
-
 def test_a_dfs_that_marks_at_pop_has_its_own_depths(tmp_path):
     text = Lab(tmp_path, search=MARKS_AT_POP)("watch dfs romania --text")
     assert "a path of 7 moves" in text and re.findall(r"Bucharest \[(\d+)\]", text)[-1] == "7"
@@ -249,7 +243,8 @@ def test_a_maze_that_is_half_goals(tmp_path):
 def test_only_a_page_of_watchs_own_is_overwritten(tmp_path):
     lab, assignment = Lab(tmp_path), tmp_path / "assignment.html"
     before = assignment.read_bytes()
-    assert "assignment.html was not written by watch" in lab("watch bfs line --out assignment.html")
+    refused = lab("watch bfs line --out assignment.html")
+    assert "assignment.html is in the way, and watch did not write it" in refused
     assert assignment.read_bytes() == before
     assert "Wrote" in lab("watch bfs line --out assignment.html --force")
     assert "Wrote" in lab("watch dfs line --out assignment.html")

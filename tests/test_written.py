@@ -9,6 +9,7 @@ import pytest
 
 from autograder.course.loading import load_config
 from autograder.course.named import write_files
+from autograder.course.settings import settings_of
 from autograder.course.stencil import solved_files, starter_files
 from autograder.grading import grade
 from autograder.release import contents
@@ -55,7 +56,7 @@ def course(folder, questions=None):
 
 def verdict_on(folder, config, data, name="written.md"):
     submission = Submission(write(folder / "upload", {name: data}), {"written.md": name})
-    settings = Settings(starter=config.settings("written").starter)
+    settings = Settings(starter=settings_of(config, "written").starter)
     return written.grade(Context(submission, None, Limits(), Clock(0), settings=settings))[0]
 
 
