@@ -11,6 +11,7 @@ from pathlib import Path
 
 from autograder import ROOT
 from autograder.course.loading import load_config
+from autograder.course.named import files_under
 from toolkit import write
 
 SEED = "unseen.seed = 918273645546\n"
@@ -33,6 +34,10 @@ def listings(page):
 
 
 LEAP = listings((ROOT / "docs/own-parts.md").read_text(encoding="utf-8"))
+PROMISED = {
+    name: (ROOT / "tests/promised" / name).read_text(encoding="utf-8")
+    for name in files_under(ROOT / "tests/promised")
+}
 
 
 def course(folder, text, files=None):

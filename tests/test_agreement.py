@@ -182,12 +182,15 @@ def test_the_zip_holds_all_that_is_theirs_and_survives_a_failure(tmp_path):
     assert (folder / "submission.zip").read_bytes() == good
 
 
-def test_only_a_zip_of_our_own_is_replaced(tmp_path):
-    folder = write(tmp_path, handout() | {"submission.zip": zipped({"search.py": "unsigned"})})
-    assert lab(folder, "zip")[0] == 0
-    write(folder, {"submission.zip": zipped({"thesis.docx": ""})})
-    assert lab(folder, "zip")[0] == 2
-    assert lab(folder, "zip", "--force")[0] == 0
+@pytest.mark.parametrize("held", ["search.py", "thesis.docx"])
+def test_only_a_zip_of_our_own_is_replaced(held, tmp_path):
+    by_hand = zipped({held: "my only copy"})
+    folder = write(tmp_path, handout() | {"submission.zip": by_hand})
+    status, output = lab(folder, "zip")
+    assert status == 2 and "submission.zip is in the way" in output and "--force" in output
+    assert (folder / "submission.zip").read_bytes() == by_hand
+    assert lab(folder, "zip", "--force")[0] == lab(folder, "zip")[0] == 0
+    assert (folder / "submission.zip").read_bytes() != by_hand
 
 
 def test_a_reader_that_leaves_early_gets_no_traceback(tmp_path):

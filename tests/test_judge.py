@@ -1,5 +1,6 @@
 """The judge and its oracle, held against networkx."""
 
+from dataclasses import replace
 from random import Random
 
 import networkx as nx
@@ -124,6 +125,17 @@ def test_each_difficulty_stays_in_its_own_check(part):
         assert len({check.title for check, case in cases if holds(case)}) == 1
     assert len({check.title for check, case in cases if not case.consistent}) == (part is astar)
     assert sum(count for check in part.CHECKS for _, count in check.random) >= 100
+
+
+@pytest.mark.parametrize("part", [bfs, dfs, astar])
+def test_rewording_a_title_changes_no_case(part):
+    def drawn(check, **change):
+        cases = replace(check, **change).cases(["a"])
+        return [(case.edges, case.start, case.goals, case.h) for case in cases]
+
+    for check in part.CHECKS:
+        assert drawn(check, title="in other words") == drawn(check)
+        assert (drawn(check, id="another") != drawn(check)) == bool(check.random)
 
 
 def test_every_heuristic_that_we_hand_out_is_admissible():

@@ -8,10 +8,9 @@ import pytest
 
 from autograder import ROOT, StaffError
 from autograder.parts.tests import PART
-from autograder.parts.tests.implementations import BASE, CORRECT, FAULTY, Implementation
+from autograder.parts.tests.implementations import CORRECT, FAULTY, Implementation
 from autograder.parts.tests.mutants import planted
 from autograder.sandbox import Sandbox
-from support.checks.files import fingerprint
 from support.checks.part import Context, Settings
 from support.checks.parts.tests import freedoms
 from support.checks.student import Clock, Limits, Submission
@@ -25,17 +24,12 @@ GIVES_UP = {key: value for key, value in EXAMPLE["astar-gives-up"].items() if ke
 def survivors(folder, files, settings, parts):
     with closing(Sandbox(write(folder, files), Limits())) as sandbox:
         context = Context(Submission(folder, {}), sandbox.launch, Limits(), Clock(float("inf")))
-        verdicts = PART.grade(replace(context, settings=settings, parts=parts))
+        verdicts = PART.grade(replace(context, settings=replace(settings, written=parts)))
     return [name for verdict in verdicts if verdict for name in verdict.data["survived"]]
 
 
 def the_solutions_tests():
     return {name: text for name, text in solved().items() if name.startswith("test_")}
-
-
-def test_the_base_that_courses_quote_has_not_changed():
-    texts = [(BASE / name).read_text() for name in ("search.py", "eight_puzzle.py")]
-    assert fingerprint("".join(texts).encode()) == "a8258404"
 
 
 def test_every_mutant_states_a_diagnosis_and_offers_it_to_verify():
