@@ -1,13 +1,14 @@
 """assignment.html and README.md are fit to hand out."""
 
 import re
+import sys
 
 import pytest
 from playwright.sync_api import expect
 
 from autograder.course.parts import part_names
 from autograder.release import contents
-from courses import course
+from courses import course, run
 from toolkit import write
 
 TITLE = "A* and IDA*: <b>_both_</b> &amp; [more](x) #"
@@ -52,8 +53,16 @@ def test_the_text_follows_the_course(handout):
     assert not re.findall(r"\b1 (?:points|minutes|submissions)", text)
 
 
-def test_with_submit_to_no_file_says_gradescope(handout):
-    assert [name for name, data in handout.items() if b"gradescope" in data.lower()] == []
+def naming(word, handout):
+    """List the files that use `word` as a word, and not as a piece of a name in code."""
+    return [name for name, data in handout.items() if re.search(rb"(?i)\b%s\b" % word, data)]
+
+
+def test_with_submit_to_a_student_is_sent_there_and_not_to_gradescope(handout, tmp_path):
+    assert naming(b"gradescope", handout) == []
+    assert "Upload it to Canvas." in run(write(tmp_path / "hw", handout), sys.executable, "lab.py", "zip").stdout  # fmt: skip
+    by_default = contents.handout(course(tmp_path, "parts.bfs.points = 1"))
+    assert {"README.md", "assignment.html"} <= {*naming(b"gradescope", by_default)}
 
 
 def test_a_courses_words_stay_text(page):

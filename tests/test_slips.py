@@ -12,13 +12,14 @@ from autograder.course.parts import staff_part
 from autograder.grading import grade
 from autograder.grading.results import to_gradescope
 from autograder.release import contents
-from support.checks.diagnosis import locate_slips, repair
-from support.checks.diagnosis.edited import editable
+from support.checks.diagnosis import repair
+from support.checks.diagnosis.edited import EditableContext
 from support.checks.diagnosis.edits import edits_of
 from support.checks.diagnosis.edits.scope import Edit
-from support.checks.grading.loop import judge_part
+from support.checks.findings import Judgement
+from support.checks.grading.loop import Round, grade_rounds
+from support.checks.grading.marks import SlipPolicy
 from support.checks.grading.report import entries
-from support.checks.verdict import Verdict
 from toolkit import CONFIG, config_text, context_for, failed, solution, write
 
 BFS = """\
@@ -56,10 +57,14 @@ UNCALLED = BFS.replace("path.reverse()", "path.reverse")
 
 
 def located(folder, name, files):
-    part = staff_part(name)
-    with closing(context_for(folder, files, seed=1)) as context:
-        verdicts = locate_slips(part, context, judge_part(part, context, 300), 300)
-    return entries(name, part.checks, 20, verdicts)
+    round = Round(name, staff_part(name), 20, seed=1)
+    with closing(context_for(folder, files)) as context:
+        *_, (_, judgement) = grade_rounds([round], context, lambda: 300)
+    return entries(round, judgement, SlipPolicy())
+
+
+def is_slip(entry):
+    return any(finding.found_by == "repair" for finding in entry.findings)
 
 
 def location(made):
@@ -74,7 +79,6 @@ def line_of(text, source):
 @pytest.mark.parametrize(
     ("old", "new", "line"),
     [
-        ("path.reverse()", "path.reverse", 28),
         ("parents[child] = state", "parents[child] = start", 16),
         ("child not in parents", "child in parents", 15),
         ("route(parents, state)\n ", "route(state, parents)\n ", 11),
@@ -87,7 +91,10 @@ def line_of(text, source):
 )
 def test_a_slip_is_located_and_keeps_half_the_part(old, new, line, tmp_path):
     source = BFS.replace(old, new)
-    made = located(tmp_path, "bfs", {"search.py": source})
+    assert_mended_at(line, source, located(tmp_path, "bfs", {"search.py": source}))
+
+
+def assert_mended_at(line, source, made):
     assert location(made) == {"file": "search.py", "line": line}
     assert 10 <= sum(entry.score for entry in made) < 20
     quoted = source.splitlines()[line - 1].strip()
@@ -97,9 +104,9 @@ def test_a_slip_is_located_and_keeps_half_the_part(old, new, line, tmp_path):
 
 
 def test_the_edit_is_not_shown(tmp_path):
-    assert "reverse()" not in str(
-        [e.output for e in located(tmp_path, "bfs", {"search.py": UNCALLED})]
-    )
+    made = located(tmp_path, "bfs", {"search.py": UNCALLED})
+    assert_mended_at(28, UNCALLED, made)
+    assert "reverse()" not in str([entry.output for entry in made])
 
 
 def test_a_missing_line_is_not_blamed_on_its_neighbour(tmp_path):
@@ -139,7 +146,7 @@ def test_a_slip_beside_unwritten_code_mends_only_its_own_check(tmp_path):
     slipped, blank = failed(located(tmp_path, "puzzle", {"eight_puzzle.py": source}))
     assert slipped.extra_data["location"]["line"] == line_of("tile == wanted", source)
     assert "this check passes" in slipped.output and slipped.score == slipped.max_score / 2
-    assert (blank.score, blank.verdict.slip) == (0, None)
+    assert blank.score == 0 and not is_slip(blank)
 
 
 def test_two_faults_are_each_located(tmp_path, monkeypatch):
@@ -159,24 +166,47 @@ def test_two_faults_are_each_located(tmp_path, monkeypatch):
         ("bfs", BFS.replace("popleft", "pop")),
         ("astar", solution("search.py", ("g + problem.heuristic(state)", "g"))),
         ("bfs", BFS.replace("    while frontier", "    raise NotImplementedError\n    while frontier")),
-        ("puzzle", solution("eight_puzzle.py", ("return self.tiles == other.tiles", "return False"))),
     ],
-    ids=["depth-first", "uniform-cost", "unwritten", "a constant"],
+    ids=["depth-first", "uniform-cost", "unwritten"],
 )  # fmt: skip
 def test_what_is_never_a_slip(part, source, tmp_path, monkeypatch):
-    monkeypatch.setattr(repair, "BUDGET", 3_000_000)
-    made = located(tmp_path, part, {staff_part(part).file: source})
-    assert failed(made) and not any(entry.verdict.slip for entry in made)
+    monkeypatch.setattr(repair, "edits_of", lambda *arguments: pytest.fail("edits were tried"))
+    made = located(tmp_path, part, {"search.py": source})
+    assert failed(made) and not any(map(is_slip, made))
+
+
+def test_no_edit_of_a_constant_is_a_slip(tmp_path, monkeypatch):
+    """Only the lines around it are edited, so that the search ends before its budget does."""
+    source = solution("eight_puzzle.py", ("return self.tiles == other.tiles", "return False  # !"))
+    line, offered, spent = line_of("# !", source), [], []
+    is_spent = repair.Repairer._spent
+
+    def around_it(*arguments):
+        edits = [edit for edit in edits_of(*arguments) if abs(edit.line - line) <= 4]
+        offered.extend(edits)
+        return edits
+
+    def noted(repairer, limit):
+        spent.append(is_spent(repairer, limit))
+        return spent[-1]
+
+    monkeypatch.setattr(repair, "edits_of", around_it)
+    monkeypatch.setattr(repair.Repairer, "_spent", noted)
+    made = located(tmp_path, "puzzle", {"eight_puzzle.py": source})
+    assert failed(made) and not any(map(is_slip, made))
+    assert offered and set(spent) == {False} and line not in {edit.line for edit in offered}
 
 
 def test_a_story_that_the_repair_does_not_bear_out_is_dropped(tmp_path):
     source = solution("eight_puzzle.py", ("% 2 == inversions(goal", "% 2 == 2 + inversions(goal"))
     [entry] = failed(located(tmp_path, "puzzle", {"eight_puzzle.py": source}))
-    assert entry.verdict.slip and "finished" not in entry.output and not entry.diagnosis
+    assert is_slip(entry) and "finished" not in entry.output and not entry.diagnosis
 
 
-def test_passing_code_starts_nothing():
-    assert locate_slips(staff_part("bfs"), None, [Verdict(), None], 1) == [Verdict(), None]
+def test_passing_code_starts_nothing(tmp_path, monkeypatch):
+    started = []
+    monkeypatch.setattr(repair, "diagnose", lambda *arguments: started.append(arguments))
+    assert not failed(located(tmp_path, "bfs", {"search.py": BFS})) and not started
 
 
 @pytest.mark.parametrize(
@@ -226,15 +256,22 @@ def test_most_edits_compile():
 def test_an_edited_program_can_write_delete_and_start_nothing(harm, tmp_path):
     target = write(tmp_path / "theirs", {"notes.txt": "mine"}) / "notes.txt"
     head = f"import os, pathlib, shutil, subprocess\ntarget = {str(target)!r}\nlog = open(target, 'a')\n"
-    source = head + BFS.replace("    start = ", f"    if False: {harm}\n    start = ")
+    dormant = f"    if False:\n        try: {harm}\n        finally: raise LookupError('it ran')\n"
+    source = head + BFS.replace("    start = ", f"{dormant}    start = ")
     at = source.index("False")
-    with closing(editable(context_for(tmp_path / "work", {"search.py": source}))) as context:
+    plain = context_for(tmp_path / "work", {"search.py": source})
+    with closing(plain.as_a(EditableContext)) as context:
         assert all(verdict.credit == 1 for verdict in staff_part("bfs").grade(context))
         context.student("search.py").edit = Edit(0, "search.py", at, at + 5, "True", 0, ())
-        staff_part("bfs").grade(context)
-    assert [(path.name, path.read_text()) for path in target.parent.iterdir()] == [
-        ("notes.txt", "mine")
-    ]
+        first, *_ = Judgement.of(staff_part("bfs").grade(context)).findings
+    assert "LookupError: it ran" in first.example
+
+    def is_intact():
+        return [(p.name, p.is_file() and p.read_text()) for p in target.parent.glob("*")] == [("notes.txt", "mine")]  # fmt: skip
+
+    assert is_intact()
+    subprocess.run([sys.executable, "-c", head + harm], check=True)
+    assert not is_intact(), "without the guard, the line does no harm either"
 
 
 def configured(folder, more, *edits):
