@@ -13,12 +13,13 @@ from solution import eight_puzzle, search
 from solution.informed_search import InformedSearch
 from support.boards import BOARDS, GOAL, as_board
 from support.checks.parts import puzzle
+from table_oracle import layers
 from toolkit import failed, grade_part, solution
 
 
 def test_half_of_all_boards_are_reachable_and_they_are_the_solvable_ones():
     goal = as_board(GOAL)
-    reachable = set().union(*oracle.layers(goal))
+    reachable = set().union(*layers(goal))
     assert len(reachable) == 181_440
     for board in sorted(reachable)[::500]:
         assert oracle.solvable(board, goal)

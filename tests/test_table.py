@@ -14,14 +14,15 @@ from support import StateProblem
 from support.boards import BOARDS, GOAL, as_board
 from support.checks.parts.table import PART, PUBLIC, print_table
 from support.checks.parts.table.reading import COLUMNS, read_table
+from table_oracle import astar_range, steps_and_bfs_range
 from toolkit import context_for, failed, grade_part, solution
 
 
 @pytest.mark.parametrize("board", BOARDS)
 def test_the_stored_ranges_are_the_oracles(board):
     start, goal = as_board(BOARDS[board]), as_board(GOAL)
-    steps, bfs = oracle.steps_and_bfs_range(start, goal)
-    astar = [oracle.astar_range(start, goal, h) for h in (oracle.misplaced, oracle.manhattan)]
+    steps, bfs = steps_and_bfs_range(start, goal)
+    astar = [astar_range(start, goal, h) for h in (oracle.misplaced, oracle.manhattan)]
     assert [true_range(board, column) for column in COLUMNS] == [(steps, steps), bfs, *astar]
     for column, spans in PUBLIC.items():
         assert board not in spans or spans[board] == true_range(board, column)

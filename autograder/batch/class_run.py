@@ -11,7 +11,7 @@ from autograder import StaffError
 from autograder.batch import changes, feedback, gradebook, import_file, job, out_folder, report
 from autograder.batch.fingerprints import handed_out, round_prints
 from autograder.batch.lateness import lateness
-from autograder.batch.marks import Concern, Mark
+from autograder.batch.marks import Concern
 from autograder.batch.out_folder import FEEDBACK_ZIP, GRADEBOOK, MARKS, REPORT
 from autograder.batch.pool import grade_all
 from autograder.batch.roster import DUE, read_roster
@@ -35,8 +35,8 @@ def grade_class(
     extensions: Path | None = None,
     publish: str = "visible",
     force: bool = False,
-) -> list[Mark]:
-    """Return a mark for each submission that has files. The options are the command's."""
+) -> None:
+    """Grade each submission under `path`, and fill `out`. The options are the command's."""
     if jobs is not None and jobs < 1:
         raise StaffError(f"--jobs must be 1 or more, not {jobs}")
     if column and not roster:
@@ -81,7 +81,6 @@ def grade_class(
     if listed and target:
         print(f'{MARKS} has {counted(len(marks), "mark")} in the column "{target.heading}".')
     print(f"Wrote results/, feedback/, {', '.join(summaries[:-1])} and {summaries[-1]} in {out}")
-    return [row.mark for row in to_grade]
 
 
 def _apply_deadlines(

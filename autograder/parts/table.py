@@ -6,8 +6,8 @@ from support.checks import Context, Verdict
 from support.checks.parts import table
 from support.checks.parts.table.reading import COLUMNS
 
-# The least and most in each column. These are stored because working them out takes the oracle
-# through 60,000 boards; tests/test_table.py holds them against it.
+# The least and most in each column. These are stored because working them out takes a search
+# through 60,000 boards; tests/test_table.py holds them against one.
 RANGES = {
     "A": ((2, 2), (2, 7), (2, 3), (2, 3)),
     "B": ((6, 6), (32, 90), (6, 8), (6, 7)),
