@@ -65,6 +65,8 @@ def scaled_down(
         f"algorithm, each check whose property it has earns only {share:.0%} of its points."
     )
 
+    # The first check that this cause costs has the clearest case, such as a path that is too dear.
+    on_order = next(v for v in verdicts if v.cause == on_order.cause)
     shared = [not v.failed or v.cause == on_order.cause for v in verdicts]
     first = verdicts[shared.index(True)]
     first_credit = first.credit if first.failed else share
