@@ -17,6 +17,7 @@ from autograder.course.stencil import stencil
 from autograder.parts.tests.implementations import CORRECT, FAULTY
 from autograder.release import contents
 from benchmarks.classes import batch
+from benchmarks.drafts import drafts
 from benchmarks.feedback import shrinking, viewer
 from benchmarks.guide import guide
 from benchmarks.heuristics import heuristics
@@ -117,6 +118,7 @@ if __name__ == "__main__":
             shrinking,
             viewer,
             slips,
+            drafts,
             guide,
             heuristics,
             batch,

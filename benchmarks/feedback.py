@@ -20,7 +20,7 @@ from autograder.parts.tests.implementations import FAULTY
 from autograder.release import contents
 from benchmarks.measuring import run
 from support.checks.grading.assignment import Assignment
-from support.checks.parts.searches.grading import fails_alike
+from support.checks.parts.searches.causes import fails_alike
 from support.checks.parts.searches.rules import judge
 from support.checks.parts.searches.run import perform
 from support.checks.parts.searches.shrink import shrink

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from support.checks.findings import Finding, Judgement
+from support.checks.findings import Cost, Finding, Judgement
 from support.checks.grading.loop import Round
 from support.checks.grading.marks import SlipPolicy
 from support.checks.grading.report import entries, show_entries
@@ -138,16 +138,24 @@ def test_running_on_past_the_goal_is_said_first(tmp_path):
 def test_entries_add_up_and_only_a_pass_has_full_marks(points, rows):
     checks = [Check(f"check {index}", weight) for index, (weight, _, _) in enumerate(rows)]
     mended = [index for index, (_, credit, mends) in enumerate(rows) if mends and credit < 1]
-    slips = [Finding(None, [index], "", found_by="repair", mends=[index]) for index in mended]
-    judgement = Judgement([Verdict(credit) for _, credit, _ in rows], slips)
+    slips = [
+        Finding("slip", [Cost(n, 1 - rows[n][1], True)], "", found_by="repair") for n in mended
+    ]
+    rest = [Finding("unknown", [Cost(n, 1 - row[1])], "") for n, row in enumerate(rows) if row[1] < 1 and n not in mended]  # fmt: skip
+    repaired = [1 if n in mended else row[1] for n, row in enumerate(rows)]
+    judgement = Judgement([Verdict(credit) for _, credit, _ in rows], slips + rest, (), repaired)
     run = Round("part", Part(checks=checks, grade=lambda context: []), points)
     made = entries(run, judgement, SlipPolicy(keep=0.5))
     assert total(entry.max_score for entry in made) == points
     for entry in made:
         assert 0 <= entry.score <= entry.max_score
         assert entry.passed == (entry.score == entry.max_score) or not entry.max_score
-        if entry.findings and entry.max_score >= 0.03:
-            assert entry.score >= entry.max_score / 2
+    plain = entries(run, judgement, SlipPolicy(keep=0))
+    assert all(entry.score >= other.score for entry, other in zip(made, plain, strict=True))
+    regained = sum(plain[n].max_score - plain[n].score for n in mended)
+    assert total(e.score for e in made) >= total(
+        e.score for e in plain
+    ) + regained / 2 - 0.02 * len(rows)
 
 
 def test_a_part_with_full_marks_takes_one_line(tmp_path):

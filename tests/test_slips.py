@@ -12,10 +12,11 @@ from autograder.course.parts import staff_part
 from autograder.grading import grade
 from autograder.grading.results import to_gradescope
 from autograder.release import contents
-from support.checks.diagnosis import repair
-from support.checks.diagnosis.edited import EditableContext
+from support.checks.diagnosis import budget, chain, diagnose
 from support.checks.diagnosis.edits import edits_of
 from support.checks.diagnosis.edits.scope import Edit
+from support.checks.diagnosis.experiments import EditableContext
+from support.checks.diagnosis.versions import Version
 from support.checks.findings import Judgement
 from support.checks.grading.loop import Round, grade_rounds
 from support.checks.grading.marks import SlipPolicy
@@ -89,17 +90,17 @@ def line_of(text, source):
         ("problem.get_successors", "problem.get_succesors", 14),
     ],
 )
-def test_a_slip_is_located_and_keeps_half_the_part(old, new, line, tmp_path):
+def test_a_slip_is_located_and_costs_a_fifth_at_most(old, new, line, tmp_path):
     source = BFS.replace(old, new)
     assert_mended_at(line, source, located(tmp_path, "bfs", {"search.py": source}))
 
 
 def assert_mended_at(line, source, made):
     assert location(made) == {"file": "search.py", "line": line}
-    assert 10 <= sum(entry.score for entry in made) < 20
+    assert 16 <= round(sum(entry.score for entry in made), 2) < 20
     quoted = source.splitlines()[line - 1].strip()
     assert failed(made)[0].output.startswith(
-        f"With one change to line {line} of search.py, every check passes:\n  {line} | {quoted}\n"
+        f"search.py, line {line}: one small change here mends this\n  {line} | {quoted}\n"
     )
 
 
@@ -145,59 +146,40 @@ def test_a_slip_beside_unwritten_code_mends_only_its_own_check(tmp_path):
     source = solution("eight_puzzle.py", unwritten, ("sum(tile != wanted", "sum(tile == wanted"))
     slipped, blank = failed(located(tmp_path, "puzzle", {"eight_puzzle.py": source}))
     assert slipped.extra_data["location"]["line"] == line_of("tile == wanted", source)
-    assert "this check passes" in slipped.output and slipped.score == slipped.max_score / 2
+    assert slipped.score == slipped.max_score / 2
     assert blank.score == 0 and not is_slip(blank)
 
 
-def test_two_faults_are_each_located(tmp_path, monkeypatch):
-    monkeypatch.setattr(repair, "BUDGET", 6_000_000)
-    source = UNCALLED.replace("expanded += 1", "expanded -= 1")
-    made = failed(located(tmp_path, "bfs", {"search.py": source}))
-    assert {entry.check: entry.extra_data["location"]["line"] for entry in made} == {
-        "path": 28,
-        "statistics": 13,
-    }
-    assert "every check" not in made[0].output
-
-
-@pytest.mark.parametrize(
-    ("part", "source"),
-    [
-        ("bfs", BFS.replace("popleft", "pop")),
-        ("astar", solution("search.py", ("g + problem.heuristic(state)", "g"))),
-        ("bfs", BFS.replace("    while frontier", "    raise NotImplementedError\n    while frontier")),
-    ],
-    ids=["depth-first", "uniform-cost", "unwritten"],
-)  # fmt: skip
-def test_what_is_never_a_slip(part, source, tmp_path, monkeypatch):
-    monkeypatch.setattr(repair, "edits_of", lambda *arguments: pytest.fail("edits were tried"))
-    made = located(tmp_path, part, {"search.py": source})
-    assert failed(made) and not any(map(is_slip, made))
+def test_unwritten_code_is_never_edited(tmp_path, monkeypatch):
+    monkeypatch.setattr(chain, "edits_of", lambda *arguments: pytest.fail("edits were tried"))
+    source = BFS.replace("    while frontier", "    raise NotImplementedError\n    while frontier")
+    made = located(tmp_path, "bfs", {"search.py": source})
+    assert failed(made) == made and not any(entry.score for entry in made)
 
 
 def test_no_edit_of_a_constant_is_a_slip(tmp_path, monkeypatch):
     """Only the lines around it are edited, so that the search ends before its budget does."""
     source = solution("eight_puzzle.py", ("return self.tiles == other.tiles", "return False  # !"))
     line, offered, spent = line_of("# !", source), [], []
-    is_spent = repair.Repairer._spent
+    is_spent = chain.RepairSearch._spent.fget
 
     def around_it(*arguments):
         edits = [edit for edit in edits_of(*arguments) if abs(edit.line - line) <= 4]
         offered.extend(edits)
         return edits
 
-    def noted(repairer, limit):
-        spent.append(is_spent(repairer, limit))
+    def noted(search):
+        spent.append(is_spent(search))
         return spent[-1]
 
-    monkeypatch.setattr(repair, "edits_of", around_it)
-    monkeypatch.setattr(repair.Repairer, "_spent", noted)
+    monkeypatch.setattr(chain, "edits_of", around_it)
+    monkeypatch.setattr(chain.RepairSearch, "_spent", property(noted))
     made = located(tmp_path, "puzzle", {"eight_puzzle.py": source})
     assert failed(made) and not any(map(is_slip, made))
     assert offered and set(spent) == {False} and line not in {edit.line for edit in offered}
 
 
-def test_a_story_that_the_repair_does_not_bear_out_is_dropped(tmp_path):
+def test_a_hint_that_the_repair_does_not_bear_out_is_dropped(tmp_path):
     source = solution("eight_puzzle.py", ("% 2 == inversions(goal", "% 2 == 2 + inversions(goal"))
     [entry] = failed(located(tmp_path, "puzzle", {"eight_puzzle.py": source}))
     assert is_slip(entry) and "finished" not in entry.output and not entry.diagnosis
@@ -205,7 +187,7 @@ def test_a_story_that_the_repair_does_not_bear_out_is_dropped(tmp_path):
 
 def test_passing_code_starts_nothing(tmp_path, monkeypatch):
     started = []
-    monkeypatch.setattr(repair, "diagnose", lambda *arguments: started.append(arguments))
+    monkeypatch.setattr(diagnose, "diagnose", lambda *arguments: started.append(arguments))
     assert not failed(located(tmp_path, "bfs", {"search.py": BFS})) and not started
 
 
@@ -224,6 +206,21 @@ def test_passing_code_starts_nothing(tmp_path, monkeypatch):
 def test_the_edits_of_something_monstrous_stay_small(source):
     edits = edits_of("a.py", source)
     assert len(edits) <= 100_000 and sum(len(edit.text) for edit in edits) < 40_000_000
+
+
+def test_a_file_that_is_too_large_to_edit_says_so(tmp_path):
+    result = grade(
+        write(tmp_path, {"search.py": UNCALLED + "# padding\n" * 11_000}), CONFIG, ["bfs"]
+    )
+    assert (
+        result.score == 13.65 and "search.py is too large to search for slips" in result.notes[-1]
+    )
+
+
+def test_at_the_ceiling_the_verdicts_stand(tmp_path, monkeypatch):
+    monkeypatch.setattr(budget, "CEILING", 1_000)
+    [entry] = failed(located(tmp_path, "bfs", {"search.py": UNCALLED}))
+    assert (entry.diagnosis, entry.score, entry.extra_data["findings"]) == ("path-backwards", 0, [])
 
 
 def test_most_edits_compile():
@@ -262,7 +259,8 @@ def test_an_edited_program_can_write_delete_and_start_nothing(harm, tmp_path):
     plain = context_for(tmp_path / "work", {"search.py": source})
     with closing(plain.as_a(EditableContext)) as context:
         assert all(verdict.credit == 1 for verdict in staff_part("bfs").grade(context))
-        context.student("search.py").edit = Edit(0, "search.py", at, at + 5, "True", 0, ())
+        edit = Edit(0, "search.py", at, at + 5, "True", 0, ())
+        context.version = Version.of({"search.py": source}).edited(edit)
         first, *_ = Judgement.of(staff_part("bfs").grade(context)).findings
     assert "LookupError: it ran" in first.example
 
@@ -281,16 +279,24 @@ def configured(folder, more, *edits):
 def test_the_verdicts_are_saved_before_a_slip_is_sought_and_the_result_repeats(tmp_path):
     saved, folder = [], write(tmp_path, {"search.py": UNCALLED})
     result = grade(folder, CONFIG, ["bfs"], saved.append)
-    assert [each.score for each in saved] == [0, 13, 14]
+    assert [each.score for each in saved] == [0, 13.65, pytest.approx(14.325, abs=0.006)]
     assert to_gradescope(result)["tests"][0]["extra_data"] == {
         "check": "path",
         "diagnosis": "path-backwards",
         "location": {"file": "search.py", "line": 28},
+        "findings": [
+            {
+                "id": "path-backwards",
+                "file": "search.py",
+                "line": 28,
+                "points": pytest.approx(0.675, abs=0.006),
+            }
+        ],
     }
     assert to_gradescope(grade(folder, CONFIG, ["bfs"]))["tests"] == to_gradescope(result)["tests"]
 
 
-@pytest.mark.parametrize(("key", "score", "shown"), [("show_line = false", 14, False), ("keep = 0", 13, True)])  # fmt: skip
+@pytest.mark.parametrize(("key", "score", "shown"), [("show_line = false", 14.33, False), ("keep = 0", 13.65, True)])  # fmt: skip
 def test_the_line_and_the_credit_can_be_turned_off_here_and_locally(key, score, shown, tmp_path):
     config = configured(tmp_path, f"\n[slips]\n{key}\n")
     folder = write(tmp_path / "handout", contents.handout(config) | {"search.py": UNCALLED})
@@ -298,7 +304,7 @@ def test_the_line_and_the_credit_can_be_turned_off_here_and_locally(key, score, 
     printed = subprocess.run(command, cwd=folder, capture_output=True, text=True).stdout
     local = json.loads((folder / "local.json").read_text())
     for result in (local, to_gradescope(grade(folder, config, ["bfs"]))):
-        assert result["score"] == score
+        assert result["score"] == pytest.approx(score, abs=0.011)
         assert ("location" in str(result), "line 28" in str(result)) == (shown, shown)
     assert ("line 28" in printed) == shown
 
@@ -329,4 +335,4 @@ def test_check_shows_prints_and_replaces_only_its_own_json(tmp_path):
     assert check("out.json").returncode == 1
     again = check("out.json")
     assert "| at S ..." in again.stdout and "more characters" in again.stdout
-    assert "Looking for a slip" in again.stderr
+    assert "Looking for the faulty lines" in again.stderr

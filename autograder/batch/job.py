@@ -13,7 +13,7 @@ from typing import Any
 
 from autograder.batch import concerns, feedback
 from autograder.batch.fingerprints import RoundPrint, digest, fingerprints, own_files
-from autograder.batch.marks import Mark
+from autograder.batch.marks import Mark, PricedFault
 from autograder.batch.out_folder import feedback_name, result_name
 from autograder.batch.rows import Row
 from autograder.batch.wrappers import CODE
@@ -80,7 +80,9 @@ def _mark(row: Row, setup: Setup, folder: Path) -> Mark:
         Mark.of(row.name, data),
         reused=reused,
         missing_protections=result.missing_protections,
+        mistakes=_diagnosed(result),
         undiagnosed=_undiagnosed(result),
+        faults=_faults(result),
     )
     if mark.error:
         return mark
@@ -99,10 +101,32 @@ def _mark(row: Row, setup: Setup, folder: Path) -> Mark:
     return replace(mark, concerns=found, to_mark=_copy_to_mark(row, submission, setup))
 
 
+def _diagnosed(result: Result) -> set[tuple[str, str]]:
+    return {
+        (f.diagnosis, entry.part)
+        for entry in result.entries
+        for f, _ in entry.priced
+        if f.diagnosis
+    }
+
+
 def _undiagnosed(result: Result) -> set[tuple[str, str]]:
     """Return (check, part) for the first check of each finding that has no name."""
-    first = {id(finding): entry for entry in reversed(result.entries) for finding in entry.findings}
-    return {(entry.check, entry.part) for entry in first.values() if not entry.diagnosis}
+    unnamed = (
+        (f, entry) for entry in reversed(result.entries) for f in entry.findings if not f.diagnosis
+    )
+    return {(entry.check, entry.part) for entry in {id(f): entry for f, entry in unnamed}.values()}
+
+
+def _faults(result: Result) -> tuple[PricedFault, ...]:
+    return tuple(
+        PricedFault(
+            entry.part, finding.id, f"{place.file}, line {place.line}", price, finding.repair
+        )
+        for entry in result.entries
+        for finding, price in entry.priced
+        for place in finding.places[:1]
+    )
 
 
 def _files(row: Row) -> Upload:

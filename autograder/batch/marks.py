@@ -16,6 +16,16 @@ class Concern(NamedTuple):
     why: str
 
 
+class PricedFault(NamedTuple):
+    """A finding as the staff see it, with the edit that students are never shown."""
+
+    part: str
+    id: str
+    where: str
+    points: float
+    repair: str
+
+
 @dataclass(frozen=True)
 class Mark:
     name: str
@@ -28,6 +38,7 @@ class Mark:
     reused: bool = False  # whether it took no run of the student's code
     missing_protections: set[str] = field(default_factory=set)
     undiagnosed: set[tuple[str, str]] = field(default_factory=set)  # (check, part), if it failed
+    faults: tuple[PricedFault, ...] = ()
     concerns: tuple[Concern, ...] = ()
     to_mark: dict[str, str] = field(default_factory=dict)  # by part, the file that staff mark
 

@@ -58,6 +58,7 @@ class HandoutPolicy(Section, frozen=True):
 class Slips(Section, frozen=True):
     keep: Annotated[float, Meta(ge=0, lt=1)] = SlipPolicy.keep
     show_line: bool = SlipPolicy.show_line
+    cap: Annotated[float, Meta(gt=0, le=1)] = SlipPolicy.cap
 
 
 class Unseen(Section, frozen=True):
@@ -144,7 +145,7 @@ class Config(Section, frozen=True, dict=True):
 
     @property
     def slip_policy(self) -> SlipPolicy:
-        return SlipPolicy(self.slips.keep, self.slips.show_line)
+        return SlipPolicy(**asdict(self.slips))
 
     def own_folder(self, name: str) -> Path | None:
         """The folder of a part that is the course's own."""

@@ -127,6 +127,7 @@ def _read(path: Path) -> Graded:
     if survivors and not causes:
         seen += f"; no test catches {', '.join(survivors)}: give its entry a `test`"
     further = {each["further_diagnosis"] for each in data if "further_diagnosis" in each}
+    further |= {finding["id"] for each in data for finding in each.get("findings", ())}
     score = None if OUR_FAULT in causes or not tests else result["score"]
     return Graded(score, not failed, {*causes, *further}, seen)
 

@@ -2,61 +2,106 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Hashable, Sequence
-from dataclasses import asdict, dataclass, field, replace
-from typing import Any, Literal
+from dataclasses import asdict, dataclass, replace
+from typing import Any, Literal, NamedTuple
 
 from support.checks.trouble import Place
 from support.checks.verdict import Verdict
 
+Verdicts = Sequence[Verdict | None]  # one for each check, or None if it does not apply
+
+
+class Cost(NamedTuple):
+    check: int  # by its position in the part
+    share: float  # of that check's points, which this fault alone costs
+    forgivable: bool = False  # whether it is a slip's, of which the student keeps some
+
 
 @dataclass(frozen=True)
 class Finding:
-    """One fault in the program. Checks are given by their positions in the part."""
+    """One fault in the program."""
 
-    diagnosis: str | None
-    checks: Sequence[int]  # those that it costs
+    id: str  # a diagnosis, "slip", or "unknown"
+    costs: Sequence[Cost]
     example: str  # the smallest failing case, and what went wrong on it
+    diagnosis: str | None = None
     hint: str = ""
     test: str = ""  # for the student to paste
     printed: str = ""  # by their code, on that case
     places: Sequence[Place] = ()  # the likeliest first
-    found_by: Literal["rules", "repair"] = "rules"
-    mends: Sequence[int] = ()  # the checks that pass once it is repaired
-    adds_line: bool = False  # whether the repair adds a line after the place
+    found_by: Literal["rules", "trace", "repair"] = "rules"
+    hidden: bool = False  # whether the example shows only once other faults are mended
+    repair: str = ""  # the lines before and after it, for the staff alone
 
     @property
-    def id(self) -> str:
-        return self.diagnosis or ("slip" if self.found_by == "repair" else "")
+    def checks(self) -> list[int]:
+        return [cost.check for cost in self.costs]
 
     @classmethod
-    def of(cls, verdict: Verdict, checks: Sequence[int]) -> Finding:
-        hint = verdict.mistake.hint if verdict.mistake else ""
-        return cls(verdict.diagnosis, checks, verdict.text, hint, verdict.test, verdict.printed)
+    def of(cls, verdict: Verdict, costs: Sequence[Cost]) -> Finding:
+        """Describe the fault behind a verdict that has been explained."""
+        return cls(
+            verdict.diagnosis or "unknown",
+            costs,
+            verdict.text,
+            verdict.diagnosis,
+            verdict.mistake.hint if verdict.mistake else "",
+            verdict.test,
+            verdict.printed,
+        )
+
+
+class Cause(NamedTuple):
+    """A reason for failing, with its first verdict and the checks that fail for it."""
+
+    verdict: Verdict
+    costs: list[Cost]
+
+
+def causes(verdicts: Verdicts) -> dict[Hashable, Cause]:
+    """Gather the failures by their causes. Those of one check share its loss evenly."""
+    found: dict[Hashable, Cause] = {}
+    for check, verdict in enumerate(verdicts):
+        if verdict and verdict.failed:
+            share = (1 - verdict.credit) / (1 + len(verdict.also))
+            for each in (verdict, *verdict.also):
+                found.setdefault(each.cause, Cause(each, [])).costs.append(Cost(check, share))
+    return found
+
+
+def explained(verdict: Verdict) -> Verdict:
+    return replace(verdict.explain(), explain=None) if verdict.explain else verdict
 
 
 @dataclass(frozen=True)
 class Judgement:
     """All that running the student's code gave in one round."""
 
-    verdicts: Sequence[Verdict | None]
+    verdicts: Verdicts
     findings: Sequence[Finding] = ()
-    warnings: Sequence[str] = field(default=())
+    warnings: Sequence[str] = ()
+    repaired: Sequence[
+        float
+    ] = ()  # each check's credit once the slips are mended, if there are any
 
     @classmethod
-    def of(cls, verdicts: Sequence[Verdict | None]) -> Judgement:
-        """Gather the failures by their causes, and explain each cause at its first check."""
-        verdicts, by_cause = list(verdicts), dict[Hashable, list[int]]()
-        for check, verdict in enumerate(verdicts):
-            if verdict and verdict.failed:
-                by_cause.setdefault(verdict.cause, []).append(check)
-        findings = []
-        for checks in by_cause.values():
-            first = verdicts[checks[0]]
-            assert first
-            first = verdicts[checks[0]] = first.explain() if first.explain else first
-            findings.append(Finding.of(first, checks))
-        return cls(verdicts, findings)
+    def of(cls, verdicts: Verdicts) -> Judgement:
+        """Make a finding of each cause, and explain it."""
+        told = {key: explained(cause.verdict) for key, cause in causes(verdicts).items()}
+        findings = [Finding.of(told[key], cause.costs) for key, cause in causes(verdicts).items()]
+        seen = Counter[Hashable]()
+
+        def first_in_full(verdict: Verdict) -> Verdict:
+            seen[verdict.cause] += 1
+            whole = told[verdict.cause] if seen[verdict.cause] == 1 else verdict
+            also = tuple(map(first_in_full, verdict.also))
+            # The finding has the text. What is left here is a check's own brief word, if any.
+            text = verdict.text if verdict.explain else ""
+            return replace(whole, credit=verdict.credit, text=text, also=also)
+
+        return cls([first_in_full(v) if v and v.failed else v for v in verdicts], findings)
 
     def to_json(self) -> dict[str, Any]:
         """Return all that a result is made from."""
@@ -64,13 +109,17 @@ class Judgement:
             v and {"credit": v.credit, "text": v.text, "data": v.data} for v in self.verdicts
         ]
         findings = [asdict(finding) for finding in self.findings]
-        return {"verdicts": verdicts, "findings": findings, "warnings": self.warnings}
+        return vars(self) | {"verdicts": verdicts, "findings": findings}
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> Judgement:
         verdicts = [each and Verdict(**each) for each in stored["verdicts"]]
         findings = [
-            replace(Finding(**each), places=[Place(*place) for place in each["places"]])
+            replace(
+                Finding(**each),
+                costs=[Cost(*cost) for cost in each["costs"]],
+                places=[Place(*place) for place in each["places"]],
+            )
             for each in stored["findings"]
         ]
-        return cls(verdicts, findings, stored["warnings"])
+        return cls(verdicts, findings, stored["warnings"], stored["repaired"])

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Any
+
+from support.checks.trouble import Place
 
 
 @dataclass(frozen=True)
@@ -23,7 +25,11 @@ class Mistake:
     proven_by: Callable[[Any], Any] = lambda all_cases: True
     _: KW_ONLY
     summary: str = ""  # for the class report; by default the hint
-    repairable: bool = True  # False if no small edit could mend it, so that none is tried
+    #: Returns its places, given the part's handle on a traced run. See diagnosis/trace.py.
+    located_by: Callable[[Any], Sequence[Place]] | None = None
+    independent: bool = False  # True if its proof holds beside other mistakes in the same check
+    decides_order: bool = False  # True if it is in which state goes next: see Verdict.forgivable
+    repairable: bool = True  # False if it is never a slip, so that no edit is tried
     #: A pattern that the lines of a repair must match, before or after it, for the hint to stand.
     mended_at: str = ""
     wrong_figures: bool = False  # True if the student's own figures differ from those we would show

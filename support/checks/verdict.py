@@ -9,7 +9,7 @@ from typing import Any
 from support.checks.mistake import Mistake
 from support.checks.student import Outcome
 from support.checks.task import Task
-from support.checks.trouble import NOT_RUNNABLE, Place, Trouble
+from support.checks.trouble import Place, Trouble
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,6 +21,8 @@ class Probe:
     passes: Callable[[list[Outcome]], bool]
     steps: int  # lines of the student's code, after which a run counts as endless
     words: Sequence[str] = ()  # that the answer has to spell exactly, such as the keys of a dict
+    #: Says how far a run got, even one that raised. More is further. By default, not raising is.
+    progress: Callable[[list[Outcome]], tuple[float, ...]] = lambda seen: (not seen[-1].trouble,)
 
 
 @dataclass(frozen=True)
@@ -36,7 +38,11 @@ class Verdict:
     _: KW_ONLY
     mistake: Mistake | None = None  # whose hint is shown
     test: str = ""  # for the student to paste
-    frames: tuple[Place, ...] = ()  # the lines that the text quotes
+    trouble: Trouble | None = None  # what stopped the code, if anything did
+    #: Returns the places of the fault. It is given a `diagnosis.trace.Tracing` to find them with.
+    locate: Callable[[Any], Sequence[Place]] | None = field(default=None, compare=False)
+    also: tuple[Verdict, ...] = ()  # further faults for which the same check fails
+    forgivable: bool = True  # False if the fault costs the check in full, however small its repair
     repairable: bool = True  # False if no slip is to be sought
     #: Verdicts with equal causes are one finding. A copy of a verdict keeps its cause.
     cause: Hashable = field(default_factory=object, compare=False)
@@ -61,7 +67,7 @@ class Verdict:
             0,
             f"{context}\n\n{trouble}".strip(),
             trouble.kind,
-            frames=trouble.frames,
-            repairable=trouble.kind not in (*NOT_RUNNABLE, "no-file", "deadline"),
+            trouble=trouble,
+            repairable=trouble.kind not in ("not-written", "no-file", "encoding", "deadline"),
             cause=trouble,
         )

@@ -1,4 +1,4 @@
-"""Defines the student's modules anew in the worker, with one edit. No file is changed."""
+"""Defines the student's modules anew in the worker, from edited text. No file is changed."""
 
 from __future__ import annotations
 import __future__
@@ -6,16 +6,19 @@ import __future__
 import ast
 import re
 import sys
-from contextlib import suppress
+from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from itertools import accumulate
 from types import CodeType, ModuleType
+from typing import Any
 
-from support.checks.parsing import statements
+from support.checks.parsing import parse
 from support.checks.source import read_source
 from support.checks.worker import errors
+from support.checks.worker.by_statement import one_by_one
 from support.checks.worker.channel import Sink
+from support.checks.worker.demos import bound_names
 from support.checks.worker.guard import forbid_side_effects
 from support.checks.worker.tracer import Tracer, Watcher
 
@@ -26,7 +29,7 @@ STATEMENT_STEPS = 10_000
 GENERATING_STEPS = 2_500  # for a class whose methods Python writes and compiles
 
 
-@dataclass
+@dataclass(eq=False)
 class Statement:
     """A top-level statement, as whole lines."""
 
@@ -35,73 +38,107 @@ class Statement:
     line: int
     start: int
     source: str
-    is_import: bool
-    code: CodeType | None = None  # None if it is not worth running again
+    code: CodeType
+    names: set[str]  # that it defines
 
-    def compiled(self, source: str) -> CodeType:
-        text, path = "\n" * (self.line - 1) + source, str(self.module.__file__)
-        code: CodeType = compile(text, path, "exec", FLAGS, dont_inherit=True)
-        return code
+    def holds(self, change: Change) -> bool:
+        file, start, end, _ = change
+        return file == self.file and self.start <= start <= end <= self.start + len(self.source)
+
+    def compiled(self, change: Change) -> CodeType:
+        _, start, end, text = change
+        source = self.source[: start - self.start] + text + self.source[end - self.start :]
+        return _compile("\n" * (self.line - 1) + source, self.module)
 
 
 class PatchableProgram:
-    """The student's modules, in the order in which they can be defined."""
+    """The student's modules, with `texts` in place of some of their files."""
 
-    def __init__(self) -> None:
-        modules = _their_modules()
-        self.paths = {str(module.__file__) for module in modules}
-        self.statements = [each for module in modules for each in _statements_of(module)]
-        for statement in self.statements:
-            self._try(statement)
-        sources = "".join(each.source for each in self.statements if not each.is_import).lower()
-        self.hidden_work = GENERATING_STEPS * len(re.findall("dataclass|namedtuple", sources))
+    def __init__(self, texts: Mapping[str, str]) -> None:
+        self.modules = their_modules()
+        self.paths = {str(module.__file__) for module in self.modules}
+        self.texts: dict[str, str] = {}
+        self.statements: list[Statement] = []
+        self.unreadable: list[tuple[ModuleType, str, errors.Report]] = []
+        for module in self.modules:
+            file = errors.their_name(str(module.__file__))
+            self.texts[file] = texts.get(file) or read_source(str(module.__file__))
+            self._read(module, file)
+        self._forget()
+        self.statements = [each for each in self.statements if not self._only_shows_off(each)]
+        sources = "".join(each.source for each in self.statements if "import " not in each.source)
+        self.hidden_work = GENERATING_STEPS * len(re.findall("(?i)dataclass|namedtuple", sources))
 
-    def edited(self, change: Change | None) -> list[tuple[CodeType, ModuleType]]:
-        """Compile the program with `change`, or raise SyntaxError."""
-        program = []
-        for each in self.statements:
-            code = each.code
-            if change and change[0] == each.file and 0 <= change[1] - each.start < len(each.source):
-                start, end = change[1] - each.start, change[2] - each.start
-                code = each.compiled(each.source[:start] + change[3] + each.source[end:])
-            if code:
-                program.append((code, each.module))
-        return program
+    def define(self, change: Change | None = None) -> int:
+        """Run the definitions, which also forgets what earlier calls kept. Return the steps.
 
-    def define(self, program: list[tuple[CodeType, ModuleType]]) -> int:
-        """Run the definitions, which also forgets what earlier calls kept. Return the steps."""
-        return self.hidden_work + sum(self._run(code, module)[0] for code, module in program)
+        Raise SyntaxError if the change does not compile.
+        """
+        changed = next((each for each in self.statements if change and each.holds(change)), None)
+        if change and (not changed or self.unreadable):
+            file, start, end, text = change
+            edited = self.texts[file][:start] + text + self.texts[file][end:]
+            return len(edited) + PatchableProgram(self.texts | {file: edited}).define()
+        codes = {changed: changed.compiled(change)} if changed and change else {}
+        self._forget()
+        steps = sum(self._run(each, codes.get(each, each.code)) for each in self.statements)
+        return self.hidden_work + steps
 
     def tracer(self, limit: float, watch: Watcher | None = None) -> Tracer:
         return Tracer(self.paths.__contains__, limit, watch)
 
-    def _try(self, statement: Statement) -> None:
-        """Keep a statement, but not a demonstration, which is long or prints, or a bad import."""
-        with suppress(SyntaxError):
-            code, printed = statement.compiled(statement.source), Sink.printed
-            used, failed = self._run(code, statement.module)
-            demonstration = used >= STATEMENT_STEPS or Sink.printed != printed
-            if not demonstration and not (failed and statement.is_import):
-                statement.code = code
+    def _read(self, module: ModuleType, file: str) -> None:
+        text = self.texts[file]
+        parsed = parse(text, str(module.__file__))
+        starts = [0, *accumulate(len(line) + 1 for line in text.split("\n"))]
+        for node in (each for whole in parsed.statements for each in one_by_one(whole)):
+            line = min(each.lineno for each in (node, *getattr(node, "decorator_list", ())))
+            start, end = starts[line - 1], starts[node.end_lineno or line]
+            code = _compile(ast.Module([node], []), module)
+            self.statements.append(
+                Statement(module, file, line, start, text[start:end], code, bound_names(node))
+            )
+        for broken in parsed.broken:
+            self.unreadable.append((module, broken.name or "", errors.describe(broken.error)))
 
-    def _run(self, code: CodeType, module: ModuleType) -> tuple[int, bool]:
+    def _forget(self) -> None:
+        """Put the modules back as importing left them, less what cannot be read now."""
+        for module, names in self.modules.items():
+            vars(module).clear()
+            vars(module).update(names, **{errors.LOST: dict(names.get(errors.LOST, {}))})
+        for module, name, report in self.unreadable:
+            vars(module).pop(name, None)
+            vars(module)[errors.LOST][name] = report
+
+    def _only_shows_off(self, statement: Statement) -> bool:
+        """A demonstration is long, or prints."""
+        printed = Sink.printed
+        return self._run(statement, statement.code) >= STATEMENT_STEPS or Sink.printed != printed
+
+    def _run(self, statement: Statement, code: CodeType) -> int:
+        names = vars(statement.module)
         tracer = self.tracer(STATEMENT_STEPS)
         try:
             with tracer:
-                exec(code, vars(module))
-        except BaseException:
-            return tracer.steps, True
-        return tracer.steps, False
+                exec(code, names)
+        except BaseException as error:
+            names[errors.LOST] |= dict.fromkeys(statement.names, errors.describe(error))
+        return tracer.steps
+
+
+def program(texts: Mapping[str, str] | None = None) -> PatchableProgram:
+    return _program(tuple((texts or {}).items()))
+
+
+@lru_cache(maxsize=1)
+def _program(texts: tuple[tuple[str, str], ...]) -> PatchableProgram:
+    forbid_side_effects()
+    return PatchableProgram(dict(texts))
 
 
 @cache
-def program() -> PatchableProgram:
-    forbid_side_effects()
-    return PatchableProgram()
-
-
-def _their_modules() -> list[ModuleType]:
-    """List them so that each comes after those that it takes names from."""
+def their_modules() -> dict[ModuleType, dict[str, Any]]:
+    """Return each module with its names as imported, after those that it takes names from."""
     theirs = {}
     for module in list(sys.modules.values()):
         path = getattr(module, "__dict__", {}).get("__file__")
@@ -112,19 +149,9 @@ def _their_modules() -> list[ModuleType]:
         homes = (getattr(value, "__module__", None) for value in list(vars(module).values()))
         return len(theirs.keys() & {h for h in homes if isinstance(h, str)} - {module.__name__})
 
-    return sorted(theirs.values(), key=borrowed)
+    return {module: dict(vars(module)) for module in sorted(theirs.values(), key=borrowed)}
 
 
-def _statements_of(module: ModuleType) -> list[Statement]:
-    path = str(module.__file__)
-    text = read_source(path)
-    starts = [0, *accumulate(len(line) + 1 for line in text.split("\n"))]
-    found = []
-    for node in statements(text):
-        line = min(each.lineno for each in (node, *getattr(node, "decorator_list", ())))
-        start, end = starts[line - 1], starts[node.end_lineno or line]
-        is_import = isinstance(node, ast.Import | ast.ImportFrom | ast.Try)
-        found.append(
-            Statement(module, errors.their_name(path), line, start, text[start:end], is_import)
-        )
-    return found
+def _compile(source: str | ast.Module, module: ModuleType) -> CodeType:
+    code: CodeType = compile(source, str(module.__file__), "exec", FLAGS, dont_inherit=True)
+    return code

@@ -33,10 +33,10 @@ class NotRecorded(Exception):
 
 @dataclass
 class Recording(Context):
-    """Answers each call from `calls`. While it is `live`, it makes and adds those that it lacks."""
+    """Answers each call from `calls`. With a `live` context, it adds those that it lacks."""
 
     calls: list[RecordedCall] = field(default_factory=list)
-    live: bool = True
+    live: Context | None = None
 
     def new_student(self, seed: int) -> StudentCode:
         return RecordedCode(self, seed)
@@ -49,15 +49,21 @@ class RecordedCode(StudentCode):
         )
         self.recording = recording
 
+    def start(self) -> Any:
+        """It needs no worker of its own."""
+
     def stream(
         self, task: Task, inputs: Sequence[Any], scales: Sequence[float], apart: bool
     ) -> Iterator[Outcome]:
         for call in self.recording.calls:
             if (call.task.name, call.inputs) == (task.name, inputs):
                 return iter(call.outcomes)
-        if not self.recording.live:
+        if not (live := self.recording.live):
             raise NotRecorded
-        outcomes = list(super().stream(task, inputs, scales, apart))
+        student = live.student(self.files[0] if self.files else None, self.seed)
+        for file in self.files:
+            student.use(file)
+        outcomes = list(student.stream(task, inputs, scales, apart))
         self.recording.calls.append(RecordedCall(task, inputs, outcomes))
         return iter(outcomes)
 
@@ -73,11 +79,9 @@ def with_probes(
     if not lacking:
         return completed
     recording = context.as_a(Recording)
-    try:
-        recorded = part.grade(recording)
-    finally:
-        recording.close()
-    recording.live = False
+    recording.live = context
+    recorded = part.grade(recording)
+    recording.live = None
 
     def regraded(call: RecordedCall, outcomes: list[Outcome]) -> Sequence[Verdict | None] | None:
         calls = [call._replace(outcomes=outcomes), *recording.calls]

@@ -1,4 +1,7 @@
-"""Runs in the worker: a part's own tasks, on edited code and within a number of steps."""
+"""Runs in the worker: a part's own tasks, on edited code and within a number of steps.
+
+Each is given the "texts" of the files that have repairs, and most are given a probe.
+"""
 
 from __future__ import annotations
 
@@ -10,13 +13,18 @@ from numbers import Number
 from types import FrameType
 from typing import Any
 
-from support.checks.diagnosis.patch import program
+from support.checks.diagnosis.patch import PatchableProgram, program, their_modules
 from support.checks.task import Task, function_named
+from support.checks.trouble import TROUBLE
 from support.checks.worker import errors, watchdog
-from support.checks.worker.tracer import Tracer
 
 WATCHED_STEPS = 1_500  # for which the values of names are looked at
 MOST_ATTRIBUTES = 60
+_defined: PatchableProgram | None = None  # by run_edited, in this process
+
+
+def list_files(given: dict[str, Any], seen: dict[str, Any]) -> None:
+    seen["files"] = sorted(errors.their_name(str(module.__file__)) for module in their_modules())
 
 
 def observe(probe: dict[str, Any], seen: dict[str, Any]) -> None:
@@ -27,6 +35,8 @@ def observe(probe: dict[str, Any], seen: dict[str, Any]) -> None:
 
     def watch(frame: FrameType, event: str, returned: Any) -> None:
         nonlocal place, counted
+        if event == "call":
+            return
         work[place] += tracer.steps - counted
         place, counted = (frame.f_code.co_filename, frame.f_lineno), tracer.steps
         lines.setdefault(place[0], set()).add(place[1])
@@ -35,8 +45,8 @@ def observe(probe: dict[str, Any], seen: dict[str, Any]) -> None:
         if tracer.steps < WATCHED_STEPS:
             values.update(pair for pair in frame.f_locals.items() if pair[1] is not None)
 
-    code = program()
-    code.define(code.edited(None))
+    code = program(probe["texts"])
+    code.define()
     with suppress(BaseException), code.tracer(probe["steps"], watch) as tracer:
         for given in probe["inputs"]:
             function_named(probe["task"])(given, {})
@@ -47,7 +57,7 @@ def observe(probe: dict[str, Any], seen: dict[str, Any]) -> None:
     ]
     heavy = [place for place, done in work.items() if done > max(counted / 2, WATCHED_STEPS)]
     seen["heavy"] = [{"file": errors.their_name(path), "lines": [line]} for path, line in heavy]
-    seen["files"] = sorted(map(errors.their_name, code.paths))
+    seen["steps"] = 10 * tracer.steps
     seen["names"] = [_describe(name, value) for name, value in list(values.items())[:500]]
 
 
@@ -58,56 +68,50 @@ def _describe(name: str, value: Any) -> dict[str, Any]:
     return {"name": name, "kind": kind, "attributes": public[:MOST_ATTRIBUTES]}
 
 
-def screen(given: dict[str, Any], seen: dict[str, Any]) -> None:
-    """Run some edits, each on the probes that it lists by number."""
+def screen(probe: dict[str, Any], seen: dict[str, Any]) -> None:
+    """Run the probe with each of the "changes" in turn."""
     warnings.simplefilter("ignore")
-    code, probes = program(), given["probes"]
-    seen["edits"] = []
-    for change, numbers in given["edits"]:
+    code, function = program(probe["texts"]), function_named(probe["task"])
+    seen["records"] = []
+    for change in probe["changes"]:
         watchdog.progress()
+        record: dict[str, Any] = {"seen": [], "trouble": None, "steps": 0}
+        tracer = code.tracer(probe["steps"])
         try:
-            edited = code.edited(change)
-        except (SyntaxError, ValueError, RecursionError):
-            seen["edits"].append({"steps": 0, "probes": []})
-            continue
-        used, records = 0, []
-        for probe in (probes[number] for number in numbers):
-            used += code.define(edited)
-            tracer = code.tracer(probe["steps"])
-            records.append(_attempt(probe, tracer))
-            used += tracer.steps
-        seen["edits"].append({"steps": used, "probes": records})
-
-
-def _attempt(probe: dict[str, Any], tracer: Tracer) -> list[dict[str, Any]]:
-    """Return what was seen on each input, or nothing if any of them does not end well."""
-    function, records = function_named(probe["task"]), list[dict[str, Any]]()
-    random.seed(0)
-    try:
-        with tracer:
-            for given in probe["inputs"]:
-                records.append({})
-                function(given, records[-1])
-    except BaseException:
-        return []
-    return [] if tracer.stopped else records
+            record["steps"] = code.define(change)
+            random.seed(0)
+            with tracer:
+                for given in probe["inputs"]:
+                    record["seen"].append({})
+                    function(given, record["seen"][-1])
+        except BaseException as error:
+            record["trouble"] = errors.describe(error) | {"frames": []}
+        if tracer.stopped:  # even if their code caught that
+            record["trouble"] = {"kind": "timeout", "detail": "", "frames": []}
+        record |= {"steps": record["steps"] + tracer.steps, "lines": len(tracer.lines)}
+        seen["records"].append(record)
 
 
 def run_edited(given: dict[str, Any], seen: dict[str, Any]) -> None:
-    """Stand in for the task that `given` names."""
+    """Stand in for the task that `given` names. With no "steps", it is not traced."""
+    global _defined
     warnings.simplefilter("ignore")
-    code = program()
-    if given["first"]:
-        code.define(code.edited(given["change"]))
+    if (code := program(given["texts"])) is not _defined:
+        code.define()
+        _defined = code
     tracer = code.tracer(given["steps"])
     try:
-        with tracer:
-            function_named(given["task"])(given["input"], seen)
+        if given["steps"]:
+            tracer.start()
+        function_named(given["task"])(given["input"], seen)
     finally:
+        tracer.stop()
         seen["steps used"] = tracer.steps
 
 
 NAME = {"name": str, "kind": str, "attributes": [str]}
 LINES = [{"file": str, "lines": [int]}]
-OBSERVE = Task(observe, {"lines": LINES, "heavy": LINES, "files": [str], "names": [NAME]})
-SCREEN = Task(screen, {"edits": [{"steps": int, "probes": [[{}]]}]})
+RECORD = {"seen": [{}], "trouble": (None, TROUBLE), "steps": int, "lines": int}
+FILES = Task(list_files, {"files": [str]})
+OBSERVE = Task(observe, {"lines": LINES, "heavy": LINES, "names": [NAME], "steps": int})
+SCREEN = Task(screen, {"records": [RECORD]})

@@ -14,7 +14,7 @@ from support.checks.grading.report import Entry, entries
 from support.checks.part import Context
 from support.checks.points import total
 
-LOOKING = "Looking for a slip (Ctrl-C skips this)"
+LOOKING = "Looking for the faulty lines (Ctrl-C skips this)"
 
 
 def check_part(

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import groupby
 
-from support.checks.findings import Judgement
+from support.checks.findings import Judgement, causes
 from support.checks.part import Context, Part, Settings
 from support.checks.trouble import Trouble
 from support.checks.verdict import Verdict
@@ -50,11 +50,11 @@ def grade_rounds(
     failing = {}
     for round, seconds in _with_time(rounds, time_left):
         judgement = judge(round, context, seconds)
-        if locate and round.part.seeks_slips and _is_repairable(judgement):
+        if locate and round.part.seeks_slips and _can_be_located(judgement):
             failing[round] = judgement
         yield round, judgement
     for round, seconds in _with_time(list(failing), time_left):
-        from support.checks.diagnosis.repair import diagnose  # which passing code never loads
+        from support.checks.diagnosis.diagnose import diagnose  # which passing code never loads
 
         _begin(round, context, seconds)
         try:
@@ -99,8 +99,9 @@ def _with_time(
         yield round, time_left() * 2 / (len(rounds) - index + 1)
 
 
-def _is_repairable(judgement: Judgement) -> bool:
-    return any(verdict and verdict.failed and verdict.repairable for verdict in judgement.verdicts)
+def _can_be_located(judgement: Judgement) -> bool:
+    found = (cause.verdict for cause in causes(judgement.verdicts).values())
+    return any(verdict.repairable or verdict.locate for verdict in found)
 
 
 def import_warnings(context: Context) -> list[str]:

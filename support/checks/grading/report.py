@@ -32,6 +32,9 @@ class Entry:
     output: str = ""
     extra_data: dict[str, Any] = field(default_factory=dict)
     visibility: str = "visible"
+    #: On a part's first failing check: all of its findings with their prices, the costliest first.
+    #: They keep their places even where students are not told those.
+    priced: Sequence[tuple[Finding, float]] = ()
 
     @property
     def name(self) -> str:
@@ -50,55 +53,87 @@ class Entry:
 def entries(
     round: Round, judgement: Judgement, policy: SlipPolicy, with_prints: bool = False
 ) -> list[Entry]:
-    """Give each check its points, and explain each finding under the first check that it costs."""
+    """Give each check its points, and explain each finding under one check that it costs."""
+    most, scores, prices = marks(round, judgement, policy)
     findings = [f if policy.show_line else replace(f, places=()) for f in judgement.findings]
+    failing = [check for check, v in enumerate(judgement.verdicts) if v and v.failed]
+    homes = _homes(findings, failing)
+    priced = sorted(zip(judgement.findings, prices, strict=True), key=lambda pair: -pair[1])
+    shown = priced if policy.show_line else []
     made = []
-    for position, (score, most) in marks(round, judgement, policy).items():
+    for position in most:
         check, verdict = round.part.checks[position], judgement.verdicts[position]
         assert verdict
-        own = [finding for finding in findings if position in finding.checks]
-        texts = [
-            in_full(round, judgement, finding, with_prints)
-            if position == finding.checks[0]
-            else f'Same cause as "{round.part.checks[finding.checks[0]].title}".'
-            for finding in own
+        here = [finding for finding, home in zip(findings, homes, strict=True) if home == position]
+        costing = [
+            (finding, round.part.checks[home].title)
+            for finding, home in zip(findings, homes, strict=True)
+            if verdict.failed and position in (home, *finding.checks)
         ]
-        output = "\n\n".join(texts or [verdict.text])[:MAX_OUTPUT]
-        data = {"check": check.id} | verdict.data | _finding_data(position, findings)
-        title = check.title + round.suffix
+        blocks = [in_full(round, finding, with_prints) for finding in here]
+        if not blocks:
+            mended = bool(judgement.repaired) and judgement.repaired[position] >= 1
+            blocks = [_pointer(verdict, costing, mended) if verdict.failed else verdict.text]
+        is_first = failing[:1] == [position]
         made.append(
             Entry(
                 round.name,
                 check.id,
-                title,
-                score,
-                most,
+                check.title + round.suffix,
+                scores[position],
+                most[position],
                 verdict,
-                own,
-                output,
-                data,
+                [finding for finding, _ in costing],
+                "\n\n".join(blocks)[:MAX_OUTPUT],
+                {"check": check.id} | verdict.data | _data(here, shown if is_first else None),
                 round.visibility,
+                priced if is_first else (),
             )
         )
     return made
 
 
-def _finding_data(position: int, findings: Sequence[Finding]) -> dict[str, Any]:
+def _homes(findings: Sequence[Finding], failing: Sequence[int]) -> list[int]:
+    """Choose the check under which each finding is explained, a free one if there is any."""
+    homes: list[int] = []
+    for finding in findings:
+        own = [check for check in finding.checks if check in failing] or failing[:1]
+        homes.append(next((check for check in own if check not in homes), own[0]))
+    return homes
+
+
+def _data(
+    here: Sequence[Finding], priced: Sequence[tuple[Finding, float]] | None
+) -> dict[str, Any]:
+    """`priced` is given for a part's first failing check."""
     data: dict[str, Any] = {}
-    for finding in (finding for finding in findings if finding.checks[0] == position):
-        is_first = finding is findings[0]
-        if finding.diagnosis:
-            data["diagnosis" if is_first else "further_diagnosis"] = finding.diagnosis
-        places = finding.places or [p for each in findings if is_first for p in each.places]
-        if places:
-            data["location"] = {"file": places[0].file, "line": places[0].line}
+    if diagnosis := next(filter(None, (finding.diagnosis for finding in here)), None):
+        data["further_diagnosis" if priced is None else "diagnosis"] = diagnosis
+    if places := [p for each in (*here, *(f for f, _ in priced or ())) for p in each.places]:
+        data["location"] = {"file": places[0].file, "line": places[0].line}
+    if priced is not None:
+        data["findings"] = [
+            {"id": finding.id, "file": place.file, "line": place.line, "points": price}
+            for finding, price in priced
+            for place in finding.places
+        ]
     return data
 
 
-def in_full(round: Round, judgement: Judgement, finding: Finding, with_prints: bool = False) -> str:
+def _pointer(verdict: Verdict, costing: Sequence[tuple[Finding, str]], mended: bool) -> str:
+    """Send the reader on. The cause is called the same only if its repair mends this check too."""
+    titles = " and ".join(dict.fromkeys(f'"{title}"' for _, title in costing))
+    if mended and len(costing) == 1:
+        return f"Same cause as {titles}."
+    first = titles and f"Begin with what is said under {titles}."
+    return "\n".join(filter(None, (verdict.text, first)))
+
+
+def in_full(round: Round, finding: Finding, with_prints: bool = False) -> str:
     printed = textwrap.indent(finding.printed.rstrip(), "  | ", lambda line: True)
     blocks = [
-        where(judgement, finding),
+        where(finding),
+        "With your other faults mended, this would happen:" if finding.hidden else "",
         finding.example,
         paragraph(finding.hint),
         finding.test and "To try it in a test:\n" + textwrap.indent(finding.test, "  "),
@@ -108,22 +143,12 @@ def in_full(round: Round, judgement: Judgement, finding: Finding, with_prints: b
     return "\n\n".join(block for block in blocks if block)
 
 
-def where(judgement: Judgement, finding: Finding) -> str:
+def where(finding: Finding) -> str:
     """Name and quote the lines of a finding."""
-    if not finding.places:
-        return ""
-    first, *others = finding.places
-    more = len(finding.mends) - 1
-    effect = f"this check and {more} more pass" if more else "this check passes"
-    if len(finding.mends) == sum(verdict.failed for verdict in judgement.verdicts if verdict):
-        effect = "every check passes"
-    change = "one line added near" if finding.adds_line else "one change to"
-    lines = [f"With {change} line {first.line} of {first.file}, {effect}:"]
-    lines.append(f"  {first.line} | {first.source}")
-    for place in others:
-        lines.append(f"A change to line {place.line} of {place.file} would do it too:")
-        lines.append(f"  {place.line} | {place.source}")
-    return "\n".join(lines)
+    return "\n".join(
+        f"{place.file}, line {place.line}: {place.role}\n  {place.line} | {place.source}"
+        for place in finding.places
+    )
 
 
 def show_entries(entries: Iterable[Entry]) -> str:

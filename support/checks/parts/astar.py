@@ -11,11 +11,12 @@ ASTAR = Algorithm("astar", FILE, replay.a_star, measure="cost")
 
 CHECKS = (
     checks.PATH,
-    SearchCheck("finds the cheapest path", 5, named.CHEAPEST, rules=("best",), id="cheapest-path"),
+    SearchCheck("finds the cheapest path", 2, named.CHEAPEST, rules=("best",), id="cheapest-path"),
     SearchCheck(
         "expands the least g + h first",
-        3.5,
+        6.2,
         named.LEAST_F,
+        ((generated.wide_tree, 4),),
         rules=("order",),
         reads="expansions",
         id="order",
@@ -23,8 +24,8 @@ CHECKS = (
     checks.STOP,
     checks.CYCLES,
     SearchCheck(
-        "reopens a state when the heuristic is not consistent",
-        1.5,
+        "finds the cheapest path when the heuristic is not consistent",
+        1.8,
         named.REOPENING,
         ((generated.inconsistent, 8),),
         id="reopening",

@@ -15,7 +15,7 @@ CHECKS = (
     ),
     SearchCheck(
         "expands shallower states first",
-        3,
+        8,
         named.WIDE_AND_DEEP,
         rules=("order",),
         reads="expansions",
@@ -28,6 +28,7 @@ CHECKS = (
 
 MISTAKES = mistakes.with_common(
     mistakes.wrong_end(replay.DepthFirst, "depth-first", "oldest"),
+    mistakes.BY_PRIORITY,
     mistakes.OVERWRITES_PARENT,
 )
 

@@ -12,7 +12,7 @@ CHECKS = (
     checks.PATH,
     SearchCheck(
         "goes deeper before it backtracks",
-        5,
+        10,
         named.WIDE_AND_DEEP,
         rules=("order",),
         reads="expansions",
@@ -23,6 +23,8 @@ CHECKS = (
     *checks.EDGE_CASES,
 )
 
-MISTAKES = mistakes.with_common(mistakes.wrong_end(replay.breadth_first, "breadth-first", "newest"))
+MISTAKES = mistakes.with_common(
+    mistakes.wrong_end(replay.breadth_first, "breadth-first", "newest"), mistakes.BY_PRIORITY
+)
 
 PART = search_part("dfs", DFS, CHECKS, MISTAKES)

@@ -54,7 +54,7 @@ def run_statements(
     for broken in parsed.methods:
         run.fail(broken.line, errors.describe(broken.error), set())
     steps: list[tuple[int, ast.stmt | Broken]]
-    steps = [(each.lineno, each) for whole in parsed.statements for each in _one_by_one(whole)]
+    steps = [(each.lineno, each) for whole in parsed.statements for each in one_by_one(whole)]
     steps += [(each.line, each) for each in parsed.broken if each not in parsed.methods]
     for line, step in sorted(steps, key=lambda pair: pair[0]):
         if isinstance(step, Broken):
@@ -126,7 +126,7 @@ def _announce() -> None:
         ImportLog.announce(*ImportLog.running[-1])
 
 
-def _one_by_one(statement: ast.stmt) -> Iterator[ast.stmt]:
+def one_by_one(statement: ast.stmt) -> Iterator[ast.stmt]:
     """Split an import of several names, of which only one may be missing."""
     if isinstance(statement, ast.Import):
         for name in statement.names:

@@ -63,7 +63,8 @@ class Server:
                 task(given, self.seen)
             except BaseException as error:
                 trouble = errors.describe(error)
-                count += ENOUGH_TROUBLES if isinstance(error, MemoryError) else 1
+                endless = isinstance(error, MemoryError) or trouble["kind"] == "timeout"
+                count += ENOUGH_TROUBLES if endless else 1
             self.watchdog.disarm()
             # Strays would pile up to the cap on processes, so the parent sends the rest anew.
             strays = threading.active_count() > threads or has_children()

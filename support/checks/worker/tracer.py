@@ -15,7 +15,7 @@ from support.checks.worker import errors
 SECONDS, SECONDS_PER_STEP = 0.3, 5e-6
 STEPS_PER_CALL = 2
 
-#: Is told of each "line", "return" and "exception", just as a function for sys.settrace is.
+#: Is told of each "call", "line", "return" and "exception", just as a function for sys.settrace is.
 Watcher = Callable[[FrameType, str, Any], None]
 
 
@@ -33,6 +33,7 @@ class Tracer:
     ) -> None:
         self.is_traced, self.limit, self.watch = is_traced, limit, watch
         self.steps = 0
+        self.lines: set[int] = set()  # the numbers of those that it reached
         self.stopped = False  # whether it reached the limit
         self._cpu_limit = process_time() + SECONDS + limit * SECONDS_PER_STEP
         self._look_again = perf_counter() + SECONDS
@@ -56,6 +57,8 @@ class Tracer:
     def _on_call(self, frame: FrameType, event: str, argument: Any) -> Any:
         code = frame.f_code
         self.steps += STEPS_PER_CALL  # also into a library, where a line could hide much work
+        if self.watch:
+            self.watch(frame, event, argument)
         if self.is_traced(code.co_filename):
             return self._on_line
         return self._uncounted() if code.co_name == "_find_and_load" else None
@@ -73,6 +76,7 @@ class Tracer:
 
     def _on_line(self, frame: FrameType, event: str, argument: Any) -> Any:
         self.steps += 1
+        self.lines.add(frame.f_lineno)
         if self.steps > self.limit or (perf_counter() > self._look_again and self._out_of_time()):
             self.steps, self.stopped = int(self.limit), True
             raise errors.Stop("timeout", "")

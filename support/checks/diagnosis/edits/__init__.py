@@ -9,6 +9,7 @@ from itertools import chain, combinations
 
 from support.checks.diagnosis.edits import lifetimes, lines
 from support.checks.diagnosis.edits.additions import additions
+from support.checks.diagnosis.edits.errors import error_edits
 from support.checks.diagnosis.edits.expressions import alternatives, mismatch
 from support.checks.diagnosis.edits.reshaping import reshapings
 from support.checks.diagnosis.edits.scope import FUNCTIONS, Edit, File, Observed, Scope
@@ -17,12 +18,13 @@ from support.checks.diagnosis.edits.statements import missing_statements, reword
 # In characters. These keep a monstrous file from using up the time or memory of the grade.
 LARGEST_FILE, LARGEST_FUNCTION, LARGEST_STATEMENT = 100_000, 12_000, 1_500
 ROOM, ROOM_PER_EDIT = 40_000_000, 400  # for one file, and for an edit besides its text
-RAISED = 0.6  # comes off the cost of an edit on the line that raised the error
-IDLE = 1.2  # likewise on a line that drops the value that it works out, or does most of the work
+IDLE = 1.2  # comes off on a line that drops its result, or does most of the work
 TOP_LEVEL = 0.3  # is added outside a function
 
 
-def edits_of(name: str, text: str, observed: Observed | None = None) -> list[Edit]:
+def edits_of(
+    name: str, text: str, observed: Observed | None = None, only_for_the_error: bool = False
+) -> list[Edit]:
     """Return the edits of the file `name`. With an `observed` run, only those that could change it.
 
     Some do not compile, and some change nothing that matters.
@@ -30,24 +32,39 @@ def edits_of(name: str, text: str, observed: Observed | None = None) -> list[Edi
     if len(text) > LARGEST_FILE:
         return []
     file = File(name, text if text.endswith("\n") else text + "\n", observed or Observed())
+    for_the_error = [edit._replace(mends_error=True) for edit in error_edits(file)]
+    if only_for_the_error:
+        return sorted(for_the_error, key=lambda edit: edit.cost)
     ran = observed.lines.get(name, set()) if observed else set(range(len(file.lines) + 1))
     idle = {
         node.lineno for node in file.nodes if isinstance(node, ast.Expr) and _has_no_effect(node)
     }
     idle |= {line for where, line in file.observed.heavy if where == name}
-    raised_at = {line for where, line in file.observed.raised if where == name}
     best: dict[tuple[int, int, str], Edit] = {}
     room = ROOM
-    for edit in _all_edits(file, ran):
+    for edit in chain(for_the_error, _all_edits(file, ran)):
         if (room := room - ROOM_PER_EDIT - len(edit.text)) < 0:
             break
-        if not edit.adds_line and (edit.line in raised_at or edit.line in idle):
-            discount = RAISED * (edit.line in raised_at) + IDLE * (edit.line in idle)
-            edit = edit._replace(cost=edit.cost - discount)
+        if not edit.adds_line and edit.line in idle:
+            edit = edit._replace(cost=edit.cost - IDLE)
         known = best.get(key := (edit.start, edit.end, edit.text))
         if known is None or edit.cost < known.cost:
             best[key] = edit
     return sorted(best.values())
+
+
+def too_large(name: str, text: str) -> list[str]:
+    """Say what is too large to edit, if anything is."""
+    if len(text) > LARGEST_FILE:
+        parts = [name]
+    else:
+        file = File(name, text + "\n", Observed())
+        functions = (node for node in file.nodes if isinstance(node, FUNCTIONS))
+        parts = [f"{f.name} in {name}" for f in functions if not _is_of_usual_size(file, f)]
+    return [
+        f"Note: {part} is too large to search for slips, so none is credited there."
+        for part in parts
+    ]
 
 
 def _all_edits(file: File, ran: set[int]) -> Iterator[Edit]:

@@ -108,6 +108,8 @@ def _other_calls(scope: Scope, node: ast.expr) -> Options:
             keys = ["lambda item: item[0]", *(f"{name}.get" for name in scope.of_kind(MAPPINGS))]
             yield from ((2.5, f"{opened}key={key})") for key in keys)
             yield 2.6, f"{opened}reverse=True)"
+            if len(node.args) == 1 and not node.keywords:
+                yield 2.2, f"{source(node.func)}({source(node.args[0])}, default=0)"
         case ast.Dict(keys=keys_or_none, values=values) if None in keys_or_none:
             pairs = reversed(list(zip(keys_or_none, values, strict=True)))
             items = (f"{source(k)}: {source(v)}" if k else f"**{source(v)}" for k, v in pairs)

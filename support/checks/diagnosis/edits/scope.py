@@ -33,6 +33,7 @@ class Edit(NamedTuple):
     line: int  # the one to tell the student
     reaches: tuple[int, ...]  # a run is changed only if it gets to one of these lines
     adds_line: bool = False  # after `line`, which is then not itself at fault
+    mends_error: bool = False  # whether it answers the error that was raised, and changes no more
 
     @property
     def change(self) -> tuple[str, int, int, str]:
@@ -51,7 +52,8 @@ class Observed:
     attributes: Mapping[str, Sequence[str]] = field(default_factory=dict)  # by kind
     words: Sequence[str] = ()  # that the answer has to spell exactly
     heavy: Collection[tuple[str, int]] = ()  # a (file, line) that does most of the work
-    raised: Collection[tuple[str, int]] = ()  # a (file, line) at which a run was stopped
+    raised: Sequence[tuple[str, int]] = ()  # the frames of the error, the innermost last
+    error: str = ""  # what Python said
 
 
 class File:

@@ -103,7 +103,6 @@ def missing_statements(scope: Scope) -> Options:
             yield from ((3.6, f"{name} = True"), (3.9, f"{name} = False"))
         if kind in ("list", "deque"):
             yield from ((3.3, f"{name}.reverse()"), (3.7, f"{name}.pop()"))
-            yield from ((4.2, f"{name}.insert(0, {item})") for item in scope.items)
         yield from ((2.5, f"global {name}"), (2.5, f"nonlocal {name}"), (3.4, f"return {name}"))
         offered = file.observed.attributes.get(kind or "", ())
         for item in scope.items:

@@ -173,10 +173,12 @@ def with_probe(
 def _troubled(answer: Instance, trouble: Trouble) -> Verdict:
     if "unhashable type" in trouble.detail:
         hint = "A state has to go in a set. Which types can stand in for a list, a set or a dict?"
-        return failure(answer, "unhashable-state", hint, str(trouble))
+        text = f"Your states cannot go in a set ({trouble.detail})."
+        return replace(failure(answer, "unhashable-state", hint, text), trouble=trouble)
     about_case = trouble.kind in ("error", "timeout", "recursion", "wrong-type")
     return Verdict.troubled(trouble, answer.call * about_case)
 
 
 def failure(answer: Instance, diagnosis: str, text: str, *shown: str) -> Verdict:
-    return Verdict(0, "\n\n".join([answer.call, *shown, paragraph(text)]), diagnosis)
+    text = "\n\n".join([answer.call, *shown, paragraph(text)])
+    return Verdict(0, text, diagnosis, cause=(answer.name, diagnosis))

@@ -41,5 +41,4 @@ PART = Part(
     local_note="The grader also audits your heuristics on boards and mazes that you have not seen.",
     text_values={"puzzle_rules": puzzle, "dots_rules": dots},
     mistakes=(*auditing.MISTAKES, *strength.MISTAKES),
-    repairable=False,
 )

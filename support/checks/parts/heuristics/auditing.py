@@ -7,11 +7,13 @@ from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 from support.audit import TOLERANCE
-from support.checks import Mistake, Task, Verdict
+from support.checks import Mistake, Probe, Task, Verdict
 from support.checks.student import Outcome, StudentCode
 from support.checks.text import paragraph
 from support.checks.trouble import HANGS, NOT_RUNNABLE, Trouble
 
+STEPS = 5_000  # that edited code may take on one state
+SAMPLE, LEAST_STRENGTH = 30, 0.3  # states, and the share of their distances that an edit must reach
 BATCH = 65_000  # states, so that a reply fits however many digits its numbers have
 
 MISTAKES = (
@@ -82,11 +84,14 @@ def _stopped(
 ) -> Verdict:
     answered = outcome.seen["estimates"]
     if answered is None or len(answered) >= len(batch) or trouble.kind in NOT_RUNNABLE:
-        return Verdict.troubled(trouble)
+        return replace(Verdict.troubled(trouble), probes=_probes(heuristic, batch[:1], batch))
     shown = heuristic.show(batch[len(answered)].state)
     verdict = Verdict.troubled(trouble, f"{heuristic.name} gave no estimate here:\n\n{shown}")
     text = f"{verdict.text}\n\n{budget}" if trouble.kind in HANGS else verdict.text
-    return replace(verdict, text=text, printed=outcome.printed)
+    probes = () if trouble.kind in HANGS else _probes(heuristic, [batch[len(answered)]], batch)
+    return replace(
+        verdict, text=text, printed=outcome.printed, probes=probes, repairable=bool(probes)
+    )
 
 
 def overestimate(
@@ -118,7 +123,25 @@ def overestimate(
         f"  fewest moves   {case.distance}\n\n"
         f"{paragraph(summary)}\n{paragraph(hint)}"
     )
-    return Verdict(0, text, diagnosis)
+    probes = _probes(heuristic, [case, too_high[-1][0]], [case for case, _ in estimates])
+    return Verdict(0, text, diagnosis, probes=probes, cause=(heuristic.name, diagnosis))
+
+
+def _probes(
+    heuristic: Heuristic, failing: Sequence[KnownState], every: Sequence[KnownState]
+) -> tuple[Probe, ...]:
+    """An edit must be admissible where the code was not, and on a sample, without being trivial."""
+
+    def probe(cases: Sequence[KnownState], least: float) -> Probe:
+        def passes(outcomes: list[Outcome]) -> bool:
+            values = outcomes[0].seen["estimates"]
+            sound = len(values) == len(cases) and not any(map(_too_high, cases, values))
+            return sound and sum(values) >= least * sum(case.distance for case in cases)
+
+        given = {"states": [case.state for case in cases], "table_seconds": 1}
+        return Probe(heuristic.task, [given], passes, STEPS * len(cases))
+
+    return probe(failing, 0), probe(every[:: 1 + len(every) // SAMPLE], LEAST_STRENGTH)
 
 
 def _too_high(case: KnownState, value: float) -> bool:

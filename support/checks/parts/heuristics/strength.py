@@ -61,11 +61,15 @@ def judge(name: str, scale: Scale, estimates: Estimates) -> tuple[Verdict, Verdi
     data = {"strength": figure}
     if credit == 0:
         text += "\nThat is below every tier, so it earns nothing. Which rule could you relax?"
-        trivial = Verdict(0, text, diagnosis if note else "trivial-heuristic", data)
+        trivial = Verdict(
+            0, text, diagnosis if note else "trivial-heuristic", data, repairable=False
+        )
         return trivial, trivial
     if credit < 1:
         text += "\nWhich moves, that every solution must make, does it not count yet?"
-    return Verdict(), Verdict(credit, text, diagnosis if credit < 1 else None, data)
+    return Verdict(), Verdict(
+        credit, text, diagnosis if credit < 1 else None, data, repairable=False
+    )
 
 
 def _table(scale: Scale, figure: float) -> str:

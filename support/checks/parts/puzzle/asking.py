@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import repeat
 from typing import Any, NamedTuple
 
@@ -12,6 +12,7 @@ from support.boards import draw_boards
 from support.checks import Mistake, Probe, Task, Verdict
 from support.checks.student import Outcome, StudentCode
 from support.checks.text import paragraph, printable
+from support.checks.trouble import Place
 
 Facts = dict[str, Any]  # one board's entry in answers.json
 Test = Callable[[Facts, Any], Verdict | None]  # takes what was seen, and returns a failure
@@ -25,6 +26,10 @@ class Reply(NamedTuple):
     task: Task
     given: dict[str, Any]
     outcome: Outcome
+
+
+#: Takes a failure, the reply on which it showed and a Tracing, and returns the places of the fault.
+Locator = Callable[[Verdict, Reply, Any], list[Place]]
 
 
 MISTAKES = (
@@ -86,6 +91,11 @@ MISTAKES = (
         "Positions 2 and 3 differ by one: how many moves apart are those squares?",
     ),
     Mistake(
+        "true-division",
+        "Your distance is not a whole number, though it counts moves. What does / give for two whole "
+        "numbers, and how do you get the row of a position?",
+    ),
+    Mistake(
         "goal-ignored", "Your answer is the same whatever the goal. Where do you use that argument?"
     ),
     Mistake(
@@ -106,7 +116,7 @@ def ask(
     return list(map(Reply, answers, repeat(task), inputs, student.run(task, inputs)))
 
 
-def first_failure(answered: list[Reply], test: Test) -> Verdict:
+def first_failure(answered: list[Reply], test: Test, locate: Locator | None = None) -> Verdict:
     """Return the first failure, with probes for it and for the last, or else a pass."""
     failing = [each for each in answered if each.outcome.trouble or test(*_seen(each))]
     if not failing:
@@ -120,7 +130,15 @@ def first_failure(answered: list[Reply], test: Test) -> Verdict:
     else:
         verdict = test(facts, outcome.seen) or Verdict(0)
     probes = tuple(_probe(each, test) for each in (failing[0], *failing[1:][-1:]))
-    return replace(verdict, printed=outcome.printed, probes=probes)
+    # The same mistake in another function is another fault. The same error is not.
+    cause = trouble or (
+        failing[0].task.name,
+        failing[0].given.get("function"),
+        verdict.diagnosis,
+        getattr(test, "__name__", ""),
+    )
+    located = partial(locate, verdict, failing[0]) if locate and not trouble else None
+    return replace(verdict, printed=outcome.printed, probes=probes, locate=located, cause=cause)
 
 
 def _seen(answer: Reply) -> tuple[Facts, Any]:
@@ -131,7 +149,10 @@ def _probe(answer: Reply, test: Test) -> Probe:
     def passes(outcomes: list[Outcome]) -> bool:
         return not test(answer.facts, outcomes[0].seen)
 
-    return Probe(answer.task, [answer.given], passes, STEPS)
+    def progress(outcomes: list[Outcome]) -> tuple[float, ...]:
+        return (0, 0) if outcomes[0].trouble else (1, passes(outcomes))
+
+    return Probe(answer.task, [answer.given], passes, STEPS, progress=progress)
 
 
 @lru_cache(maxsize=256)  # most edits that are screened fail just as the code did

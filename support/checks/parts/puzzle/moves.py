@@ -7,20 +7,22 @@ from functools import partial
 from typing import Any
 
 from support.checks import Probe, Verdict
+from support.checks.parts.puzzle import places
 from support.checks.parts.puzzle.asking import STEPS, Facts, Reply, ask, failure, first_failure
 from support.checks.parts.puzzle.naming import count_names, match_names
 from support.checks.parts.puzzle.task import EQUALITY, MOVES, NAMES
 from support.checks.student import Outcome, StudentCode
+from support.checks.trouble import Place
 
 HASH_ONLY = 0.5  # the credit when boards compare rightly, and only their keys or hashes are wrong
 
 
 def judge(student: StudentCode, answers: list[Facts]) -> list[Verdict]:
     moved = ask(student, MOVES, answers)
-    legal = first_failure(moved, _legal_moves)
-    unchanged = first_failure(_without_crashes(moved), _unchanged)
+    legal = first_failure(moved, _legal_moves, _locate_move)
+    unchanged = first_failure(_without_crashes(moved), _unchanged, _locate_change)
     named = _without_crashes(ask(student, NAMES, answers))
-    names = first_failure(named, count_names)
+    names = first_failure(named, count_names, partial(_locate_in, "operatorNames"))
     if min(names.credit, legal.credit) >= 1:  # or wrong moves would be taken for wrong names
         names = _matching_names(named)
     if unchanged.diagnosis == "changes-original":  # which accounts for whatever else is wrong
@@ -29,12 +31,37 @@ def judge(student: StudentCode, answers: list[Facts]) -> list[Verdict]:
             for verdict in (legal, names)
         )
     compared = ask(student, EQUALITY, answers, ["unlike"])
-    equality = first_failure(compared, _equals)
+    equality = first_failure(compared, _equals, partial(_locate_in, "equals"))
     if equality.credit < 1 and _ignores_other(compared):
-        equality = first_failure(compared, partial(_equals, diagnosis="equals-ignores-other"))
-    if equality.credit >= 1 and (keys := first_failure(compared, _keys)).credit < 1:
+        equality = first_failure(
+            compared,
+            partial(_equals, diagnosis="equals-ignores-other"),
+            partial(_locate_in, "equals"),
+        )
+    if equality.credit >= 1 and (keys := first_failure(compared, _keys, _locate_key)).credit < 1:
         equality = replace(keys, credit=HASH_ONLY)
     return [legal, unchanged, names, equality]
+
+
+def _locate_move(verdict: Verdict, reply: Reply, tracing: Any) -> list[Place]:
+    wrapped = [board for board in reply.outcome.seen["moved"] if board in reply.facts["wraps"]]
+    return places.allows(wrapped[0], reply.given, tracing) if wrapped else []
+
+
+def _locate_change(verdict: Verdict, reply: Reply, tracing: Any) -> list[Place]:
+    return places.changes_tiles(reply.given, tracing)
+
+
+def _locate_in(method: str, verdict: Verdict, reply: Reply, tracing: Any) -> list[Place]:
+    return places.in_method(method, reply.task, reply.given, tracing)
+
+
+def _locate_key(verdict: Verdict, reply: Reply, tracing: Any) -> list[Place]:
+    methods = {"unhashable-state": ["__eq__"], "hash-disagrees": ["__hash__"]}
+    for method in methods.get(verdict.diagnosis or "", ["dictkey", "__str__"]):
+        if found := _locate_in(method, verdict, reply, tracing):
+            return found
+    return []
 
 
 def _without_crashes(answered: list[Reply]) -> list[Reply]:
@@ -44,6 +71,13 @@ def _without_crashes(answered: list[Reply]) -> list[Reply]:
 
 def _legal_moves(facts: Facts, seen: Any) -> Verdict | None:
     board = ("board", facts["board"])
+    if any(not moved.isdecimal() for moved in (*seen["moved"], seen["after"])):
+        return failure(
+            "The tiles of a board must be a list of the nine whole numbers 0 to 8.",
+            None,
+            board,
+            ("your tiles", next(m for m in (seen["after"], *seen["moved"]) if not m.isdecimal())),
+        )
     if seen["illegal"]:
         return failure("illegal() is True for this proper board.", None, board)
     if extra := [moved for moved in seen["moved"] if moved not in (*facts["moves"], board[1])]:
@@ -60,7 +94,7 @@ def _legal_moves(facts: Facts, seen: Any) -> Verdict | None:
 
 def _unchanged(facts: Facts, seen: Any) -> Verdict | None:
     before = ("before", facts["board"])
-    if seen["after"] != facts["board"]:
+    if seen["after"] != seen["before"]:
         text = "applyOperators() changed the board that it was called on."
         return failure(text, "changes-original", before, ("after", seen["after"]))
     return None if seen["new"] else failure("applyOperators() made no new board.", None, before)
@@ -73,7 +107,8 @@ def _matching_names(answered: list[Reply]) -> Verdict:
     if verdict := mismatch([answer.outcome for answer in answered]):
         inputs = [answer.given for answer in answered]
         probe = Probe(NAMES, inputs, lambda outcomes: not mismatch(outcomes), 3 * STEPS)
-        return replace(verdict, probes=(probe,))
+        locate = partial(_locate_in, "operatorNames", verdict, answered[0])
+        return replace(verdict, probes=(probe,), locate=locate, cause="names-out-of-order")
     return Verdict()
 
 

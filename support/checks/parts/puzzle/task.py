@@ -22,7 +22,7 @@ def board(digits: str) -> Any:
 def digits(state: Any) -> str:
     tiles = list(state.tiles)
     proper = len(tiles) == 9 and all(isinstance(t, Integral) and t in range(9) for t in tiles)
-    return as_board(tiles) if proper else reprlib.repr(state.tiles)
+    return as_board(tiles) if proper else repr(state.tiles)[:80]
 
 
 def _tiles(result: Any) -> str:
@@ -48,7 +48,7 @@ def legal(state: Any) -> list[Any]:
 
 def moves(given: dict[str, Any], seen: dict[str, Any]) -> None:
     state = board(given["board"])
-    seen["illegal"] = bool(state.illegal())
+    seen["before"], seen["illegal"] = digits(state), bool(state.illegal())
     moved = legal(state)
     seen["moved"], seen["after"] = [digits(result) for result in moved], digits(state)
     seen["new"] = bool({*seen["moved"], *map(_tiles, results(state))} - {given["board"], ""})
@@ -113,7 +113,15 @@ def values(given: dict[str, Any], seen: dict[str, Any]) -> None:
 PAIR = {"other": str, "same": bool, "equals": bool, "eq": bool, "key": bool, "hash": (bool, None)}
 
 MOVES = Task(
-    moves, {"illegal": bool, "moved": [str], "after": str, "new": bool, "stale": (str, None)}
+    moves,
+    {
+        "illegal": bool,
+        "moved": [str],
+        "before": str,
+        "after": str,
+        "new": bool,
+        "stale": (str, None),
+    },
 )
 NAMES = Task(names, {"names": [(str, None)], "results": [str]})
 EQUALITY = Task(equality, {"inherits": bool, "pairs": [PAIR]})

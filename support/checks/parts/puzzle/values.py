@@ -6,10 +6,12 @@ from functools import partial
 from typing import Any
 
 from support.checks import Verdict
+from support.checks.parts.puzzle import places
 from support.checks.parts.puzzle.asking import Facts, Reply, ask, failure, first_failure
 from support.checks.parts.puzzle.task import VALUES
 from support.checks.student import StudentCode
 from support.checks.text import columns
+from support.checks.trouble import Place
 
 # Each function, and the answers that it is held to.
 FUNCTIONS = {
@@ -23,7 +25,7 @@ FUNCTIONS = {
 def judge(student: StudentCode, answers: list[Facts]) -> list[Verdict]:
     answered = {name: ask(student, VALUES, answers, ["goals"], function=name) for name in FUNCTIONS}
     verdicts = {
-        name: first_failure(given, partial(_right_values, name, _diagnosis(name, given)))
+        name: first_failure(given, partial(_right_values, name, _diagnosis(name, given)), _locate)
         for name, given in answered.items()
     }
     # A heuristic() that faithfully passes on a mistaken distance is not a second mistake.
@@ -31,6 +33,12 @@ def judge(student: StudentCode, answers: list[Facts]) -> list[Verdict]:
     if own == _table(answered["manhattan_distance"]) and len({*map(tuple, own)}) > 1:
         verdicts["heuristic"] = Verdict()
     return list(verdicts.values())
+
+
+def _locate(verdict: Verdict, reply: Reply, tracing: Any) -> list[Place]:
+    given = reply.given | {"goals": reply.given["goals"][:1]}
+    in_helpers = verdict.diagnosis not in ("goal-ignored", "heuristic-unfinished")
+    return places.works_out(given["function"], reply.task, given, tracing, in_helpers)
 
 
 def _table(answered: list[Reply]) -> list[list[Any]]:
@@ -65,6 +73,8 @@ def _diagnosis(name: str, answered: list[Reply]) -> str | None:
         return None
     if len({value for row in table for value in row}) == 1:
         return "heuristic-unfinished"
+    if any(isinstance(value, float) and value % 1 for row in table for value in row):
+        return "true-division"
     if all(len(set(row)) == 1 for row in table):
         return "goal-ignored"
     known = [each.facts[FUNCTIONS[name]] for each in answered]

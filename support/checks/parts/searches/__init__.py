@@ -2,5 +2,6 @@
 
 case -> the worker's record -> run -> rules, with replay -> mistakes -> shrink -> explain
 
-scheduling.py runs the cases, and grading.py draws it all together.
+scheduling.py runs the cases, causes.py names the mistakes, and grading.py draws it all together.
+places.py finds the lines of each mistake, in a run that traced.py has read.
 """

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from typing import Any
+from itertools import product
+from typing import Any, NamedTuple
 
 from support.checks.parts.searches.checks import SearchCheck
 from support.checks.parts.searches.evidence import STEP_RULES, is_edge_case
@@ -17,24 +18,39 @@ from support.checks.parts.searches.rules import (
 )
 from support.checks.parts.searches.run import Run
 
-#: Takes a path in the wrong form, and returns the right ones that it may stand for.
-Form = Callable[[Run, list[Any]], list[list[Any]]]
 
-BACKWARDS: Form = lambda run, path: [path[::-1]]  # noqa: E731
-WITHOUT_START: Form = lambda run, path: [[run.case.start, *path]]  # noqa: E731
-WITHOUT_GOAL: Form = lambda run, path: [[*path, goal] for goal in run.case.goals]  # noqa: E731
-WITHOUT_ENDS: Form = lambda run, path: [  # noqa: E731
-    [run.case.start, *path],
-    *WITHOUT_GOAL(run, [run.case.start, *path]),
-]
+class Form(NamedTuple):
+    """What is wrong with the form of a path that is otherwise right."""
+
+    backwards: bool
+    lacks_start: bool
+    lacks_goal: bool
+
+
+FORMS = sorted(map(Form._make, product((False, True), repeat=3)), key=sum)[1:]
 
 
 def mended(run: Run, form: Form) -> list[Any] | None:
     """Return the valid path that the run's stands for in that form, if there is one."""
     if run.trouble or run.not_a_pair or run.not_a_path or not run.finished:
         return None
-    paths = [path for path in form(run, run.path or []) if not path_violation(run.case, path)]
-    return min(paths, key=run.length, default=None)
+    path = (run.path or [])[:: -1 if form.backwards else 1]
+    path = [run.case.start, *path] if form.lacks_start else path
+    paths = [[*path, goal] for goal in run.case.goals] if form.lacks_goal else [path]
+    valid = [path for path in paths if not path_violation(run.case, path)]
+    return min(valid, key=run.length, default=None)
+
+
+def progress(run: Run) -> tuple[float, ...]:
+    """Say how far a run got. The order of its expansions does not count."""
+    reached = 1 if run.finished else len(set(run.asked)) / (len(run.case.edges) + 1)
+    violations = judge(run)
+    if "answer" not in violations:
+        answer = 1.0
+    else:
+        forms = (form for form in FORMS if run.path and mended(run, form))
+        answer = next((1 - sum(form) / 4 for form in forms), 0.1 * bool(run.path))
+    return reached, not run.trouble, answer, -len(violations.keys() - {"order", "best"})
 
 
 class Charges:
@@ -51,18 +67,27 @@ class Charges:
             run for run, violations in plain.items() if "answer" in violations and run.finished
         ]
         self.endings = {_ending(run) for run in wrong}
-        forms = (BACKWARDS, WITHOUT_START, WITHOUT_GOAL, WITHOUT_ENDS) if wrong else ()
+        forms = FORMS if wrong else ()
         self.form = next((f for f in forms if all(mended(run, f) for run in wrong)), None)
 
+    def as_meant(self, run: Run) -> Run:
+        """Return the run with its path put right, if that has the usual wrong form."""
+        if self.form and self._as_usual(run) and (path := mended(run, self.form)):
+            own_length = run.stats.get("path_length") == len(run.path or ())
+            stats = run.stats | {"path_length": len(path)} if own_length else run.stats
+            return replace(run, path=path, stats=stats)
+        return run
+
     def judge(self, run: Run, violations: Violations | None = None) -> Violations:
-        """Return the violations of a run, with those that the usual wrong answer was hiding."""
+        """Return the violations of a run, with those that the usual wrong answer was hiding.
+
+        A path that only has the usual wrong form breaks the rule "form", in place of "answer".
+        """
         violations = judge(run) if violations is None else violations
         if "answer" not in violations or not self._as_usual(run):
             return violations
-        if self.form and (path := mended(run, self.form)):
-            own_length = run.stats.get("path_length") == len(run.path or ())
-            stats = run.stats | {"path_length": len(path)} if own_length else run.stats
-            return judge(replace(run, path=path, stats=stats)) | {"answer": violations["answer"]}
+        if (meant := self.as_meant(run)) is not run:
+            return judge(meant) | {"form": replace(violations["answer"], rule="form")}
         figures = () if run.trouble or run.not_a_pair else figure_violations(run)
         return violations | {
             violation.rule: violation for violation in figures if violation.rule != "path_length"
@@ -70,12 +95,11 @@ class Charges:
 
     def against(self, run: Run, violation: Violation, home: SearchCheck) -> Iterable[SearchCheck]:
         """Return the checks that a violation on one of the cases of `home` counts against."""
+        if violation.rule == "form":
+            return self.checks[:1]
         if violation.rule == "answer" and self._as_usual(run):
-            sees_past = (
-                (self.form and mended(run, self.form))
-                or home.reads == "expansions"
-                or (home.reads == "statistics" and not run.trouble and not run.not_a_pair)
-            )
+            has_figures = not run.trouble and not run.not_a_pair
+            sees_past = home.reads == "expansions" or (home.reads == "statistics" and has_figures)
             return dict.fromkeys((self.checks[0], self.checks[0] if sees_past else home))
         own_difficulty = is_edge_case(run.case) and run.case.state_type == "plain"
         if own_difficulty and violation.rule in ("best", *STEP_RULES):

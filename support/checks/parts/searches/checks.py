@@ -43,20 +43,21 @@ def _cases(check: SearchCheck, seeds: tuple[str, ...]) -> list[Case]:
     return cases
 
 
+# The weights of the checks below add up to 10. Another 10 are for what defines the algorithm.
 PATH = SearchCheck(
     "returns a path from the start to a goal",
-    2,
+    1.8,
     named.PATHS,
     ((generated.tree, 22), (generated.acyclic, 20)),
     rules=("interface",),
     id="path",
 )
 STOP = SearchCheck(
-    "stops at the goal", 0.75, named.STOPPING, rules=("stop",), reads="expansions", id="stops"
+    "stops at the goal", 0.2, named.STOPPING, rules=("stop",), reads="expansions", id="stops"
 )
 CYCLES = SearchCheck(
     "handles cycles without repeating work",
-    3,
+    2.5,
     named.CYCLES,
     ((generated.cyclic, 30), (generated.maze, 10)),
     rules=("repeat",),
@@ -67,7 +68,7 @@ CYCLES = SearchCheck(
 EDGE_CASES = (
     SearchCheck(
         "says when there is no path",
-        1,
+        2,
         named.NO_PATH,
         ((generated.unsolvable, 14),),
         reads="expansions",
@@ -75,15 +76,15 @@ EDGE_CASES = (
     ),
     SearchCheck(
         "handles a start that is a goal",
-        0.5,
+        0.6,
         named.START_IS_GOAL,
         ((generated.start_is_goal, 4),),
         id="start-is-goal",
     ),
-    SearchCheck("handles states such as 0 and ()", 0.5, named.FALSY, id="falsy-states"),
+    SearchCheck("handles states such as 0 and ()", 0.3, named.FALSY, id="falsy-states"),
     SearchCheck(
         "reports its statistics",
-        1,
+        0.7,
         named.STATISTICS,
         rules=STATISTICS,
         reads="statistics",
@@ -91,7 +92,7 @@ EDGE_CASES = (
     ),
     SearchCheck(
         "starts afresh on each call",
-        0.5,
+        0.3,
         named.AFRESH,
         rules=("afresh",),
         reads="expansions",
@@ -99,15 +100,15 @@ EDGE_CASES = (
     ),
     SearchCheck(
         "handles states that cannot be ordered",
-        0.25,
+        0.5,
         named.UNORDERABLE,
         reads="expansions",
         id="unorderable-states",
     ),
-    SearchCheck("finds a path of 1,500 steps", 0.25, named.DEEP, id="deep-path"),
+    SearchCheck("finds a path of 1,500 steps", 0.1, named.DEEP, id="deep-path"),
     SearchCheck(
         "looks states up without scanning a list",
-        0.25,
+        1,
         named.WIDE,
         rules=("scan",),
         reads="expansions",

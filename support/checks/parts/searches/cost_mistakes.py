@@ -1,14 +1,21 @@
-"""The mistakes of a search that orders its frontier by cost, as A* does."""
+"""The mistakes of a search that orders its frontier by cost, as A* does.
+
+Each is proved on cases of its own, so that a second fault neither hides it nor passes for it.
+"""
 
 from __future__ import annotations
 
 import math
+from collections.abc import Callable, Iterator
 from dataclasses import replace
-from itertools import accumulate
+from functools import lru_cache, partial
+from itertools import accumulate, product
 from typing import Any
 
 from support.checks import Mistake
-from support.checks.parts.searches.evidence import Evidence, Node, Priority
+from support.checks.parts.searches import named, places, replay
+from support.checks.parts.searches.case import Case
+from support.checks.parts.searches.evidence import Evidence, Node, Priority, least
 from support.checks.parts.searches.mistakes import (
     ENDLESS,
     OVERWRITES_PARENT,
@@ -17,21 +24,68 @@ from support.checks.parts.searches.mistakes import (
 )
 from support.checks.parts.searches.run import Run
 
+Formula = tuple[set[str], Priority]  # the mistakes that it is made of, and the priority
+
+
+def formulas(weight: float) -> Iterator[Formula]:
+    """Yield each way to get g wrong, with each way to get h wrong."""
+    gs: dict[str, Priority] = {
+        "": lambda node: node.g,
+        "greedy": lambda node: 0,
+        "ignores-costs": lambda node: len(node.edges),
+        "last-edge-left-out": lambda node: sum(node.edges[:-1]),
+        "only-last-edge": lambda node: sum(node.edges[-1:]),
+        "heuristic-adds-up": lambda node: node.g + weight * sum(node.hs),
+        "heuristic-adds-up ignores-costs": lambda node: len(node.edges) + weight * sum(node.hs),
+    }
+    hs: dict[str, Priority] = {
+        "": lambda node: node.h,
+        "ignores-heuristic": lambda node: 0,
+        "parents-heuristic": lambda node: sum(node.hs[-1:]),
+    }
+    for g, h in product(gs, hs):
+        if not (g == "greedy" and (h == "ignores-heuristic" or not weight)):  # which fits any order
+            yield {*g.split(), *h.split()}, partial(_added, gs[g], weight, hs[h])
+
+
+def _added(g: Priority, weight: float, h: Priority, node: Node) -> float:
+    return g(node) + weight * h(node)
+
+
+@lru_cache(maxsize=4)
+def fitting(evidence: Evidence, weight: float) -> list[Formula]:
+    """Return the simplest formulas that explain every choice on the trees."""
+    fit = [each for each in formulas(weight) if least(evidence.tree_choices, each[1])]
+    return [each for each in fit if not any(other < each[0] for other, _ in fit)]
+
+
+def in_the_formula(weight: float, id: str, hint: str, locate: places.Locator) -> Mistake:
+    def proven_by(evidence: Evidence) -> bool:
+        fit = fitting(evidence, weight) if evidence.misorders else []
+        return bool(fit) and all(id in mistakes for mistakes, _ in fit)
+
+    made = by_priority(id, hint, wrong_figures=id not in ("greedy", "ignores-heuristic"))
+    return replace(made, proven_by=proven_by, located_by=locate, independent=True)
+
 
 def by_priority(id: str, hint: str, *priorities: Priority, wrong_figures: bool = True) -> Mistake:
-    def proven_by(evidence: Evidence) -> bool:
-        return evidence.ordered_by(*priorities)
-
-    return Mistake(id, hint, ("order", "best"), proven_by=proven_by, wrong_figures=wrong_figures)
+    return Mistake(
+        id,
+        hint,
+        ("order", "best"),
+        proven_by=lambda evidence: evidence.ordered_by(*priorities),
+        located_by=places.estimates,
+        decides_order=True,
+        wrong_figures=wrong_figures,
+    )
 
 
 def rounded(way: Any, weight: float) -> list[Priority]:
     """The places where a student might round."""
 
     def as_it_goes(node: Node) -> float:
-        return [*accumulate(node.edges, lambda g, cost: way(g + cost), initial=0.0)][
-            -1
-        ] + weight * node.h
+        *_, g = accumulate(node.edges, lambda g, cost: way(g + cost), initial=0.0)
+        return g + weight * node.h
 
     return [
         lambda node: sum(map(way, node.edges)) + weight * node.h,
@@ -39,6 +93,123 @@ def rounded(way: Any, weight: float) -> list[Priority]:
         lambda node: way(node.g + weight * node.h),
         as_it_goes,
     ]
+
+
+NO_HEURISTIC = (
+    "Your expansions are ordered as if every h were 0. Where does the heuristic enter your "
+    "priority?"
+)
+IGNORES_HEURISTIC = by_priority(
+    "ignores-heuristic", NO_HEURISTIC, lambda node: node.g, wrong_figures=False
+)
+NO_PRIORITY = Mistake(
+    "another-algorithm",
+    "Your expansions are those of a breadth-first or a depth-first search: neither costs nor the "
+    "heuristic change them. How do you take the waiting state with the least f?",
+    ("order", "best"),
+    proven_by=lambda e: (
+        e.misorders and (e.steps_like(replay.breadth_first) or e.steps_like(replay.DepthFirst))
+    ),
+    located_by=places.takes,
+    decides_order=True,
+    mended_at="(?i)pop|get|put|push|append|queue|sort|min",
+)
+
+
+def priorities(weight: float) -> tuple[Mistake, ...]:
+    """The ways to get g + weight * h wrong."""
+    term = partial(in_the_formula, weight)
+    rounders = (int, round, math.ceil, *(partial(round, ndigits=n) for n in (1, 2)))
+    by_name = by_priority(
+        "orders-by-state",
+        "Your expansions follow the order of the states' own names, whatever their f. Is the "
+        "priority the first item of each entry? PriorityQueue.put(item, x) does not take x as "
+        "a priority: its second argument is `block`.",
+        wrong_figures=False,
+    )
+    scaled = by_priority(
+        "scales-heuristic",
+        f"Your expansions are ordered by g + w * h for some w other than {weight:g}. Even a "
+        "small factor changes the search. Is h taken as the problem gives it, and just once?",
+    )
+    rounds = by_priority(
+        "rounds-costs",
+        "Your expansions are ordered as if costs were rounded. Costs may be fractions, and a "
+        "small difference still decides. Where does a number lose its fraction?",
+        *(key for way in rounders for key in rounded(way, weight)),
+    )
+    return (
+        replace(by_name, proven_by=lambda e: e.ordered_by_name, located_by=places.pushes),
+        term(
+            "greedy",
+            "The cost of the path so far makes no difference to your order, so this is a greedy "
+            "search. Where does g enter your priority?",
+            places.estimates,
+        ),
+        term(
+            "ignores-costs",
+            "Your expansions are ordered as if every move cost 1. Where do the costs that "
+            "get_successors returns enter g?",
+            places.adds_up_g,
+        ),
+        term("ignores-heuristic", NO_HEURISTIC, places.pushes),
+        term(
+            "last-edge-left-out",
+            "Your priority for a successor uses the g of its parent: the cost of the last move is "
+            "missing from f. Which g do you add h to?",
+            places.estimates,
+        ),
+        term(
+            "parents-heuristic",
+            "Your priority for a successor uses the heuristic of its parent. Which state do you "
+            "pass to problem.heuristic?",
+            places.estimates,
+        ),
+        term(
+            "only-last-edge",
+            "Your priority counts the cost of the last move alone. What did it cost to get to the "
+            "parent?",
+            places.adds_up_g,
+        ),
+        term(
+            "heuristic-adds-up",
+            "Your g also contains the estimates of the states along the path. Do you build a "
+            "successor's g on its parent's g, or on its parent's f?",
+            places.adds_up_g,
+        ),
+        replace(scaled, proven_by=lambda e: e.misorders and e.weights[0] <= e.weights[1]),
+        replace(rounds, located_by=places.adds_up_g),
+        NO_PRIORITY,
+    )
+
+
+def _went(run: Run, *states: str) -> bool:
+    """Say whether these states were first expanded in this order."""
+    return [state for state in dict.fromkeys(run.expansions) if state in states] == list(states)
+
+
+def _on(case: Case, order: str, test: Callable[[Evidence, Run], Any]) -> Callable[[Evidence], bool]:
+    """Prove a mistake on `case`, in each run that met the two ways to X in the intended order."""
+
+    def proven_by(evidence: Evidence) -> bool:
+        runs = [run for run in evidence.on(case) if _went(run, *order) and evidence.searches]
+        return bool(runs) and all(test(evidence, run) for run in runs)
+
+    return proven_by
+
+
+def _through(run: Run, state: str, other: str) -> bool:
+    return state in (run.path or ()) and other not in (run.path or ())
+
+
+def _moved_up(evidence: Evidence, run: Run) -> bool | None:
+    """Say whether X overtook R when its better way was found, or None if that tells nothing."""
+    better, rival = Node(4, 3, (3, 1), (0, 2)), Node(5, 4.5, (5,), (0,))
+    worse = Node(7, 3, (1, 1, 5), (0, 0, 0))
+    fit = [key for _, key in fitting(evidence, 1)] if evidence.misorders else [evidence.priority]
+    if not fit or not all(key(better) < key(rival) < key(worse) for key in fit):
+        return None
+    return not _went(run, "R", "X")
 
 
 def stops_on_sight(run: Run) -> bool:
@@ -52,84 +223,6 @@ def owes_a_reopening(run: Run) -> bool:
     return any(state in end.expanded for state in end.waiting)
 
 
-IGNORES_HEURISTIC = by_priority(
-    "ignores-heuristic",
-    "Your expansions are ordered by g alone, as if every h were 0. Where does the heuristic "
-    "enter your priority?",
-    lambda node: node.g,
-    wrong_figures=False,
-)
-
-
-def priorities(weight: float) -> tuple[Mistake, ...]:
-    """The ways to get g + weight * h wrong."""
-    return (
-        IGNORES_HEURISTIC,
-        by_priority(
-            "greedy",
-            "Your expansions are ordered by h alone, which makes this a greedy search. Where does "
-            "the cost of the path so far enter your priority?",
-            lambda node: node.h,
-            wrong_figures=False,
-        ),
-        Mistake(
-            "orders-by-state",
-            "Your expansions follow the order of the states' own names, whatever their f. Is the "
-            "priority the first item of each entry? PriorityQueue.put(item, x) does not take x as "
-            "a priority: its second argument is `block`.",
-            ("order", "best"),
-            proven_by=lambda e: e.ordered_by_name,
-        ),
-        by_priority(
-            "ignores-costs",
-            "Your expansions are ordered as if every move cost 1. Where do the costs that "
-            "get_successors returns enter g?",
-            lambda node: len(node.edges) + weight * node.h,
-        ),
-        by_priority(
-            "last-edge-left-out",
-            "Your priority for a successor uses the g of its parent: the cost of the last move is "
-            "missing from f. Which g do you add h to?",
-            lambda node: sum(node.edges[:-1]) + weight * node.h,
-        ),
-        by_priority(
-            "parents-heuristic",
-            "Your priority for a successor uses the heuristic of its parent. Which state do you "
-            "pass to problem.heuristic?",
-            lambda node: node.g + weight * sum(node.hs[-1:]),
-        ),
-        by_priority(
-            "only-last-edge",
-            "Your g is the cost of the last move alone. What did it cost to get to the parent?",
-            lambda node: sum(node.edges[-1:]) + weight * node.h,
-        ),
-        by_priority(
-            "heuristic-adds-up",
-            "Your g also contains the estimates of the states along the path. Do you build a "
-            "successor's g on its parent's g, or on its parent's f?",
-            lambda node: node.g + weight * (sum(node.hs) + node.h),
-        ),
-        Mistake(
-            "scales-heuristic",
-            f"Your expansions are ordered by g + w * h for some w other than {weight:g}. Even a "
-            "small factor changes the search. Is h taken as the problem gives it, and just once?",
-            ("order", "best"),
-            proven_by=lambda e: e.misorders and e.weights[0] <= e.weights[1],
-            wrong_figures=True,
-        ),
-        by_priority(
-            "rounds-costs",
-            "Your expansions are ordered as if costs were rounded. Costs may be fractions, and a "
-            "small difference still decides. Where does a number lose its fraction?",
-            *(
-                key
-                for way in (int, round, math.ceil, *(lambda x, n=n: round(x, n) for n in (1, 2)))
-                for key in rounded(way, weight)
-            ),
-        ),
-    )
-
-
 CHEAPEST_PATHS = (
     Mistake(
         "goal-test-at-generation",
@@ -138,30 +231,55 @@ CHEAPEST_PATHS = (
         ("best",),
         stops_on_sight,
         lambda e: e.searches and e.solved and all(map(stops_on_sight, e.solved)),
+        located_by=places.tests_goal,
+        independent=True,
     ),
     Mistake(
         "parent-not-updated",
-        "Your expansions are right, so you do notice cheaper ways to a state. But your path still "
-        "goes through the parent that found it first. What else must change when g improves?",
+        "You do notice a cheaper way to a state, but your path still goes through the parent that "
+        "found it first. What else must change when g improves?",
         ("best",),
-        proven_by=lambda e: e.parents_are("first") and not e.breaking("order"),
+        proven_by=_on(
+            named.BETTER_LATER, "CBX", lambda e, run: _through(run, "C", "B") and _moved_up(e, run)
+        ),
+        located_by=places.stores_a_better_way,
+        independent=True,
     ),
     Mistake(
         "never-improves",
         "Once you have seen a state you ignore every other way to it, even a cheaper one. Is the "
         "first path that reaches a state always its best?",
         ("best", "order"),
-        proven_by=lambda e: e.parents_are("first") and e.keeps_first_priority(improve_g=False),
+        proven_by=_on(
+            named.BETTER_LATER,
+            "CBX",
+            lambda e, run: _through(run, "C", "B") and not _moved_up(e, run),
+        ),
+        located_by=places.turns_away_a_better_way,
+        independent=True,
+        decides_order=True,
     ),
     replace(
-        OVERWRITES_PARENT, proven_by=lambda e: e.right_on_trees and OVERWRITES_PARENT.proven_by(e)
+        OVERWRITES_PARENT,
+        rules=("best", "order"),
+        shown_by=lambda run: not run.case.is_tree,
+        decides_order=True,
+        proven_by=_on(named.WORSE_LATER, "BCX", lambda e, run: _through(run, "C", "B")),
+        independent=True,
     ),
     Mistake(
         "priority-not-updated",
         "When you find a cheaper way to a waiting state, it keeps its old place in the queue. How "
         "does the frontier learn of the lower f?",
         ("best", "order"),
-        proven_by=lambda e: e.breaking("order") and e.keeps_first_priority(improve_g=True),
+        proven_by=_on(
+            named.BETTER_LATER,
+            "CBX",
+            lambda e, run: _through(run, "B", "C") and _moved_up(e, run) is False,
+        ),
+        located_by=places.does_not_push_again,
+        independent=True,
+        decides_order=True,
     ),
     Mistake(
         "never-reopens",
@@ -169,9 +287,14 @@ CHEAPEST_PATHS = (
         "again. With a heuristic that is not consistent, is a closed state really finished?",
         ("best",),
         lambda run: not run.case.consistent and owes_a_reopening(run),
-        lambda e: (
-            e.sound_on_trees and e.only_when(lambda case: not case.consistent, "best", "order")
+        _on(
+            named.BETTER_AFTER_EXPANDING,
+            "XE",
+            lambda e, run: run.finished and run.expansions.count("X") == 1,
         ),
+        located_by=places.does_not_reopen,
+        independent=True,
+        repairable=False,
     ),
     Mistake(
         "zero-cost-cycle",

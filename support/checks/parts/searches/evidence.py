@@ -38,8 +38,14 @@ Priority = Callable[[Node], float]
 
 
 class Evidence:
-    def __init__(self, judged: dict[Run, Violations]) -> None:
-        self.judged = judged
+    """`judged` has each run with its path put right, where that only has the wrong form."""
+
+    def __init__(self, judged: dict[Run, Violations], form: Any = None) -> None:
+        self.judged, self.form = judged, form  # a charging.Form, if every path has that one
+
+    def on(self, case: Case) -> list[Run]:
+        """Return the runs on a named case, with its successors in either order."""
+        return [run for run in self.judged if run.case.name == case.name]
 
     def breaking(self, *rules: str) -> list[Run]:
         return [run for run, violations in self.judged.items() if violations.keys() & set(rules)]
@@ -114,6 +120,12 @@ class Evidence:
     def misorders(self) -> bool:
         return self.searches and not self.right_on_trees
 
+    @cached_property
+    def in_wrong_order(self) -> bool:
+        """Whether it gets through trees, and yet takes some state too soon."""
+        out_of_order = set(self.breaking("order")) & set(self.on_trees)
+        return self.searches and bool(out_of_order)
+
     @property
     def ordered_by_name(self) -> bool:
         pairs = self.tree_choices
@@ -132,12 +144,6 @@ class Evidence:
             elif less_g < 0:
                 return math.inf, -math.inf
         return low, high
-
-    def keeps_first_priority(self, improve_g: bool) -> bool:
-        """Say whether a state always waits under the f that it first got."""
-        pairs = [pair for run in self.solved for pair in choices(run, improve_g)]
-        lost = any(run.case.solvable for run in self.breaking("answer") if run in self.ordinary)
-        return self.sound_on_trees and not lost and least(pairs, self.priority)
 
     def parents_are(self, *policies: str) -> bool:
         """Say whether each path always follows one policy on which parent a state keeps."""
@@ -170,7 +176,7 @@ def least(pairs: list[tuple[Node, Node]], priority: Priority) -> bool:
     return all(priority(chosen) <= priority(other) + TOLERANCE for chosen, other in pairs)
 
 
-def choices(run: Run, improve_g: bool = False) -> Iterator[tuple[Node, Node]]:
+def choices(run: Run) -> Iterator[tuple[Node, Node]]:
     """Pair each first expansion with each state it was preferred to, as they were first found."""
     case = run.case
     waiting = {case.start: Node(0, case.h.get(case.start, 0), name=case.start)}
@@ -187,8 +193,6 @@ def choices(run: Run, improve_g: bool = False) -> Iterator[tuple[Node, Node]]:
                 waiting[successor] = Node(
                     g[successor], h, (*node.edges, cost), (*node.hs, node.h), successor
                 )
-            elif improve_g:
-                g[successor] = min(g[successor], g[state] + cost)
 
 
 def follows(run: Run, policy: str) -> bool:

@@ -21,6 +21,20 @@ def tree(rng: Random) -> Case:
     return _finish(rng, "tree", _edges(rng, extra=0))
 
 
+def wide_tree(rng: Random) -> Case:
+    """Its goal goes last under any priority, and its numbers are so varied that each one tells."""
+    edges = _edges(rng, extra=0, costs=tuple(eighths / 8 for eighths in range(1, 48)))
+    h = {1: 0.0}
+    for state in distances(edges, [1], unit=True):
+        for child, cost in edges[state].items():
+            h[child] = max(0, h[state] - cost) + rng.randrange(320) / 64  # which is consistent
+    edges[1][98], edges[98], edges[99], h[98] = 90, {99: 90}, {}, 90
+    labels = [*rng.sample("ABCDEFHIJKLMNOP", len(edges) - 2), "Y", "G"]
+    return relabel(
+        Case("wide-tree", edges, 1, frozenset({99}), h), dict(zip(edges, labels, strict=True))
+    )
+
+
 def acyclic(rng: Random) -> Case:
     return _finish(rng, "acyclic", _edges(rng, extra=1.2))
 

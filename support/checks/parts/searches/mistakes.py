@@ -7,25 +7,27 @@ and must not change.
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Container
+from collections.abc import Callable
 from itertools import repeat
 from typing import Any
 
 from support.checks import Mistake as Mistake  # a course's own search imports it from here
-from support.checks.parts.searches import charging, replay
+from support.checks.parts.searches import charging, places, replay
 from support.checks.parts.searches.case import Case
-from support.checks.parts.searches.evidence import STEP_RULES, Evidence, has_worse_parent
+from support.checks.parts.searches.evidence import (
+    STEP_RULES,
+    Evidence,
+    Priority,
+    has_worse_parent,
+    least,
+)
 from support.checks.parts.searches.rules import frontier_sizes, path_violation
 from support.checks.parts.searches.run import Foreign, Run
 
 ANSWER = ("answer",)
 SEARCHING = ("answer", "best", *STEP_RULES)
+COSTS_AND_ESTIMATES: tuple[Priority, ...] = (lambda n: n.g, lambda n: n.h, lambda n: n.g + n.h)
 ENDLESS = ("runaway", "timeout", "printing", "memory", "recursion")
-
-
-def shows(mistake: Mistake, run: Run, broken: Container[str]) -> bool:
-    """Say whether a run that breaks those rules looks like the mistake."""
-    return any(rule in broken for rule in mistake.rules) and bool(mistake.shown_by(run))
 
 
 def stopped_by(run: Run, *kinds: str) -> bool:
@@ -47,7 +49,19 @@ def in_the_path(id: str, hint: str, test: Callable[[Run, list[Any]], Any]) -> Mi
         wrong = [run for run in wrong if run.case.solvable and run.path is not None]
         return bool(wrong) and all(map(shown_by, wrong))
 
-    return Mistake(id, hint, ANSWER, shown_by, proven_by)
+    return Mistake(id, hint, ANSWER, shown_by, proven_by, located_by=places.builds_the_path)
+
+
+def in_the_form(id: str, hint: str, test: Callable[[charging.Form], bool]) -> Mistake:
+    """A mistake in the form of paths that are otherwise right."""
+    return Mistake(
+        id,
+        hint,
+        ("form",),
+        proven_by=lambda evidence: evidence.form and test(evidence.form),
+        located_by=places.builds_the_path,
+        independent=True,
+    )
 
 
 def has_tuples(case: Case) -> bool:
@@ -69,7 +83,16 @@ def without_a_path(id: str, hint: str, test: Callable[[Run], Any]) -> Mistake:
         elsewhere = any(stopped_by(run, "error") or test(run) for run in solvable)
         return evidence.searches and always and not elsewhere
 
-    return Mistake(id, hint, ANSWER, lambda run: not run.case.solvable and test(run), proven_by)
+    return Mistake(
+        id,
+        hint,
+        ANSWER,
+        lambda run: not run.case.solvable and test(run),
+        proven_by,
+        located_by=places.returns,
+        repairable=False,
+        independent=True,
+    )
 
 
 RETURNING = (
@@ -78,6 +101,8 @@ RETURNING = (
         "Your search works in a new process, but not after it has been called before. What "
         "survives from one call to the next: a global, a class attribute, a default argument?",
         ("afresh",),
+        located_by=places.keeps,
+        independent=True,
     ),
     Mistake(
         "looks-inside-problem",
@@ -103,6 +128,8 @@ RETURNING = (
             raised(run, "^TypeError: '[<>]=?' not supported between instances of '(?!None)")
             and (run.case.state_type == "unorderable" or raised(run, r"of '(\w+)' and '\1'"))
         ),
+        located_by=places.pushes,
+        independent=True,
     ),
     Mistake(
         "takes-states-apart",
@@ -125,27 +152,29 @@ RETURNING = (
         lambda run: run.case.has_falsy_state,
         lambda e: e.usually_keeps("answer") and all(map(is_sound, e.ordinary, repeat(e))),
         mended_at=r"\b(if|while|or|and|not|any|all|filter)\b",
+        located_by=places.takes_for_false,
+        independent=True,
     ),
-    in_the_path(
+    in_the_form(
         "path-backwards",
         "Your path runs from the goal to the start. In which order does following parents visit "
         "the states?",
-        lambda run, path: charging.mended(run, charging.BACKWARDS),
+        lambda form: form.backwards,
     ),
-    in_the_path(
+    in_the_form(
         "path-without-start",
-        "Your path is right except that the start is missing. When do you stop adding states?",
-        lambda run, path: charging.mended(run, charging.WITHOUT_START),
+        "The start is missing from your path. When do you stop adding states?",
+        lambda form: form.lacks_start and not form.lacks_goal,
     ),
-    in_the_path(
+    in_the_form(
         "path-without-goal",
-        "Your path stops one state short: the goal is missing. When does it get added?",
-        lambda run, path: charging.mended(run, charging.WITHOUT_GOAL),
+        "The goal is missing from your path. When does it get added?",
+        lambda form: form.lacks_goal and not form.lacks_start,
     ),
-    in_the_path(
+    in_the_form(
         "path-without-ends",
         "Your path has neither the start nor the goal. Both belong in it.",
-        lambda run, path: charging.mended(run, charging.WITHOUT_ENDS),
+        lambda form: form.lacks_start and form.lacks_goal,
     ),
     in_the_path(
         "path-is-visit-order",
@@ -164,7 +193,10 @@ RETURNING = (
         "is the path when no move is needed?",
         SEARCHING,
         lambda run: run.case.start in run.case.goals,
-        lambda e: e.usually_keeps("answer", "stop"),
+        lambda e: e.usually_keeps("answer"),
+        located_by=places.tests_goal,
+        independent=True,
+        repairable=False,
     ),
     Mistake(
         "one-goal-assumed",
@@ -173,6 +205,7 @@ RETURNING = (
         SEARCHING,
         lambda run: len(run.case.goals) > 1 and run.case.goals & set(run.expansions),
         lambda e: e.breaking("stop") and e.only_when(lambda case: len(case.goals) > 1, *STEP_RULES),
+        located_by=places.tests_goal,
     ),
 )
 
@@ -205,6 +238,9 @@ REPEATING = (
         ("repeat", "answer"),
         lambda run: run.expansions.count(run.case.start) > 1,
         lambda e: repeated_states(e) and all(repeated_states(e)),
+        located_by=places.never_marks_the_start,
+        independent=True,
+        repairable=False,
     ),
     Mistake(
         "no-visited-set",
@@ -213,6 +249,7 @@ REPEATING = (
         ("repeat", "answer"),
         lambda run: run.repeats or stopped_by(run, "runaway"),
         circles_for_ever,
+        located_by=places.pushes,
     ),
     Mistake(
         "parents-form-a-circle",
@@ -222,6 +259,7 @@ REPEATING = (
         ANSWER,
         lambda run: stopped_by(run, "timeout", "memory") and run.found,
         lambda e: e.solved and all(r.found and not r.case.is_tree for r in endless_runs(e)),
+        located_by=places.overwrites,
     ),
     Mistake(
         "goes-on-after-goal",
@@ -229,6 +267,7 @@ REPEATING = (
         ("stop", "best", "answer"),
         lambda run: run.found and not run.trouble and len(run.asked) > min(run.found.values()),
         lambda e: e.breaking("stop") and not e.breaking("order"),
+        located_by=places.tests_goal,
     ),
 )
 
@@ -243,7 +282,10 @@ NO_PATH = (
         "no-path-raises",
         "When no goal can be reached, your search raises an exception. Having no path is an "
         "ordinary result: what should you return once the frontier is empty?",
-        lambda run: stopped_by(run, "error", "exit") and set(run.case.steps_to) <= set(run.asked),
+        lambda run: (
+            stopped_by(run, "error", "exit", "not-written")
+            and set(run.case.steps_to) <= set(run.asked)
+        ),
     ),
     without_a_path(
         "no-path-bare-none",
@@ -263,6 +305,12 @@ NO_PATH = (
         "the loop found a goal or ran out of states?",
         lambda run: run.path and run.path != [run.case.start],
     ),
+    without_a_path(
+        "no-path-wrong-value",
+        "Without a path, the caller still expects a pair: None, and your statistics. What does "
+        "your function return after its loop ends?",
+        lambda run: run.not_a_path or run.not_a_pair not in (None, "None"),
+    ),
 )
 
 
@@ -277,6 +325,8 @@ LENGTH_IN_STEPS = Mistake(
     ("path_length",),
     lambda run: run.path,
     lambda e: e.statistic_is("path_length", lambda run: len(run.path or ()) - 1),
+    located_by=places.works_out("path_length"),
+    independent=True,
 )
 
 SCALE_AND_FIGURES = (
@@ -288,12 +338,17 @@ SCALE_AND_FIGURES = (
         lambda run: stopped_by(run, "recursion") and len(run.case.edges) > 1000,
         lambda e: e.solved,
         repairable=False,
+        located_by=places.recurses,
+        independent=True,
     ),
     Mistake(
         "linear-scan",
         "You look states up by scanning a list or deque, so the time grows with the square of the "
         "number of states. Which containers can answer `in` without looking at every item?",
         ("scan",),
+        located_by=places.scans,
+        independent=True,
+        repairable=False,
     ),
     LENGTH_IN_STEPS,
     Mistake(
@@ -302,6 +357,8 @@ SCALE_AND_FIGURES = (
         ("path_length",),
         lambda run: isinstance(run.stats.get("path_length"), float),
         lambda e: e.solved and e.only_when(lambda case: not case.solvable, "path_length"),
+        located_by=places.works_out("path_length"),
+        independent=True,
     ),
     Mistake(
         "counts-generated",
@@ -315,6 +372,8 @@ SCALE_AND_FIGURES = (
             pushed,
             within=1,
         ),
+        located_by=places.works_out("states_expanded"),
+        independent=True,
     ),
     Mistake(
         "last-frontier-size",
@@ -325,6 +384,8 @@ SCALE_AND_FIGURES = (
             "max_frontier_size", lambda run: frontier_sizes(run)[-1] - 0.5, within=1
         ),
         mended_at=r"max|[<>]|len|size",
+        located_by=places.works_out("max_frontier_size"),
+        independent=True,
     ),
 )
 
@@ -342,6 +403,7 @@ OVERWRITES_PARENT = Mistake(
             or (not e.breaking("order") and all(map(has_worse_parent, e.breaking("best"))))
         )
     ),
+    located_by=places.overwrites,
 )
 
 
@@ -361,6 +423,8 @@ EXPANDS_DUPLICATES = Mistake(
     ("repeat",),
     repeats_a_junction,
     lambda e: not any(run.repeats for run in e.on_trees),
+    located_by=places.repeats,
+    repairable=False,
 )
 
 
@@ -371,7 +435,29 @@ def wrong_end(other: Callable[..., replay.Replay], name: str, wanted: str) -> Mi
         f"take from, and at which end is the {wanted} state?",
         ("order", "best"),
         proven_by=lambda e: e.breaking("order") and e.steps_like(other),
+        located_by=places.takes,
+        decides_order=True,
     )
+
+
+BY_PRIORITY = Mistake(
+    "another-algorithm",
+    "You expand states in the order of their cost or their heuristic, which this search should "
+    "take no notice of. What alone decides which waiting state goes next?",
+    ("order", "best"),
+    proven_by=lambda e: (
+        e.in_wrong_order and any(least(e.tree_choices, key) for key in COSTS_AND_ESTIMATES)
+    ),
+    located_by=places.takes,
+    decides_order=True,
+)
+HANDS_OVER = Mistake(
+    "another-algorithm",
+    "Sharing a loop between your searches is fine, but each must choose the next state in its own "
+    "way. Which state should this one take first?",
+    summary="The function is another search than the one asked for.",
+    repairable=False,
+)
 
 
 def with_common(*own: Mistake) -> tuple[Mistake, ...]:

@@ -23,6 +23,20 @@ FEWEST_STEPS = (
     sketch("nearer-goal", "S A, S B, A C, C G1, B G2"),
 )
 
+# In each of these three, one way to X is both cheaper and shorter than the other, and the states
+# go in the same order whatever a search takes f to be. So a second fault hides nothing here.
+BETTER_LATER = sketch(
+    "better-way-later", "S A, S B 3, S R 5, A C, C X 5, B X, X G 9", B=2, X=3, R=4.5
+)
+WORSE_LATER = sketch("worse-way-later", "S A, S B, A C, B X 3, C X 5, X G 9", X=9, A=0.5, C=0.25)
+BETTER_AFTER_EXPANDING = sketch(
+    "better-way-after-expanding",
+    "S A, S B 2, A C, C D, D X 4, B E, E X, X Y, Y G 30",
+    B=20,
+    E=20,
+    Y=25,
+)
+
 CHEAPEST = (
     sketch("early-goal", "S A 1, A G 100, S B 10, B G 10", A=1, B=10),
     sketch("shortcut", "S A 1, S B 5, A B 1, B G 1"),
@@ -34,6 +48,8 @@ CHEAPEST = (
     sketch("tenths", "S A 0.1, A B 0.2, S B 0.3, B G 0.7", S=1, A=0.9, B=0.7),
     sketch("near-tie", "S A 1, A G2 100, S G1 101.015625", A=100),
     sketch("nearer-tie", "S G1 1.0009765625, S G2 1"),
+    BETTER_LATER,
+    WORSE_LATER,
 )
 
 WIDE_AND_DEEP = (sketch("two-branches", "S A, S B, A C, B D, C E, D G"),)
@@ -106,6 +122,7 @@ UNORDERABLE = (
 REOPENING = (
     sketch("reopen", "S A 1, S B 3, A B 1, B G 3", A=4),
     sketch("reopen-and-pass-on", "S A 1, S B 3, A B 1, B C 1, C G1 4, S G2 7.5", A=6),
+    BETTER_AFTER_EXPANDING,
 )
 
 DEEP = (

@@ -62,6 +62,7 @@ class Run:
     stats: dict[str, float | str] = field(default_factory=dict)
     comparisons: int = 0
     peeked: str | None = None  # an attribute it read that a SearchProblem does not promise
+    through: Sequence[str] = ()  # the functions of one argument by which it got to its loop
     not_a_pair: str | None = None
     not_a_path: str | None = None
     trouble: Trouble | None = None
@@ -166,6 +167,7 @@ def read_run(algorithm: Algorithm, case: Case, outcome: Outcome) -> Run:
         stats={key: _text(value) for key, value in stats.items() if value is not None},
         comparisons=seen["comparisons"] or 0,
         peeked=_text(seen["peeked"]),
+        through=seen["through"] or (),
         not_a_pair=_text(seen["not_a_pair"]),
         not_a_path=_text(seen["not_a_path"]),
         trouble=outcome.trouble,

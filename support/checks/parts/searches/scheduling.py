@@ -8,11 +8,10 @@ from itertools import islice
 
 from support.checks.parts.searches.case import Case
 from support.checks.parts.searches.checks import SearchCheck
-from support.checks.parts.searches.mistakes import stopped_by
 from support.checks.parts.searches.rules import Violation, Violations, judge
 from support.checks.parts.searches.run import Algorithm, Run, perform, performing
 from support.checks.student import StudentCode
-from support.checks.trouble import HANGS, NOT_RUNNABLE, Trouble
+from support.checks.trouble import NOT_RUNNABLE, Trouble
 
 Judged = dict[Run, Violations]
 
@@ -26,10 +25,10 @@ def run_checks(
     fails, each later case gets a process of its own.
     """
     ordered = sorted(cases, key=lambda check: "afresh" not in check.rules)
-    together = _try_together(student, algorithm, [cases[check] for check in ordered])
+    together = _run_together(student, algorithm, [cases[check] for check in ordered])
     results, apart = {}, False
     for check in ordered:
-        if together:
+        if together and not apart:
             judged = together.pop(0)
         else:
             judged = {r: judge(r) for r in performing(student, algorithm, cases[check], apart)}
@@ -42,25 +41,21 @@ def run_checks(
     return {check: results[check] for check in cases}
 
 
-def _try_together(
+def _run_together(
     student: StudentCode, algorithm: Algorithm, groups: list[list[Case]]
 ) -> list[Judged]:
     """Run every check's cases in one process, which is much faster than a process for each.
 
-    Return the judged runs of the checks before the first fault. From there on each check has to
-    run alone. Only a hang is not waited for twice.
+    Return the judged runs of the checks up to the first in which the code was stopped. That may
+    have left things in disorder, so from there on each check has to run alone.
     """
     runs = performing(student, algorithm, [case for group in groups for case in group])
     finished: list[Judged] = []
     for group in groups:
-        judged = {run: judge(run) for run in islice(runs, len(group))}
-        if failing := next((run for run, violations in judged.items() if violations), None):
-            if stopped_by(failing, *HANGS):
-                finished.append(judged)
+        if judged := {run: judge(run) for run in islice(runs, len(group))}:
+            finished.append(judged)
+        if len(judged) < len(group) or any(run.trouble for run in judged):
             break
-        if len(judged) < len(group):
-            break
-        finished.append(judged)
     deque(runs, maxlen=0)  # the worker has to be heard out
     return finished
 

@@ -75,7 +75,7 @@ def _claims(run: Run, violation: Violation) -> str:
             return ""
         wrong = run.expansions[: step + 1]
         return f"{EXPANDED}\nassert expanded[:{len(wrong)}] != {wrong!r}"
-    if violation.rule == "answer":
+    if violation.rule in ("answer", "form"):
         if not case.solvable:
             return "assert path is None"
         return f"assert isinstance(path, list)\n{VALID}" if run.not_a_path else VALID

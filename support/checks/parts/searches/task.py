@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 import reprlib
+import sys
+import traceback
 from collections import deque
 from collections.abc import Mapping
+from itertools import islice
 from typing import Any
 
 from support.checks import Task
@@ -93,6 +96,8 @@ class RecordedProblem(SearchProblem[Any]):
             raise errors.Stop(
                 "runaway", f"{self._budget:,} expansions of only {len(self._states):,} states"
             )
+        if not self._asked:
+            self._seen["through"] = _plain_callers()
         self._asked.append(number)
         if number in self._fresh:
             self._fresh.remove(number)
@@ -121,6 +126,12 @@ class RecordedProblem(SearchProblem[Any]):
         return self
 
 
+def _plain_callers() -> list[str]:
+    """Name the running functions of the student's that take only one argument."""
+    codes = (frame.f_code for frame, _ in islice(traceback.walk_stack(sys._getframe()), 12))
+    return [c.co_name[:60] for c in codes if c.co_argcount == 1 and errors.is_theirs(c.co_filename)]
+
+
 def run(given: dict[str, Any], seen: dict[str, Any]) -> None:
     search = importing.need(*given["function"])
     problem = RecordedProblem(given["case"], seen, given["patience"])
@@ -136,6 +147,7 @@ SEEN = {
     "found_after": [int],
     "comparisons": int,
     "peeked": (str, None),
+    "through": ([str], None),
     "not_a_pair": (str, None),
     "not_a_path": (str, None),
     "path": ([(int, str)], None),

@@ -34,7 +34,7 @@ def find_catches(session: LocalSession) -> None:
     idle, failing = session.idle_tests(), set(session.broken)
     keeps_state = any(result.trouble for result in session.results(used))
     for change in session.given["changes"]:
-        code.define(code.edited(change))
+        code.define(change)
         if keeps_state or session.at_import:
             with code.tracer(ENDLESS_FACTOR * STEPS_PER_RUN):
                 session.reload()

@@ -6,23 +6,23 @@ import ast
 from collections.abc import Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass
-from functools import partial
 from itertools import chain, islice, zip_longest
 from random import Random
+from typing import TypeVar
 
 from support.checks import Context, Part, Probe
-from support.checks.diagnosis.edited import EditableContext, EditedCode
 from support.checks.diagnosis.edits import edits_of
 from support.checks.diagnosis.edits.scope import Edit
+from support.checks.diagnosis.experiments import EditableContext, EditedCode
 from support.checks.parts.tests.quick_checks import Call, QuickPuzzle, QuickSearch, Record
 from support.checks.source import read_source
-from support.checks.student import Outcome
 
 MOST_FAULTS, MOST_TRIED = 10, 48  # edits of each part
 AT_ONCE = 16
 LIKELY = 3  # the cost up to which an edit is a slip that people make
 STEPS_PER_INPUT = (500, 2_000, 8_000, 32_000)
 OBSERVED_STEPS = 200_000
+EditOrNone = TypeVar("EditOrNone", Edit, None)
 
 
 @dataclass(frozen=True)
@@ -50,16 +50,15 @@ def faults_of(name: str, part: Part, context: Context) -> list[Fault]:
     source = read_source(submission.folder / submission.files[file])
     checks = QuickPuzzle(part) if name == "puzzle" else QuickSearch(part)
     with closing(context.as_a(EditableContext)) as context:
-        student = context.student(file)
-        assert isinstance(student, EditedCode)
+        student = context.edited(file)
         observed = None
         if name != "puzzle":  # one file holds three searches, so see which lines are this one's
             inputs = [given for _, some in checks.calls for given in some]
             observed = student.observe(Probe(checks.calls[0][0], inputs, bool, OBSERVED_STEPS))
         path = (submission.files | submission.staged)[file]
         edits = _varied([e for e in edits_of(path, source, observed) if _is_likely(e, source)])
-        records = _records(student, edits, checks.calls, _enough_steps(student, path, checks.calls))
-        judged = ((edit, checks.failed(record)) for edit, record in records)
+        steps = _enough_steps(student, checks.calls)
+        judged = ((e, checks.failed(r)) for e, r in _records(student, edits, checks.calls, steps))
         wrong = (Fault(name, file, source, edit, title) for edit, title in judged if title)
         return list(islice(wrong, MOST_FAULTS))
 
@@ -85,31 +84,21 @@ def _varied(edits: Sequence[Edit]) -> list[Edit]:
 
 
 def _records(
-    student: EditedCode, edits: Sequence[Edit], calls: Sequence[Call], steps: int
-) -> Iterator[tuple[Edit, Record]]:
+    student: EditedCode, edits: Sequence[EditOrNone], calls: Sequence[Call], steps: int
+) -> Iterator[tuple[EditOrNone, Record]]:
     """Make the calls on each edited program, a few programs at a time."""
+    probes = [Probe(task, inputs, bool, steps * len(inputs)) for task, inputs in calls]
     for start in range(0, len(edits), AT_ONCE):
-        records: dict[Edit, Record] = {edit: {} for edit in edits[start : start + AT_ONCE]}
-        student.screen([(edit, _probes(calls, record, steps)) for edit, record in records.items()])
-        yield from records.items()
+        some = edits[start : start + AT_ONCE]
+        by_probe = [student.screen(some, probe) for probe in probes]
+        for edit, attempts in zip(some, zip(*by_probe, strict=True), strict=True):
+            yield edit, {n: list(each.outcomes) for n, each in enumerate(attempts) if each.passed}
 
 
-def _probes(calls: Sequence[Call], record: Record, steps: int) -> list[Probe]:
-    def keep(number: int, outcomes: list[Outcome]) -> bool:
-        record[number] = outcomes
-        return True
-
-    return [
-        Probe(task, inputs, partial(keep, number), steps * len(inputs))
-        for number, (task, inputs) in enumerate(calls)
-    ]
-
-
-def _enough_steps(student: EditedCode, file: str, calls: Sequence[Call]) -> int:
+def _enough_steps(student: EditedCode, calls: Sequence[Call]) -> int:
     """Return twice the steps for each input that the code needs without an edit."""
-    no_edit = Edit(0, file, 0, 0, "", 1, ())
     for steps in STEPS_PER_INPUT:
-        [passed] = student.screen([(no_edit, _probes(calls, {}, steps))])
-        if len(passed) == len(calls):
+        [(_, record)] = _records(student, [None], calls, steps)
+        if len(record) == len(calls):
             return 2 * steps
     return 0  # so that every edit counts as a crash

@@ -7,7 +7,7 @@ from argparse import ArgumentParser, Namespace
 from support.checks import Command, Context, Verdict
 from support.checks.parts.searches import grading
 from support.checks.parts.searches.maze_case import maze_case
-from support.checks.parts.searches.other_algorithms import ANOTHER_ALGORITHM
+from support.checks.parts.searches.mistakes import HANDS_OVER
 from support.checks.parts.searches.part import SearchPart
 from support.checks.parts.searches.rules import judge
 from support.checks.parts.searches.run import perform
@@ -58,7 +58,7 @@ PART = SearchPart(
         *priorities.MISTAKES,
         *deepening.MISTAKES,
         memory.KEEPS_EVERY_STATE,
-        ANOTHER_ALGORITHM,
+        HANDS_OVER,
     ),
     algorithms=ALGORITHMS,
 )

@@ -95,6 +95,8 @@ MISTAKES = (
         "frontier. How does IDA* get to another branch without remembering one?",
         ("order",),
         proven_by=lambda e: e.steps_like(a_star) and not any(run.repeats for run in e.on_trees),
+        decides_order=True,
+        repairable=False,
     ),
     Mistake(
         "ignores-heuristic",

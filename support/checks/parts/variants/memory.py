@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import gc
-from dataclasses import replace
 from typing import Any
 
 from support.checks import Check, Context, Mistake, Task, Verdict
@@ -75,7 +74,7 @@ def grade(context: Context) -> Verdict:
     [outcome] = context.student(FILE).run(HOLD, [None])
     tree = f"On a tree of {STATES:,} states that is {len(PATH) - 1} moves deep,"
     if outcome.trouble:
-        return replace(Verdict.troubled(outcome.trouble), repairable=False)
+        return Verdict.troubled(outcome.trouble)
     if outcome.seen["held"] > MOST_HELD:
         text = f"{tree} you held at least {outcome.seen['held']:,} states at once."
         return Verdict.of(KEEPS_EVERY_STATE, paragraph(text))

@@ -69,15 +69,15 @@ def checks(
     return (
         SearchCheck(
             f"{name} finds {path}",
-            2,
+            1.25,
             (*named.CHEAPEST, *named.PATHS),
-            tuple((family, 12) for family in families),
+            tuple((family, 4 if family is generated.wide_tree else 12) for family in families),
             rules=("best", "interface"),
             id=f"{name}-path",
         ),
         SearchCheck(
             f"{name} {order}",
-            1.5,
+            2.25,
             (*named.LEAST_F, *named.WIDE_AND_DEEP, *named.STOPPING, *named.CYCLES),
             rules=("order", "repeat", "stop"),
             reads="expansions",
@@ -101,11 +101,20 @@ def checks(
     )
 
 
-_FAMILIES = (generated.tree, generated.acyclic, generated.cyclic, generated.maze)
+_FAMILIES = (
+    generated.wide_tree,
+    generated.tree,
+    generated.acyclic,
+    generated.cyclic,
+    generated.maze,
+)
 _UCS = checks("ucs", "the cheapest path", "expands the least g first", _FAMILIES)
 _GREEDY = checks("greedy", "a path", "expands the least h first", _FAMILIES)
 _WEIGHTED = checks(
-    "weighted_astar", "a path within its bound", "expands the least f first", _FAMILIES
+    "weighted_astar",
+    "a path that costs at most weight times the least",
+    "expands the least f first",
+    _FAMILIES,
 )
 CHECKS = (*_UCS, *_GREEDY, *_WEIGHTED)
 
@@ -158,18 +167,15 @@ def grade(context: Context) -> list[Verdict]:
 def _grade_weighted(context: Context) -> list[Verdict]:
     by_weight = []
     for weight in WEIGHTS:
-        # With a weight of 0 or 1 it is rightly another algorithm, and with a slip it soon is.
-        known, telling = _weighted_mistakes(weight), weight == WEIGHTS[0]
-        verdicts = grade_search(context, weighted(weight), _WEIGHTED, known, telling)
-        if any(verdict.failed and not verdict.repairable for verdict in verdicts):
-            return verdicts  # it does not run, or is another algorithm
+        verdicts = grade_search(context, weighted(weight), _WEIGHTED, _weighted_mistakes(weight))
+        if len({verdict.cause for verdict in verdicts}) == 1 and verdicts[0].failed:
+            return verdicts  # which another weight cannot make worse
         by_weight.append(verdicts)
     # One mistake looks different under each weight, so the first weight to fail explains it.
-    first = next((v for some in by_weight for v in some if v.credit < 1), Verdict())
-    explaining = next((some for some in by_weight if first in some), by_weight[0])
+    first = next((v for some in by_weight for v in some if v.failed), Verdict())
     merged = []
-    for own, *others in zip(explaining, *by_weight, strict=True):
-        worst = min(own, *others, key=lambda verdict: verdict.credit)
-        same_cause = worst is not own and first.mistake
+    for same_check in zip(*by_weight, strict=True):
+        worst = next((verdict for verdict in same_check if verdict.failed), Verdict())
+        same_cause = worst.failed and first.mistake and worst is not same_check[0]
         merged.append(replace(first, probes=worst.probes) if same_cause else worst)
     return merged

@@ -72,7 +72,7 @@ class Recorder:
             self.open_window()
 
     def _on_event(self, frame: FrameType, event: str, value: Any) -> None:
-        if not _is_traced(frame):
+        if event == "call" or not _is_traced(frame):
             return
         if event == "line":
             looped = frame.f_lineno <= self._last_lines.get(frame, 0)

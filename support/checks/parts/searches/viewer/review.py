@@ -6,7 +6,6 @@ from collections.abc import Sequence, Set
 from dataclasses import dataclass
 
 from support.checks import Context
-from support.checks.findings import Judgement
 from support.checks.grading.assignment import Assignment
 from support.checks.grading.local import check_part
 from support.checks.grading.loop import Round
@@ -38,7 +37,7 @@ class Reviewer:
 
     def __init__(self, course: Assignment, context: Context) -> None:
         self._course, self._context = course, context
-        self._results: dict[str, tuple[Round, Judgement, list[Entry]]] = {}
+        self._results: dict[str, tuple[Round, list[Entry]]] = {}
 
     def review(self, search: str, rules: Set[str], check: str = "") -> Review:
         """Lead with `check` if it still fails, or else with one that breaks one of `rules`."""
@@ -46,7 +45,7 @@ class Reviewer:
         name, others = self._part_of(search)
         if not name:
             return Review()
-        round, judgement, entries = self._checked(name)
+        round, entries = self._checked(name)
 
         def is_alike(entry: Entry) -> bool:
             example = entry.verdict.example
@@ -60,8 +59,8 @@ class Reviewer:
         return Review(
             [entry.title for entry in failing],
             paragraph(finding.hint),
-            in_full(round, judgement, finding),
-            where(judgement, finding),
+            in_full(round, finding),
+            where(finding),
             finding.places,
         )
 
@@ -73,11 +72,11 @@ class Reviewer:
                 return name, searches - {search}
         return "", set()
 
-    def _checked(self, name: str) -> tuple[Round, Judgement, list[Entry]]:
+    def _checked(self, name: str) -> tuple[Round, list[Entry]]:
         if name not in self._results:
             round = self._course.round(name)
-            *_, (judgement, entries) = check_part(self._course, self._context, round)
-            self._results[name] = round, judgement, entries
+            *_, (_, entries) = check_part(self._course, self._context, round)
+            self._results[name] = round, entries
         return self._results[name]
 
 

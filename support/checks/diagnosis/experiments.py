@@ -1,0 +1,186 @@
+"""Grades, screens and observes a version of the student's code. No file is changed."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
+from typing import Any, NamedTuple
+
+from support.checks.diagnosis import budget, tasks
+from support.checks.diagnosis.budget import Budget, OutOfBudget
+from support.checks.diagnosis.edits.scope import Edit, Observed
+from support.checks.diagnosis.versions import Version
+from support.checks.part import Context
+from support.checks.shapes import fits
+from support.checks.source import read_source
+from support.checks.student import Outcome, StudentCode
+from support.checks.task import Task
+from support.checks.text import printable
+from support.checks.trouble import HANGS, Place, Trouble
+from support.checks.verdict import Probe
+
+STEPS_PER_SCALE = 100_000  # the most for one input of a whole part, times its `scale`
+AFTER_A_HANG = 0.2  # the share of that which the later inputs get
+LARGEST_TRACED = 20  # a larger `scale` is charged in advance, and left to the watchdog
+EDITS_PER_MESSAGE = 25
+
+
+class Attempt(NamedTuple):
+    """What an edited program did on a probe."""
+
+    passed: bool = False
+    progress: tuple[float, ...] = ()  # the probe's own measure, and then the lines reached
+    error: str = ""
+    outcomes: Sequence[Outcome] = ()
+
+
+@dataclass
+class EditableContext(Context):
+    """A context in which a part grades `version`, and cannot tell that from the student's code."""
+
+    version: Version = field(default_factory=lambda: Version({}))
+    budget: Budget = field(default_factory=Budget)
+
+    def new_student(self, seed: int) -> EditedCode:
+        return EditedCode(self, seed)
+
+    def edited(self, file: str | None) -> EditedCode:
+        student = self.student(file)
+        assert isinstance(student, EditedCode)
+        return student
+
+
+class EditedCode(StudentCode):
+    def __init__(self, context: EditableContext, seed: int) -> None:
+        super().__init__(context.submission, context.launch, context.limits, context.clock, seed)
+        self.context = context
+        self._attempts_seen: dict[tuple[Probe, str], Attempt] = {}
+
+    def stream(
+        self, task: Task, inputs: Sequence[Any], scales: Sequence[float], apart: bool
+    ) -> Iterator[Outcome]:
+        """Run the context's version, and stop each input after a number of steps."""
+        common = {"texts": self.context.version.changed, "task": task.name}
+        per_scale = STEPS_PER_SCALE * (AFTER_A_HANG if self.clock.hangs else 1)
+        wrapped = [
+            common | {"input": given, "steps": per_scale * scale if scale <= LARGEST_TRACED else 0}
+            for given, scale in zip(inputs, scales, strict=True)
+        ]
+        self.context.budget.spend(
+            sum(s for s in scales if s > LARGEST_TRACED) * STEPS_PER_SCALE / 2
+        )
+        edited = Task(tasks.run_edited, task.shape | {"steps used": int})
+        for outcome in super().stream(edited, wrapped, scales, apart):
+            used = outcome.seen.pop("steps used")
+            self._spend(budget.TO_JUDGE + (budget.TO_RESTART if used is None else used))
+            yield replace(outcome, trouble=outcome.trouble and self._as_written(outcome.trouble))
+
+    @cached_property
+    def original(self) -> Version:
+        """The student's own files, as far as this worker has imported them."""
+        folder, texts = self.submission.folder.resolve(), {}
+        for file in self.ask(tasks.FILES, None)["files"] or []:
+            # The worker named this file, so it has to be shown to be one of the student's.
+            path = (folder / self._as_uploaded(file)).resolve()
+            if path.is_relative_to(folder) and path.is_file():
+                texts[file] = read_source(path)
+        return Version.of(texts)
+
+    def place(self, file: str, line: int, role: str) -> Place | None:
+        """Quote a line of the student's own file."""
+        lines = self.original.files.get(file, [])
+        if not 0 < line <= len(lines):
+            return None
+        source = printable(lines[line - 1].text.strip(), 160)
+        return Place(self._as_uploaded(file), line, source, role=role)
+
+    def ask(self, task: Task, given: dict[str, Any] | None) -> dict[str, Any]:
+        """Run one of our own tasks on the context's version."""
+        [outcome] = self._unwrapped(task, [given or {}])
+        self._spend(outcome.seen.get("steps") or 0)
+        return outcome.seen
+
+    def observe(self, probe: Probe) -> Observed:
+        seen = {key: value or [] for key, value in self.ask(tasks.OBSERVE, as_json(probe)).items()}
+        return Observed(
+            {each["file"]: set(each["lines"]) for each in seen["lines"]},
+            {each["name"]: each["kind"] for each in seen["names"]},
+            {each["kind"]: each["attributes"] for each in seen["names"]},
+            probe.words,
+            [(each["file"], line) for each in seen["heavy"] for line in each["lines"]],
+        )
+
+    def screen(
+        self, edits: Sequence[Edit | None], probe: Probe, size: int = EDITS_PER_MESSAGE
+    ) -> list[Attempt]:
+        """Try each edit on the probe. None stands for no edit."""
+        attempts: list[Attempt] = []
+        while waiting := edits[len(attempts) :]:
+            groups = [waiting[start : start + size] for start in range(0, len(waiting), size)]
+            changes = ([edit and edit.change for edit in group] for group in groups)
+            outcomes = self._unwrapped(
+                tasks.SCREEN, [as_json(probe) | {"changes": c} for c in changes]
+            )
+            for outcome, group in zip(outcomes, groups, strict=False):
+                records = (outcome.seen["records"] or [])[: len(group)]
+                attempts += map(partial(self._attempt, probe), group, records)
+                if len(records) < len(group):
+                    # An edit got past the count of steps. If the record was lost too, find which.
+                    self.close()
+                    self._spend(budget.TO_RESTART)
+                    lost = outcome.seen["records"] is None and size > 1
+                    attempts += self.screen(group, probe, size=1) if lost else [Attempt()]
+                    break
+        return attempts
+
+    def _attempt(self, probe: Probe, edit: Edit | None, record: dict[str, Any]) -> Attempt:
+        self._spend(budget.TO_COMPILE + record["steps"] + probe.steps // 20)
+        key = probe, repr((record["seen"], record["trouble"]))  # many edits change nothing
+        if key not in self._attempts_seen:
+            self._attempts_seen[key] = _judged(probe, record)
+        attempt = self._attempts_seen[key]
+        inserted = bool(edit and (edit.adds_line or edit.start == edit.end))
+        reached = record["lines"] - inserted if attempt.error else 0
+        return attempt._replace(progress=attempt.progress and (*attempt.progress, reached))
+
+    def _unwrapped(self, task: Task, inputs: Sequence[dict[str, Any]]) -> Iterator[Outcome]:
+        self.clock.hangs, self.clock.unreported_hangs = 1, 0  # wait briefly, and never give up
+        texts = {"texts": self.context.version.changed}
+        return super().stream(task, [given | texts for given in inputs], [20] * len(inputs), False)
+
+    def _spend(self, steps: float) -> None:
+        self.context.budget.spend(steps)
+        if self.clock.expired:
+            raise OutOfBudget
+
+    def _as_written(self, trouble: Trouble) -> Trouble:
+        """Quote the student's own lines, so that a repair neither shifts them nor shows."""
+        frames = []
+        for frame in trouble.frames if trouble.kind not in HANGS else trouble.frames[-1:]:
+            line = self.context.version.origin(frame.file, frame.line)
+            own = self.place(frame.file, line, "")
+            frames.append(frame._replace(line=line, source=own.source) if own else frame)
+        return replace(trouble, frames=tuple(frames))
+
+    def _as_uploaded(self, file: str) -> str:
+        """A graded file may have another name in the worker's folder than in the student's."""
+        names = (name for name, path in self.submission.staged.items() if path == file)
+        return self.submission.files.get(next(names, ""), file)
+
+
+def as_json(probe: Probe) -> dict[str, Any]:
+    return {"task": probe.task.name, "inputs": probe.inputs, "steps": probe.steps}
+
+
+def _judged(probe: Probe, record: dict[str, Any]) -> Attempt:
+    shape, seen = probe.task.shape, record["seen"]
+    trouble = record["trouble"] and Trouble.reported(record["trouble"])
+    so_far = {key: (value, None) for key, value in shape.items()}
+    if not seen or not fits(seen[:-1], [shape]) or not fits(seen[-1], so_far if trouble else shape):
+        return Attempt()
+    outcomes = [Outcome({key: each.get(key) for key in shape}) for each in seen]
+    outcomes[-1] = replace(outcomes[-1], trouble=trouble)
+    passed = not trouble and len(seen) == len(probe.inputs) and probe.passes(outcomes)
+    error = f"{trouble.kind} {trouble.detail}" if trouble else ""
+    return Attempt(passed, probe.progress(outcomes), error, outcomes)

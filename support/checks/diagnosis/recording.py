@@ -1,0 +1,147 @@
+"""Runs in the worker: notes each of the student's lines on a tiny case, and what it stored."""
+
+from __future__ import annotations
+
+import random
+from collections import Counter, deque
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
+from types import FrameType, FunctionType, ModuleType
+from typing import Any
+
+from support.checks.diagnosis.patch import program
+from support.checks.task import Task, function_named
+from support.checks.worker import errors, watchdog
+
+MOST_EVENTS = 2_500
+MOST_ITEMS = 30  # of a container, that are looked at
+STEPS_PER_EVENT = 150  # what noting one is charged
+CONTAINERS = (list, deque, set, dict)
+
+Contents = Counter[tuple[Any, ...]]  # of a container: the names and numbers in each of its items
+
+
+class LineRecorder:
+    """`names` are the strings to follow, such as those of the states."""
+
+    def __init__(self, paths: set[str], names: list[str], events: list[dict[str, Any]]) -> None:
+        self.paths, self.names, self.events = paths, set(names), events
+        self.stack: list[tuple[FrameType, dict[str, Any] | None]] = []  # each with its latest line
+        #: By id: the container itself, so that its id is not used again, and its contents.
+        self.known: dict[int, tuple[Any, Contents]] = {}
+        self.before_line: dict[tuple[int, int], Contents | None] = {}  # by line and container
+
+    def on_event(self, frame: FrameType, kind: str, value: Any) -> None:
+        if len(self.events) >= MOST_EVENTS:
+            raise errors.Stop("timeout", "")
+        watchdog.progress()
+        theirs = frame.f_code.co_filename in self.paths
+        if kind == "call" and theirs:
+            self.stack.append((frame, None))
+        if not self.stack or not (theirs or frame.f_back is self.stack[-1][0]):
+            return
+        if kind == "call":
+            names = frame.f_code.co_varnames[: frame.f_code.co_argcount]
+            value = [frame.f_locals.get(name) for name in names]
+        else:
+            self._note_changes()
+        event = {
+            "kind": kind if theirs else "outside",
+            "file": errors.their_name(frame.f_code.co_filename),
+            "line": frame.f_lineno or 0,
+            "function": frame.f_code.co_name,
+            "values": [str(leaf)[:20] for leaf in islice(_leaves(value), 20)],
+            "changes": [],
+        }
+        self.events.append(event)
+        if kind == "line":
+            self.stack[-1] = frame, event
+        elif kind == "return":
+            self.stack.pop()
+
+    def _note_changes(self) -> None:
+        """Put what has changed since the last event down to the line that was running."""
+        running = next((line for _, line in reversed(self.stack) if line), None)
+        for name, container in self._containers():
+            items = container.items() if isinstance(container, dict) else container
+            now = Counter(self._summary(item) for item in islice(items, MOST_ITEMS))
+            before = self.known[id(container)][1] if id(container) in self.known else None
+            self.known[id(container)] = container, now
+            if running and now != before:
+                # Only the net change counts: a list is empty for a while as it is being sorted.
+                before = self.before_line.setdefault((id(running), id(container)), before)
+                number = list(self.known).index(id(container))
+                running["changes"] = [c for c in running["changes"] if c["container"] != number]
+                change = {"container": number, "name": name, "type": type(container).__name__}
+                if now != before:
+                    running["changes"].append(change | self._difference(before, now))
+
+    def _difference(self, before: Contents | None, now: Contents) -> dict[str, Any]:
+        added, removed = (
+            [[leaf for leaf in item if leaf in self.names] for item in some]
+            for some in (now - (before or Counter()), (before or Counter()) - now)
+        )
+        return {"is_new": before is None, "added": added, "removed": removed}
+
+    def _containers(self) -> Iterator[tuple[str, Any]]:
+        """Yield those that the running functions can reach by a name or an attribute."""
+        waiting = [
+            (name, value, 0) for frame, _ in self.stack[-6:] for name, value in _variables(frame)
+        ]
+        met = set()
+        for name, value, depth in waiting:
+            if id(value) not in met:
+                met.add(id(value))
+                if isinstance(value, CONTAINERS):
+                    yield name, value
+                elif depth < 2:
+                    waiting += [(key, item, depth + 1) for key, item in _attributes(value).items()]
+
+    def _summary(self, item: Any) -> tuple[Any, ...]:
+        leaves = islice(_leaves(item), MOST_ITEMS)
+        return tuple(x for x in leaves if not isinstance(x, str) or x in self.names)
+
+
+def _variables(frame: FrameType) -> list[tuple[str, Any]]:
+    mentioned = (name for name in frame.f_code.co_names if name in frame.f_globals)
+    return [*frame.f_locals.items(), *((name, frame.f_globals[name]) for name in mentioned)]
+
+
+def _attributes(value: Any) -> dict[str, Any]:
+    """Those of the student's objects and of queues, but not those of our problems."""
+    kind = value if isinstance(value, type) else type(value)
+    if isinstance(value, FunctionType | ModuleType) or kind.__module__.startswith("support"):
+        return {}
+    slots = {name: getattr(value, name, None) for name in getattr(kind, "__slots__", ())}
+    attributes = {**vars(kind), **getattr(value, "__dict__", slots)}
+    return {name: item for name, item in attributes.items() if not name.startswith("__")}
+
+
+def _leaves(value: Any, depth: int = 3) -> Iterator[Any]:
+    """Yield the strings and numbers that a value is made of."""
+    if value is None or type(value) in (str, int, float, bool):
+        yield value
+    elif depth and not callable(value):
+        is_collection = isinstance(value, (*CONTAINERS, tuple))
+        for item in islice(value if is_collection else _attributes(value).values(), MOST_ITEMS):
+            yield from _leaves(item, depth - 1)
+
+
+def record(probe: dict[str, Any], seen: dict[str, Any]) -> None:
+    """Make the probe's earlier calls, and trace its last."""
+    code, function = program(probe["texts"]), function_named(probe["task"])
+    code.define()
+    random.seed(0)
+    recorder = LineRecorder(code.paths, probe["names"], seen.setdefault("events", []))
+    for number, given in enumerate(probe["inputs"], 1):
+        watch = recorder.on_event if number == len(probe["inputs"]) else None
+        with suppress(BaseException), code.tracer(probe["steps"], watch):
+            function(given, {})
+    seen["steps"] = STEPS_PER_EVENT * len(recorder.events)
+
+
+CHANGE = {"container": int, "name": str, "type": str, "is_new": bool}
+CHANGE |= {"added": [[str]], "removed": [[str]]}  # type: ignore[dict-item]
+EVENT = {"kind": str, "file": str, "line": int, "function": str, "values": [str]}
+RECORD = Task(record, {"events": [EVENT | {"changes": [CHANGE]}], "steps": int})

@@ -1,0 +1,94 @@
+"""Finds the line of a mistake in the puzzle, by tracing the board on which it shows."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from support.checks.parts.puzzle.task import MOVES
+from support.checks.task import Task
+from support.checks.trouble import Place
+
+if TYPE_CHECKING:
+    from support.checks.diagnosis.trace import TracedLine, Tracing
+
+
+def works_out(
+    function: str, task: Task, given: Any, tracing: Tracing, in_helpers: bool
+) -> list[Place]:
+    """Name the line that adds up the function's answer, or else the one that returns it."""
+    from support.checks.diagnosis.trace import source_of
+
+    lines = tracing.run(task, [given])
+    calls = [line for line in lines if line.function == function and not line.caller]
+    if not calls:
+        return []
+    own = [line for line in lines if [*line.outwards()][-1].call == calls[0].call]
+    last = [line for line in own if line.call == calls[0].call][-1]
+    adding = [line for line in own if _adds_up(line) and (in_helpers or line.function == function)]
+    line = adding[-1] if adding else source_of(getattr(last.statement, "value", None), last, lines)
+    return [line.place(f"the answer of {function} is worked out here")]
+
+
+def _adds_up(line: TracedLine) -> bool:
+    match line.statement:
+        case ast.AugAssign(value=ast.Constant()) if isinstance(
+            line.after and line.after.statement, ast.While
+        ):
+            return False  # the step of a loop
+        case ast.AugAssign():
+            return True
+        case ast.Assign(targets=[ast.Name(id=name)], value=ast.BinOp(left=left)):
+            return name in {getattr(node, "id", "") for node in ast.walk(left)}
+    return any(getattr(node, "id", "") == "sum" for node in line.nodes())
+
+
+def allows(result: str, given: Any, tracing: Tracing) -> list[Place]:
+    """Name the last test of a number that was passed before the board `result` was made."""
+    lines = _moving(tracing.run(MOVES, [given]))
+    for index, line in enumerate(lines):
+        if any("".join(values).endswith(result) for _, values in line.calls):
+            tests = [
+                ln for ln in lines[: index + 1] if _has(ln, ast.Compare) and _has(ln, ast.Constant)
+            ]
+            return [test.place("this test lets the move through") for test in tests[-1:]]
+    return []
+
+
+def changes_tiles(given: Any, tracing: Tracing) -> list[Place]:
+    """Name the line that gives the board's own list a second name, and the one that changes it."""
+    lines = tracing.run(MOVES, [given])
+    made = [c for line in lines for c in line.changes if c.is_new and c.type == "list"]
+    own = {c.container for c in made if c.name == "tiles" and len(c.added) == 9}
+    for line in _moving(lines):
+        if any(not c.is_new and c.container == min(own, default=-1) for c in line.changes):
+            stored = (n.value for n in line.nodes() if isinstance(n, ast.Subscript))
+            name = next((n.id for n in stored if isinstance(n, ast.Name)), None)
+            naming = [ln for ln in lines[: line.index] if name and _assigns(ln, name)][-1:]
+            if naming:
+                return [naming[0].place("this is the board's own list, and not a copy")]
+            return [line.place("the board's own list is changed here")]
+    return []
+
+
+def in_method(method: str, task: Task, given: Any, tracing: Tracing) -> list[Place]:
+    """Name the line at which one of the class's methods returns."""
+    ends = [
+        ln for ln in tracing.run(task, [given]) if ln.function == method and ln.returned is not None
+    ]
+    return [line.place(f"{method} returns here") for line in ends[:1]]
+
+
+def _moving(lines: Sequence[TracedLine]) -> list[TracedLine]:
+    return [line for line in lines if [*line.outwards()][-1].function == "applyOperators"]
+
+
+def _assigns(line: TracedLine, name: str) -> bool:
+    return any(
+        getattr(target, "id", "") == name for target in getattr(line.statement, "targets", ())
+    )
+
+
+def _has(line: TracedLine, kind: type) -> bool:
+    return any(isinstance(node, kind) for node in line.nodes())

@@ -1,0 +1,280 @@
+"""Finds the lines of each mistake in a traced run. Each function returns its likeliest line first.
+
+A place says only what the trace showed, so its role is worded as a fact.
+"""
+
+from __future__ import annotations
+
+import ast
+from collections import Counter
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from support.checks.parts.searches import named
+from support.checks.parts.searches.case import Case, relabel, sketch
+from support.checks.parts.searches.traced import Study, TracedSearch, parting
+from support.checks.trouble import Place
+
+if TYPE_CHECKING:
+    from support.checks.diagnosis.trace import TracedLine
+
+Locator = Callable[[Study], list[Place]]
+
+LINE = sketch("line", "S A 2, A B 3, B C 4, C G 5")
+FORK = sketch("fork", "S A 2, S B 3, A C 4, B D 5, C E, D F, E G 9")
+WAY_BACK = sketch("way-back", "S A, A S, A B, B G")
+COUNTED_FAN = Case(
+    "fan",
+    {s: {t: t for t in range(2, 16) if s == (1 if t < 9 else t - 7)} for s in range(1, 16)},
+    start=1,
+    goals=frozenset(),
+    state_type="counted",
+)
+
+
+def at(line: TracedLine | None, role: str) -> list[Place]:
+    return [line.place(role)] if line else []
+
+
+def takes(study: Study) -> list[Place]:
+    trace = study.trace(FORK)
+    sorts = [ln for ln in trace.round("A") if {"min", "sort", "sorted"} & _words(ln)]
+    sorts = [line for line in sorts if "len" not in _words(line)]
+    return at(next(iter(sorts), trace.taking("A", trace.lines)), "the next state is taken here")
+
+
+def pushes(study: Study) -> list[Place]:
+    """Name the line that builds the entry, which may be in a helper."""
+    trace = study.trace(LINE)
+    line = trace.pushing("B", trace.round("A"))
+    builds = (ln for ln in line.outwards() if _has(ln, ast.Tuple, ast.List)) if line else iter(())
+    return at(next(builds, line and trace.in_the_loop(line)), "each successor is pushed here")
+
+
+def tests_goal(study: Study) -> list[Place]:
+    trace = study.trace(LINE)
+    return at(next(iter(trace.calling("is_goal_state", "G")), None), "the goal is tested here")
+
+
+def estimates(study: Study) -> list[Place]:
+    trace = study.trace(LINE)
+    asking = [line for line in trace.calling("heuristic") if line in trace.round("A")]
+    return at(next(iter(asking), None), "the heuristic is asked here") or pushes(study)
+
+
+def adds_up_g(study: Study) -> list[Place]:
+    """The first sum in a round that is not a count of expansions, nor the joining of a path."""
+    trace = study.trace(LINE)
+    for line in trace.round("A"):
+        sums = [n for n in line.nodes() if isinstance(getattr(n, "op", None), ast.Add)]
+        if any(not isinstance(getattr(n, "right", None), ast.List) for n in sums) and not _counts(
+            line
+        ):
+            return at(line, "a successor's cost is worked out here")
+    return pushes(study)
+
+
+def _counts(line: TracedLine) -> bool:
+    """Say whether it adds to its own target, as `count = count + 1` does."""
+    match line.statement:
+        case ast.Assign(targets=[target], value=ast.BinOp(left=left)):
+            return ast.unparse(target) == ast.unparse(left)
+    return False
+
+
+def _turns_away(trace: TracedSearch, usual: list[TracedLine], parent: str) -> TracedLine | None:
+    """Find the test that keeps X from being expanded after `parent`, unlike in a `usual` round."""
+    actual = trace.round(parent)
+    if trace.pushing("X", actual) and (taken := trace.taking("X", actual)):
+        after = trace.until_the_loop_repeats(actual[actual.index(taken) + 1 :])
+        return next((line for line in reversed(after) if isinstance(line.statement, ast.If)), None)
+    stores = [n for n, line in enumerate(usual) if trace.storing("X", [line])]
+    pushes = [n for n in stores if any(c.type in ("list", "deque") for c in usual[n].changes)]
+    return parting(usual[: min(pushes or stores or [len(usual)])], actual)
+
+
+def turns_away_a_better_way(study: Study) -> list[Place]:
+    trace = study.trace(named.BETTER_LATER)
+    line = _turns_away(trace, trace.round("C"), "B")
+    return at(line, "a cheaper way to a waiting state is turned away here")
+
+
+def does_not_push_again(study: Study) -> list[Place]:
+    trace = study.trace(named.BETTER_LATER)
+    line = _turns_away(trace, trace.round("C"), "B")
+    return at(line, "a cheaper way is noted, but here it is not pushed") or stores_a_better_way(
+        study
+    )
+
+
+def stores_a_better_way(study: Study) -> list[Place]:
+    trace = study.trace(named.BETTER_LATER)
+    usual, actual = trace.round("C"), trace.round("B")
+    noting = next((line for line, _ in trace.storing("X", actual)), None)
+    parents = [ln for ln, change in trace.storing("X", usual) if ["X", "C"] in change.added]
+    test = parting(usual[: usual.index(parents[0])], actual) if parents else None
+    if test and noting and test.at > noting.at:
+        return at(test, "with a cheaper way, the new parent is passed over here")
+    return at(noting, "a cheaper way is noted here, but not its parent")
+
+
+def does_not_reopen(study: Study) -> list[Place]:
+    trace = study.trace(named.BETTER_AFTER_EXPANDING)
+    first, again = trace.round("D"), trace.round("E")
+    # The container of closed states is the one that gets X only when its turn has come.
+    taken = trace.taking("X", first)
+    later = first[first.index(taken) :] + trace.round("X")[:4] if taken else []
+    closed = {
+        change.name
+        for _, change in trace.storing("X", later)
+        if change.container != trace.frontier and change.added[0][:1] == ["X"]
+    }
+    ifs = (ln for ln in trace.until_the_loop_repeats(again) if isinstance(ln.statement, ast.If))
+    tests = [line for line in ifs if closed & _words(line)]
+    if trace.pushing("X", again):  # so it was turned away after that, when it was taken
+        tests = []
+    line = next(iter(tests), None) or _turns_away(trace, first, "E")
+    return at(line, "a cheaper way to an expanded state is turned away here")
+
+
+def overwrites(study: Study) -> list[Place]:
+    by_cost = study.run.algorithm.measure == "cost"
+    trace = study.trace(named.WORSE_LATER if by_cost else sketch("", "S B, S C, B X, C X, X G"))
+    rounds = max((trace.round(parent) for parent in "BC"), key=lambda r: r[0].index if r else -1)
+    stores = (line for line, change in trace.storing("X", rounds) if change.removed)
+    return at(next(stores, None), "a state's parent or cost is replaced here")
+
+
+def repeats(study: Study) -> list[Place]:
+    case = study.run.case
+    if not isinstance(case.start, str):  # only strings can be followed into containers
+        case = relabel(case, {state: f"state {state}" for state in case.states})
+    trace = study.trace(case)
+    twice = [state for state in case.states if len(trace.calling("get_successors", state)) > 1]
+    if not twice:
+        return []
+    mark = trace.marking(twice[0])
+    again = trace.in_the_loop(trace.calling("get_successors", twice[0])[1])
+    return at(mark and mark[0], "a state is marked only here") + at(
+        again, "it is expanded again here"
+    )
+
+
+def never_marks_the_start(study: Study) -> list[Place]:
+    trace = study.trace(WAY_BACK)
+    container = mark[1].container if (mark := trace.marking("A")) else None
+    made = (ln for ln in trace.lines for c in ln.changes if c.container == container and c.is_new)
+    return at(next(made, None), "the start is not among the states that are marked here")
+
+
+def scans(study: Study) -> list[Place]:
+    trace, counts = study.trace(COUNTED_FAN), Counter[tuple[str, int]]()
+    lines = {}
+    for line in trace.calling("__eq__"):
+        own = next((ln for ln in line.outwards() if not ln.function.startswith("__")), line)
+        counts[own.at] += sum(name == "__eq__" for name, _ in line.calls)
+        lines[own.at] = own
+    often = (lines[key] for key, count in counts.most_common(2) if count > counts.total() / 4)
+    return [line.place("states are compared here, one by one") for line in often]
+
+
+def returns(study: Study) -> list[Place]:
+    """Name the line that raised or returned, in the search's own function if it was running."""
+    trace = study.trace()
+    if raising := [line for line in trace.lines if line.raised and study.run.trouble]:
+        running = [line for line in raising if line.function == trace.loop_function]
+        return at((running or raising)[0], "with no path left, your code is stopped here")
+    if not (line := trace.last_return()):
+        return []
+    if isinstance(line.statement, ast.Return):
+        return at(line, "the result is returned here")
+    return [
+        Place(
+            line.file, line.statement.end_lineno or 0, role="the function ends here, with no return"
+        )
+    ]
+
+
+def builds_the_path(study: Study) -> list[Place]:
+    trace = study.trace(LINE)
+    returned = [ln for ln in trace.lines if ln.returned is not None and not ln.caller][-1:]
+    states = [value for line in returned for value in line.returned or () if value in LINE.edges]
+    grown = Counter[int]()
+    last: dict[int, TracedLine] = {}
+    for line in trace.lines:
+        for change in line.changes:
+            alone = all(len(item) == 1 and item[0] in states for item in change.added)
+            if change.type in ("list", "deque") and change.added and alone and not change.removed:
+                grown[change.container] += 1
+                last[change.container] = (
+                    line if grown[change.container] <= 2 else last[change.container]
+                )
+    lists = [each for each in grown if grown[each] > 1 and each != trace.frontier]
+    return at(last[lists[-1]], "the path is built here") if lists else returns(study)
+
+
+def takes_for_false(study: Study) -> list[Place]:
+    """Find where the run parts from one on the same graph with other states."""
+    case = study.run.case
+    ordinary = study.trace(relabel(case, {state: 7 + n for n, state in enumerate(case.states)}))
+    for usual, actual in zip(ordinary.lines, study.trace().lines, strict=False):
+        if (usual.after and usual.after.at) != (actual.after and actual.after.at):
+            return at(actual, "a state that is 0 or () goes another way here")
+    return []
+
+
+def recurses(study: Study) -> list[Place]:
+    lines = study.trace(LINE).lines
+    again = (ln.caller for ln in lines if ln.caller and ln.caller.function == ln.function)
+    return at(next(again, None), "the function calls itself here")
+
+
+def keeps(study: Study) -> list[Place]:
+    """Find where a container is made that is not empty when the second call begins."""
+    lines = study.trace(LINE, earlier=[FORK]).lines
+    kept = {c.name for ln in lines for c in ln.changes if c.is_new and ln.index < 3 and c.added}
+    kept = {c.name for ln in lines for c in ln.changes if not c.is_new} & kept or kept
+    for top in study.tracing.tree(lines[0].file) if lines else ():
+        for node in (top, *(top.body if isinstance(top, ast.ClassDef) else ())):
+            names = {n.id for n in getattr(node, "targets", ()) if isinstance(n, ast.Name)}
+            if isinstance(node, ast.FunctionDef) and node.args.defaults:
+                names = {each.arg for each in node.args.args[-len(node.args.defaults) :]}
+            if names & kept:
+                return [Place(lines[0].file, node.lineno, role="this is made once, for all calls")]
+    return []
+
+
+def works_out(key: str) -> Locator:
+    """Locate the line that gives one of the statistics its value."""
+
+    def locate(study: Study) -> list[Place]:
+        from support.checks.diagnosis.trace import source_of
+
+        lines = study.trace().lines
+        for line in reversed(lines):
+            for node in line.nodes():
+                if (value := _value_for(key, node)) is not None:
+                    return at(source_of(value, line, lines), f"{key} gets its value here")
+        return returns(study)
+
+    return locate
+
+
+def _value_for(key: str, node: ast.AST) -> ast.AST | None:
+    match node:
+        case ast.Dict(keys=keys, values=values):
+            pairs = zip(keys, values, strict=True)
+            return next((value for k, value in pairs if getattr(k, "value", None) == key), None)
+        case ast.keyword(arg=name, value=value) if name == key:
+            return value
+        case ast.Subscript(slice=ast.Constant(value=name), ctx=ast.Store()) if name == key:
+            return node
+    return None
+
+
+def _words(line: TracedLine) -> set[str]:
+    return {getattr(node, "id", None) or getattr(node, "attr", "") for node in line.nodes()}
+
+
+def _has(line: TracedLine, *kinds: type) -> bool:
+    return any(isinstance(node, kinds) for node in line.nodes())
