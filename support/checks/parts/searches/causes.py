@@ -78,10 +78,9 @@ class Causes:
 
     def _shows(self, mistake: Mistake, failure: Failure) -> bool:
         rule = failure.violation.rule
-        if rule not in mistake.rules:
+        is_endless = rule == "answer" and stopped_by(failure.run, *ENDLESS)
+        if rule not in mistake.rules and not (is_endless and "endless" in mistake.rules):
             return False
-        if rule == "answer" and "repeat" in mistake.rules and not stopped_by(failure.run, *ENDLESS):
-            return False  # a repeat explains a wrong answer only if the search never ends
         return bool(mistake.shown_by(self.charges.as_meant(failure.run)))
 
     def _verdict(

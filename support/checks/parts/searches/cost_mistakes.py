@@ -300,7 +300,7 @@ CHEAPEST_PATHS = (
         "zero-cost-cycle",
         "You treat an equally cheap way to a state as an improvement, so a zero-cost cycle "
         "never ends. When is a new path really better than the one you have?",
-        ("repeat", "answer"),
+        ("repeat", "endless"),
         lambda run: 0 in run.case.costs and stopped_by(run, *ENDLESS),
         lambda e: (
             e.solved

@@ -24,6 +24,7 @@ from support.checks.parts.searches.evidence import (
 from support.checks.parts.searches.rules import frontier_sizes, path_violation
 from support.checks.parts.searches.run import Foreign, Run
 
+# Besides those of rules.py, a mistake may name "form" (charging.py) or "endless" (it never answers).
 ANSWER = ("answer",)
 SEARCHING = ("answer", "best", *STEP_RULES)
 COSTS_AND_ESTIMATES: tuple[Priority, ...] = (lambda n: n.g, lambda n: n.h, lambda n: n.g + n.h)
@@ -235,7 +236,7 @@ REPEATING = (
         "start-not-marked",
         "The start is the only state that you come back to. How do you tell that a state has been "
         "seen, and why does that not work for the start?",
-        ("repeat", "answer"),
+        ("repeat", "endless"),
         lambda run: run.expansions.count(run.case.start) > 1,
         lambda e: repeated_states(e) and all(repeated_states(e)),
         located_by=places.never_marks_the_start,
@@ -246,7 +247,7 @@ REPEATING = (
         "no-visited-set",
         "Your search goes round cycles for ever: states that it has expanded get back on the "
         "frontier. What should happen when a successor is a state that you have already seen?",
-        ("repeat", "answer"),
+        ("repeat", "endless"),
         lambda run: run.repeats or stopped_by(run, "runaway"),
         circles_for_ever,
         located_by=places.pushes,
