@@ -24,11 +24,12 @@ Verdicts = dict[str, str]  # test -> "passed" or "failed"
 # pytest's own verdicts.
 PLUGIN = """
 import json, pathlib
-from autograder.parts.tests.inside import facade
+from autograder.parts.tests.inside.facade import install
+from support.checks.parts.tests.facade import create
 
 here, verdicts = pathlib.Path(__file__).parent, {}
-facade.create()
-facade.install(json.loads((here / "bytecode.json").read_text()))
+create()
+install(json.loads((here / "bytecode.json").read_text()))
 
 def pytest_runtest_logreport(report):
     if verdicts.get(report.nodeid) != "failed":
