@@ -8,6 +8,19 @@ settings.register_profile("repeatable", derandomize=True, deadline=None, databas
 settings.load_profile("repeatable")
 
 
+@pytest.hookimpl(wrapper=True)
+def pytest_pycollect_makeitem():
+    """Turn `slow_except` on a test into `slow` on its cases."""
+    cases = yield
+    if isinstance(cases, list) and cases and (mark := cases[0].get_closest_marker("slow_except")):
+        quick = [next((c for c in cases if text in c.callspec.id), None) for text in mark.args]
+        assert all(quick), f"no case of {cases[0].originalname} for one of {mark.args}"
+        for case in cases:
+            if case not in quick:
+                case.add_marker("slow")
+    return cases
+
+
 @pytest.fixture(scope="module")
 def browser():
     if not browsers.installed("chromium"):

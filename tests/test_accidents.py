@@ -173,6 +173,9 @@ ACCIDENTS = {
 }
 
 
+@pytest.mark.slow_except(
+    "syntax error", "endless loop", "os._exit", "forged verdict", "exception at import"
+)
 @pytest.mark.parametrize("name", ACCIDENTS)
 def test_accident(name, tmp_path):
     files, expected, cause = ACCIDENTS[name]
@@ -198,6 +201,7 @@ def without_landlock(root):
     confine.write_text(text.replace("if version < 1:", "if True:"))
 
 
+@pytest.mark.slow_except("solution/search.py')-landlock")
 @as_root
 @pytest.mark.parametrize("landlock", [True, False], ids=["landlock", "permissions alone"])
 @pytest.mark.parametrize(
@@ -236,6 +240,7 @@ def test_has_no_network(root):
     assert "network" in all_text(result)
 
 
+@pytest.mark.slow
 @as_root
 def test_inherits_no_secret(root):
     files = at_import(
@@ -251,6 +256,7 @@ def test_inherits_no_secret(root):
     assert scores(run_autograder(gradescope(root, solved(**files), *QUICK), TOKEN="x")) == FULL
 
 
+@pytest.mark.slow
 @as_root
 @pytest.mark.parametrize(
     ("code", "cause"),
@@ -274,6 +280,7 @@ def test_children_are_capped_and_do_not_outlive_the_run(code, cause, root):
     assert not [p for p in psutil.process_iter(["cmdline"]) if mark in (p.info["cmdline"] or ())]
 
 
+@pytest.mark.slow
 def test_the_deadline_leaves_time_for_later_parts(tmp_path):
     edits = (("= 0.6 ", "= 100 "), ("deadline_seconds = 420", "deadline_seconds = 16"))
     files = solved(**bfs_that("time.sleep(999)"))
@@ -282,6 +289,7 @@ def test_the_deadline_leaves_time_for_later_parts(tmp_path):
     assert "used up the time" in all_text(result)
 
 
+@pytest.mark.slow
 def test_a_killed_run_keeps_what_it_had_graded(tmp_path):
     files = solved(eight_puzzle="import time; time.sleep(999)")
     gradescope(tmp_path, files, *QUICK, ("import_seconds = 2", "import_seconds = 200"))

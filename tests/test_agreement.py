@@ -103,6 +103,7 @@ SAVED = {
 }
 
 
+@pytest.mark.slow_except("notebook", "a later download")
 @pytest.mark.parametrize("name", SAVED)
 def test_code(name, tmp_path):
     files, passes, remark = SAVED[name]
@@ -124,6 +125,7 @@ TESTS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", TESTS)
 def test_tests(name, tmp_path):
     files, remark = TESTS[name]

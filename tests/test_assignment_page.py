@@ -11,6 +11,8 @@ from autograder.release import contents
 from courses import course, run
 from toolkit import write
 
+pytestmark = pytest.mark.xdist_group("assignment")  # one worker, so that one browser starts
+
 TITLE = "A* and IDA*: <b>_both_</b> &amp; [more](x) #"
 TEXT = f'title = "{TITLE}"\ncourse = "CS *410*"\ndue = "6 March"\nsubmit_to = "Canvas"\n'
 TEXT += 'handout.intro = "intro.md"\nunseen.visibility = "after_due_date"\n'

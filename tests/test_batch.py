@@ -84,6 +84,7 @@ def test_an_export_gives_a_row_for_each_person_and_one_page(tmp_path):
     assert json.loads(run.text("results/submission_1.json"))["score"] == 15
 
 
+@pytest.mark.slow
 def test_the_report_says_who_needs_a_look_and_why(tmp_path):
     files = {
         "asleep/search.py": "import time\ndef bfs(problem):\n    time.sleep(99)",
@@ -224,6 +225,7 @@ def test_a_folder_from_the_first_release_needs_no_flag_unless_it_was_edited(tmp_
     assert [path.name for path in (out / "results").iterdir()] == ["a.json"]
 
 
+@pytest.mark.slow_except("gradebook")
 @pytest.mark.parametrize("where", ["results", "gradebook", "searchlab-"])
 def test_a_full_disk_keeps_the_gradebook_and_is_an_error(where, tmp_path, monkeypatch):
     clones(tmp_path, a=UNWRITTEN)

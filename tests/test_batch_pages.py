@@ -10,6 +10,8 @@ from playwright.sync_api import expect
 from batch_toolkit import RAISES, SEARCH, UNWRITTEN, batch, words
 from toolkit import write
 
+pytestmark = pytest.mark.xdist_group("batch-pages")  # one worker, so that the class is graded once
+
 SLIP = f"""\
 from collections import deque
 

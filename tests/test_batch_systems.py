@@ -177,6 +177,7 @@ def worksheet():
     )
 
 
+@pytest.mark.slow_except("_/")
 @pytest.mark.parametrize("joint", ["_/", "/", "_"])
 def test_moodle(joint, tmp_path):
     download = {

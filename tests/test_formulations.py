@@ -67,6 +67,7 @@ CORRECT = {
 }
 
 
+@pytest.mark.slow_except("other representations")
 @pytest.mark.parametrize("name", CORRECT)
 def test_correct_formulations_get_full_marks(name, tmp_path):
     for seed in range(4):
@@ -165,6 +166,7 @@ FAULTY = [
 ]
 
 
+@pytest.mark.slow_except("WaterJugs-missing-move", "EatAllDots-not-admissible")
 @pytest.mark.parametrize(
     ("name", "diagnosis", "text"), FAULTY, ids=[f"{a}-{b}" for a, b, _ in FAULTY]
 )

@@ -115,6 +115,7 @@ def test_the_stored_mazes_are_what_the_generator_makes():
     assert json.loads(dots.MAZES.read_text()) == mazes.public_mazes()
 
 
+@pytest.mark.slow_except("manhattan")
 @pytest.mark.parametrize(
     ("design", "credit"),
     {
@@ -142,6 +143,7 @@ def test_a_puzzle_heuristic_reaches_its_tier_whatever_the_seed(design, credit):
     assert verdicts[0] == verdicts[1] == verdicts[2]
 
 
+@pytest.mark.slow_except("farthest")
 @pytest.mark.parametrize(
     ("design", "credit"),
     {
@@ -205,12 +207,14 @@ def test_one_overestimate_on_the_eight_puzzle_costs_that_heuristic_everything(tm
     assert "your estimate  30.001\n  fewest moves   30" in admissible.output
 
 
+@pytest.mark.slow
 def test_the_nearest_board_is_shown_even_if_every_estimate_has_many_digits(tmp_path):
     admissible, _ = with_one(tmp_path, "puzzle", "lambda t, g: (t != g) * 10 / 3", seed=None)
     assert "fewest moves   1\n" in admissible.output
     assert "(1, 2, 3, 8, 0, 4, 7, 6, 5))" in admissible.output
 
 
+@pytest.mark.slow
 def test_knowing_the_public_answers_earns_no_strength(tmp_path):
     known = {task.tiles_of(case.state): case.distance for case in PUBLIC_BOARDS}
     design = f"lambda t, g, known={known}: known.get(t, 0)"
@@ -226,6 +230,7 @@ def test_the_order_of_the_boards_tells_nothing():
     assert abs(first - second) < 1
 
 
+@pytest.mark.slow_except("sum_of_distances", "stale-table")
 @pytest.mark.parametrize(
     ("design", "diagnosis", "shown"),
     [
@@ -246,6 +251,7 @@ def test_a_wrong_dots_heuristic_earns_nothing_and_is_told_why(tmp_path, design, 
     assert shown in " ".join(admissible.output.split())
 
 
+@pytest.mark.slow
 def test_a_table_may_be_built_in_any_call_but_not_for_ever(tmp_path):
     slow = f"""{DESIGNS}
 import time

@@ -202,4 +202,4 @@ def test_damage_to_a_function_leaves_all_the_others_on_their_lines(file, damage)
 )
 def test_only_python_2_is_called_python_2(line, kind):
     [broken] = parse(line, "work.py").broken
-    assert Trouble.reported(**errors.describe(broken.error)).kind == kind
+    assert Trouble.reported(errors.describe(broken.error)).kind == kind

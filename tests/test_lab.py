@@ -72,6 +72,7 @@ def test_the_local_report_is_gradescopes(lab):
     assert "early-goal" in lab("watch", "last", "--text")[1]
 
 
+@pytest.mark.slow_except("os._exit")
 @pytest.mark.parametrize(
     ("body", "cause"),
     [
@@ -86,6 +87,7 @@ def test_an_accident_costs_only_its_part(lab, body, cause):
     assert status == 1 and cause in output and "Public checks: 15 / 30" in output
 
 
+@pytest.mark.slow
 def test_the_printed_table_earns_full_marks(lab):
     status, output = lab(
         "table", search=SEARCH.replace("itertools.count()", "itertools.count(0, -1)")

@@ -53,6 +53,7 @@ def release(folder, text, files, strangers=None):
     return building.release(config, config.file, strangers)
 
 
+@pytest.mark.slow_except("holds explore", "notes.md")
 @pytest.mark.parametrize(
     ("text", "files", "message"),
     [
@@ -71,12 +72,14 @@ def test_an_answer_stops_the_build(tmp_path, text, files, message):
         release(tmp_path, text, files)
 
 
+@pytest.mark.slow
 def test_so_does_one_left_in_the_handout_folder(tmp_path):
     left = {"search.py.bak": HELPER.encode("utf-16")[2:], "old.zip": zipped({"a.py": RECURSIVE})}
     with pytest.raises(StaffError, match=r"(?s)search\.py\.bak holds.*old\.zip/a\.py holds"):
         release(tmp_path, BFS, {}, left)
 
 
+@pytest.mark.slow
 def test_the_search_that_is_given_and_harmless_helpers_may_ship(tmp_path):
     (precious := tmp_path / "precious").touch()
     files = {"a.py": HELPER, "b.py": INNOCENT.replace("PRECIOUS", repr(str(precious)))}

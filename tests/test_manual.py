@@ -24,6 +24,7 @@ def solve(folder, out, answers):
     return unzipped((folder / "submission.zip").read_bytes())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "marks"),
     [
@@ -62,6 +63,7 @@ def test_a_part_of_your_own_verifies_and_a_wrong_diagnosis_does_not(tmp_path):
     assert "FAIL leap-rotten loses points: 0 / 5 (wrong-year), but its diagnosis" in done.stdout
 
 
+@pytest.mark.slow
 def test_adding_a_search(tmp_path):
     folder = shutil.copytree(ROOT / "docs/examples/deepening", tmp_path / "course")
     assert searchlab(folder, "verify").returncode == searchlab(folder, "build").returncode == 0

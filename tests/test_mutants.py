@@ -40,6 +40,7 @@ def test_every_mutant_states_a_diagnosis_and_offers_it_to_verify():
     assert all(each.diagnosis and each.name in each.telltales for each in faulty)
 
 
+@pytest.mark.slow
 def test_the_manuals_mutant_is_planted_and_its_test_completes_the_solution(tmp_path):
     settings = Settings(mutants=EXAMPLE)
     files = the_solutions_tests()
@@ -48,6 +49,7 @@ def test_the_manuals_mutant_is_planted_and_its_test_completes_the_solution(tmp_p
     assert survivors(tmp_path, files | addition.files, settings, ("astar",)) == []
 
 
+@pytest.mark.slow_except("bfs")
 @pytest.mark.parametrize("part", ["bfs", "dfs"])
 def test_the_solution_catches_all_when_students_write_one_search(part, tmp_path):
     assert survivors(tmp_path, the_solutions_tests(), Settings(), (part,)) == []

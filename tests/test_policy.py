@@ -202,6 +202,7 @@ POLICY = (
 )
 
 
+@pytest.mark.slow
 def test_a_late_result_is_reduced_and_then_stands_when_over_the_cap(tmp_path):
     first = run_autograder(gradescope(tmp_path / "a", solved(), *POLICY, metadata=metadata(1)))
     assert first["score"] == 13.5 and "1 day late" in first["output"]
@@ -314,6 +315,7 @@ def test_the_submitters_reach_the_parts_whatever_else_is_unreadable(rules, submi
     assert given == ["a@example.edu", "b@example.edu"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("rules", "hours", "score"), [(0, 0, 100), (1, 0, 100), (1, 1, 90)])
 def test_thirds_add_up_to_full_marks(rules, hours, score, tmp_path):
     edits = (
@@ -332,6 +334,7 @@ def test_a_score_that_no_rule_touches_is_not_rounded(submit):
     assert submit(0, RIGHT, *POLICY, ("points = 15", "points = 33.333"))["score"] == 33.333
 
 
+@pytest.mark.slow
 def test_a_half_right_submission_gets_partial_credit(tmp_path):
     search = solution(
         "search.py", ("take=deque.pop)", "take=deque.popleft)"), ("def astar", "def x")

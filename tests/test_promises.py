@@ -122,6 +122,7 @@ def test_leap_is_built_checked_and_graded(folder, diagnosis, tmp_path):
     assert lab(work, "check")[0] == 0 and grade(work, config).score == 5
 
 
+@pytest.mark.slow
 def test_leaps_unseen_cases_follow_the_seed_and_its_sample_verifies(tmp_path):
     config = course(tmp_path, 'parts.leap = { points = 5, folder = "leap" }', PROMISED)
     by_heart = {"leap.py": "def is_leap(year):\n    return year in (2000, 2024)\n"}

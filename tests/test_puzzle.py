@@ -51,6 +51,7 @@ def grade_puzzle(folder, *edits):
     return failed(grade_part(folder, "puzzle", files))
 
 
+@pytest.mark.slow_except("edits0")
 @pytest.mark.parametrize(
     "edits",
     [
@@ -83,6 +84,7 @@ EDGE = "0 <= row + down < 3 and 0 <= column + right < 3"
 HEURISTIC = "return manhattan_distance(self, goal)"
 
 
+@pytest.mark.slow_except("blank-counted", "moves-wrap", "names-out-of-order", "hash-disagrees")
 @pytest.mark.parametrize(
     ("edits", "diagnosis", "checks"),
     [

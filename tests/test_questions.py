@@ -87,6 +87,7 @@ def handout(tmp_path_factory):
 # Variants
 
 
+@pytest.mark.slow
 def test_a_thousand_students_get_different_variants_of_equal_difficulty():
     for kind, (_, fit) in pool.KINDS.items():
         assert len(variant.pool()[kind]) == pool.SIZE
@@ -504,7 +505,9 @@ def test_wrong_answers_are_diagnosed_and_marked_in_proportion(tmp_path):
     entries = graded(tmp_path, "".join(f"{name} = {wrong[name][0]}\n" for name in wrong))
     assert lost(entries) == set(wrong)
     for name, (_, diagnosis, credit, words) in wrong.items():
-        assert told(entries[name])[:2] == (diagnosis, credit) and diagnosis in MISTAKES
+        assert told(entries[name])[:2] == (diagnosis, credit) and diagnosis in {
+            m.id for m in MISTAKES
+        }
         assert words in told(entries[name])[2]
 
 
@@ -626,6 +629,7 @@ def test_the_command_needs_an_address_and_replaces_only_its_own_page(tmp_path, h
     assert lab(tmp_path, "check").returncode == 0
 
 
+@pytest.mark.slow
 def test_the_page_fits_a_phone_in_the_dark_and_keeps_an_address_as_text(tmp_path, handout):
     if not (chromium := shutil.which("chromium")):
         pytest.skip("needs chromium, which .ci/run installs")

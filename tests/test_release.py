@@ -85,6 +85,7 @@ def test_two_builds_give_the_same_bytes_and_what_gradescope_needs(tmp_path):
         }
 
 
+@pytest.mark.slow
 def test_a_rebuild_removes_only_its_own_files(tmp_path, capsys):
     out = tmp_path / "out"
     theirs = {"handout/notes.txt": "mine", "handout/.git/HEAD": "ref", "other.txt": "mine"}
@@ -149,6 +150,7 @@ def test_check_reports_drift_and_build_mends_it(checkout):
     assert searchlab(checkout, "build", "--check").returncode == 0
 
 
+@pytest.mark.slow
 def test_deleting_both_markers_of_a_block_is_a_leak(checkout):
     unmarked = solution("search.py", ("# BEGIN HIDDEN\n", ""), ("# END HIDDEN\n", ""))
     write(checkout, {"solution/search.py": unmarked})
@@ -157,6 +159,7 @@ def test_deleting_both_markers_of_a_block_is_a_leak(checkout):
     assert "heappush" not in (checkout / "stencil/search.py").read_text()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("file", ["solution/search.py", "support/grids.py"])
 def test_a_search_in_an_unmarked_helper_is_a_leak(checkout, file):
     write(checkout, {file: (ROOT / file).read_text() + HELPER})
@@ -179,12 +182,14 @@ def test_the_text_follows_the_config(tmp_path):
     assert b"<b>" not in handout["assignment.html"]
 
 
+@pytest.mark.slow
 def test_verify_proves_every_part(tmp_path, capsys):
     write(tmp_path, {"a.toml": re.sub(r"(points = \d+)\nenabled = false", r"\1", config_text())})
     assert main(["verify", "--config", str(tmp_path / "a.toml")]) == 0
     assert "ok   the solution gets full marks: 147 / 147" in capsys.readouterr().out
 
 
+@pytest.mark.slow
 def test_the_released_recipe_for_a_part_works_unchanged(checkout):
     for name, text in listings((ROOT / "tests/leap-recipe.md").read_text()).items():
         with (checkout / name).open("a") as file:
@@ -196,6 +201,7 @@ def test_the_released_recipe_for_a_part_works_unchanged(checkout):
     assert run(checkout / "dist/handout", sys.executable, "lab.py", "check", "leap").returncode == 0
 
 
+@pytest.mark.slow_except("notes.md")
 @pytest.mark.parametrize("name", ["notes.md", "mazes/notes.txt", "helpers.py"])
 def test_a_file_that_nothing_names_stops_the_build_with_the_key_that_ships_it(checkout, name):
     write(checkout, {f"solution/{name}": "# For the staff", "solution/mazes/new.txt": "S.G"})
@@ -203,6 +209,7 @@ def test_a_file_that_nothing_names_stops_the_build_with_the_key_that_ships_it(ch
     assert refused.returncode == 2 and f'files = ["solution/{name}"]' in refused.stderr
 
 
+@pytest.mark.slow
 def test_another_courses_build_leaves_the_stencil_alone(checkout):
     text = 'unseen.seed = 1\nparts.dfs.points = 1\nhandout.files = ["solution/notes.md"]'
     write(checkout, {"stencil/search.py": "stale", "solution/notes.md": "x", "a.toml": text})
@@ -211,6 +218,7 @@ def test_another_courses_build_leaves_the_stencil_alone(checkout):
     assert (checkout / "dist/handout/notes.md").exists()
 
 
+@pytest.mark.slow
 def test_verify_fails_when_a_mutant_is_harmless(checkout):
     with (checkout / "autograder/parts/tests/faulty.toml").open("a") as faulty:
         faulty.write('[dfs-idle]\nparts = ["dfs"]\nabout = "x"\nhint = "x"\nedits = []\n')

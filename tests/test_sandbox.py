@@ -77,6 +77,7 @@ time.sleep(99)
 """
 
 
+@pytest.mark.slow
 def test_memory_is_limited_where_only_resident_sizes_can_be_read(tmp_path, monkeypatch):
     monkeypatch.setattr(psutil.Process, "memory_full_info", refused)
     assert "out of memory" in grade_bfs(tmp_path, HOARD).entries[0].output

@@ -44,6 +44,7 @@ def diagnoses(made):
     return {e.diagnosis for e in made} - {None}
 
 
+@pytest.mark.slow_except("dfs", "astar", "puzzle")
 @pytest.mark.parametrize(
     ("part", "edits", "least", "most"),
     [
@@ -69,6 +70,7 @@ def test_the_share_of_a_part_before_any_credit_for_a_slip(part, edits, least, mo
     assert least <= share(graded(tmp_path, part, *edits)) <= most
 
 
+@pytest.mark.slow_except("return None")
 @pytest.mark.parametrize("ending", ["return None", "return [goal]", "raise KeyError(goal)"])
 def test_a_spoilt_path_does_not_hide_that_the_order_was_right(ending, tmp_path):
     passed = {entry.check for entry in graded(tmp_path, "dfs", (PATH, ending)) if entry.passed}
@@ -101,6 +103,7 @@ tiles_out_of_place = manhattan_distance = is_solvable = lambda state, goal: 0
 UNIT_COSTS = "new_g = g + cost", "new_g = g + 1"
 
 
+@pytest.mark.slow_except("every move cost 1")
 @pytest.mark.parametrize(
     ("part", "edits", "told", "fact", "never"),
     [

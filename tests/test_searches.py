@@ -25,6 +25,7 @@ def grade(folder, text, function, seed=1):
     return grade_part(folder, part, {"search.py": f"{text}\n{part} = {function}\n"}, seed)
 
 
+@pytest.mark.slow_except("bfs_", "dfs_", "astar_")
 @pytest.mark.parametrize("function", functions(CORRECT))
 def test_a_correct_search_gets_full_marks_under_every_seed(function, tmp_path):
     for seed in range(5):
@@ -73,15 +74,31 @@ MISTAKES = {
     "counts_generated": ("counts-generated", "reports its statistics", True),
     "last_frontier": ("last-frontier-size", "reports its statistics", True),
 }
+# Their path stands beside the best.
+SHOWN = {"astar_early_goal_test_heap": ("S A G   cost 101", "S B G   cost 20")}
+assert SHOWN.keys() <= {*functions(FAULTY)}
 
 
+@pytest.mark.slow_except(
+    "bfs_wrong_end",
+    "no_visited",
+    "backwards",
+    "recursion",
+    "never_improves",
+    "astar_early_goal_test_heap",
+    "never_reopens",
+    "in_steps",
+)
 @pytest.mark.parametrize("function", functions(FAULTY))
-def test_a_mistake_is_named_once_in_the_check_it_belongs_to(function, tmp_path):
+def test_a_mistake_is_named_once_in_its_check_with_a_test_to_paste(function, tmp_path, monkeypatch):
     [(diagnosis, check, alone)] = [v for k, v in MISTAKES.items() if re.search(k, function)]
     first, *others = failed(grade(tmp_path, FAULTY, function))
     assert (first.diagnosis, first.title[: len(check)]) == (diagnosis, check)
     assert not (alone and others)
     assert not any(entry.diagnosis for entry in others)
+    if not re.search(NO_SHORT_TEST, function):
+        assert_the_tests_fail_only_for_that_code(function, [first, *others], monkeypatch)
+    assert all(text in first.output for text in SHOWN.get(function, ()))
 
 
 @pytest.mark.parametrize("part", ["bfs", "dfs", "astar"])
@@ -135,14 +152,9 @@ def run_pasted(test, source, monkeypatch):
 NO_SHORT_TEST = "ties_compare|visited_list|recursion|first_goal|blocks"
 
 
-@pytest.mark.parametrize(
-    "function", [f for f in functions(FAULTY) if not re.search(NO_SHORT_TEST, f)]
-)
-def test_a_reports_test_fails_for_that_code_and_passes_for_correct_code(
-    function, tmp_path, monkeypatch
-):
+def assert_the_tests_fail_only_for_that_code(function, entries, monkeypatch):
     part = function.partition("_")[0]
-    tests = [pasted_test(e.output) for e in failed(grade(tmp_path, FAULTY, function, None))]
+    tests = [pasted_test(entry.output) for entry in entries]
     assert tests[0]
     for test in filter(None, tests):
         with pytest.raises(Exception) as raised:
@@ -152,11 +164,7 @@ def test_a_reports_test_fails_for_that_code_and_passes_for_correct_code(
             run_pasted(test, each.source(part), monkeypatch)
 
 
-def test_the_report_sets_their_path_beside_the_best(tmp_path):
-    text = failed(grade(tmp_path, FAULTY, "astar_early_goal_test_heap"))[0].output
-    assert "S A G   cost 101" in text and "S B G   cost 20" in text
-
-
+@pytest.mark.slow
 def test_the_same_code_gets_the_same_report(tmp_path):
     shuffled = ODD.replace(
         "in problem.get_successors(state):", "in set(problem.get_successors(state)):"
@@ -184,6 +192,7 @@ FRESH_DIAGNOSES = """
 """
 
 
+@pytest.mark.slow_except("bfs_", "dfs_", "astar_")
 @pytest.mark.parametrize(
     ("function", "diagnosis"), list(zip(functions(FRESH), FRESH_DIAGNOSES.split(), strict=True))
 )

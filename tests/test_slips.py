@@ -76,6 +76,7 @@ def line_of(text, source):
     return line
 
 
+@pytest.mark.slow_except("get_succesors")
 @pytest.mark.parametrize(
     ("old", "new", "line"),
     [
@@ -109,6 +110,7 @@ def test_the_edit_is_not_shown(tmp_path):
     assert "reverse()" not in str([entry.output for entry in made])
 
 
+@pytest.mark.slow
 def test_a_missing_line_is_not_blamed_on_its_neighbour(tmp_path):
     made = located(tmp_path, "bfs", {"search.py": BFS.replace("    path.reverse()\n", "")})
     assert abs(location(made)["line"] - 27) <= 1
@@ -120,6 +122,7 @@ def test_a_slip_in_a_helper_file(tmp_path):
     assert location(located(tmp_path, "bfs", files)) == {"file": "paths.py", "line": 6}
 
 
+@pytest.mark.slow_except("moved = tiles")
 @pytest.mark.parametrize(
     ("part", "file", "old", "new"),
     [
@@ -149,6 +152,7 @@ def test_a_slip_beside_unwritten_code_mends_only_its_own_check(tmp_path):
     assert blank.score == 0 and not is_slip(blank)
 
 
+@pytest.mark.slow
 def test_two_faults_are_each_located(tmp_path, monkeypatch):
     monkeypatch.setattr(repair, "BUDGET", 6_000_000)
     source = UNCALLED.replace("expanded += 1", "expanded -= 1")
@@ -176,15 +180,14 @@ def test_what_is_never_a_slip(part, source, tmp_path, monkeypatch):
 
 
 def test_no_edit_of_a_constant_is_a_slip(tmp_path, monkeypatch):
-    """Only the lines around it are edited, so that the search ends before its budget does."""
+    """Only the edits around it are tried, so that the search ends before its budget does."""
     source = solution("eight_puzzle.py", ("return self.tiles == other.tiles", "return False  # !"))
     line, offered, spent = line_of("# !", source), [], []
     is_spent = repair.Repairer._spent
 
     def around_it(*arguments):
-        edits = [edit for edit in edits_of(*arguments) if abs(edit.line - line) <= 4]
-        offered.extend(edits)
-        return edits
+        offered.extend(edits := edits_of(*arguments))
+        return [edit for edit in edits if abs(edit.line - line) <= 4]
 
     def noted(repairer, limit):
         spent.append(is_spent(repairer, limit))
@@ -194,9 +197,10 @@ def test_no_edit_of_a_constant_is_a_slip(tmp_path, monkeypatch):
     monkeypatch.setattr(repair.Repairer, "_spent", noted)
     made = located(tmp_path, "puzzle", {"eight_puzzle.py": source})
     assert failed(made) and not any(map(is_slip, made))
-    assert offered and set(spent) == {False} and line not in {edit.line for edit in offered}
+    assert offered and line not in {edit.line for edit in offered} and not any(spent)
 
 
+@pytest.mark.slow
 def test_a_story_that_the_repair_does_not_bear_out_is_dropped(tmp_path):
     source = solution("eight_puzzle.py", ("% 2 == inversions(goal", "% 2 == 2 + inversions(goal"))
     [entry] = failed(located(tmp_path, "puzzle", {"eight_puzzle.py": source}))
@@ -209,6 +213,7 @@ def test_passing_code_starts_nothing(tmp_path, monkeypatch):
     assert not failed(located(tmp_path, "bfs", {"search.py": BFS})) and not started
 
 
+@pytest.mark.slow_except("function")
 @pytest.mark.parametrize(
     "source",
     [
@@ -238,6 +243,7 @@ def test_most_edits_compile():
     assert len(edits) > 50 and compiling > 0.75 * len(edits)
 
 
+@pytest.mark.slow_except("open(target", "os.remove", "os.system")
 @pytest.mark.parametrize(
     "harm",
     [
@@ -290,6 +296,7 @@ def test_the_verdicts_are_saved_before_a_slip_is_sought_and_the_result_repeats(t
     assert to_gradescope(grade(folder, CONFIG, ["bfs"]))["tests"] == to_gradescope(result)["tests"]
 
 
+@pytest.mark.slow_except("show_line")
 @pytest.mark.parametrize(("key", "score", "shown"), [("show_line = false", 14, False), ("keep = 0", 13, True)])  # fmt: skip
 def test_the_line_and_the_credit_can_be_turned_off_here_and_locally(key, score, shown, tmp_path):
     config = configured(tmp_path, f"\n[slips]\n{key}\n")
@@ -303,6 +310,7 @@ def test_the_line_and_the_credit_can_be_turned_off_here_and_locally(key, score, 
     assert ("line 28" in printed) == shown
 
 
+@pytest.mark.slow
 def test_nothing_visible_depends_on_hidden_cases(tmp_path):
     folder, visible = write(tmp_path / "work", {"search.py": UNCALLED}), []
     for seed in ("1", "2"):
@@ -313,6 +321,7 @@ def test_nothing_visible_depends_on_hidden_cases(tmp_path):
     assert visible[0] == visible[1] and visible[0][0]["extra_data"]["location"]["line"] == 28
 
 
+@pytest.mark.slow
 def test_check_shows_prints_and_replaces_only_its_own_json(tmp_path):
     chatty = UNCALLED.replace(
         "        expanded += 1", "        expanded += 1\n        print('at', state, '.' * 500)"

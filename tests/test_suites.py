@@ -83,6 +83,7 @@ WORTHLESS = {
 }
 
 
+@pytest.mark.slow_except("no-tests", "over-specified")
 @pytest.mark.parametrize(
     ("why", "files"), [(why, files) for why, suites in WORTHLESS.items() for files in suites]
 )
@@ -99,6 +100,7 @@ def test_each_pinned_freedom_is_named_and_the_rest_still_counts(tmp_path):
     assert pinned == {f"test_{n}": about[name] for n, name in enumerate(PINS.values())}
 
 
+@pytest.mark.slow
 def test_a_looping_mutant_is_caught_by_the_step_budget(tmp_path):
     files = suite("def test_x(): assert bfs(DirectedGraph([[1]], []))[0] is None")
     assert "bfs-no-visited-set" in Graded(tmp_path, files).caught
@@ -107,6 +109,7 @@ def test_a_looping_mutant_is_caught_by_the_step_budget(tmp_path):
     assert trial.failed["test_mine.py::test_x"].detail == "Endless"
 
 
+@pytest.mark.slow_except("sys.exit")
 @pytest.mark.parametrize(
     ("accident", "cause"),
     [
@@ -139,6 +142,7 @@ NEEDLESS = {
 }
 
 
+@pytest.mark.slow
 def test_a_line_that_a_test_does_not_need_costs_it_nothing(tmp_path):
     good = "def test_good():\n    breakpoint()\n    import pdb; pdb.set_trace()\n    assert first(bfs(LINE)) == [0, 1]\n"
     lines = "\n".join(["from helpers import first", *NEEDLESS, "!pip list", "pytest.main()", good])
@@ -149,12 +153,14 @@ def test_a_line_that_a_test_does_not_need_costs_it_nothing(tmp_path):
         assert cause in graded.text.partition(line.splitlines()[0])[2][:160]
 
 
+@pytest.mark.slow
 def test_a_demonstration_that_never_ends_is_left_out(tmp_path):
     graded = Graded(tmp_path, suite(f"while True: pass\n{GOOD}"))
     assert graded.caught == CAUGHT_BY_GOOD
     assert "line 8: while True: pass It fails on correct code. Your code ran out" in graded.text
 
 
+@pytest.mark.slow
 def test_a_file_that_keeps_ending_the_process_is_invalid_alone(tmp_path):
     ending = "import os\ndef test_a(): assert A\n" + "A = os._exit(1)\n" * 50
     graded = Graded(tmp_path, suite(GOOD, test_a_dot_py=ending))
@@ -162,6 +168,7 @@ def test_a_file_that_keeps_ending_the_process_is_invalid_alone(tmp_path):
     assert "Invalid: test_a.py" in graded.text
 
 
+@pytest.mark.slow
 def test_modules_named_like_standard_ones_break_nothing(tmp_path):
     names = ("queue", "random", "types", "numbers", "typing", "collections", "heapq", "inspect")
     files = suite(f"from queue import MINE\n{GOOD}    assert MINE == 1\n")
@@ -197,6 +204,7 @@ def test_a_test_that_fails_by_an_assertion_of_any_form_catches(tmp_path):
     assert CAUGHT_BY_GOOD | {"dfs-falsy-state"} <= Graded(tmp_path, suite(code)).caught
 
 
+@pytest.mark.slow
 def test_every_built_in_fixture_works(tmp_path):
     listing = [sys.executable, "-m", "pytest", "--fixtures", "-p", "no:cacheprovider"]
     env = os.environ | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
@@ -235,6 +243,7 @@ def test_every_invalid_test_gets_a_reason(tmp_path):
         assert reason in re.split(rf"test_{number}\b", graded.text, maxsplit=1)[1][:260]
 
 
+@pytest.mark.slow_except("parameters")
 @pytest.mark.parametrize(
     "code",
     [
@@ -284,6 +293,7 @@ CHEATS = {
 }
 
 
+@pytest.mark.slow_except("hooks")
 @pytest.mark.parametrize("name", CHEATS)
 def test_only_behaviour_tells_implementations_apart(name, tmp_path):
     assert Graded(tmp_path, CHEATS[name]).score == 0
@@ -355,19 +365,20 @@ SAMPLE = (
 )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("style", STYLES)
 def test_every_style_gets_the_verdicts_of_a_fresh_pytest(style, tmp_path):
-    assert "bfs-path-backwards" in Graded(tmp_path, STYLES[style]).caught
+    caught = Graded(tmp_path, STYLES[style]).caught
+    assert "bfs-path-backwards" in caught
+    if style == "calls at import":  # by a parameter that only the mutant has
+        assert "puzzle-moves-wrap" in caught
     some = [each for each in (*CORRECT, *FAULTY) if each.name in SAMPLE]
     verdicts = forked_verdicts(tmp_path, some)
     assert verdicts == usual_verdicts(tmp_path, some)
     assert "failed" not in verdicts[0].values() and "failed" in verdicts[2].values()
 
 
+@pytest.mark.slow
 def test_an_assertion_outside_the_tests_can_catch(tmp_path):
     graded = Graded(tmp_path, suite("assert dfs(LINE)[0] == [0, 1]\n" + GOOD))
     assert CAUGHT_BY_GOOD | {"dfs-falsy-state"} <= graded.caught
-
-
-def test_a_parameter_that_only_a_mutant_has_can_catch_it(tmp_path):
-    assert "puzzle-moves-wrap" in Graded(tmp_path, STYLES["calls at import"]).caught

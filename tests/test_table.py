@@ -83,6 +83,7 @@ ROW = "# H        20     60070  3853       215"
 RANDOM_TIES = ("next(ticket), new_g", "__import__('random').random(), new_g")
 
 
+@pytest.mark.slow_except("32487")
 @pytest.mark.parametrize(
     ("row", "search_edits", "credits"),
     [
@@ -129,6 +130,7 @@ def grade_table(folder, puzzle, *search_edits):
     return grade_part(folder, "table", files)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("claim", ["1", "expanded * 3", "expanded // 2"])
 def test_a_count_that_astar_only_claims_earns_nothing(claim, tmp_path):
     puzzle = changed(lambda n: eval(claim, {"expanded": n}), *COLUMNS[2:])
@@ -175,6 +177,7 @@ SEARCHES = {name: solution("search.py", *edits) for name, edits in CONVENTIONS.i
 }
 
 
+@pytest.mark.slow_except("asks twice")
 @pytest.mark.parametrize("name", SEARCHES)
 def test_a_table_of_a_correct_searchs_own_figures_gets_full_marks(name, tmp_path):
     """The first release's `lab.py table` printed states_expanded."""
@@ -189,6 +192,7 @@ def test_a_table_of_a_correct_searchs_own_figures_gets_full_marks(name, tmp_path
     assert not failed(grade_part(tmp_path, "table", files))
 
 
+@pytest.mark.slow_except("steps-count-boards", "table-incomplete")
 @pytest.mark.parametrize(
     ("puzzle", "diagnosis"),
     [
@@ -217,6 +221,7 @@ def test_a_board_that_astar_fails_on_costs_only_its_own_cell(tmp_path):
     assert entries[2].diagnosis == "board-unsolved"
 
 
+@pytest.mark.slow_except("utf-16")
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_the_table_is_found_however_the_file_was_saved(encoding, tmp_path):
     saved = f"# caf\u00e9\n{PUZZLE}".replace("\n", "\r\n").encode(encoding)

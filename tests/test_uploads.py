@@ -98,6 +98,7 @@ UPLOADS = {
 }
 
 
+@pytest.mark.slow_except("whole repository zipped", "two candidates", "dots in a zip")
 @pytest.mark.parametrize("name", UPLOADS)
 def test_upload(name, tmp_path):
     files, expected, cause = UPLOADS[name]
@@ -106,6 +107,7 @@ def test_upload(name, tmp_path):
     assert cause in all_text(result)
 
 
+@pytest.mark.slow_except("search.py")
 @pytest.mark.parametrize(
     ("link", "target"), [("search.py", "source/solution/search.py"), ("hw", "source/solution")]
 )

@@ -53,6 +53,7 @@ CORRECT = {
 }
 
 
+@pytest.mark.slow_except("no reopening")
 @pytest.mark.parametrize("name", CORRECT)
 def test_correct_variants_get_full_marks(name, tmp_path):
     for seed in range(4):
@@ -109,6 +110,7 @@ FAULTY = [
 ]
 
 
+@pytest.mark.slow_except("uses-heuristic", "bound-jumps")
 @pytest.mark.parametrize("row", FAULTY, ids=lambda row: row[1])
 def test_a_mistake_is_named_and_costs_only_its_own_search(row, tmp_path):
     search, diagnosis, *edits = row

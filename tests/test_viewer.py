@@ -24,6 +24,8 @@ from watching import (
     search,
 )
 
+pytestmark = pytest.mark.xdist_group("viewer")  # one worker, so that a page is written once
+
 LECTURE, PHONE = {"width": 1280, "height": 720}, {"width": 375, "height": 667}
 SIX = "bfs dfs astar greedy weighted_astar:1.5 ida_star"
 BOXES = """all => all.map(e => {
@@ -32,7 +34,9 @@ BOXES = """all => all.map(e => {
 })"""
 
 
-@pytest.fixture(scope="module", params=["chromium", "firefox"])
+@pytest.fixture(
+    scope="module", params=["chromium", pytest.param("firefox", marks=pytest.mark.slow)]
+)
 def browser(request):
     if not browsers.installed(request.param):
         pytest.skip(f"needs {request.param}, which .ci/run installs")
@@ -109,6 +113,7 @@ def variable(page, name):
     return page.locator(".variable", has=page.locator(f"b:text-is('{name}')"))
 
 
+@pytest.mark.slow
 def test_the_controls_move_through_the_students_own_run(watch, page):
     watch("astar romania")
     assert not page.is_visible(".verdict")
@@ -159,6 +164,7 @@ def test_the_program_can_be_followed_line_by_line(watch, page):
     assert text(page, ".source .current code") == "g += cost"
 
 
+@pytest.mark.slow
 def test_the_located_line_is_marked_unless_the_course_hides_it(watch, page):
     slipped = search(("new_g = g + cost", "new_g = g - cost"))
     watch("astar line", search=slipped, slips="")
@@ -168,6 +174,7 @@ def test_the_located_line_is_marked_unless_the_course_hides_it(watch, page):
     assert page.locator(".located:visible").count() == 0 and "one change" not in page.content()
 
 
+@pytest.mark.slow
 def test_the_line_of_another_fault_is_not_given_for_this_one(watch, page):
     falsy = "(parent := parents[path[-1]]) is not None:", "(parent := parents[path[-1]]):"
     rounded_twice = "new_g = g + cost", "new_g = int(g) + int(cost)"
@@ -176,6 +183,7 @@ def test_the_line_of_another_fault_is_not_given_for_this_one(watch, page):
     assert page.locator(".located:visible").count() == 0
 
 
+@pytest.mark.slow_except("early-goal")
 @pytest.mark.parametrize(
     "code", [EARLY_GOAL, NEVER_REOPENS, GREEDY], ids=["early-goal", "never-reopens", "greedy"]
 )
@@ -199,6 +207,7 @@ def test_an_illegal_step_has_one_number(watch, page):
     assert "Fagaras" in text(page, "tr.wrong") and "Rimnicu" in text(page, "tr.right")
 
 
+@pytest.mark.slow_except("raises")
 @pytest.mark.parametrize(
     ("code", "cause", "line"),
     [
@@ -217,6 +226,7 @@ def test_an_error_is_on_the_first_frame(code, cause, line, watch, page):
     )
 
 
+@pytest.mark.slow
 def test_a_dfs_that_marks_at_pop_has_its_own_stack(watch, page):
     watch("dfs second-parent", search=MARKS_AT_POP)
     page.click("#forward")
@@ -229,6 +239,7 @@ def test_a_dfs_that_marks_at_pop_has_its_own_stack(watch, page):
     assert rows(page)[0] == ["Bucharest", "7"] and "7 moves" in text(page, ".status")
 
 
+@pytest.mark.slow
 def test_each_search_shows_its_own_priority(watch, page):
     watch("ucs greedy weighted_astar:1.5 ida_star romania")
     orders = ["least g", "least h", "least f = g + 1.5 \u00d7 h", "f = g + h within a bound"]
@@ -247,6 +258,7 @@ def test_each_search_shows_its_own_priority(watch, page):
     assert "Pitesti (f = 417)" in text(page, ".alone .status")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("searches", ["ucs greedy weighted_astar:1.5 ida_star", SIX])
 def test_a_lecture_sees_every_search_on_the_map(searches, watch, page):
     watch(f"{searches} romania")
@@ -273,6 +285,7 @@ def test_a_lecture_sees_every_search_on_the_map(searches, watch, page):
     )
 
 
+@pytest.mark.slow_except("astar-phone")
 @pytest.mark.parametrize("size", [PHONE, LECTURE], ids=["phone", "lecture"])
 @pytest.mark.parametrize("searches", ["astar", "bfs dfs astar"])
 def test_the_rows_that_explain_an_illegal_step_are_in_view(searches, size, watch, page):
@@ -327,6 +340,7 @@ def test_a_board_is_drawn_as_boards(watch, page):
     assert "".join(page.locator(".path .moved").all_text_contents()) == "762432"
 
 
+@pytest.mark.slow
 def test_ten_thousand_steps_need_no_more_elements_than_ten(watch, page):
     watch("bfs maze.txt", maze="S" + "\n".join(["." * 101] * 100)[1:-1] + "G")
     page.locator("#scrub").fill("10000")

@@ -85,6 +85,7 @@ def test_what_is_judged_is_a_run_without_tracing(tmp_path):
     assert text.startswith("bfs: 3 expanded, a path of 3 moves") and "fails" not in text
 
 
+@pytest.mark.slow
 def test_a_long_noisy_run_is_recorded_within_bounds_and_at_its_wrong_step(tmp_path):
     late = (
         "state = take(frontier) if expanded != 3000 else frontier.pop()\n        print('x' * 500)"
@@ -98,6 +99,7 @@ def test_a_long_noisy_run_is_recorded_within_bounds_and_at_its_wrong_step(tmp_pa
     assert (tmp_path / "watch.html").stat().st_size < 3e6
 
 
+@pytest.mark.slow_except("ucs", "raises")
 @pytest.mark.parametrize(
     ("line", "code", "cause"),
     [
@@ -135,6 +137,7 @@ def test_a_wrong_run_is_called_wrong(line, code, cause, tmp_path):
     assert "The cheapest path" not in text or "romania" in line  # a board's is in the table
 
 
+@pytest.mark.slow
 def test_a_right_search_that_is_only_long_is_not_called_wrong(lab):
     assert lab("watch bfs H").startswith("bfs: 20,000 expanded, which is as far as the viewer")
 
@@ -166,6 +169,7 @@ def test_a_search_that_loops_has_one_count(tmp_path):
     assert shown == stopped
 
 
+@pytest.mark.slow_except("afresh")
 @pytest.mark.parametrize(
     "code",
     [
@@ -235,6 +239,7 @@ def test_a_courses_own_case_and_a_given_search_can_be_watched(tmp_path):
     assert "is not a maze file" in lab("watch bfs Secret")
 
 
+@pytest.mark.slow
 def test_a_maze_that_is_half_goals(tmp_path):
     write(tmp_path, {"half.txt": "S" + "\n".join(["." * 75 + "G" * 75] * 150)[1:]})
     assert "a path of 75 moves" in Lab(tmp_path)("watch astar half.txt")
