@@ -8,14 +8,16 @@ import sys
 import tempfile
 from collections import Counter
 from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from functools import partial
 from pathlib import Path
 
 from autograder.course.config import read_toml
 from autograder.course.loading import load_config
+from support.checks import Verdict
 from support.checks.grading.loop import Round, grade_rounds
 from support.checks.grading.marks import SlipPolicy
 from support.checks.grading.report import Entry, entries
@@ -65,28 +67,34 @@ def faulty_lines(right: str, wrong: str) -> set[int]:
     return {line for low, high in changes for line in range(low + 1, high + 1) or [low]}
 
 
-def trials(name: str, folder: Path, word: str = "") -> Iterator[tuple[str, dict[str, str], Graded]]:
+def trials(name: str, word: str = "") -> Iterator[tuple[str, dict[str, str], Graded]]:
     """Yield what became of each slip of a set."""
     table = read_toml(SETS / f"{name}.toml")
-    for number, slip in enumerate(table["slips"]):
-        program, label = table["programs"][slip["program"]], f"{slip['program']}:{number}:"
-        if any(each in label for each in word.split(",")):
-            wrong = program["source"].replace(slip["old"], slip["new"])
-            result, lines = (
-                graded(program["part"], wrong, folder),
-                faulty_lines(program["source"], wrong),
-            )
-            near = result.line and min(abs(result.line - line) for line in lines) <= 1
-            outcome = "located" if near else "elsewhere" if result.line else "no line"
-            yield outcome, slip | {"label": label, "lines": str(sorted(lines))}, result
+    labelled = (
+        slip | {"label": f"{slip['program']}:{number}:"}
+        for number, slip in enumerate(table["slips"])
+    )
+    chosen = [slip for slip in labelled if any(each in slip["label"] for each in word.split(","))]
+    with ProcessPoolExecutor() as pool:
+        yield from pool.map(_trial, chosen, (table["programs"][slip["program"]] for slip in chosen))
+
+
+def _trial(slip: dict[str, str], program: dict[str, str]) -> tuple[str, dict[str, str], Graded]:
+    wrong = program["source"].replace(slip["old"], slip["new"])
+    with tempfile.TemporaryDirectory() as scratch:
+        result = graded(program["part"], wrong, Path(scratch))
+    lines = faulty_lines(program["source"], wrong)
+    near = result.line and min(abs(result.line - line) for line in lines) <= 1
+    outcome = "located" if near else "elsewhere" if result.line else "no line"
+    # A verdict's probes are functions, which cannot leave this process.
+    plain = [replace(entry, verdict=Verdict(entry.verdict.credit)) for entry in result.entries]
+    return outcome, slip | {"lines": str(sorted(lines))}, replace(result, entries=plain)
 
 
 def slips(folder: Path) -> str:
     programs = read_toml(SETS / f"{REPORTED}.toml")["programs"].values()
     full = sum(graded(each["part"], each["source"], folder).share >= 1 for each in programs)
-    return (
-        f"{summary(list(trials(REPORTED, folder)))} Full marks: {full} of {len(programs)} programs."
-    )
+    return f"{summary(list(trials(REPORTED)))} Full marks: {full} of {len(programs)} programs."
 
 
 def summary(done: list[tuple[str, dict[str, str], Graded]]) -> str:
@@ -102,16 +110,15 @@ def summary(done: list[tuple[str, dict[str, str], Graded]]) -> str:
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as scratch:
-        done = []
-        for outcome, slip, result in trials(sys.argv[1], Path(scratch), "".join(sys.argv[2:])):
-            done.append((outcome, slip, result))
-            failing = [entry for entry in result.entries if not entry.passed]
-            told = [e.diagnosis for e in failing]
-            print(
-                f"{outcome:9} {slip['label']} line {result.line} for {slip['lines']}, "
-                f"{result.share:.0%}, {result.seconds:.1f} s: {slip['about']}",
-                [each for each in told if each],
-                flush=True,
-            )
-        print(summary(done))
+    done = []
+    for outcome, slip, result in trials(sys.argv[1], "".join(sys.argv[2:])):
+        done.append((outcome, slip, result))
+        failing = [entry for entry in result.entries if not entry.passed]
+        told = [e.diagnosis for e in failing]
+        print(
+            f"{outcome:9} {slip['label']} line {result.line} for {slip['lines']}, "
+            f"{result.share:.0%}, {result.seconds:.1f} s: {slip['about']}",
+            [each for each in told if each],
+            flush=True,
+        )
+    print(summary(done))

@@ -77,6 +77,7 @@ def line_of(text, source):
     return line
 
 
+@pytest.mark.slow_except("get_succesors")
 @pytest.mark.parametrize(
     ("old", "new", "line"),
     [
@@ -110,6 +111,7 @@ def test_the_edit_is_not_shown(tmp_path):
     assert "reverse()" not in str([entry.output for entry in made])
 
 
+@pytest.mark.slow
 def test_a_missing_line_is_not_blamed_on_its_neighbour(tmp_path):
     made = located(tmp_path, "bfs", {"search.py": BFS.replace("    path.reverse()\n", "")})
     assert abs(location(made)["line"] - 27) <= 1
@@ -121,6 +123,7 @@ def test_a_slip_in_a_helper_file(tmp_path):
     assert location(located(tmp_path, "bfs", files)) == {"file": "paths.py", "line": 6}
 
 
+@pytest.mark.slow_except("moved = tiles")
 @pytest.mark.parametrize(
     ("part", "file", "old", "new"),
     [
@@ -158,15 +161,14 @@ def test_unwritten_code_is_never_edited(tmp_path, monkeypatch):
 
 
 def test_no_edit_of_a_constant_is_a_slip(tmp_path, monkeypatch):
-    """Only the lines around it are edited, so that the search ends before its budget does."""
+    """Only the edits around it are tried, so that the search ends before its budget does."""
     source = solution("eight_puzzle.py", ("return self.tiles == other.tiles", "return False  # !"))
     line, offered, spent = line_of("# !", source), [], []
     is_spent = chain.RepairSearch._spent.fget
 
     def around_it(*arguments):
-        edits = [edit for edit in edits_of(*arguments) if abs(edit.line - line) <= 4]
-        offered.extend(edits)
-        return edits
+        offered.extend(edits := edits_of(*arguments))
+        return [edit for edit in edits if abs(edit.line - line) <= 4]
 
     def noted(search):
         spent.append(is_spent(search))
@@ -176,7 +178,7 @@ def test_no_edit_of_a_constant_is_a_slip(tmp_path, monkeypatch):
     monkeypatch.setattr(chain.RepairSearch, "_spent", property(noted))
     made = located(tmp_path, "puzzle", {"eight_puzzle.py": source})
     assert failed(made) and not any(map(is_slip, made))
-    assert offered and set(spent) == {False} and line not in {edit.line for edit in offered}
+    assert offered and line not in {edit.line for edit in offered} and not any(spent)
 
 
 def test_a_hint_that_the_repair_does_not_bear_out_is_dropped(tmp_path):
@@ -191,6 +193,7 @@ def test_passing_code_starts_nothing(tmp_path, monkeypatch):
     assert not failed(located(tmp_path, "bfs", {"search.py": BFS})) and not started
 
 
+@pytest.mark.slow_except("function")
 @pytest.mark.parametrize(
     "source",
     [
@@ -235,6 +238,7 @@ def test_most_edits_compile():
     assert len(edits) > 50 and compiling > 0.75 * len(edits)
 
 
+@pytest.mark.slow_except("open(target", "os.remove", "os.system")
 @pytest.mark.parametrize(
     "harm",
     [
@@ -309,6 +313,7 @@ def test_the_line_and_the_credit_can_be_turned_off_here_and_locally(key, score, 
     assert ("line 28" in printed) == shown
 
 
+@pytest.mark.slow
 def test_nothing_visible_depends_on_hidden_cases(tmp_path):
     folder, visible = write(tmp_path / "work", {"search.py": UNCALLED}), []
     for seed in ("1", "2"):
@@ -319,6 +324,7 @@ def test_nothing_visible_depends_on_hidden_cases(tmp_path):
     assert visible[0] == visible[1] and visible[0][0]["extra_data"]["location"]["line"] == 28
 
 
+@pytest.mark.slow
 def test_check_shows_prints_and_replaces_only_its_own_json(tmp_path):
     chatty = UNCALLED.replace(
         "        expanded += 1", "        expanded += 1\n        print('at', state, '.' * 500)"

@@ -28,7 +28,8 @@ class Mistake:
     #: Returns its places, given the part's handle on a traced run. See diagnosis/trace.py.
     located_by: Callable[[Any], Sequence[Place]] | None = None
     independent: bool = False  # True if its proof holds beside other mistakes in the same check
-    decides_order: bool = False  # True if it is in which state goes next: see Verdict.forgivable
+    decides_order: bool = False  # True if it is in which state goes next, and so is not forgivable
+    forgivable: bool = True  # False for a missing idea, which costs its checks however it is mended
     repairable: bool = True  # False if it is never a slip, so that no edit is tried
     #: A pattern that the lines of a repair must match, before or after it, for the hint to stand.
     mended_at: str = ""

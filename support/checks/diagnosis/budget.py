@@ -10,7 +10,11 @@ from dataclasses import dataclass
 
 CEILING = 45_000_000
 FOR_REPAIRS = 20_000_000  # after which no repair is sought, and the rest is for pricing them
-FOR_ONE_FAULT, FOR_A_NAMED_FAULT = 14_000_000, 1_500_000
+FOR_ONE_FAULT = 14_000_000
+#: For a fault that has a name and a place already, by how many faults the program has. If it is the
+#: only one, it may well be a slip elsewhere. Among many, it is most likely just what it seems.
+FOR_A_NAMED_FAULT = {1: 5_000_000, 2: 1_500_000}
+FOR_A_NAMED_SLIP = 1_500_000  # at least, where there is credit to earn
 
 TO_LIST = 60  # one edit
 TO_COMPILE = 1_200

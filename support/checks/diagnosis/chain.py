@@ -64,17 +64,29 @@ class RepairSearch:
         # Where little or no credit is at stake, a repair adds little to what the trace says.
         little_at_stake = start.cost_of(cause) <= MINOR or not self.verdict.forgivable
         self.is_minor = bool(self.verdict.mistake and self.suspects and little_at_stake)
-        allowance = budget.FOR_A_NAMED_FAULT if self.is_minor else budget.FOR_ONE_FAULT
-        own_limit = min(workshop.budget.steps + allowance, budget.FOR_REPAIRS)
-        self.limit: float = (
-            min(outer.limit, workshop.budget.steps + allowance / 5) if outer else own_limit
+        allowance = self._allowance() / (5 if outer else 1)
+        self.limit: float = min(
+            workshop.budget.steps + allowance, outer.limit if outer else budget.FOR_REPAIRS
         )
         self.probes = list(
             self.verdict.probes
         )  # which an edit must pass; the first has the example
         self.steps: list[tuple[tuple[float, ...], Edit]] = []  # edits that only get further
 
+    def _allowance(self) -> float:
+        if self.is_minor:
+            faults = len(self.start.version.repairs) + len(self.start.causes)
+            least = budget.FOR_A_NAMED_SLIP if self.verdict.forgivable else 0
+            return max(least, budget.FOR_A_NAMED_FAULT.get(faults, 0))
+        others = sum(
+            c.verdict.repairable and not c.verdict.mistake for c in self.start.causes.values()
+        )
+        left = budget.FOR_REPAIRS - self.workshop.budget.steps
+        return min(budget.FOR_ONE_FAULT, left / (2 if others > 2 else 1))
+
     def run(self) -> Graded | None:
+        if self.limit <= self.workshop.budget.steps:
+            return None
         [self.baseline] = self._screen([None], self.probes[0])
         if self.baseline.passed:  # it failed because of what ran before it
             return None
@@ -83,14 +95,11 @@ class RepairSearch:
         edits = self._edits(math.inf if self.first is self else SMALL)
         small = [edit for edit in edits if self._rank(edit) <= SMALL]
         large = edits[len(small) :]
-        if self.is_minor:
-            large = [edit for edit in large if self._rank(edit) < edit.cost]
-        return (
-            self._best_of(small, large)
-            or self._by_steps()
-            or self._best_of(large)
-            or self._by_steps()
-        )
+        if found := self._best_of(small, large) or self._best_of(large):
+            return found
+        if not self.is_minor:  # one edit is likelier than two, but two deserve a try
+            self.limit = min(self.limit + budget.FOR_A_NAMED_SLIP * 2, budget.FOR_REPAIRS)
+        return self._by_steps()
 
     def _sure_repair(self) -> Graded | None:
         """Mend what is plainly misspelt or missing, even if another fault then comes to light."""

@@ -97,6 +97,12 @@ class Findings:
             else "one small change here mends this"
         )
         places = [self.workshop.code.place(repair.edit.file, repair.line, role)]
+        if repair.edit.mends_error:  # which may mend the same thing on several lines
+            changed = (ln for hunk in repair.hunks for ln in hunk.old if ln.origin != repair.line)
+            places += [
+                self.workshop.code.place(repair.edit.file, ln.origin, "and the same here")
+                for ln in changed
+            ][:2]
         if mistake and repair.edit.adds_line:  # which could as well stand elsewhere
             places = [*self._traced(alone, cause)] or places
         return replace(
@@ -133,7 +139,12 @@ def _merged(findings: list[Finding]) -> list[Finding]:
                 *earlier.checks
             }
             if alike and lines <= {place[:2] for place in earlier.places}:
-                kept[index] = replace(earlier, costs=sorted([*earlier.costs, *finding.costs]))
+                hints = [
+                    earlier.hint,
+                    *([finding.hint] if earlier.checks == finding.checks else []),
+                ]
+                costs = sorted([*earlier.costs, *finding.costs])
+                kept[index] = replace(earlier, costs=costs, hint=" ".join(hints).strip())
                 break
         else:
             kept.append(finding)

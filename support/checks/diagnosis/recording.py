@@ -63,7 +63,7 @@ class LineRecorder:
     def _note_changes(self) -> None:
         """Put what has changed since the last event down to the line that was running."""
         running = next((line for _, line in reversed(self.stack) if line), None)
-        for name, container in self._containers():
+        for name, container in self._containers() if running else ():
             items = container.items() if isinstance(container, dict) else container
             now = Counter(self._summary(item) for item in islice(items, MOST_ITEMS))
             before = self.known[id(container)][1] if id(container) in self.known else None

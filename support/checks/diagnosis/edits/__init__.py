@@ -113,6 +113,9 @@ def _in_statement(scope: Scope, statement: ast.stmt) -> Iterator[Edit]:
         start, end = file.span(statement)
         for cost, text in rewordings(scope, statement):
             yield Edit(cost, file.name, start, end, text, statement.lineno, reaches)
+        if file.text.count(" / ", start, end) > 1:
+            text = file.text[start:end].replace(" / ", " // ")
+            yield Edit(1.7, file.name, start, end, text, statement.lineno, reaches)
     yield from _renamed(scope, statement)
     for node in _expressions(statement):
         (start, end), same = file.span(node), file.source(node)

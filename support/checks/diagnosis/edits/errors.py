@@ -149,6 +149,8 @@ def _unknown_attribute(file: File, node: ast.Attribute) -> Iterator[Edit]:
     pattern = rf"(?<![\w.]){re.escape(owner)}\.{node.attr}\b"
     forms = [form % owner for form in OTHER_METHODS.get(node.attr, ())]
     forms = forms or [f"{owner}.{other}" for other in _close(node.attr, offered)]
+    if node.attr in bound_in(file.tree):  # a function, called as if it were a method
+        forms = [f"(lambda *rest: {node.attr}({owner}, *rest))"]
     for form in forms:
         yield _everywhere(file, pattern, form.replace("\\", r"\\"), node.lineno)
 
@@ -172,6 +174,11 @@ def _wrong_call(file: File, node: ast.Call, error: str) -> Iterator[Edit]:
             text = f"{file.source(whole)}.popleft()" if "takes no arguments" in error else ""
         case ast.Call(func=ast.Name(id="len"), args=[whole]) if "Queue' has no len" in error:
             text = f"{file.source(whole)}.qsize()"
+        case ast.Call(func=ast.Name(id=maker), args=[ast.Name(id=item)]) if "not iterable" in error:
+            if maker in ("deque", "set", "list"):  # of one item, and not of what that is made of
+                yield _everywhere(
+                    file, rf"\b(deque|set|list)\({item}\)", rf"\1([{item}])", node.lineno
+                )
     if text:
         yield Edit(0.5, file.name, *file.span(node), text, node.lineno, ())
 

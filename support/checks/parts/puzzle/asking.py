@@ -92,8 +92,8 @@ MISTAKES = (
     ),
     Mistake(
         "true-division",
-        "Your distance is not a whole number, though it counts moves. What does / give for two whole "
-        "numbers, and how do you get the row of a position?",
+        "Your distance is not a whole number, though it counts moves. What does / give for two "
+        "whole numbers, and how do you get the row of a position?",
     ),
     Mistake(
         "goal-ignored", "Your answer is the same whatever the goal. Where do you use that argument?"
@@ -137,7 +137,11 @@ def first_failure(answered: list[Reply], test: Test, locate: Locator | None = No
         verdict.diagnosis,
         getattr(test, "__name__", ""),
     )
-    located = partial(locate, verdict, failing[0]) if locate and not trouble else None
+    located = (
+        partial(locate, verdict, failing[0])
+        if locate and not (trouble and trouble.frames)
+        else None
+    )
     return replace(verdict, printed=outcome.printed, probes=probes, locate=located, cause=cause)
 
 

@@ -31,7 +31,10 @@ def judge(student: StudentCode, answers: list[Facts]) -> list[Verdict]:
             for verdict in (legal, names)
         )
     compared = ask(student, EQUALITY, answers, ["unlike"])
-    equality = first_failure(compared, _equals, partial(_locate_in, "equals"))
+    crashed = any(reply.outcome.trouble for reply in compared)  # in our hashing, if not in theirs
+    equality = first_failure(
+        compared, _equals, _locate_key if crashed else partial(_locate_in, "equals")
+    )
     if equality.credit < 1 and _ignores_other(compared):
         equality = first_failure(
             compared,
@@ -44,7 +47,9 @@ def judge(student: StudentCode, answers: list[Facts]) -> list[Verdict]:
 
 
 def _locate_move(verdict: Verdict, reply: Reply, tracing: Any) -> list[Place]:
-    wrapped = [board for board in reply.outcome.seen["moved"] if board in reply.facts["wraps"]]
+    wrapped = [
+        board for board in reply.outcome.seen["moved"] or () if board in reply.facts["wraps"]
+    ]
     return places.allows(wrapped[0], reply.given, tracing) if wrapped else []
 
 

@@ -59,10 +59,11 @@ def allows(result: str, given: Any, tracing: Tracing) -> list[Place]:
 def changes_tiles(given: Any, tracing: Tracing) -> list[Place]:
     """Name the line that gives the board's own list a second name, and the one that changes it."""
     lines = tracing.run(MOVES, [given])
-    made = [c for line in lines for c in line.changes if c.is_new and c.type == "list"]
-    own = {c.container for c in made if c.name == "tiles" and len(c.added) == 9}
-    for line in _moving(lines):
-        if any(not c.is_new and c.container == min(own, default=-1) for c in line.changes):
+    moving = _moving(lines)
+    earlier = lines[: moving[0].index + 1] if moving else []
+    own = {c.container for line in earlier for c in line.changes if len(c.added) == 9}
+    for line in moving:
+        if any(not change.is_new and change.container in own for change in line.changes):
             stored = (n.value for n in line.nodes() if isinstance(n, ast.Subscript))
             name = next((n.id for n in stored if isinstance(n, ast.Name)), None)
             naming = [ln for ln in lines[: line.index] if name and _assigns(ln, name)][-1:]

@@ -109,7 +109,9 @@ class Causes:
 
     def _is_forgivable(self, mistake: Mistake | None, violation: Violation) -> bool:
         """A fault in which state goes next is not, but one that only loses some states is."""
-        if (mistake and mistake.decides_order) or self._is_misordered(violation):
+        if (mistake and (mistake.decides_order or not mistake.forgivable)) or self._is_misordered(
+            violation
+        ):
             return False
         repeats_on_trees = any(run.repeats for run in self.evidence.on_trees)
         return not (violation.rule == "repeat" and self.evidence.searches and not repeats_on_trees)
@@ -132,6 +134,8 @@ class Causes:
             return places.works_out(violation.rule)
         if self._is_misordered(violation):
             return places.takes if run.replayed(0).unit else places.estimates
+        if violation.kind == "gave up" and not run.finished:
+            return places.leaves_the_loop
         if violation.rule == "answer" and not run.trouble and self.evidence.searches:
             in_the_path = violation.kind in ("start", "gap", "end", "foreign") and run.finished
             return (

@@ -91,7 +91,7 @@ def without_a_path(id: str, hint: str, test: Callable[[Run], Any]) -> Mistake:
         lambda run: not run.case.solvable and test(run),
         proven_by,
         located_by=places.returns,
-        repairable=False,
+        forgivable=False,
         independent=True,
     )
 
@@ -197,7 +197,7 @@ RETURNING = (
         lambda e: e.usually_keeps("answer"),
         located_by=places.tests_goal,
         independent=True,
-        repairable=False,
+        forgivable=False,
     ),
     Mistake(
         "one-goal-assumed",
@@ -241,7 +241,7 @@ REPEATING = (
         lambda e: repeated_states(e) and all(repeated_states(e)),
         located_by=places.never_marks_the_start,
         independent=True,
-        repairable=False,
+        forgivable=False,
     ),
     Mistake(
         "no-visited-set",
@@ -425,7 +425,7 @@ EXPANDS_DUPLICATES = Mistake(
     repeats_a_junction,
     lambda e: not any(run.repeats for run in e.on_trees),
     located_by=places.repeats,
-    repairable=False,
+    forgivable=False,
 )
 
 

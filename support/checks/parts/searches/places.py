@@ -195,6 +195,20 @@ def returns(study: Study) -> list[Place]:
     ]
 
 
+def leaves_the_loop(study: Study) -> list[Place]:
+    """Name the first `return` or `break` inside a loop of the search's own function."""
+    trace = study.trace()
+    own = [line for line in trace.lines if line.function == trace.loop_function]
+    loops = {line.statement for line in own if isinstance(line.statement, ast.For | ast.While)}
+    inside = {node for loop in loops for node in ast.walk(loop)}
+    exits = (
+        ln
+        for ln in own
+        if isinstance(ln.statement, ast.Return | ast.Break) and ln.statement in inside
+    )
+    return at(next(exits, None), "the loop is left here, with states still to try")
+
+
 def builds_the_path(study: Study) -> list[Place]:
     trace = study.trace(LINE)
     returned = [ln for ln in trace.lines if ln.returned is not None and not ln.caller][-1:]
