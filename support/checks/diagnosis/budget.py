@@ -15,6 +15,7 @@ FOR_ONE_FAULT = 14_000_000
 #: only one, it may well be a slip elsewhere. Among many, it is most likely just what it seems.
 FOR_A_NAMED_FAULT = {1: 5_000_000, 2: 1_500_000}
 FOR_A_NAMED_SLIP = 1_500_000  # at least, where there is credit to earn
+FOR_A_BETTER_REPAIR = 4_000_000  # than one that mends much, but brings another fault to light
 
 TO_LIST = 60  # one edit
 TO_COMPILE = 1_200

@@ -26,7 +26,6 @@ SURE = 1.0  # mends a name or a syntax error, where there is no doubt about what
 SMALL = 3.2  # may be a step on the way, or mend only some of what its fault costs
 ON_A_SUSPECT, BESIDE_A_SUSPECT = 0.8, 0.3  # come off for a line that the evidence points to
 MOST_UNCOVERED = 3  # faults; an edit after which there are more has probably made them
-LOOK_FURTHER = 1.5  # past a repair that leaves a fault which we cannot name
 # Shares of the part.
 WORTH_UNCOVERING = 0.15  # a repair that gains this much may make another check fail
 MINOR = 0.35  # a named fault that costs no more gets a short search
@@ -126,11 +125,9 @@ class RepairSearch:
 
     def _best_of(self, edits: list[Edit], beyond: Sequence[Edit] = ()) -> Graded | None:
         """Confirm the first edit that passes. If it uncovers a fault, look on, into `beyond`."""
-        best, dearest = None, self._rank(edits[-1]) if edits else 0
-        every = [*edits, *beyond]
-        for start in range(0, len(every), BATCH):
-            batch = [edit for edit in every[start : start + BATCH] if self._rank(edit) <= dearest]
-            passing = self._passing(batch) if not self._spent else []
+        best, waiting = None, list(edits)
+        while waiting and not self._spent:
+            passing, waiting = self._passing(waiting[:BATCH]), waiting[BATCH:]
             while passing and not self._spent:
                 edit, known = passing.pop(0), len(self.probes)
                 graded = self.workshop.grade(self.start.version.edited(edit))
@@ -140,13 +137,14 @@ class RepairSearch:
                     new = [v.probes[0] for v in self._uncovered(graded) if v.probes]
                     if not new or self.is_minor:
                         return graded
-                    further = LOOK_FURTHER if graded.score > 0.5 else math.inf
-                    dearest = dearest if best else self._rank(edit) + further
+                    if not best:
+                        waiting += beyond
+                    if not best and graded.score > 0.5:
+                        spent = self.workshop.budget.steps
+                        self.limit = min(self.limit, spent + budget.FOR_A_BETTER_REPAIR)
                     best = graded
                     self.probes += new[:1]
                 passing = self._filtered(passing, self.probes[known:])
-            if self._spent or len(batch) < BATCH:
-                break
         return best
 
     def _by_steps(self) -> Graded | None:

@@ -144,12 +144,17 @@ def _set_up(
 
 def _unknown_attribute(file: File, node: ast.Attribute) -> Iterator[Edit]:
     owner = file.source(node.value)
-    offered = [*file.observed.attributes.get(file.kind(node.value) or "", ()), *file.attributes]
+    kind = file.observed.error.split("'")[1]
+    if kind in ("str", "int", "tuple", "NoneType"):  # the wrong value, and not the wrong spelling
+        offered = []
+    else:
+        offered = [*file.observed.attributes.get(kind, ()), *file.attributes]
     offered += _offered(owner) if owner in MODULES else []
     pattern = rf"(?<![\w.]){re.escape(owner)}\.{node.attr}\b"
     forms = [form % owner for form in OTHER_METHODS.get(node.attr, ())]
     forms = forms or [f"{owner}.{other}" for other in _close(node.attr, offered)]
-    if node.attr in bound_in(file.tree):  # a function, called as if it were a method
+    functions = [each.name for each in file.tree.body if isinstance(each, FUNCTIONS)]
+    if node.attr in functions:  # and it is called as if it were a method
         forms = [f"(lambda *rest: {node.attr}({owner}, *rest))"]
     for form in forms:
         yield _everywhere(file, pattern, form.replace("\\", r"\\"), node.lineno)

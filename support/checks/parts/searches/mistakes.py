@@ -24,7 +24,7 @@ from support.checks.parts.searches.evidence import (
 from support.checks.parts.searches.rules import frontier_sizes, path_violation
 from support.checks.parts.searches.run import Foreign, Run
 
-# Besides those of rules.py, a mistake may name "form" (charging.py) or "endless" (it never answers).
+# Besides the rules of rules.py, a mistake may name "form" (charging.py) or "endless" (no answer).
 ANSWER = ("answer",)
 SEARCHING = ("answer", "best", *STEP_RULES)
 COSTS_AND_ESTIMATES: tuple[Priority, ...] = (lambda n: n.g, lambda n: n.h, lambda n: n.g + n.h)
