@@ -11,9 +11,9 @@ from dataclasses import dataclass
 CEILING = 45_000_000
 FOR_REPAIRS = 20_000_000  # after which no repair is sought, and the rest is for pricing them
 FOR_ONE_FAULT = 14_000_000
-#: For a fault that has a name and a place already, by how many faults the program has. If it is the
-#: only one, it may well be a slip elsewhere. Among many, it is most likely just what it seems.
-FOR_A_NAMED_FAULT = {1: 5_000_000, 2: 1_500_000}
+#: Until when a fault that has a name and a place is still searched, by how many faults there are.
+#: The only one may well be a slip elsewhere. Among many, it is most likely just what it seems.
+FOR_NAMED_FAULTS = {1: 9_000_000, 2: 5_000_000}
 FOR_A_NAMED_SLIP = 1_500_000  # at least, where there is credit to earn
 FOR_A_BETTER_REPAIR = 4_000_000  # than one that mends much, but brings another fault to light
 

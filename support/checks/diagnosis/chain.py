@@ -67,16 +67,15 @@ class RepairSearch:
         self.limit: float = min(
             workshop.budget.steps + allowance, outer.limit if outer else budget.FOR_REPAIRS
         )
-        self.probes = list(
-            self.verdict.probes
-        )  # which an edit must pass; the first has the example
+        #: The cases that an edit must pass. The first is the one that the student is shown.
+        self.probes = list(self.verdict.probes)
         self.steps: list[tuple[tuple[float, ...], Edit]] = []  # edits that only get further
 
     def _allowance(self) -> float:
         if self.is_minor:
             faults = len(self.start.version.repairs) + len(self.start.causes)
             least = budget.FOR_A_NAMED_SLIP if self.verdict.forgivable else 0
-            return max(least, budget.FOR_A_NAMED_FAULT.get(faults, 0))
+            return max(least, budget.FOR_NAMED_FAULTS.get(faults, 0) - self.workshop.budget.steps)
         others = sum(
             c.verdict.repairable and not c.verdict.mistake for c in self.start.causes.values()
         )

@@ -283,6 +283,8 @@ def _value_for(key: str, node: ast.AST) -> ast.AST | None:
             return value
         case ast.Subscript(slice=ast.Constant(value=name), ctx=ast.Store()) if name == key:
             return node
+        case ast.Attribute(attr=name, ctx=ast.Store()) if name == key:
+            return node
     return None
 
 
