@@ -663,3 +663,77 @@ def astar_buckets_cached_successors(problem):
                 buckets[g + cost + problem.heuristic(child)].append((child, g + cost))
         largest = max(largest, sum(map(len, buckets.values())))
     return result(None, len(edges), largest)
+
+
+def astar_removes_and_heapifies(problem):
+    """Takes a state's old entry out of the heap when a better way turns up."""
+    start, order = problem.get_start_state(), itertools.count()
+    waiting = {start: (problem.heuristic(start), next(order), start)}
+    heap, best, parents, expanded, largest = [waiting[start]], {start: 0}, {start: None}, 0, 1
+    while heap:
+        state = heapq.heappop(heap)[2]
+        del waiting[state]
+        if problem.is_goal_state(state):
+            return result(trace(parents, state), expanded, largest)
+        expanded += 1
+        for child, cost in problem.get_successors(state).items():
+            if best[state] + cost < best.get(child, math.inf):
+                if child in waiting:
+                    heap.remove(waiting[child])
+                    heapq.heapify(heap)
+                best[child], parents[child] = best[state] + cost, state
+                waiting[child] = (best[child] + problem.heuristic(child), next(order), child)
+                heapq.heappush(heap, waiting[child])
+        largest = max(largest, len(heap))
+    return result(None, expanded, largest)
+
+
+class IndexedHeap:
+    """A binary heap of nodes that knows where each state is."""
+
+    def __init__(self):
+        self.nodes, self.index = [], {}
+
+    def put(self, node):
+        at = self.index.setdefault(node.state, len(self.nodes))
+        self.nodes[at : at + 1] = [node]
+        while at > 0 and node < self.nodes[(at - 1) // 2]:
+            self.swap(at, (at - 1) // 2)
+            at = (at - 1) // 2
+
+    def take(self):
+        self.swap(0, len(self.nodes) - 1)
+        first, at = self.nodes.pop(), 0
+        del self.index[first.state]
+        while (child := 2 * at + 1) < len(self.nodes):
+            if child + 1 < len(self.nodes) and self.nodes[child + 1] < self.nodes[child]:
+                child += 1
+            if not self.nodes[child] < self.nodes[at]:
+                break
+            self.swap(at, child)
+            at = child
+        return first
+
+    def swap(self, one, other):
+        self.nodes[one], self.nodes[other] = self.nodes[other], self.nodes[one]
+        self.index[self.nodes[one].state] = one
+        self.index[self.nodes[other].state] = other
+
+
+def astar_own_heap_decrease_key(problem):
+    """Keeps Node objects in a heap of its own, and moves one up when its f falls."""
+    start, frontier = problem.get_start_state(), IndexedHeap()
+    frontier.put(Node(start, f=problem.heuristic(start)))
+    best, expanded, largest = {start: 0}, 0, 1
+    while frontier.nodes:
+        node = frontier.take()
+        if problem.is_goal_state(node.state):
+            return result(node.path(), expanded, largest)
+        expanded += 1
+        for child, cost in problem.get_successors(node.state).items():
+            g = node.g + cost
+            if g < best.get(child, math.inf):
+                best[child] = g
+                frontier.put(Node(child, node, g, g + problem.heuristic(child)))
+        largest = max(largest, len(frontier.nodes))
+    return result(None, expanded, largest)

@@ -19,9 +19,7 @@ ALL = "012345678"
 def grade(context: Context) -> list[Verdict]:
     answers = puzzle.public_answers()
     if context.seed is not None:
-        rng = Random(f"{context.seed} puzzle")
-        boards = _blank_everywhere(rng) + _blank_everywhere(rng)
-        answers += [_facts(board, [_shuffled(rng) for _ in range(4)]) for board in boards]
+        answers += random_answers(Random(f"{context.seed} puzzle"), 18)
     return puzzle.judge(context, answers)
 
 
@@ -29,6 +27,12 @@ def public_answers() -> list[dict[str, Any]]:
     goal, rng = as_board(GOAL), Random("public")
     boards = [as_board(BOARDS["A"]), goal, *_blank_everywhere(rng)]
     return [_facts(board, [goal, "123456780", board, _shuffled(rng)]) for board in boards]
+
+
+def random_answers(rng: Random, count: int) -> list[dict[str, Any]]:
+    """The facts about `count` boards, in which the blank takes each square in turn."""
+    boards = [board for _ in range(0, count, 9) for board in _blank_everywhere(rng)]
+    return [_facts(board, [_shuffled(rng) for _ in range(4)]) for board in boards[:count]]
 
 
 def _shuffled(rng: Random) -> Board:

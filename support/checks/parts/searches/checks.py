@@ -59,7 +59,7 @@ CYCLES = SearchCheck(
     "handles cycles without repeating work",
     2.5,
     named.CYCLES,
-    ((generated.cyclic, 30), (generated.maze, 10)),
+    ((generated.cyclic, 30), (generated.maze, 10), (generated.crowded, 5)),
     rules=("repeat",),
     reads="expansions",
     id="cycles",

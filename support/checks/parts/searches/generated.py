@@ -56,14 +56,24 @@ def start_is_goal(rng: Random) -> Case:
     return replace(case, name="start-is-goal", goals=case.goals | {case.start}, h={})
 
 
+def crowded(
+    rng: Random, size: int = 30, degree: int = 8, costs: tuple[float, ...] = tuple(range(1, 60))
+) -> Case:
+    """So many states wait, and so many of them get better ways, that a heap has to be kept well."""
+    edges = _edges(rng, degree - 1, backwards=True, costs=costs, size=size)
+    return _finish(rng, "crowded", edges, far_in_steps=False)
+
+
 def inconsistent(rng: Random) -> Case:
-    """Some states know their true distance and the rest say 0: admissible, but jumpy."""
     while True:
-        case = acyclic(rng)
-        true = distances_to(case.edges, case.goals)
-        h = {state: true.get(state, 0) * rng.choice((0, 1)) for state in case.edges}
-        if not (case := replace(case, name="inconsistent", h=h)).consistent:
-            return case
+        if not (case := with_jumpy_heuristic(rng, acyclic(rng))).consistent:
+            return replace(case, name="inconsistent")
+
+
+def with_jumpy_heuristic(rng: Random, case: Case) -> Case:
+    """Some states know their true distance and the rest say 0, which is admissible."""
+    true = distances_to(case.edges, case.goals)
+    return replace(case, h={state: true.get(state, 0) * rng.choice((0, 1)) for state in case.edges})
 
 
 def maze(rng: Random) -> Case:
@@ -84,10 +94,14 @@ def maze(rng: Random) -> Case:
 
 
 def _edges(
-    rng: Random, extra: float, backwards: bool = False, costs: tuple[float, ...] = COSTS
+    rng: Random,
+    extra: float,
+    backwards: bool = False,
+    costs: tuple[float, ...] = COSTS,
+    size: int | None = None,
 ) -> Table:
     """Return a random tree from state 1, with `extra` more edges a state."""
-    size = rng.randint(5, 14)
+    size = size or rng.randint(5, 14)
     edges: Table = {state: {} for state in range(1, size + 1)}
 
     def between(low: int, high: int) -> int:  # several times faster than randint
@@ -104,10 +118,10 @@ def _edges(
     return edges
 
 
-def _finish(rng: Random, name: str, edges: Table) -> Case:
-    """Add goals, a consistent heuristic, and names that say nothing about the order."""
-    by_depth = list(distances(edges, [1], unit=True))
-    goals = frozenset(rng.sample(by_depth[-4:], rng.choice((1, 1, 2, 3))))
+def _finish(rng: Random, name: str, edges: Table, far_in_steps: bool = True) -> Case:
+    """Add far goals, a consistent heuristic, and names that say nothing about the order."""
+    far = distances(edges, [1], unit=far_in_steps)
+    goals = frozenset(rng.sample(sorted(far, key=far.__getitem__)[-4:], rng.choice((1, 1, 2, 3))))
     # True distances in a graph with cheaper edges are consistent, and stay so under a cap.
     cheaper = {
         source: {target: cost // (2 if rng.random() < 1 / 3 else 1) for target, cost in out.items()}
@@ -115,5 +129,6 @@ def _finish(rng: Random, name: str, edges: Table) -> Case:
     }
     relaxed, cap = distances_to(cheaper, goals), rng.choice((0, 3, 6, 12, 12))
     h = {state: int(min(relaxed.get(state, cap), cap)) for state in edges}
-    labels = rng.sample(rng.choice(("ABCDEFHIJKLMNOP", range(1, 16))), len(edges))
+    names = rng.choice(("ABCDEFHIJKLMNOP", range(1, 16)))
+    labels = rng.sample(names if len(edges) <= len(names) else range(1, len(edges) + 1), len(edges))
     return relabel(Case(name, edges, 1, goals, dict(h)), dict(zip(edges, labels, strict=True)))
