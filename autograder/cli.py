@@ -12,9 +12,10 @@ from pathlib import Path
 from autograder import StaffError
 from autograder.batch.command import add_options as add_batch_options
 from autograder.batch.command import batch
-from autograder.course.config import DEFAULT, FILE_NAME, STOCK_SEED, Config, read_toml
+from autograder.course.config import DEFAULT, FILE_NAME, Config
 from autograder.course.loading import load_config
 from autograder.course.parts import no_such_part
+from autograder.course.seed import seed_file, with_secret_seed
 from autograder.version import __version__
 
 
@@ -48,27 +49,26 @@ def script() -> int:
 def read_course(options: argparse.Namespace) -> Config:
     """Load the file that --config names, or else the current folder's, or else the stock one."""
     here, note = Path(FILE_NAME).absolute(), ""
-    if options.config is None and here.exists():
-        options.config = here
-        if options.run is grade and here.parent.is_relative_to(options.path.resolve()):
-            _refuse_own_parts(here)
-    elif options.config is None:
-        options.config = DEFAULT
+    if options.config is None and not here.exists():
         note = f", the stock one: this folder has no {FILE_NAME} (searchlab init writes one)"
-    config = load_config(options.config)
-    print(f"Using {config.file}{note}", file=sys.stderr)
+    elif options.config is None and "path" in options and _lies_in(here, options.path):
+        why = f"{here} lies in what is being graded, so it is used only if --config names it"
+        if options.run is batch:  # where the stock one would give a whole class the wrong marks
+            raise StaffError(why)
+        note = f", the stock one: {why}"
+    options.config = options.config or (DEFAULT if note else here)
+    written = load_config(options.config)
+    print(f"Using {written.file}{note}", file=sys.stderr)
+    releasing = options.run is verify or (options.run is build and not options.check)
+    config = with_secret_seed(written, draw=releasing)
+    if config != written:
+        print(f"Using the secret seed in {seed_file(config)}: keep that file", file=sys.stderr)
     return config
 
 
-def _refuse_own_parts(file: Path) -> None:
-    """A part's code runs outside the sandbox, so a submission must not be able to bring one."""
-    parts = read_toml(file).get("parts")
-    tables = parts.values() if isinstance(parts, dict) else ()
-    if any(isinstance(table, dict) and "folder" in table for table in tables):
-        raise StaffError(
-            f"{file} names code to run, and lies in the submission: "
-            "name your course's file with --config"
-        )
+def _lies_in(file: Path, folder: Path) -> bool:
+    above = (*file.parents, *file.resolve().parents)
+    return folder.exists() and any(map(folder.samefile, above))
 
 
 def parser() -> argparse.ArgumentParser:
@@ -100,6 +100,10 @@ def parser() -> argparse.ArgumentParser:
     add("--out", type=Path, default=Path("dist"), metavar="DIR", help="default: dist")
     add("--check", action="store_true", help="write nothing; exit 1 if stencil/ is out of date")
     add_batch_options(parsers["batch"])
+    for name in ("grade", "batch"):
+        parsers[name].add_argument(
+            "--unconfined", action="store_true", help="grade even if the sandbox does not hold here"
+        )
     return top
 
 
@@ -130,7 +134,9 @@ def grade(options: argparse.Namespace, config: Config) -> int:
     from autograder import grading
     from autograder.grading import results
     from autograder.grading.rounds import Result
+    from autograder.grading.trust import is_staff_code
     from autograder.sandbox import missing_notice
+    from autograder.sandbox.probe import require_confinement
     from support.checks.files import refuse_to_replace
     from support.checks.grading.report import show_entries, show_total
 
@@ -141,6 +147,8 @@ def grade(options: argparse.Namespace, config: Config) -> int:
             raise StaffError(f"--only: {no_such_part(name, list(config.parts))}")
     if not options.path.exists():
         raise StaffError(f"{options.path} does not exist")
+    if not (options.unconfined or is_staff_code(options.path, config, only)):
+        require_confinement()
     if options.json:
         refuse_to_replace(options.json, results.SIGNATURE, "searchlab", options.force)
         options.json.parent.mkdir(parents=True, exist_ok=True)
@@ -166,14 +174,7 @@ def build(options: argparse.Namespace, config: Config) -> int:
         drift = building.stencil_drift()
         print("\n".join(drift) or "stencil/ is up to date.")
         return int(bool(drift))
-    written = building.build(config, options.config, options.out, options.force)
-    if config.unseen.seed == STOCK_SEED:
-        print(
-            "Warning: unseen.seed is the stock seed, so anyone who has searchlab can work out the "
-            f"unseen cases. Put a new number of about 12 digits in {config.file}.",
-            file=sys.stderr,
-        )
-    for path in written:
+    for path in building.build(config, options.config, options.out, options.force):
         print(f"Wrote {path}")
     return 0
 

@@ -4,7 +4,10 @@ from __future__ import annotations
 
 import hashlib
 import json
-from collections.abc import Callable, Collection, Iterable, Mapping
+import os
+import shutil
+import tempfile
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -18,7 +21,7 @@ class OutputFolder:
     """Knows by their hashes which files of `folder` are still as `command` left them.
 
     A command calls `check` before its work, `write` for each file, and `finish` at the end; or
-    `replace_all` for the three at once. Names are relative to the folder, with forward slashes.
+    `replace_all` to do all or nothing. Names are relative to the folder, with forward slashes.
     `recognise(name, content)` vouches for a file that is in no manifest, because it was written
     before the command kept one.
     """
@@ -70,12 +73,10 @@ class OutputFolder:
     def remove(self, name: str) -> bool:
         """Delete a file if it is ours, and the folders that this empties. Say whether it was."""
         path = self.folder / name
-        if not (path.resolve().is_relative_to(self.folder.resolve()) and self.is_ours(name)):
+        if not self._may_remove(name):
             return False
         path.unlink()
-        with suppress(OSError):
-            for parent in list(Path(name).parents)[:-1]:
-                (self.folder / parent).rmdir()
+        self._prune(name)
         return True
 
     def finish(self, keep: Collection[str] | None = None) -> None:
@@ -83,20 +84,58 @@ class OutputFolder:
         self.hashes = self._read_hashes()  # with what other processes of this run have written
         for name in self.hashes.keys() - keep if keep is not None else ():
             self.remove(name)
-        manifest = {}
-        for name, hashes in sorted(self.hashes.items()):
-            if (path := self.folder / name).is_file():
-                now = _hash(path.read_bytes())
-                manifest[name] = now if now in hashes else min(hashes)  # edited stays edited
-        write_atomically(self.manifest, json.dumps(manifest, indent=1))
+        write_atomically(self.manifest, json.dumps(self._present(self.hashes), indent=1))
         self.journal.unlink(missing_ok=True)
 
     def replace_all(self, files: Mapping[str, bytes]) -> None:
-        """Make these the command's only files here. If one is in the way, write nothing."""
-        self.check(name for name, data in files.items() if not self._holds(name, data))
-        for name, data in files.items():
-            self.write(name, data)
-        self.finish(keep=files)
+        """Make these the command's only files here. If that fails, leave the folder as it was.
+
+        All are written aside first. Then the old files move out before any new one moves in, so
+        even a run that is killed leaves no old file beside a new one that it disagrees with.
+        """
+        changed = {name: data for name, data in files.items() if not self._holds(name, data)}
+        self.check(changed)
+        stale = [name for name in self.hashes.keys() - files if self._may_remove(name)]
+        hashes = self._present(self.hashes.keys() - files - set(stale))
+        hashes |= {name: _hash(data) for name, data in files.items()}
+        manifest = json.dumps(hashes, indent=1, sort_keys=True).encode()
+        changed = {self.manifest.name: manifest} | changed
+        self.folder.mkdir(parents=True, exist_ok=True)
+        try:
+            with tempfile.TemporaryDirectory(prefix=".searchlab-", dir=self.folder) as aside:
+                old = [self.folder / name for name in (*stale, *reversed(changed))]
+                moves = [(at, Path(aside, f"old-{n}")) for n, at in enumerate(old)]
+                moves = [(at, away) for at, away in moves if os.path.lexists(at)]
+                for number, (name, data) in enumerate(changed.items()):
+                    (new := Path(aside, f"new-{number}")).write_bytes(data)
+                    moves.append((new, self.folder / name))
+                _move_all(moves)
+        except OSError as error:
+            raise StaffError(f"{self.folder} is left as it was: {error}") from None
+        finally:
+            for name in (*stale, *changed):
+                self._prune(name)
+        self.journal.unlink(missing_ok=True)
+        self.hashes = self._read_hashes()
+
+    def _may_remove(self, name: str) -> bool:
+        inside = (self.folder / name).resolve().is_relative_to(self.folder.resolve())
+        return inside and self.is_ours(name)
+
+    def _prune(self, name: str) -> None:
+        """Remove the empty folders above a file."""
+        with suppress(OSError):
+            for parent in list(Path(name).parents)[:-1]:
+                (self.folder / parent).rmdir()
+
+    def _present(self, names: Iterable[str]) -> dict[str, str]:
+        """Return the manifest's entries for those of the files that exist."""
+        manifest = {}
+        for name in sorted(names):
+            if (path := self.folder / name).is_file():
+                now, hashes = _hash(path.read_bytes()), self.hashes[name]
+                manifest[name] = now if now in hashes else min(hashes)  # edited stays edited
+        return manifest
 
     def _holds(self, name: str, data: bytes) -> bool:
         path = self.folder / name
@@ -125,6 +164,19 @@ class OutputFolder:
                 for name, digest in dict(json.loads(record)).items():
                     hashes.setdefault(str(name), set()).add(str(digest))
         return hashes
+
+
+def _move_all(moves: Sequence[tuple[Path, Path]]) -> None:
+    """Move each file to a place that is free by then, or else put them all back."""
+    try:
+        for source, target in moves:
+            target.parent.mkdir(parents=True, exist_ok=True)
+            shutil.move(source, target)
+    except BaseException:
+        for source, target in reversed(moves):
+            if not os.path.lexists(source):
+                shutil.move(target, source)
+        raise
 
 
 def _hash(data: bytes) -> str:

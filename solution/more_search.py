@@ -33,8 +33,7 @@ def greedy(problem: SearchProblem[State]) -> SearchResult[State]:
 def weighted_astar(problem: SearchProblem[State], weight: float) -> SearchResult[State]:
     """Weighted A*: expand the least g + weight * h first.
 
-    With a weight of 1 or more, the path costs at most `weight` times the cheapest. A weight of 0
-    gives uniform-cost search. Whether to reopen an expanded state is up to you.
+    The weight is 0 or more. Whether to reopen an expanded state is up to you.
     """
     # BEGIN SOLUTION
     return best_first(problem, lambda g, state: g + weight * problem.heuristic(state))

@@ -37,8 +37,8 @@ def test_two_homeworks_from_one_folder(tmp_path, name, marks):
     write(folder, listings(searchlab(folder, "manual", "new-term").stdout) | LEAP)
     before = set(folder.rglob("*"))
     built = searchlab(folder, "build", "--config", f"{name}.toml", "--out", tmp_path / "out")
-    assert built.returncode == 0 and "stock seed" in built.stderr
-    assert set(folder.rglob("*")) == before
+    assert built.returncode == 0 and "secret seed" in built.stderr
+    assert set(folder.rglob("*")) == before | {folder / f"{name}.seed"}
 
     fill_in = (
         "from pathlib import Path; from autograder.course.loading import load_config;"

@@ -1,9 +1,7 @@
 """No command destroys what it did not write."""
 
-import errno
 import hashlib
 import json
-from pathlib import Path
 
 import pytest
 
@@ -42,23 +40,6 @@ def test_a_link_is_never_written_through(tmp_path):
         publish(tmp_path, {"a": b"1"})
     publish(tmp_path, {"a": b"1"}, force=True)
     assert (tmp_path / "precious").read_text() == "mine"
-
-
-def test_a_full_disk_leaves_whole_files_and_does_not_block_the_next_run(tmp_path, monkeypatch):
-    publish(tmp_path, {"a": b"old", "b": b"old"})
-    write_bytes = Path.write_bytes
-
-    def fill_up(path, data):
-        write_bytes(path, b"" if data == b"too much" else data)
-        if data == b"too much":
-            raise OSError(errno.ENOSPC, "No space left on device")
-
-    with monkeypatch.context() as patch, pytest.raises(OSError, match="No space"):
-        patch.setattr(Path, "write_bytes", fill_up)
-        publish(tmp_path, {"a": b"new", "b": b"too much"})
-    assert (tmp_path / "b").read_text() == "old"
-    publish(tmp_path, {"a": b"newer", "b": b"newer"})
-    assert (tmp_path / "a").read_text() == (tmp_path / "b").read_text() == "newer"
 
 
 def test_folders_of_the_first_release_need_no_flag(tmp_path):

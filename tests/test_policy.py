@@ -41,7 +41,7 @@ ONLY_BFS = switch_off("dfs", "astar", "puzzle", "table", "tests")
         (("[limits]", "[limit]"), "limit: there is no such key"),
         (("memory_mb", "memory"), "limits.memory: there is no such key"),
         (('visibility = "visible"', 'visibility = "secret"'), "unseen.visibility.*after_published"),
-        (("seed =", "# seed ="), "unseen.seed"),
+        (("seed = ", "seed = 0."), "unseen.seed"),
         (("format = 1", "format = 2"), "format"),
         (("points = 15", "points = 15\npoints = 3"), "line 9"),
     ],

@@ -40,11 +40,14 @@ def batch(options: Namespace, config: Config) -> int:
     """Grade a whole class."""
     from autograder.batch.class_run import grade_class
     from autograder.batch.times import read_time
+    from autograder.sandbox.probe import require_confinement
 
     try:
         due = read_time(options.due) if options.due else None
     except ValueError as error:
         raise StaffError(f"--due: {error}") from None
+    if not options.unconfined:
+        require_confinement()
     grade_class(
         options.path,
         options.out,

@@ -21,7 +21,7 @@ from support.checks.student import Limits
 FILE_NAME = "assignment.toml"
 DEFAULT = ROOT / FILE_NAME
 PACKED = "course-files"  # the folder of the staff zip that holds the files which a course names
-STOCK_SEED = 740219586317  # everyone who has searchlab knows it
+STOCK_SEED = 740_219_586_317  # everyone who has searchlab knows it, so no release uses it
 
 # From most to least open.
 VISIBILITIES = ("visible", "after_due_date", "after_published", "hidden")
@@ -62,7 +62,7 @@ class Slips(Section, frozen=True):
 
 
 class Unseen(Section, frozen=True):
-    seed: int
+    seed: int = STOCK_SEED
     visibility: Visibility = "visible"
     share: Annotated[float, Meta(gt=0, lt=1)] = 0.5
 
@@ -89,7 +89,7 @@ class Attempts(Section, frozen=True):
 
 class Config(Section, frozen=True, dict=True):
     parts: dict[str, PartPolicy]
-    unseen: Unseen
+    unseen: Unseen = Unseen()
     format: Literal[1] = 1
     title: str = "State-space search"
     limits: LimitsPolicy = LimitsPolicy()

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import secrets
 from pathlib import Path
 
 from autograder import StaffError
 from autograder.course.config import FILE_NAME
+from autograder.course.seed import new_seed
 from support.checks.files import write_atomically
 
 TEMPLATES = Path(__file__).with_name("new")
@@ -20,9 +20,8 @@ def start_course(folder: Path) -> list[Path]:
     taken = [n for n in (INTRO, FILE_NAME) if (folder / n).exists() or (folder / n).is_symlink()]
     if FILE_NAME in taken:
         raise StaffError(f"{folder / FILE_NAME} exists already, and init overwrites nothing")
-    seed = 10**11 + secrets.randbelow(9 * 10**11)
     names = [name for name in (INTRO, FILE_NAME) if name not in taken]
     for name in names:
         text = (TEMPLATES / name).read_text(encoding="utf-8")
-        write_atomically(folder / name, text.replace("seed = 0", f"seed = {seed}"))
+        write_atomically(folder / name, text.replace("seed = 0", f"seed = {new_seed()}"))
     return [folder / name for name in names]

@@ -13,7 +13,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from autograder.course.config import Config
+from autograder.course.named import named_files
 from autograder.course.parts import PUBLIC_FILE, module_name
+from autograder.course.seed import seed_file
 from autograder.grading.rounds import MarkSheet, Result, rounds
 from autograder.intake import take_in
 from autograder.sandbox import Sandbox
@@ -46,9 +48,10 @@ def grade(
     aside = [step for step in to_run if spare_core and not step.part.file]
     checkpoint(sheet.result())
     saving, contexts = threading.Lock(), list[Context]()
+    course = [config.file, seed_file(config), *map(config.path, named_files(config))]
 
     def run(steps: Sequence[Round]) -> None:
-        closed = [p for p in (source, folder, config.file, *secrets) if isinstance(p, Path)]
+        closed = [p for p in (source, folder, *course, *secrets) if isinstance(p, Path)]
         with (
             closing(Sandbox(folder, limits, closed, _own_modules(config))) as sandbox,
             closing(Context(submission, sandbox.launch, limits, Clock(0))) as context,

@@ -46,12 +46,16 @@ def _stand_ins(code: dict[str, str], config: Config) -> Iterator[str]:
     """Try each finished function in place of each blank one: does the solution still pass?"""
     parts = {name: config.public_part(name) for name in config.enabled}
     ours = {file for name in config.on for file in config.public_part(name).complete_files}
+    starters = starter_files(config)
+    # An older copy of a file repeats most of its functions, and each takes seconds to try.
+    current = {ast.dump(each) for _, text in _python(starters) for each in _functions(text)}
     finished = [
         (name, function)
         for name, text in code.items()
         if not name.startswith("support/") and name not in ours
         for function in _functions(text)
         if not _is_blank(function) and not function.name.startswith("test")
+        if name in starters or ast.dump(function) not in current
     ]
     for file in sorted({part.file for part in parts.values() if part.file} & code.keys()):
         for blank in filter(_is_blank, _functions(code[file])):

@@ -15,13 +15,14 @@ from autograder.course.validation import check_needs
 from autograder.outputs import OutputFolder
 from autograder.release import contents
 from autograder.release.answers import find_answers
+from autograder.release.history import IN_HISTORY, past_files
 from autograder.release.leaks import find_leaks
 from support.checks.files import write_atomically, zipped
 
 STENCIL = ROOT / "stencil"
 HANDOUT, HANDOUT_ZIP, STAFF_ZIP = "handout", "handout-for-students.zip", "autograder-staff-only.zip"
 EXECUTABLE = ("run_autograder", "setup.sh")
-NOT_HANDED_OUT = (".git", "__pycache__", ".pytest_cache")  # though they lie in the handout folder
+NOT_READ = (".git", "__pycache__", ".pytest_cache")  # as files, though they lie in the handout
 
 
 def stencil_drift() -> list[str]:
@@ -35,7 +36,7 @@ def stencil_drift() -> list[str]:
 
 
 def build(config: Config, config_file: Path, out: Path, force: bool = False) -> list[Path]:
-    """Write everything, or nothing if there is a leak or a file in the way."""
+    """Write everything, or nothing if there is a leak, a file in the way or no room."""
     sources = [ROOT / name for name in ("autograder", "solution", "stencil", "support")]
     sources += [own / SOLUTION for name in config.parts if (own := config.own_folder(name))]
     sources += filter(Path.is_dir, map(config.path, config.handout.files))
@@ -57,8 +58,11 @@ def release(config: Config, config_file: Path, strangers: Files | None = None) -
     check_needs(config)
     refuse_strays(config)
     handout = contents.handout(config)
-    everything = (strangers or {}) | handout
+    shipped = set(handout.values())
+    everything = {n: data for n, data in (strangers or {}).items() if data not in shipped} | handout
     if leaks := find_leaks(everything, config) or find_answers(everything, config):
+        if any(IN_HISTORY in leak for leak in leaks):
+            leaks.append("A clone has all of git's history: move .git away, and start a new one.")
         raise StaffError("refusing to ship a leak:\n  " + "\n  ".join(leaks))
     files = {f"{HANDOUT}/{name}": data for name, data in handout.items()}
     return files | {
@@ -68,13 +72,15 @@ def release(config: Config, config_file: Path, strangers: Files | None = None) -
 
 
 def _strangers(out: OutputFolder) -> Files:
-    """Read what lies in the handout folder and is not as build left it, backups and all."""
-    found = {}
+    """Read what lies in the handout folder and is not as build left it, history and all."""
+    found: Files = {}
     for here, folders, files in os.walk(out.folder / HANDOUT):
+        if ".git" in (*folders, *files):
+            found |= past_files(Path(here, ".git"))
         folders[:] = [
             name
             for name in folders
-            if name not in NOT_HANDED_OUT and not Path(here, name, "pyvenv.cfg").exists()
+            if name not in NOT_READ and not Path(here, name, "pyvenv.cfg").exists()
         ]
         for path in (Path(here, name) for name in files):
             name = path.relative_to(out.folder / HANDOUT).as_posix()

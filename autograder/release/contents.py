@@ -5,9 +5,11 @@ from __future__ import annotations
 from dataclasses import replace
 from pathlib import Path
 
+import msgspec
+
 from autograder import ROOT, StaffError
 from autograder.course.build_id import our_files
-from autograder.course.config import FILE_NAME, Config, packed_name
+from autograder.course.config import FILE_NAME, Config, packed_name, read_toml
 from autograder.course.named import Files, named_files
 from autograder.course.parts import module_name
 from autograder.course.settings import settings_of
@@ -68,4 +70,12 @@ def staff(config: Config, config_file: Path) -> Files:
     files |= {
         path.name: unix_lines(path.read_bytes()) for path in (*top, ROOT / "requirements.txt")
     }
-    return files | {FILE_NAME: config_file.read_bytes()}
+    return files | {FILE_NAME: _with_seed(config_file, config.unseen.seed)}
+
+
+def _with_seed(config_file: Path, seed: int) -> bytes:
+    """Return the config as it is written, unless its seed is kept beside it."""
+    tables = read_toml(config_file)
+    if (unseen := tables.get("unseen", {})).get("seed") == seed:
+        return config_file.read_bytes()
+    return msgspec.toml.encode(tables | {"unseen": unseen | {"seed": seed}})

@@ -107,7 +107,7 @@ def _sample(
     write_files(root / "source", staff)
     write_files(root / "upload", solved | _files(sample))
     command = [sys.executable, "-m", "autograder.cli", "grade", "../upload", "--json", "../r.json"]
-    command += ["--only", ",".join(parts)]
+    command += ["--only", ",".join(parts), "--unconfined"]  # every sample is the staff's code
     subprocess.run(command, cwd=root / "source", capture_output=True, check=True)
     graded = _read(root / "r.json")
     if sample.diagnosis and sample.diagnosis not in graded.diagnoses:

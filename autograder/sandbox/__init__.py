@@ -15,24 +15,27 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
 from autograder import ROOT
+from autograder.sandbox.confine import landlock_version
 from autograder.sandbox.users import claim_user
 from autograder.sandbox.warden import MAX_PROCESSES, Guarded
-from support.checks.process import Lost
+from autograder.sandbox.wrappers import PYTHON, Access, system_paths, wrapper
+from support.checks.process import ONE_THREAD, Lost
 from support.checks.student import Limits
 
 SET_CHILD_SUBREAPER = 36
 
 PROTECTIONS = {
     "user": "a separate user with a cap on processes (needs root on Linux)",
-    "files": "Landlock (needs Linux 5.13), so only file permissions guard the solution",
+    "files": "Landlock (needs Linux 5.13) or bubblewrap, so only permissions guard your files",
     "signals": "a bar on signalling your other processes (needs root, or Linux 6.12)",
-    "network": "seccomp (needs Linux and libseccomp), so the network is open and a process can "
-    "slip away and outlive the run",
+    "network": "libseccomp or bubblewrap (both need Linux), so the network is open",
+    "strays": "seccomp (needs Linux and libseccomp), so a process can slip out of our sight",
     "memory": "a kernel limit on memory (needs Linux), so memory is only sampled",
     "sampling": "a view of the worker's memory, so its processes together have no limit",
 }
@@ -42,7 +45,6 @@ FORBIDDEN_CALLS = (
     *("ptrace", "process_vm_readv", "process_vm_writev", "pidfd_getfd"),  # other processes
     *("shmget", "msgget", "semget", "mq_open", "memfd_create", "add_key"),  # uncounted storage
 )
-SYSTEM = ("/usr", "/lib", "/lib64", "/bin", "/etc/ld.so.cache", "/etc/localtime", "/dev/urandom")
 
 
 @dataclass(frozen=True)
@@ -70,11 +72,11 @@ class Sandbox:
         """`modules` are more files for the worker to import, by their names within `support`."""
         self.submission, self.limits, self._modules = submission, limits, modules or {}
         self.missing: set[str] = set()  # protections that a worker had to do without
-        self._stage = Path(tempfile.mkdtemp(prefix="searchlab-", dir=_shared_temp())).resolve()
+        self._stage = Path(tempfile.mkdtemp(prefix="searchlab-", dir=shared_temp())).resolve()
         self._claim = socket.socket(socket.AF_UNIX)
         self._user = self._claim_user()
-        self._libraries = [p for p in sys.path if p.endswith(("site-packages", "dist-packages"))]
-        installed = str(ROOT) in map(os.path.realpath, self._libraries)
+        self._libraries = _libraries()
+        installed = str(ROOT) in self._libraries
         ours = [ROOT / name for name in ("autograder", "solution", "assignment.toml")]
         self._secrets = [*(ours if installed else [ROOT]), *map(Path.resolve, secrets), self._stage]
         if sys.platform == "linux":  # so that a worker's orphans are ours to collect
@@ -91,14 +93,16 @@ class Sandbox:
         (scratch / "tmp").mkdir()
         for path in [scratch, *scratch.rglob("*")] if self._user else ():
             os.chown(path, self._user, self._user)
-        roots = (*SYSTEM, *self._libraries, os.path.join(sys.base_prefix, "lib"))
+        roots = (*system_paths(), *self._libraries)
         opened = [part for root in roots for part in self._around_secrets(Path(root).resolve())]
+        readable = [str(library), *(str(path) for path, whole in opened if whole)]
+        access = Access(readable, [str(path) for path, whole in opened if not whole], scratch)
         plan = {
             "program": program.module,
             "libraries": self._libraries,
             "user": self._user,
-            "readable": [str(library), *(str(path) for path, whole in opened if whole)],
-            "listable": [str(path) for path, whole in opened if not whole],
+            "readable": access.readable,
+            "listable": access.listable,
             "writable": [str(scratch), os.devnull],
             "seccomp": _seccomp_filter().hex(),
             "memory": self.limits.memory_mb * 2**20,
@@ -120,13 +124,17 @@ class Sandbox:
             "MALLOC_ARENA_MAX": "1",  # or each thread reserves 64 MB of the limit
         }
         start = f"import sys; sys.path[0] = {str(library)!a}; import confine; confine.main()"
-        command = [sys.executable, "-S", "-B", "-c", start, json.dumps(plan)]
+        python = [*wrapper(access, bool(self._user)), PYTHON] if _wrapped() else [sys.executable]
+        command = [*python, "-S", "-B", "-c", start, json.dumps(plan)]
         worker = Guarded(command, scratch, env, self.limits.memory_mb)
         try:
             have = worker.receive(time.monotonic() + 60)["have"]
         except Lost as lost:
             worker.close()
             raise RuntimeError("the worker did not start") from lost
+        if _wrapped():
+            worker.look_inside_wrapper()
+            have += ["files", "signals", "network"]
         have += ["sampling"] if worker.can_sample() else []
         self.missing |= PROTECTIONS.keys() - have
         return worker
@@ -173,7 +181,27 @@ class Sandbox:
         return [(path, False), *(part for child in inner for part in self._around_secrets(child))]
 
 
-def _shared_temp() -> str:
+def _libraries() -> list[str]:
+    return [os.path.realpath(p) for p in sys.path if p.endswith(("site-packages", "dist-packages"))]
+
+
+@cache
+def _wrapped() -> bool:
+    """Say whether workers need a wrapper here, and there is one in which our libraries load."""
+    if sys.platform == "linux" and landlock_version() and _seccomp_filter():
+        return False
+    paths = filter(os.path.exists, (*system_paths(), *_libraries()))
+    trial = f"import sys; sys.path += {_libraries()!a}; import ctypes, numpy, pytest"
+    with tempfile.TemporaryDirectory(prefix="searchlab-") as folder, suppress(OSError):
+        access = Access([os.path.realpath(path) for path in paths], [], Path(folder).resolve())
+        if before := wrapper(access, changes_user=os.geteuid() == 0):
+            command = [*before, PYTHON, "-S", "-B", "-c", trial]
+            done = subprocess.run(command, cwd=folder, env=ONE_THREAD, stdin=subprocess.DEVNULL)
+            return done.returncode == 0
+    return False
+
+
+def shared_temp() -> str:
     """Return a temporary folder that another user can pass through."""
     usual = Path(tempfile.gettempdir()).resolve()
     passable = all(folder.stat().st_mode & stat.S_IXOTH for folder in (usual, *usual.parents))

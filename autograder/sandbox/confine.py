@@ -60,7 +60,7 @@ def confine(plan: dict[str, Any]) -> list[str]:
     reach_libraries(handles)
     if linux:
         libc.prctl(SET_PDEATHSIG, signal.SIGKILL, 0, 0, 0)
-        have["network"] = seccomp(bytes.fromhex(plan["seccomp"]))
+        have["network"] = have["strays"] = seccomp(bytes.fromhex(plan["seccomp"]))
     return [name for name, applied in have.items() if applied]
 
 
@@ -75,10 +75,13 @@ def limit(name: str, value: int) -> bool:
     return True
 
 
+def landlock_version() -> int:
+    return max(0, int(libc.syscall(CREATE_RULESET, None, ctypes.c_size_t(0), 1)))
+
+
 def landlock(readable: list[str], listable: list[str], writable: list[str]) -> int:
     """Shut out every other file. Return the kernel's Landlock version, or 0 if it has none."""
-    version: int = libc.syscall(CREATE_RULESET, None, ctypes.c_size_t(0), 1)
-    if version < 1:
+    if not (version := landlock_version()):
         return 0
     everything = (1 << min(12 + version, 15)) - 1  # versions 2 and 3 each added one right
     wanted = struct.pack("QQQ", everything, 0, SCOPE_SOCKETS_AND_SIGNALS if version >= 6 else 0)

@@ -7,6 +7,7 @@ import signal
 import time
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 import psutil
 
@@ -29,6 +30,21 @@ class Guarded(Process):
         super().__init__(command, scratch / "submission", env, start_new_session=True)
         self._scratch, self._memory = scratch, memory_mb * 2**20
         self._inspected = time.monotonic()
+        self._pid, self._own = self.popen.pid, {self.popen.pid}
+
+    def look_inside_wrapper(self) -> None:
+        """Find the worker below a wrapper's own processes. Call this before the first request."""
+        self._own = set(self._members())
+        self._pid = max(self._own, key=_resident, default=self._pid)
+
+    def receive(self, until: float) -> dict[str, Any]:
+        try:
+            return super().receive(until)
+        except Lost:
+            # Bubblewrap reports the signal that ended the worker as a shell does.
+            if self._pid != self.popen.pid and (status := self.popen.returncode or 0) > 128:
+                raise Lost(Trouble.from_exit(128 - status)) from None
+            raise
 
     def inspect(self) -> None:
         if time.monotonic() < self._inspected + INSPECT_EVERY:
@@ -44,13 +60,13 @@ class Guarded(Process):
 
     def can_sample(self) -> bool:
         """Say whether this system lets us read how much memory the worker holds."""
-        return _resident(self.popen.pid) > 0
+        return _resident(self._pid) > 0
 
     def sweep(self) -> None:
-        if self._members() == [self.popen.pid]:
+        if set(self._members()) == self._own:
             return
         self._signal_all(signal.SIGSTOP)  # or a fork bomb would outrun the list
-        for pid in set(self._members()) - {self.popen.pid}:
+        for pid in set(self._members()) - self._own:
             with suppress(ProcessLookupError, ChildProcessError):
                 os.kill(pid, signal.SIGKILL)
                 os.waitpid(pid, 0)
@@ -72,7 +88,7 @@ class Guarded(Process):
             return sum(map(_proportional, members)) > self._memory
         except (psutil.AccessDenied, AttributeError):  # as under Docker's defaults, and on macOS
             # The worker waits while a fork of it runs, which shares its pages: count them once.
-            waiting = resident.pop(self.popen.pid, 0)
+            waiting = resident.pop(self._pid, 0)
             return max(waiting, sum(resident.values())) > self._memory
 
     def _signal_all(self, number: int) -> None:

@@ -134,9 +134,9 @@ def _path_violations(run: Run) -> Iterator[Violation]:
         least = min(far[goal] for goal in case.goals if goal in far)
         if run.length(run.path) > least * run.algorithm.slack + TOLERANCE:
             better = "with fewer steps" if measure == "steps" else "that costs less"
-            times = run.algorithm.slack
-            over = f"Your path costs more than {times:g} times the least."
-            yield Violation("best", over if times > 1 else f"There is a path {better} than yours.")
+            beaten = f"There is a path {better} than yours."
+            over = "Your path costs more than any that this order of expansion can find."
+            yield Violation("best", over if run.algorithm.slack > 1 else beaten)
 
 
 def figure_violations(run: Run, replay: Replay | None = None) -> Iterator[Violation]:

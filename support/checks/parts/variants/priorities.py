@@ -112,7 +112,7 @@ _UCS = checks("ucs", "the cheapest path", "expands the least g first", _FAMILIES
 _GREEDY = checks("greedy", "a path", "expands the least h first", _FAMILIES)
 _WEIGHTED = checks(
     "weighted_astar",
-    "a path that costs at most weight times the least",
+    "a path that is cheap enough for its weight",
     "expands the least f first",
     _FAMILIES,
 )
