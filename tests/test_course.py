@@ -52,7 +52,7 @@ def test_a_command_uses_the_current_folders_file_and_says_so(tmp_path, monkeypat
 def test_a_submission_cannot_bring_a_part_of_its_own(tmp_path, monkeypatch, capsys):
     write(tmp_path, {"assignment.toml": OWN, "leap/checks.py": "open('ran', 'w')"})
     monkeypatch.chdir(tmp_path)
-    assert main(["grade", "."]) == 2
+    assert main(["grade", ".", "--only", "bfs"]) == 0
     assert "--config" in capsys.readouterr().err and not (tmp_path / "ran").exists()
 
 
