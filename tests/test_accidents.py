@@ -119,7 +119,7 @@ ACCIDENTS = {
     ),
     "nan statistics": (
         bfs_that("path, stats = right(problem); return path, dict.fromkeys(stats, float('nan'))"),
-        FULL | {"bfs": 14},
+        FULL | {"bfs": 14.48},
         "not a count",
     ),
     "fills the disk": (bfs_that("open('big', 'wb').write(bytes(10**8))"), NO_BFS, "too large"),
@@ -197,8 +197,9 @@ def root():
 def without_landlock(root):
     confine = root / "source/autograder/sandbox/confine.py"
     text = confine.read_text()
-    assert "if version < 1:" in text
-    confine.write_text(text.replace("if version < 1:", "if True:"))
+    test = "if not (version := landlock_version()):"
+    assert test in text
+    confine.write_text(text.replace(test, "if True:"))
 
 
 @pytest.mark.slow_except("solution/search.py')-landlock")

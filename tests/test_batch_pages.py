@@ -119,6 +119,18 @@ def test_the_bars_need_no_backgrounds_which_a_print_leaves_out(visit):
     assert min(page.locator(".bar i").evaluate_all(heights)) > 5
 
 
+def test_only_the_staff_see_a_repair_and_its_price(tmp_path):
+    write(tmp_path, {"class/x_1_2_search.py": SLIP})
+    run = batch(tmp_path, "class")
+    result = json.loads(run.text("results/x_1.json"))
+    faults = (
+        run.text("report.html").partition('<section id="faults">')[2].partition("</section>")[0]
+    )
+    [repair] = re.findall(r"\n\+ +(.+)</pre>", faults)
+    assert f">{15 - result['score']:g}</td>" in faults
+    assert repair not in run.text("feedback/x_1.html") + run.text("results/x_1.json")
+
+
 def test_a_hidden_result_reaches_no_student_until_it_is_published(tmp_path):
     def handed_back(run):
         with zipfile.ZipFile(run.out / "feedback.zip") as archive:
@@ -130,7 +142,7 @@ def test_a_hidden_result_reaches_no_student_until_it_is_published(tmp_path):
     hidden = [("[parts.bfs]", '[parts.bfs]\nvisibility = "after_published"')]
     run = batch(tmp_path, "class", "--publish=after_due_date", edits=hidden)
     result = json.loads(run.text("results/x_1.json"))
-    secrets = ["<mark>", f"{result['score']:g} / 15", "With one change", "failed"]
+    secrets = ["<mark>", f"{result['score']:g} / 15", "one small change", "failed"]
     page = handed_back(run)
     assert "Results worth 15 points will be shown when the marks are published" in words(page)
     assert not [secret for secret in secrets if secret in page]

@@ -4,7 +4,7 @@ import pytest
 
 from autograder.grading import grade
 from test_slips import BFS, UNCALLED, configured, line_of, located
-from toolkit import failed, solution, write
+from toolkit import SUBMISSIONS, failed, solution, write
 
 ASTAR = """\
 import heapq
@@ -198,3 +198,25 @@ def test_a_new_cap_or_keep_reruns_nothing(tmp_path):
         config = configured(tmp_path, f"\n[slips]\n{keys}\n")
         again = grade(folder, config, ["bfs"], known=first.judged)
         assert again.score == pytest.approx(score, abs=0.4 if not score else 0.02)
+
+
+@pytest.mark.parametrize(
+    ("name", "right", "wrong"),
+    [
+        ("removes_and_heapifies", "heapq.heapify(heap)", "pass"),
+        ("own_heap_decrease_key", "self.nodes[at : at + 1] =", "self.nodes[at:at] ="),
+    ],
+)
+def test_a_heap_that_is_badly_kept_fails_on_the_public_cases(name, right, wrong, tmp_path):
+    styles = (SUBMISSIONS / "correct_searches.py").read_text()
+    assert styles.count(right) == 1
+    work = write(tmp_path, {"search.py": f"{styles.replace(right, wrong)}\nastar = astar_{name}"})
+    config = configured(tmp_path, "\n[slips]\nkeep = 0\nshow_line = false\n")
+    assert "order" in {entry.check for entry in failed(grade(work, config, ["astar"]).entries)}
+
+
+def test_a_wrong_priority_does_not_hide_that_nothing_is_reopened(tmp_path):
+    source = draft("astar", NEVER_REOPENS, PARENTS_H)
+    assert "reopening" in {
+        entry.check for entry in failed(located(tmp_path, "astar", {"search.py": source}))
+    }

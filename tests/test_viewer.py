@@ -171,7 +171,9 @@ def test_the_located_line_is_marked_unless_the_course_hides_it(watch, page):
     assert "new_g = g - cost" in text(page, ".verdict .located")
     assert "new_g = g - cost" in flat(" ".join(page.locator(".source .located").all_inner_texts()))
     watch("astar line", search=slipped, slips="show_line = false")
-    assert page.locator(".located:visible").count() == 0 and "one change" not in page.content()
+    assert (
+        page.locator(".located:visible").count() == 0 and "one small change" not in page.content()
+    )
 
 
 @pytest.mark.slow
@@ -179,8 +181,9 @@ def test_the_line_of_another_fault_is_not_given_for_this_one(watch, page):
     falsy = "(parent := parents[path[-1]]) is not None:", "(parent := parents[path[-1]]):"
     rounded_twice = "new_g = g + cost", "new_g = int(g) + int(cost)"
     said = watch("last", check="astar", search=search(falsy, rounded_twice), slips="")
-    assert "With one change" in said and "rounded" in text(page, ".hint")
-    assert page.locator(".located:visible").count() == 0
+    assert "parents[path[-1]]" in said and "rounded" in text(page, ".hint")
+    marked = flat(" ".join(page.locator(".located:visible").all_inner_texts()))
+    assert "int(cost)" in marked and "parents[path[-1]]" not in marked
 
 
 @pytest.mark.slow_except("early-goal")
