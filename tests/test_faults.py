@@ -3,8 +3,9 @@
 import pytest
 
 from autograder.grading import grade
+from test_searches import CORRECT
 from test_slips import BFS, UNCALLED, configured, line_of, located
-from toolkit import SUBMISSIONS, failed, solution, write
+from toolkit import failed, solution, write
 
 ASTAR = """\
 import heapq
@@ -208,9 +209,8 @@ def test_a_new_cap_or_keep_reruns_nothing(tmp_path):
     ],
 )
 def test_a_heap_that_is_badly_kept_fails_on_the_public_cases(name, right, wrong, tmp_path):
-    styles = (SUBMISSIONS / "correct_searches.py").read_text()
-    assert styles.count(right) == 1
-    work = write(tmp_path, {"search.py": f"{styles.replace(right, wrong)}\nastar = astar_{name}"})
+    assert CORRECT.count(right) == 1
+    work = write(tmp_path, {"search.py": f"{CORRECT.replace(right, wrong)}\nastar = astar_{name}"})
     config = configured(tmp_path, "\n[slips]\nkeep = 0\nshow_line = false\n")
     assert "order" in {entry.check for entry in failed(grade(work, config, ["astar"]).entries)}
 
