@@ -149,7 +149,6 @@ def differences(folder, files):
 @pytest.mark.parametrize(
     ("files", "warning"),
     [
-        (above("import os, psutil as p"), "imports psutil, which the grader does not have"),
         (beside({"support/graph.py": ""}), "not your edited copy: support/graph.py"),
         (beside({"informed_search.py": ""}), "not your edited copy: informed_search.py"),
         (beside({"table.npy": bytes(3 * 2**20)}), "table.npy was left out"),

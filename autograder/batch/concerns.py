@@ -6,9 +6,11 @@ from contextlib import closing
 
 from autograder.batch.marks import Concern
 from autograder.grading.rounds import Result
+from support.checks.student import Submission
 from support.checks.trouble import HANGS
 from support.checks.uploads.items import Refused
 from support.checks.uploads.listing import MAX_ZIP_BYTES, Upload
+from support.checks.uploads.names import listed
 
 OUT_OF_TIME = {*HANGS, "deadline"}
 NOTHING_THERE = {"not-written", "no-file", "no-tests"}
@@ -29,8 +31,10 @@ def unreadable(upload: Upload) -> str:
     return "; ".join(problem.rstrip(".") for problem in problems[:3])
 
 
-def about(result: Result, absent: list[str], no_code: bool, unreadable: str) -> tuple[Concern, ...]:
-    """`absent` says why, for each graded file that is not there."""
+def about(
+    result: Result, submission: Submission, no_code: bool, unreadable: str
+) -> tuple[Concern, ...]:
+    absent = [*submission.absent.values()]
     found = [Concern("unreadable", f"{unreadable}.")] if unreadable else []
     diagnoses = {entry.diagnosis for entry in result.entries} - {None}
     if absent and no_code:
@@ -39,6 +43,9 @@ def about(result: Result, absent: list[str], no_code: bool, unreadable: str) -> 
         found.append(Concern("missing file", " ".join(absent)))
     elif not result.score and diagnoses and diagnoses <= NOTHING_THERE:
         found.append(Concern("empty", "Nothing is written yet. Is it the untouched handout?"))
+    if submission.copies:
+        where = listed(submission.copies)
+        found.append(Concern("copied checks", f"It holds a copy of our checking code: {where}."))
     hanging = {
         name.split()[0]: None
         for name, judged in result.judged.items()

@@ -97,7 +97,7 @@ def _mark(row: Row, setup: Setup, folder: Path) -> Mark:
     page = feedback.page(row, result, submission, own, config, setup.publish)
     out.write(feedback_name(row.name), page)
     no_code = found_none and not any(item.path.name.endswith(CODE) for item in _files(row).items)
-    found = concerns.about(result, [*submission.absent.values()], no_code, unreadable)
+    found = concerns.about(result, submission, no_code, unreadable)
     return replace(mark, concerns=found, to_mark=_copy_to_mark(row, submission, setup))
 
 

@@ -36,6 +36,7 @@ def take_in(
     with closing(source if isinstance(source, Upload) else Upload(source)) as upload:
         layout = find_files(upload, Handout(graded, fingerprints(starter), complete))
         layout.note_edits([item for item in layout.edited if not is_present_support(item)])
+    copies = layout.disable_copies()
     layout.supply(
         {
             name: content
@@ -45,4 +46,4 @@ def take_in(
     )
     layout.write(folder)
     files = layout.files | {name: name for name in given_files}
-    return Submission(folder, files, layout.absent), layout.shown_notes()
+    return Submission(folder, files, layout.absent, copies=copies), layout.shown_notes()

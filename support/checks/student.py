@@ -41,6 +41,7 @@ class Submission:
     #: Where a file has another path in the worker's copy of the folder, that path.
     staged: dict[str, str] = field(default_factory=dict)
     submitters: tuple[str, ...] = ()  # their email addresses, where those are known
+    copies: tuple[str, ...] = ()  # the files that held some of our checking code
 
 
 @dataclass(frozen=True)

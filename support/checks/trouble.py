@@ -19,7 +19,8 @@ MESSAGES = {
     "python-2": "This looks like Python 2, but the assignment uses Python 3. {detail}",
     "encoding": "Python cannot read the file as text. Save it again with the encoding UTF-8.",
     "missing-import": "Your code imports something that is not here. {detail}\n"
-    "You can use the standard library, numpy, pytest, support and your own files.",
+    "Whatever you have installed, you can import only the standard library, numpy, pytest, "
+    "your own files and the modules that support/README.md lists.",
     "error": "Your code raised {detail}",
     "exit": "Your code called sys.exit() or exit(). Return a value instead.",
     "input": "Your code called input(), but nobody is at the keyboard. ({detail})",

@@ -3,13 +3,10 @@
 from __future__ import annotations
 
 import os
-import re
 import sys
-from collections.abc import Collection, Iterator
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 from functools import partial
-from importlib.machinery import PathFinder
 from pathlib import Path
 
 from support.checks.files import fingerprint
@@ -28,8 +25,6 @@ ZIP = "submission.zip"
 # Ours, or made by lab.py. None of them is handed in.
 NOT_THEIRS = {"support", "lab.py", "requirements.txt", ZIP}
 NOT_THEIRS |= {"assignment.html", "questions.html", "watch.html"}
-ON_THE_GRADER = {"numpy", "pytest", "support", *sys.stdlib_module_names}
-IMPORT = re.compile(rb"^[ \t]*(?:from +(\w+)[\w.]* +import|import +([\w., ]+))", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -41,6 +36,7 @@ def local_context(folder: Path, course: Assignment) -> Context:
     """Each worker gets a copy of the files, laid out as on the grader."""
     with closing(list_own(folder)) as upload:
         layout = find_files(upload, handout_of(course))
+    layout.disable_copies()
     files, absent = {}, dict(layout.absent)
     for name, item in layout.sources.items():
         if item.nesting:
@@ -72,7 +68,7 @@ def differences(context: Context, course: Assignment) -> list[str]:
     if isinstance(own, OwnFolder):
         layout = replace(own.layout, notes=list(own.layout.notes))
         layout.note_edits([*_edited_support(own.folder, course), *_edited(own, course)])
-        found += [*layout.shown_notes(), *_foreign_imports(layout)]
+        found += layout.shown_notes()
     if sys.version_info[:2] > GRADING_PYTHON:
         yours, ours = ("{}.{}".format(*version) for version in (sys.version_info, GRADING_PYTHON))
         found.append(
@@ -111,20 +107,3 @@ def _edited(own: OwnFolder, course: Assignment) -> list[str]:
         return []  # without loading every part
     complete = _given_files(course).union(*(part.complete_files for part in course.parts()))
     return [name for name in changed if name in complete]
-
-
-def _foreign_imports(layout: Layout) -> Iterator[str]:
-    """Name the packages that are installed here but not there. A missing one speaks for itself."""
-    own = {part.removesuffix(".py") for path in layout.contents for part in path.split("/")}
-    for path, content in layout.contents.items():
-        if path.endswith(".py") and (foreign := _installed(content, own | ON_THE_GRADER)):
-            yield (
-                f"{path} imports {', '.join(foreign)}, which the grader does not have. "
-                "Whatever uses it passes here and fails there."
-            )
-
-
-def _installed(code: bytes, known: Collection[str]) -> list[str]:
-    lists = (b"".join(found).decode() for found in IMPORT.findall(code))
-    names = {name for each in lists for name in re.findall(r"(?:^|,) *(\w+)", each)}
-    return sorted(name for name in names if name not in known and PathFinder.find_spec(name))

@@ -26,7 +26,7 @@ def grade(context: Context) -> list[Verdict | None]:
             report = SuiteReport(too_many=True)
     words = feedback.OwnWords(context.submission.folder)
     overview = feedback.overview(report, words)
-    diagnosis = None if report.caught else feedback.why_nothing(report)
+    diagnosis = None if report.caught and not report.lucky else feedback.why_nothing(report)
     nothing_valid = Verdict(0, overview, diagnosis)
     verdicts: list[Verdict | None] = []
     for group in GROUPS:

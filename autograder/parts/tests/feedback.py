@@ -12,7 +12,7 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
-from autograder.parts.tests.implementations import Implementation
+from autograder.parts.tests.implementations import DECOYS, Implementation
 from autograder.parts.tests.scoring import Invalid, SuiteReport
 from autograder.parts.tests.suite_runner import STATEMENT
 from support.checks import Mistake
@@ -51,6 +51,11 @@ NOTHING_CAUGHT = (
     Mistake(
         "tests-without-assertions",
         "Your tests have no assertion that can fail: they check nothing.",
+    ),
+    Mistake(
+        "tests-raise-false-alarms",
+        "Your tests do not tell faulty code from correct code. Assert what the assignment "
+        "promises of a result.",
     ),
     Mistake(
         "tests-catch-nothing",
@@ -112,6 +117,8 @@ def why_nothing(report: SuiteReport) -> str:
     """Return the id, from NOTHING_CAUGHT, that fits a suite that caught no fault."""
     if report.too_many:
         return "too-many-tests"
+    if report.lucky:
+        return "tests-raise-false-alarms"
     invalid = report.invalid_tests or ({} if report.valid else report.invalid)
     reasons = Counter(each.reason for each in invalid.values())
     if report.valid - report.idle and not reasons:
@@ -138,6 +145,15 @@ def overview(report: SuiteReport, words: OwnWords) -> str:
     if report.unfinished:
         counts += " Your tests ran out of time, so some faults were not tried."
     blocks = [paragraph(INTRODUCTION), paragraph(counts)]
+    if report.lucky:
+        blocks.append(
+            paragraph(
+                f"Your valid tests raised a false alarm on {report.false_alarms} of {len(DECOYS)} "
+                "more correct versions. So we ran the faults that they caught again, with the "
+                f"free choices made in other ways. {len(report.lucky)} were no longer caught by "
+                f"the same test, so {'they do not count' if report.caught else 'no catch counts'}."
+            )
+        )
     if not report.caught:
         blocks.append(
             paragraph(next(m.hint for m in NOTHING_CAUGHT if m.id == why_nothing(report)))
@@ -200,7 +216,7 @@ def _what_happened(trouble: Trouble, words: OwnWords) -> str:
     if trouble.kind in ("syntax", "python-2", "garbled"):
         detail = "see its line"
     what = str(Trouble(trouble.kind, printable(detail, 160)))
-    ours = re.search("'(search|eight_puzzle|EightPuzzle)'", trouble.detail)
+    ours = re.search("'(search|more_search|eight_puzzle|EightPuzzle)'", trouble.detail)
     if error in ("ImportError", "AttributeError") and ours:
         what += ". Our version has only the names that the stencil has."
     return what

@@ -17,6 +17,7 @@ from msgspec.structs import replace
 from autograder import StaffError
 
 BASE = Path(__file__).with_name("base")
+DISGUISE = Path(__file__).with_name("disguise.py").read_text(encoding="utf-8")
 FILES = {"bfs": "search.py", "dfs": "search.py", "astar": "search.py", "puzzle": "eight_puzzle.py"}
 
 
@@ -31,6 +32,7 @@ class Implementation(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     diagnosis: str | None = None
     test: str = ""
     builds_on: tuple[str, ...] = ()
+    disguise: int = 0  # with each number, it has other code and makes other free choices
 
     @property
     def group(self) -> str:
@@ -56,7 +58,15 @@ class Implementation(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         return text
 
     def bytecode(self) -> dict[str, str]:
-        return {part: _compiled(self.source(part)) for part in FILES}
+        sources, disguise = {part: self.source(part) for part in FILES}, self.disguise
+        for part in FILES if disguise else ():
+            name, kind = ("EightPuzzle", part) if part == "puzzle" else (part, "search")
+            sources[part] += f"\n\n{DISGUISE}\n{name} = disguise_{kind}({name}, {disguise})"
+        compiled = {part: _compiled(source, disguise) for part, source in sources.items()}
+        return compiled | {"variants": _compiled(_base("more_search.py"), 0)}
+
+    def disguised(self, disguise: int) -> Implementation:
+        return replace(self, disguise=disguise)
 
     def only_in(self, parts: Collection[str]) -> Implementation:
         """Return a copy whose other parts are not edited."""
@@ -83,6 +93,8 @@ def _read(file: str) -> tuple[Implementation, ...]:
 
 REFERENCE = Implementation("reference", (), "", ())
 CORRECT = (REFERENCE, *_read("correct.toml"))
+# Correct too, but no test is invalid for failing on one: they measure false alarms.
+DECOYS = tuple(REFERENCE.disguised(number) for number in range(1, 13))
 FAULTY = _read("faulty.toml")
 
 
@@ -91,21 +103,26 @@ def _base(file: str) -> str:
     return (BASE / file).read_text(encoding="utf-8")
 
 
-def _compiled(source: str) -> str:
+def _compiled(source: str, padding: int) -> str:
     """Compile each definition apart, since most are the same in every implementation."""
     pieces = re.split(r"\n\n\n(?=def |class )", source)
-    return marshal.dumps([_compiled_piece(piece) for piece in pieces]).hex()
+    return marshal.dumps([_compiled_piece(piece, padding) for piece in pieces]).hex()
 
 
 @cache
-def _compiled_piece(source: str) -> CodeType:
-    """Compile without docstrings or annotations, with a step counter in each while loop."""
+def _compiled_piece(source: str, padding: int) -> CodeType:
+    """Compile without docstrings or annotations, with a step counter in each while loop.
+
+    Each function gets `padding` more statements, which do nothing.
+    """
     tree = ast.parse(source)
     blocks: list[ast.AST] = [tree]
     for block in blocks:  # statements only: walking every expression takes longer than compiling
         blocks += [
             inner for name in ("body", "orelse", "handlers") for inner in getattr(block, name, ())
         ]
+        if isinstance(block, ast.FunctionDef) and padding:
+            block.body[-1:-1] = ast.parse(f"_ = {padding}\n" * padding).body
         if isinstance(block, ast.While):
             step = ast.Call(ast.Name("_step", ast.Load()), [], [])
             counted = ast.copy_location(ast.BoolOp(ast.And(), [step, block.test]), block.test)

@@ -6,12 +6,14 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from random import Random
 
-from autograder.parts.tests.implementations import REFERENCE, Implementation
+from autograder.parts.tests.implementations import DECOYS, REFERENCE, Implementation
 from autograder.parts.tests.suite_runner import STATEMENT, Suite, SuiteRun
 from support.checks.parts.tests.assertions import is_assertion
 from support.checks.trouble import Trouble
 
 SPOT_CHECKS = 3  # correct implementations run a second time, and as many faulty ones
+DISGUISES = 4  # in which a fault may be caught again, after a false alarm
+MOST_LUCKY = 2  # catches that need not be repeated: an honest test may depend on an order
 
 Trials = dict[Implementation, SuiteRun]
 
@@ -30,6 +32,8 @@ class SuiteReport:
     skipped: set[str] = field(default_factory=set)
     invalid: dict[str, Invalid] = field(default_factory=dict)
     caught: dict[str, str] = field(default_factory=dict)  # fault -> the first test to catch it
+    false_alarms: int = 0  # decoys on which a valid test failed
+    lucky: list[str] = field(default_factory=list)  # faults whose catch does not count
     unfinished: bool = False
     too_many: bool = False
 
@@ -59,9 +63,10 @@ def examine(
             suite.left_out.update(trial.stopped if implementation in correct else ())
         return done
 
+    decoys = DECOYS if faulty else ()
     flaky, earlier = set[str](), _not_in_a_combination(correct)
     if first.passed.keys() - suite.left_out:
-        trials |= run_all([each for each in (*earlier, *faulty) if each is not REFERENCE])
+        trials |= run_all([each for each in (*earlier, *faulty, *decoys) if each is not REFERENCE])
         report.unfinished = any(each not in trials for each in faulty)
         flaky = _flaky(trials, earlier, run_all, rng)
     # The rest seldom change a verdict, so they come last, where the deadline may cut them off.
@@ -77,11 +82,44 @@ def examine(
     failures = (failure for trial in trials.values() for failure in trial.failed.items())
     asserting = {test for test, why in failures if is_assertion(why.detail)}
     report.idle = (report.valid & suite.idle) - asserting
-    for implementation in filter(trials.__contains__, faulty):
-        catchers = (t for t in trials[implementation].failed if _counts(t, report, passed))
-        if catcher := next(catchers, None):
-            report.caught[implementation.name] = catcher
+    catchers = {
+        each: [test for test in trials[each].failed if _counts(test, report, passed)]
+        for each in (*faulty, *decoys)
+        if each in trials
+    }
+    caught = {each: catchers[each] for each in faulty if catchers.get(each)}
+    report.false_alarms = sum(bool(catchers.get(each)) for each in decoys)
+    if report.false_alarms:
+        alarming_first = sorted(decoys, key=lambda each: not catchers.get(each))
+        report.lucky = _lucky(caught, alarming_first[:DISGUISES], run_all)
+    kept = {each.name: tests[0] for each, tests in caught.items() if each.name not in report.lucky}
+    # A suite that mostly guesses also fails on whatever crashes, which is no merit of its own.
+    report.caught = kept if len(kept) >= len(report.lucky) else {}
     return report
+
+
+def _lucky(
+    caught: dict[Implementation, list[str]],
+    decoys: Sequence[Implementation],
+    run_all: Callable[[Sequence[Implementation]], Trials],
+) -> list[str]:
+    """Name the faults that the tests which caught them miss in the disguises of all these decoys.
+
+    A test that sees a fault sees it in disguise too. One that fails on whatever is new does not.
+    """
+    doubted = list(caught)
+    for round, decoy in enumerate(decoys):
+        again = run_all([each.disguised(decoy.disguise) for each in doubted])
+        doubted = [
+            each
+            for each in doubted
+            # What the deadline cut off is judged by its earlier disguises, if it had any.
+            if (trial := again.get(each.disguised(decoy.disguise))) or round
+            if not trial or trial.failed.keys().isdisjoint(caught[each])
+        ]
+        if len(doubted) <= MOST_LUCKY:
+            return []
+    return [each.name for each in doubted]
 
 
 def _not_in_a_combination(correct: Sequence[Implementation]) -> list[Implementation]:

@@ -9,6 +9,7 @@ from pathlib import Path, PurePosixPath
 
 from support.checks.text import printable
 from support.checks.uploads import names
+from support.checks.uploads.copies import without_copies
 from support.checks.uploads.items import Item
 
 MOST_NOTES = 12
@@ -33,6 +34,17 @@ class Layout:
         for folder in {PurePosixPath(path).parent for path in beside}:
             for name, content in files.items():
                 self.contents.setdefault(str(folder / name), content)
+
+    def disable_copies(self) -> tuple[str, ...]:
+        """Take our checking code out of the student's files, and return those that held some."""
+        changed = without_copies(self.contents)
+        self.contents |= changed
+        if changed:
+            shown = names.listed(list(changed))
+            self.notes.insert(
+                0, f"Copies of our checking code are not run, and earn nothing: {shown}."
+            )
+        return tuple(changed)
 
     def note_edits(self, edited: Sequence[Item | str]) -> None:
         if edited:

@@ -15,6 +15,7 @@ from typing import Any
 from support.checks.parsing import statements
 from support.checks.source import read_source
 from support.checks.worker import errors
+from support.checks.worker.allowed_imports import ImportRule
 from support.checks.worker.by_statement import ImportLog, run_statements
 from support.checks.worker.errors import ANY_NAME, LOST
 from support.checks.worker.namesakes import Namesakes
@@ -26,7 +27,7 @@ class Finder:
     def __init__(self) -> None:
         self.folders: list[str] = []
         self.graded: dict[str, str] = {}  # module -> path
-        self.namesakes = Namesakes(self.is_theirs)
+        self.namesakes = Namesakes()
 
     def is_theirs(self, path: str) -> bool:
         inner = (path[len(top) :] for top in self.folders if path.startswith(top + os.sep))
@@ -63,6 +64,7 @@ def install(folders: Iterable[str], graded: Mapping[str, str] | None = None) -> 
     """Let the student's modules in `folders` be found. `graded` gives files their proper names."""
     if FINDER not in sys.meta_path:
         sys.meta_path.insert(sys.meta_path.index(PathFinder), FINDER)
+        ImportRule(FINDER.is_theirs, FINDER.namesakes).install()
     for name, path in (graded or {}).items():
         if name.endswith(".py"):
             FINDER.graded[os.path.basename(name).removesuffix(".py")] = _absolute(path)

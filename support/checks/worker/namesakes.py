@@ -6,10 +6,8 @@ Python itself get the library's, which therefore keeps its place in `sys.modules
 
 from __future__ import annotations
 
-import builtins
 import os
 import sys
-from collections.abc import Callable
 from importlib import import_module
 from importlib.machinery import ModuleSpec
 from types import ModuleType
@@ -22,12 +20,10 @@ PRELOADED = {*sys.builtin_module_names, "abc", "codecs", "encodings", "io", "os"
 
 
 class Namesakes:
-    def __init__(self, is_theirs: Callable[[str], bool]) -> None:
+    def __init__(self) -> None:
         self.names: set[str] = set()
-        self._is_theirs = is_theirs
         self._folders: list[str] = []
         self._packages: set[str] = set()
-        self._usual_import = builtins.__import__
 
     def add(self, folder: str) -> None:
         for entry in os.listdir(folder):
@@ -43,7 +39,6 @@ class Namesakes:
         if self.names and PACKAGE not in sys.modules:
             package = sys.modules[PACKAGE] = ModuleType(PACKAGE)
             package.__path__, package.__spec__ = self._folders, ModuleSpec(PACKAGE, None)
-            builtins.__import__ = self._import
 
     def complete(self, module: ModuleType) -> None:
         """Let the library supply what a namesake lacks: a stray typing.py then harms nobody."""
@@ -57,17 +52,7 @@ class Namesakes:
         if package == PACKAGE and name in self.names:
             vars(module)["__getattr__"] = from_library
 
-    def _import(
-        self, name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
-    ) -> ModuleType:
+    def package_for(self, name: str) -> str | None:
+        """Return the package that holds the student's own module of this name, if there is one."""
         top, dot, _ = name.partition(".")
-        theirs = (
-            top in self.names
-            and not level
-            and (not dot or top in self._packages)
-            and fromlist != []  # as it is when C code imports, in the student's frame
-            and self._is_theirs(os.path.abspath((globals or {}).get("__file__") or ""))
-        )
-        if theirs:
-            globals, level = {"__package__": PACKAGE}, 1
-        return self._usual_import(name, globals, locals, fromlist, level)
+        return PACKAGE if top in self.names and (not dot or top in self._packages) else None

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import textwrap
 from dataclasses import replace
+from typing import Any
 
 from support import grids
 from support.checks.parts.searches.case import Case
@@ -18,7 +19,13 @@ def recording(state):
     assert len(asked) < 1000, "the search does not end"
     return successors(state)
 problem.get_successors = recording"""
-EXPANDED = "expanded = [state for state, _ in itertools.groupby(asked)]"
+EXPANDED = """\
+expanded = [state for state, _ in itertools.groupby(asked)]
+free = lambda state: expanded.count(state) > 1 or problem.is_goal_state(state)
+while path and expanded and expanded[-1] in path and free(expanded[-1]):
+    expanded.pop()  # a search may ask about its path once it has found it"""
+MOST_RUNS = 300  # of correct searches, to try a claim on
+ON_THE_GRADER = ("search", "more_search")  # a test of any other module is skipped there
 VALID = """\
 assert path[0] == problem.get_start_state()
 assert problem.is_goal_state(path[-1])
@@ -36,9 +43,11 @@ def as_test(run: Run, violation: Violation) -> str:
         return ""
     call = f"{algorithm.name}(problem{''.join(f', {each!r}' for each in algorithm.arguments)})"
     recorded = "asked" in claims or (run.trouble and run.trouble.kind == "runaway")
+    module = algorithm.file.removesuffix(".py")
     lines = [
         *["import itertools"] * ("itertools" in claims),
-        f"from {algorithm.file.removesuffix('.py')} import {algorithm.name}",
+        *[f"import pytest\npytest.importorskip({module!r})"] * (module not in ON_THE_GRADER),
+        f"from {module} import {algorithm.name}",
         f"from support import {'Maze' if case.grid else 'DirectedGraph'}",
         *(f"{_problem(earlier)}\n{call}  # an earlier call" for earlier in run.after),
         _problem(case),
@@ -65,16 +74,61 @@ def _problem(case: Case) -> str:
     return f"edges = [{listed}]\nproblem = DirectedGraph.from_edges(edges, {rest})"
 
 
+def _order_claim(run: Run, step: int) -> str:
+    """Return the plainest rule that this expansion breaks, and that every correct run keeps."""
+    theirs, goals, path = list(run.expansions), run.case.goals, run.path or ()
+    while theirs and theirs[-1] in path and (theirs.count(theirs[-1]) > 1 or theirs[-1] in goals):
+        theirs.pop()
+    if step >= len(theirs):
+        return ""
+    before, state = theirs[:step], theirs[step]
+    if not goals.isdisjoint(before):
+        return 'assert not any(map(problem.is_goal_state, expanded)), "stop at the first goal"'
+    rule, legal = run.replayed(0).rule, _next_states(run, before)
+    if correct := _correct_runs(run):
+        if state in before and all(each.count(state) <= 1 for each in correct):
+            return f'assert expanded.count({state!r}) <= 1, "there is no reason to expand it again"'
+        if all(state not in each for each in correct):
+            return f"assert {state!r} not in expanded, {rule!r}"
+        earlier = [each[: each.index(state)] for each in correct if state in each]
+        for first in legal if state not in before else ():
+            if first not in before and all(first in each for each in earlier):
+                order = f"{first!r} in expanded[:expanded.index({state!r})]"
+                return f"if {state!r} in expanded:\n    assert {order}, {rule!r}"
+    return (
+        f"if expanded[:{step}] == {before!r} and len(expanded) > {step}:\n"
+        f"    may_go_next = {legal!r}\n"
+        f"    assert expanded[{step}] in may_go_next, {rule!r}"
+    )
+
+
+def _next_states(run: Run, before: list[Any]) -> list[Any]:
+    """List the states that a correct search may expand after these."""
+    replay = run.algorithm.replay(run.case)
+    for state in before:
+        replay.expand(state)
+    done = {*run.case.goals, *(before if replay.unit else before[-1:])}
+    return [state for state in replay.g if state not in done and replay.allows(state)]
+
+
+def _correct_runs(run: Run) -> list[list[Any]]:
+    """List every way in which a correct search's expansions may begin, or none if too many."""
+    runs: list[list[Any]] = [[]]
+    for before in runs:
+        runs += [[*before, state] for state in _next_states(run, before)]
+        if len(runs) > MOST_RUNS:
+            return []
+    return runs
+
+
 def _claims(run: Run, violation: Violation) -> str:
     case, algorithm = run.case, run.algorithm
     if violation.step is not None:
         # Goal tests are not recorded, so the expansions alone must show it.
         violations = judge(replace(run, found={})).values()
-        step = next((each.step for each in violations if each.step is not None), None)
-        if step is None:
-            return ""
-        wrong = run.expansions[: step + 1]
-        return f"{EXPANDED}\nassert expanded[:{len(wrong)}] != {wrong!r}"
+        wrong = next((each for each in violations if each.step is not None), None)
+        claim = _order_claim(run, wrong.step or 0) if wrong else ""
+        return claim and f"{EXPANDED}\n{claim}"
     if violation.rule in ("answer", "form"):
         if not case.solvable:
             return "assert path is None"

@@ -1,4 +1,4 @@
-"""The `search` and `eight_puzzle` modules that a student's tests import.
+"""The `search`, `more_search` and `eight_puzzle` modules that a student's tests import.
 
 They have only the names that the stencil has, and look the same in every run. Each function passes
 its call on to whichever implementation is current.
@@ -15,6 +15,8 @@ from support import InformedProblemState, SearchProblem
 
 SEARCHES = ("bfs", "dfs", "astar")
 PUZZLE_FUNCTIONS = ("tiles_out_of_place", "manhattan_distance", "is_solvable")
+VARIANTS = ("ucs", "greedy", "weighted_astar", "ida_star")
+MODULES = {"search": SEARCHES, "more_search": VARIANTS, "eight_puzzle": PUZZLE_FUNCTIONS}
 METHODS = (
     "__init__",
     "__str__",
@@ -101,8 +103,8 @@ def _forward(name: str, module: str) -> Callable[..., Any]:
 
 
 def create() -> None:
-    """Put the two modules where `import` finds them first."""
-    for module, names in (("search", SEARCHES), ("eight_puzzle", PUZZLE_FUNCTIONS)):
+    """Put the modules where `import` finds them first."""
+    for module, names in MODULES.items():
         sys.modules[module] = ModuleType(module)
         vars(sys.modules[module]).update({name: _forward(name, module) for name in names})
     members = {name: _forward(name, "eight_puzzle") for name in METHODS}

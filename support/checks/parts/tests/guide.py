@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from support.checks import Context, Part, Settings, Task, Verdict
 from support.checks.parts.tests import wording
+from support.checks.parts.tests.facade import MODULES
 from support.checks.parts.tests.limit import TOO_MANY
 from support.checks.parts.tests.task import FAULTS, FREEDOMS
 from support.checks.student import Outcome
@@ -71,7 +72,7 @@ def _run(context: Context, task: Task, **given: Any) -> Outcome:
     submission, limits = context.submission, context.limits
     context.close()
     student = context.student(None)
-    for file in ("search.py", "eight_puzzle.py"):
+    for file in (f"{module}.py" for module in MODULES):
         if file in submission.files:
             student.use(file)
     given |= {

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import pytest
 
 from support.checks.parts.tests.assertions import idle_functions
+from support.checks.parts.tests.facade import MODULES
 from support.checks.parts.tests.limit import TooManyTests, plainly_too_many
 from support.checks.parts.tests.own_code import OwnCode
 from support.checks.parts.tests.session import Session
@@ -50,7 +51,7 @@ class LocalSession(Session):
         importing.install(self.folders, self.given["graded"])
         self.code = OwnCode(self.given["correct"])
         for name in self.given["graded"]:  # the grader does not let a test import the others
-            if name not in ("search.py", "eight_puzzle.py"):
+            if name.removesuffix(".py") not in MODULES:
                 sys.modules[name.removesuffix(".py")] = None  # type: ignore[assignment]
         self.start()
         if self._error:

@@ -26,7 +26,7 @@ class OwnCode:
         self.uses: Collection[str] | None = None
         self.called: set[str] = set()  # parts
         self.steps = 0
-        for name in ("search", "eight_puzzle"):
+        for name in facade.MODULES:
             module = ModuleType(name)
             with suppress(ImportError):
                 module = import_module(name)
@@ -36,6 +36,11 @@ class OwnCode:
         names = (*facade.PUZZLE_FUNCTIONS, *facade.METHODS)
         facade.Current.functions = {name: partial(self._puzzle, name) for name in names}
         facade.Current.functions |= {name: partial(self._search, name) for name in facade.SEARCHES}
+        facade.Current.functions |= {name: partial(self._variant, name) for name in facade.VARIANTS}
+
+    def _variant(self, name: str, *arguments: Any, **keywords: Any) -> Any:
+        self.called.add("variants")
+        return importing.need("your more_search", name)(*arguments, **keywords)
 
     def _search(self, name: str, problem: Any) -> Any:
         self.called.add(name)

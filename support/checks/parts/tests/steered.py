@@ -6,6 +6,7 @@ chooses which entry comes next. All that the contract leaves free is decided her
 
 from __future__ import annotations
 
+import math
 from collections import Counter
 from collections.abc import Callable, Collection
 from contextlib import suppress
@@ -15,7 +16,7 @@ from typing import Any, NamedTuple
 from support.graph import DirectedGraph
 from support.problem import STATISTICS, SearchProblem
 
-NUDGE = 1e-8  # enough to settle a tie, and too little to make a dearer path look cheaper
+NUDGE = 1e-11  # times f: enough to settle a tie, and too little to make a dearer path look cheaper
 
 
 class FrontierEntry(NamedTuple):
@@ -77,14 +78,18 @@ class Steered(SearchProblem[int]):
         return False
 
     def heuristic(self, number: int) -> float:
-        state = self.entries[number].state
+        state, source, *_ = self.entries[number]
         h = self.problem.heuristic(state)
+        if not number or math.isinf(h):
+            return h
+        f = self.entries[source].g + self.taken[source][number] + h
+        far, age = abs(h) + (not self.problem.is_goal_state(state)), number / (number + 100)
+        rank = 1 - age if "newest-wins-ties" in self.uses else age  # from 0 to 1; the least wins
         if "nearest-wins-ties" in self.uses:
-            return h + NUDGE * (h + (not self.problem.is_goal_state(state)))
-        if "farthest-wins-ties" in self.uses:
-            return h - NUDGE * (h - self.problem.is_goal_state(state))
-        age = number / (number + 100)
-        return h + NUDGE * (1 - age if "newest-wins-ties" in self.uses else age)
+            rank = far / (far + 10)
+        elif "farthest-wins-ties" in self.uses:
+            rank = 10 / (far + 10)
+        return h + NUDGE * rank * (abs(f) or NUDGE)
 
     def get_successors(self, number: int) -> dict[int, float]:
         if self.end >= 0:

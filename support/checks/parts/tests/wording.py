@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from support.checks import Verdict
 from support.checks.parts.tests.assertions import is_assertion
+from support.checks.parts.tests.facade import MODULES
 from support.checks.text import paragraph, printable
 from support.checks.trouble import Trouble
 
@@ -25,6 +26,9 @@ def names(tests: Sequence[str], most: int = MOST_NAMED) -> str:
 
 def on_own_code(seen: dict[str, Any], stopped: dict[str, Trouble]) -> Verdict:
     failed = {each["test"]: _trouble(each) for each in seen["failed"]} | stopped
+    # These may well pass under pytest, so they say nothing about the student's code.
+    unavailable = [test for test, why in failed.items() if _is_unavailable(why)]
+    failed = {test: why for test, why in failed.items() if test not in unavailable}
     passed, blocks = len(seen["passed"]), []
     if failed:
         lines = [f"  {printable(test, 200)}: {_briefly(why)}" for test, why in failed.items()]
@@ -32,8 +36,11 @@ def on_own_code(seen: dict[str, Any], stopped: dict[str, Trouble]) -> Verdict:
         blocks += ["\n".join([heading, *lines[:MOST_IN_FULL], "Run `pytest` for details."])]
     elif passed:
         blocks += [f"{passed} passed."]
-    else:
+    elif not unavailable:
         blocks += ["No test ran. Tests are functions test_... in files test_....py."]
+    if unavailable:
+        why = "Invalid on the grader, which lacks a name or a module that they use"
+        blocks += [paragraph(f"{why}: {names(unavailable)}.")]
     if seen["idle"]:
         idle = names(seen["idle"])
         blocks += [paragraph(f"Without an assertion, and so unable to catch anything: {idle}.")]
@@ -115,6 +122,8 @@ def _in_full(invalid: Failure) -> str:
 
 def _reason(invalid: Failure) -> str:
     pins = invalid["pins"]
+    if _is_unavailable(_trouble(invalid)):
+        return "It uses something that the grader lacks."
     return f"It pins {pins}." if pins else "It fails on code that passes our checks."
 
 
@@ -122,11 +131,18 @@ def _trouble(failure: Failure) -> Trouble:
     return Trouble.reported(failure["trouble"])
 
 
+def _lacks_a_name(trouble: Trouble) -> bool:
+    ours = any(f"'{name}'" in trouble.detail for name in (*MODULES, "EightPuzzle"))
+    return ours and trouble.detail.startswith(("ImportError", "AttributeError"))
+
+
+def _is_unavailable(trouble: Trouble) -> bool:
+    return trouble.kind == "missing-import" or _lacks_a_name(trouble)
+
+
 def _explained(trouble: Trouble) -> str:
-    ours = any(f"'{name}'" in trouble.detail for name in ("search", "eight_puzzle", "EightPuzzle"))
-    if ours and trouble.detail.startswith(("ImportError", "AttributeError")):
-        return f"{trouble}\nOur version has only the names that the stencil has."
-    return str(trouble)
+    only = "\nOur version has only the names that the stencil has."
+    return f"{trouble}{only if _lacks_a_name(trouble) else ''}"
 
 
 def _briefly(trouble: Trouble) -> str:
