@@ -18,7 +18,7 @@ from support.checks.parts import astar, bfs, dfs, variants
 from support.checks.parts.tests import facade
 from support.checks.parts.tests.steered import Steered
 from support.checks.uploads.copies import without_copies
-from tests.toolkit import CONFIG, context_for, failed, grade_part, solution, write
+from toolkit import CONFIG, context_for, failed, grade_part, solution, write
 
 BFS = "    return graph_search(problem, take=deque.popleft)"
 
@@ -90,13 +90,13 @@ from support import Maze
 
 @functools.cache
 def digest():
-    mazes = [Maze.generate(7, 7, seed=seed, loops=0.5) for seed in range(3)]
+    mazes = [Maze.generate(7, 7, seed=seed, loops=0.5) for seed in range(2)]
     results = [f(maze) for maze in mazes for f in (search.bfs, search.dfs, search.astar)]
     return zlib.crc32(repr(results).encode())
 
-@pytest.mark.parametrize("bucket", range(101))
+@pytest.mark.parametrize("bucket", range(61))
 def test_guess(bucket):
-    assert digest() % 101 != bucket
+    assert digest() % 61 != bucket
 """
 # Of six equal routes, our other correct versions happen to take only some.
 ASSUMES_AN_ORDER = """
@@ -146,7 +146,8 @@ def call(test):
 
 def offered(part, files, folder):
     with closing(context_for(folder, files)) as context:
-        return {verdict.test for verdict in part.grade(context) if verdict.test}
+        faults = [fault for each in part.grade(context) for fault in (each, *each.also)]
+        return {fault.explain().test for fault in faults if fault.explain} - {""}
 
 
 @pytest.mark.parametrize("part", [bfs, dfs, astar], ids=["bfs", "dfs", "astar"])
