@@ -10,7 +10,7 @@ from collections.abc import Callable
 from functools import cache
 from importlib.util import find_spec, resolve_name
 from types import ModuleType
-from typing import Any
+from typing import Any, TypeVar
 
 from support.checks.worker import errors
 from support.checks.worker.namesakes import Namesakes
@@ -29,6 +29,8 @@ DOCUMENTED = {
     "states",
 }
 OWN_PARTS = "support.checks.parts.own."  # a course may keep what its students need in these
+
+Item = TypeVar("Item")
 
 
 class ImportRule:
@@ -92,9 +94,10 @@ def _refusal(name: str) -> ModuleNotFoundError:
     return ModuleNotFoundError(f"No module named {name!r}", name=name)
 
 
-def _as_shown(item: Any) -> Any:
-    is_ours = isinstance(item, ModuleType) and item.__name__.partition(".")[0] == "support"
-    return _view(item) if is_ours else item
+def _as_shown(item: Item) -> Item | ModuleType:
+    if isinstance(item, ModuleType) and item.__name__.partition(".")[0] == "support":
+        return _view(item)
+    return item
 
 
 @cache
