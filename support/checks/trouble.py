@@ -20,7 +20,7 @@ MESSAGES = {
     "encoding": "Python cannot read the file as text. Save it again with the encoding UTF-8.",
     "missing-import": "Your code imports something that is not here. {detail}\n"
     "Whatever you have installed, you can import only the standard library, numpy, pytest, "
-    "your own files and the modules that support/README.md lists.",
+    "your own files and the modules listed in the README of the support folder.",
     "error": "Your code raised {detail}",
     "exit": "Your code called sys.exit() or exit(). Return a value instead.",
     "input": "Your code called input(), but nobody is at the keyboard. ({detail})",
