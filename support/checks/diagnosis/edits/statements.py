@@ -55,7 +55,8 @@ def _empty_handed(scope: Scope) -> Options:
     source = scope.file.source
     for node in scope.nodes:
         if isinstance(node, ast.Return):
-            items = getattr(node.value, "elts", getattr(node.value, "args", []))
+            value = node.value
+            items = value.args if isinstance(value, ast.Call) else getattr(value, "elts", [])
             for item in map(source, items[:4]):
                 without = source(node).replace(f"len({item})", "0")
                 yield from ((3.4, without.replace(item, no, 1)) for no in ("None", "[]"))
