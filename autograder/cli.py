@@ -128,6 +128,7 @@ def manual(options: argparse.Namespace) -> int:
 def grade(options: argparse.Namespace, config: Config) -> int:
     """Grade one submission."""
     from autograder import grading
+    from autograder.course.build_id import other_versions
     from autograder.grading import results
     from autograder.grading.rounds import Result
     from autograder.sandbox import missing_notice
@@ -153,7 +154,7 @@ def grade(options: argparse.Namespace, config: Config) -> int:
     print(*result.notes, show_entries(result.entries), show_total(result.entries), sep="\n\n")
     if any(entry.visibility != "visible" for entry in result.entries):
         print(f"Students see: {results.summary(result).splitlines()[0]}")
-    if notice := missing_notice(result.missing_protections):
+    for notice in filter(None, (other_versions(), missing_notice(result.missing_protections))):
         print(notice, file=sys.stderr)
     return 0
 

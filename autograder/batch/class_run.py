@@ -17,6 +17,7 @@ from autograder.batch.pool import grade_all
 from autograder.batch.roster import DUE, read_roster
 from autograder.batch.rows import Row, class_list, grant_extensions
 from autograder.batch.sources import open_class
+from autograder.course.build_id import other_versions
 from autograder.course.config import Config
 from autograder.grading import cores
 from autograder.sandbox import missing_notice
@@ -123,7 +124,7 @@ def _files_of(rows: Sequence[Row]) -> list[str]:
 
 
 def _warn(rows: Sequence[Row], unplaced: Sequence[str], warnings: Sequence[str]) -> None:
-    lines = list(warnings)
+    lines = [*warnings, other_versions()]
     if lacking := [row.name for row in rows if "no-file" in dict(row.mark.mistakes)]:
         lines.append(f"A graded file is missing, unreadable or doubled in: {', '.join(lacking)}")
     if unplaced:

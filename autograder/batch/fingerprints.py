@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import hashlib
 import re
-import sys
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -16,6 +15,7 @@ from autograder.course.sources import read_folder
 from autograder.course.stencil import starter_files
 from autograder.grading.rounds import rounds
 from support.checks.student import Submission
+from support.checks.versions import installed
 
 NOT_USED_IN_GRADING = ("autograder/batch/", "autograder/handout/", "autograder/manual/")
 IN_A_PART = re.compile(r"(?:autograder|support/checks)/parts/(?!__init__)(\w+)")
@@ -54,7 +54,7 @@ def fingerprints(
 
 def round_prints(config: Config) -> dict[str, RoundPrint]:
     code, prints = _code_by_part(config), {}
-    common = digest(code[ENGINE], config.limits, config.slip_policy.wanted, sys.version_info[:2])
+    common = digest(code[ENGINE], config.limits, config.slip_policy.wanted, installed())
     for step in rounds(config, config.enabled):
         part, used = step.part, _parts_used(step.name, code, config)
         inputs = digest(

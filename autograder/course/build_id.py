@@ -13,6 +13,8 @@ from autograder import ROOT
 from autograder.course.config import Config
 from autograder.course.named import files_under, named_files
 from autograder.version import __version__
+from support.checks import versions
+from support.course import GRADING_PACKAGES
 
 # A wheel or a staff zip keeps these somewhere else than a checkout does.
 NOT_CODE = ("autograder/manual/", "autograder/run_autograder", "autograder/setup.sh")
@@ -25,8 +27,15 @@ def describe_build(config: Config | None) -> dict[str, str]:
         "version": __version__,
         "build": _digest([_our_digest().encode(), *course]),
         "python": sys.version.split()[0],
+        **{name: versions.installed()[name] for name in GRADING_PACKAGES},
+        "other_versions": other_versions(),
         "seed_hash": _seed_hash(config.unseen.seed) if config else "",
     }
+
+
+def other_versions() -> str:
+    """Say how this installation differs from the one on Gradescope, if it does."""
+    return versions.compared(names) if (names := versions.differing()) else ""
 
 
 def our_files() -> list[str]:

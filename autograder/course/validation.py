@@ -131,6 +131,8 @@ def _check_cases(part: Part, tables: Table) -> None:
         cases = convert(tables, CasesFile).case
     except ValueError as error:
         raise ValueError(f"{error}. Begin each case with [[case]], in double brackets") from None
+    if not cases:
+        raise ValueError("it holds no case. Begin each with [[case]], or take this key out")
     names = set()
     for number, case in enumerate(cases, 1):
         try:
@@ -155,6 +157,8 @@ def _check_keys(case: Table, keys: type) -> None:
 def _check_mutants(part: Part, tables: Table) -> None:
     if not part.validate_mutant:
         raise ValueError("this part takes no mutants")
+    if not tables:
+        raise ValueError("it holds no mutant. Begin each with its [name], or take this key out")
     for name, table in tables.items():
         try:
             if not isinstance(table, dict):

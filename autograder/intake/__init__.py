@@ -11,7 +11,7 @@ from autograder.course.parts import part_names
 from autograder.course.stencil import starter_files, stencil
 from autograder.intake.untouched import fingerprints, is_present_support
 from support.checks.student import Submission
-from support.checks.uploads.choosing import Handout
+from support.checks.uploads.choosing import Handout, defined_in
 from support.checks.uploads.finding import find_files
 from support.checks.uploads.listing import Upload
 from support.checks.uploads.names import name_as_test
@@ -33,8 +33,9 @@ def take_in(
     # The files of parts that were handed out solved, which other parts may import.
     given_files = {part.file for part in given if part.file and part.file not in graded}
     complete = {name for part in (*parts, *given) for name in part.complete_files} | given_files
+    defines = {name: defined_in(starter.get(name, b"")) for name in graded}
     with closing(source if isinstance(source, Upload) else Upload(source)) as upload:
-        layout = find_files(upload, Handout(graded, fingerprints(starter), complete))
+        layout = find_files(upload, Handout(graded, fingerprints(starter), complete, defines))
         layout.note_edits([item for item in layout.edited if not is_present_support(item)])
     layout.supply(
         {

@@ -17,6 +17,7 @@ from autograder.release.library import support_files
 from autograder.release.text import TEMPLATES, assignment_text
 from support.checks.files import fingerprint
 from support.checks.grading.assignment import Assignment
+from support.checks.uploads.choosing import defined_in
 
 # Stored under other names, so that git and packaging tools do not act on them here.
 RENAMED = {"gitignore": ".gitignore", "workflow.yml": ".github/workflows/check.yml"}
@@ -26,7 +27,10 @@ def handout(config: Config) -> Files:
     starters = starter_files(config)
     ours = support_files(config, starters)
     shipped = {name: fingerprint(data) for name, data in (starters | ours).items()}
-    ours["support/course.json"] = replace(course(config), shipped=shipped).to_json().encode()
+    settings = course(config)
+    defines = {name: defined_in(starters.get(name, b"")) for name in settings.files.values()}
+    settings = replace(settings, shipped=shipped, defines=defines)
+    ours["support/course.json"] = settings.to_json().encode()
     ours |= assignment_text(config)
     taken = {name.partition("/")[0].lower() for name in ours}
     if clashes := [name for name in starters if name.partition("/")[0].lower() in taken]:

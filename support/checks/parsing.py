@@ -22,6 +22,7 @@ SURE_OPENING = re.compile(r"([ \t]*)(?:@|(?:async|class|def|from|import) |\w+ = 
 DEFINITION = re.compile(r"(?:\s*@.*\n)*[ \t]*(?:async )?(def|class)\s+(\w+)")
 # What IPython allows and Python does not. After %time comes a statement, which is kept.
 MAGIC = re.compile(r"^([ \t]*)(?:%time +(.+)|(?:\w+ *= *)?(?:![^=\n]|%%?[a-zA-Z]).*)$", re.M)
+RUN = re.compile(r"""^([ \t]*)%run +(?:-\w+ +)*["']?(?:\./)?([\w /\\-]+)\.(?:py|ipynb)\b.*""", re.M)
 
 
 class Broken(NamedTuple):
@@ -106,7 +107,8 @@ class Mender:
 
     def _mend_one(self, start: int, end: int, line: int, indent: str) -> tuple[int, str]:
         """Return where the broken statement really ends, and what is to stand in its place."""
-        piece = MAGIC.sub(lambda magic: magic[1] + (magic[2] or "pass"), self.text[start:end])
+        piece = RUN.sub(r'\1__run__(r"\2", globals())', self.text[start:end])  # worker/ipython.py
+        piece = MAGIC.sub(lambda magic: magic[1] + (magic[2] or "pass"), piece)
         if not self.error_in(piece, indent=indent):
             return end, piece
         end = self._next_opening(start, end, indent)

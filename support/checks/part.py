@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from support.checks.mistake import Mistake
 from support.checks.points import share_out
 from support.checks.student import Clock, Limits, StudentCode, Submission
+from support.checks.trouble import Place
 from support.checks.verdict import Verdict as Verdict  # courses import it from here too
 
 if TYPE_CHECKING:
@@ -57,6 +58,8 @@ class Context:
     seed: int | None = None  # of the unseen cases; None where only public ones are run
     settings: Settings = field(default_factory=Settings)
     students: dict[tuple[str | None, int], StudentCode] = field(default_factory=dict)
+    #: Each line of theirs that was warned of as deprecated, with the warning.
+    deprecated: dict[Place, str] = field(default_factory=dict)
 
     def student(self, file: str | None, seed: int = 0) -> StudentCode:
         """Return the worker that holds `file`, and no file that an earlier part added to it."""
@@ -77,7 +80,9 @@ class Context:
         return kind(self.submission, self.launch, self.limits, self.clock, self.seed, self.settings)
 
     def new_student(self, seed: int) -> StudentCode:
-        return StudentCode(self.submission, self.launch, self.limits, self.clock, seed)
+        return StudentCode(
+            self.submission, self.launch, self.limits, self.clock, seed, self.deprecated
+        )
 
     def close(self) -> None:
         for student in self.students.values():

@@ -20,6 +20,7 @@ from typing import Any
 from support.checks.trouble import Trouble
 
 MAX_REPLY = 2_000_000
+END = b"\n"
 ONE_THREAD = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 _PLAIN_WORKER = [sys.executable, str(Path(__file__).resolve().with_name("worker") / "start.py")]
 
@@ -33,18 +34,20 @@ class Lost(Exception):
 
 class Process:
     def __init__(self, command: list[str], folder: Path, env: dict[str, str], **options: Any):
+        replies, far_end = os.pipe()
+        self._pipe, self._far_end = os.fdopen(replies, "rb"), os.fdopen(far_end, "wb", 0)
         self.popen = subprocess.Popen(
             command,
             cwd=folder,
             env=env | ONE_THREAD,
             stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
+            stdout=self._far_end,
             **options,
         )
         self._requests: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         self._replies: queue.Queue[bytes] = queue.Queue(maxsize=8)
         self._closed = False
-        for pump in (self._write, self._read):
+        for pump in (self._write, self._read, self._mark_end):
             threading.Thread(target=pump, daemon=True).start()
 
     def send(self, **request: Any) -> None:
@@ -57,12 +60,9 @@ class Process:
             try:
                 line = self._replies.get(timeout=0.05)
             except queue.Empty:
-                if self.popen.poll() is None:
-                    continue
-                line = b""  # it has ended, but something it started holds the pipe open
-            if not line:
-                with suppress(subprocess.TimeoutExpired):
-                    raise Lost(Trouble.from_exit(self.popen.wait(timeout=1)))
+                continue
+            if line in (END, b"") and self.popen.returncode is not None:
+                raise Lost(Trouble.from_exit(self.popen.returncode))
             if len(line) >= MAX_REPLY:
                 raise Lost(Trouble("garbled", f"it was larger than {MAX_REPLY:,} bytes"))
             with suppress(ValueError, RecursionError):
@@ -93,11 +93,19 @@ class Process:
                 pipe.flush()
 
     def _read(self) -> None:
-        assert self.popen.stdout
-        with self.popen.stdout as pipe:
+        with self._pipe as pipe:
             line = b"first"
             while line and not self._closed:
                 self._replies.put(line := pipe.readline(MAX_REPLY))
+
+    def _mark_end(self) -> None:
+        """Send the news of the process's end down its own pipe, behind its last words.
+
+        The pipe's closing would not do, since something that it started may hold it open.
+        """
+        self.popen.wait()
+        with suppress(OSError), self._far_end as pipe:
+            pipe.write(END)
 
 
 def launch_plainly(folder: Path, hash_seed: int) -> Process:

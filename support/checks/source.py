@@ -3,15 +3,22 @@
 from __future__ import annotations
 
 import json
-import re
 from pathlib import Path
 
+from support.checks.notebooks import read_notebook
+
 NOTEBOOK = ".ipynb"
-OTHER_LANGUAGE = re.compile(r"\s*%%(bash|sh|script|html|javascript|js|latex|markdown|svg)\b")
 
 
 def read_source(path: Path | str) -> str:
-    """Return the text of a file. Raise ValueError for a notebook that is damaged."""
+    """Return the text of a file. Raise ValueError for a notebook that is damaged.
+
+    The path work.ipynb/search.py stands for the search.py that this notebook writes.
+    """
+    for above in Path(path).parents:
+        if NOTEBOOK in above.name.lower() and above.is_file():
+            files = read_notebook(source_text(above.read_bytes(), "")).files
+            return files[Path(path).relative_to(above).as_posix()]
     return source_text(Path(path).read_bytes(), str(path))
 
 
@@ -19,19 +26,5 @@ def source_text(data: bytes, name: str) -> str:
     # A letter of an old code page becomes "_", which is as good in a name as in a comment.
     text = data.decode(json.detect_encoding(data), "replace").replace("\ufffd", "_")
     if name.lower().endswith(NOTEBOOK):
-        text = _cells(text)
+        text = read_notebook(text).code
     return text.replace("\r\n", "\n").replace("\r", "\n")
-
-
-def _cells(notebook: str) -> str:
-    """Join the cells of a notebook. All but those of Python code become comments."""
-    texts = []
-    try:
-        for cell in json.loads(notebook)["cells"]:
-            text = "".join(cell["source"]).encode(errors="replace").decode()
-            if cell["cell_type"] in ("markdown", "raw") or OTHER_LANGUAGE.match(text):
-                text = "\n".join(f"# {line}" for line in text.splitlines())
-            texts.append(text + "\n")
-    except (ValueError, LookupError, TypeError, RecursionError):
-        raise ValueError("it is not a notebook as Jupyter saves them") from None
-    return "\n".join(texts)

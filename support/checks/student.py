@@ -17,10 +17,11 @@ from support.checks.text import printable
 from support.checks.trouble import HANGS, TROUBLE, Place, Trouble
 
 STATEMENT = {"file": str, "line": int}  # of a file that is being imported
-REPLY = {"trouble": (None, TROUBLE), "printed": (None, str)}
+REPLY = {"trouble": (None, TROUBLE), "printed": (None, str), "deprecated": (None, [TROUBLE])}
 # The worker counts CPU time itself. The clock is a backstop, for a machine this much slower.
 SLOWEST = 5
 IMPORT_ATTEMPTS = 5
+MOST_DEPRECATED = 20  # lines
 
 
 @dataclass(frozen=True)
@@ -97,9 +98,11 @@ class StudentCode:
         limits: Limits,
         clock: Clock,
         seed: int = 0,
+        deprecated: dict[Place, str] | None = None,
     ) -> None:
         self.submission, self.limits, self.clock, self.seed = submission, limits, clock, seed
         self.import_failures: dict[tuple[str, int], Trouble] = {}  # by file and line
+        self._deprecated = {} if deprecated is None else deprecated
         self._launch = launch
         self._process: Process | None = None
         self._attempts: dict[str, int] = {}  # for each file wanted, the imports that ended a worker
@@ -197,7 +200,7 @@ class StudentCode:
                 process.sweep()
                 yield Outcome(dict.fromkeys(shape), Trouble.from_exit(read_ending(message)))
                 return
-            yield read_reply(message, so_far if message.get("trouble") else shape)
+            yield self._read(message, so_far if message.get("trouble") else shape)
             if message.get("last"):
                 break
         try:
@@ -206,6 +209,13 @@ class StudentCode:
                 process.sweep()
         except Lost:
             self.close()
+
+    def _read(self, message: dict[str, Any], shape: dict[str, Any]) -> Outcome:
+        outcome = read_reply(message, shape)
+        for use in map(Trouble.reported, message.get("deprecated") or ()):
+            if len(self._deprecated) < MOST_DEPRECATED:
+                self._deprecated |= dict.fromkeys(use.frames, use.detail)
+        return outcome
 
     def _ready(self) -> Process:
         while True:
@@ -237,7 +247,7 @@ class StudentCode:
         try:
             while fits(message := process.receive(until), STATEMENT):
                 place = _place(message)
-            outcome = read_reply(message, {"failures": ([STATEMENT | TROUBLE], None)})
+            outcome = self._read(message, {"failures": ([STATEMENT | TROUBLE], None)})
             if outcome.trouble:
                 raise Lost(outcome.trouble)
             process.sweep()

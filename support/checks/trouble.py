@@ -20,6 +20,7 @@ MESSAGES = {
     "encoding": "Python cannot read the file as text. Save it again with the encoding UTF-8.",
     "missing-import": "Your code imports something that is not here. {detail}\n"
     "You can use the standard library, numpy, pytest, support and your own files.",
+    "marked-fixture": "A fixture cannot have a mark. Move @pytest.mark... to the tests.",
     "error": "Your code raised {detail}",
     "exit": "Your code called sys.exit() or exit(). Return a value instead.",
     "input": "Your code called input(), but nobody is at the keyboard. ({detail})",
@@ -63,6 +64,7 @@ REFINEMENTS = (
     ("error", rf"^(Name|Attribute|ModuleNotFound)Error[^\n]*({PYTHON_2_NAME})", "python-2"),
     ("error", r"^NotImplementedError", "not-written"),
     ("error", r"^ModuleNotFoundError", "missing-import"),
+    ("error", r"^Failed: Marks cannot be applied to fixtures", "marked-fixture"),
     ("error", r"^SystemExit", "exit"),
     ("error", r"^EOFError: EOF when reading", "input"),
     ("error", r"^RecursionError", "recursion"),

@@ -12,6 +12,7 @@ from functools import partial
 from importlib.machinery import PathFinder
 from pathlib import Path
 
+from support.checks import versions
 from support.checks.files import fingerprint
 from support.checks.grading.assignment import Assignment
 from support.checks.part import Context
@@ -29,6 +30,7 @@ ZIP = "submission.zip"
 NOT_THEIRS = {"support", "lab.py", "requirements.txt", ZIP}
 NOT_THEIRS |= {"assignment.html", "questions.html", "watch.html"}
 ON_THE_GRADER = {"numpy", "pytest", "support", *sys.stdlib_module_names}
+NUMPY_NEEDS = (3, 12)  # the oldest Python on which the grader's numpy runs
 IMPORT = re.compile(rb"^[ \t]*(?:from +(\w+)[\w.]* +import|import +([\w., ]+))", re.MULTILINE)
 
 
@@ -43,10 +45,10 @@ def local_context(folder: Path, course: Assignment) -> Context:
         layout = find_files(upload, handout_of(course))
     files, absent = {}, dict(layout.absent)
     for name, item in layout.sources.items():
-        if item.nesting:
+        if item.nesting or not item.on_disk:
             absent[name] = f"The grader would use {item.path}. Unpack it here to check it."
         else:
-            files[name] = str(item.path)
+            files[name] = item.on_disk.relative_to(folder).as_posix()
     files |= {name: name for name in _given_files(course) if name in layout.contents}
     submission = OwnFolder(folder, files, absent, layout.files, layout=layout)
     launch = partial(OnCopy, layout.write)
@@ -63,7 +65,8 @@ def handout_of(course: Assignment) -> Handout:
         file: () if file.endswith(".py") else course.part(name).other_suffixes
         for name, file in course.files.items()
     }
-    return Handout(graded, {(p.rpartition("/")[2], mark) for p, mark in course.shipped.items()})
+    marks = {(path.rpartition("/")[2], mark) for path, mark in course.shipped.items()}
+    return Handout(graded, marks, defines=course.defines)
 
 
 def differences(context: Context, course: Assignment) -> list[str]:
@@ -79,7 +82,22 @@ def differences(context: Context, course: Assignment) -> list[str]:
             f"You have Python {yours}, and the grader has {ours}. "
             f"Anything that is new since {ours} passes here and fails there."
         )
+    found += _other_versions(context)
     return [f"Warning: {difference}" for difference in found]
+
+
+def _other_versions(context: Context) -> Iterator[str]:
+    differing = versions.differing()
+    cannot_match = {"Python"} if sys.version_info >= NUMPY_NEEDS else {"Python", "numpy"}
+    if packages := [name for name in differing if name not in cannot_match]:
+        yield f"{versions.compared(packages)} Run: python -m pip install -r requirements.txt"
+    if differing and context.deprecated:
+        uses = (
+            f"\n  {place.file}, line {place.line}: {place.source}\n    {' '.join(why.split())}"
+            for place, why in sorted(context.deprecated.items())
+        )
+        advice = "Change these lines. What is deprecated here can be an error there."
+        yield f"{versions.compared(differing)}\n{advice}{''.join(uses)}"
 
 
 def _given_files(course: Assignment) -> set[str]:

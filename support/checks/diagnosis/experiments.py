@@ -83,7 +83,8 @@ class EditedCode(StudentCode):
         for file in self.ask(tasks.FILES, None)["files"] or []:
             # The worker named this file, so it has to be shown to be one of the student's.
             path = (folder / self._as_uploaded(file)).resolve()
-            if path.is_relative_to(folder) and path.is_file():
+            graded = file in self.submission.staged.values()  # which a notebook may hold
+            if path.is_relative_to(folder) and (graded or path.is_file()):
                 texts[file] = read_source(path)
         return Version.of(texts)
 

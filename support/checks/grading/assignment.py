@@ -26,6 +26,7 @@ class Assignment:
     slips: SlipPolicy = field(default_factory=SlipPolicy)
     submit_to: str = "the grader"
     shipped: dict[str, str] = field(default_factory=dict)  # each file of code -> its fingerprint
+    defines: dict[str, list[str]] = field(default_factory=dict)  # each graded file -> its names
 
     @classmethod
     def load(cls) -> Assignment:

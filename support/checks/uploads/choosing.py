@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Collection, Iterable, Mapping, Sequence
+import re
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import PurePosixPath
 
 from support.checks.files import fingerprint
@@ -16,6 +17,7 @@ from support.checks.uploads.items import Item, Refused
 MAX_FILE_BYTES = 2 * 2**20
 MAX_DOCUMENT_BYTES = 25 * 2**20  # of a notebook, or a graded file that is not code
 MOST_CANDIDATES = 50
+MOST_NOTEBOOKS = 10  # that are looked into, whatever their names
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,8 @@ class Handout:
     graded: Mapping[str, Sequence[str]]  # each file, with the other suffixes that it may have
     fingerprints: Collection[tuple[str, str]] = ()  # with the names of their files, in any build
     complete: Collection[str] = ()  # files of which our own copy is used
+    #: The functions and classes of each graded file, by which a notebook is known to stand for it.
+    defines: Mapping[str, Sequence[str]] = field(default_factory=dict)
 
     def with_builds_in(self, items: Iterable[Item]) -> Handout:
         """Add the fingerprints that an uploaded handout lists, since it may be an older one."""
@@ -56,10 +60,22 @@ class Handout:
         ranked.sort(key=lambda pair: pair[0])
         return [item for _, item in ranked if not self.is_ours(item)][:MOST_CANDIDATES]
 
-    def written(self, items: Iterable[Item], name: str) -> list[Item]:
-        """List the candidates that are not untouched, empty or exact copies of another."""
+    def written(self, items: Sequence[Item], name: str) -> list[Item]:
+        """List the candidates with work in them, or else the notebooks that do the file's job."""
+        named = self._with_work(self.candidates(items, name), name)
+        return named or self._with_work(self._defining(items, name), name)
+
+    def _defining(self, items: Sequence[Item], name: str) -> Iterator[Item]:
+        wanted = set(self.defines.get(name, ()) if name.endswith(".py") else ())
+        for item in notebooks_among(items) if wanted else ():
+            with suppress(Refused):
+                if wanted.intersection(defined_in(code_of(item))):
+                    yield item
+
+    def _with_work(self, items: Iterable[Item], name: str) -> list[Item]:
+        """Leave out what is untouched, empty or an exact copy of another."""
         distinct: dict[str, Item] = {}
-        for item in self.candidates(items, name):
+        for item in items:
             distinct.setdefault(fingerprint_of(item), item)
         return [
             item
@@ -98,6 +114,15 @@ class Handout:
 
 def is_code(item: Item) -> bool:
     return bool(names.split_name(item.path.name, (".py", NOTEBOOK)))
+
+
+def notebooks_among(items: Iterable[Item]) -> list[Item]:
+    found = (item for item in items if names.split_name(item.path.name, [NOTEBOOK]))
+    return sorted(found, key=lambda item: (len(item.path.parts), item.path))[:MOST_NOTEBOOKS]
+
+
+def defined_in(code: bytes) -> list[str]:
+    return [name.decode() for name in re.findall(rb"(?m)^(?:def|class) +(\w+)", code)]
 
 
 def code_of(item: Item) -> bytes:

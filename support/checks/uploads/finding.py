@@ -7,6 +7,7 @@ import re
 from contextlib import suppress
 from pathlib import PurePosixPath
 
+from support.checks.source import NOTEBOOK
 from support.checks.text import printable
 from support.checks.uploads import names
 from support.checks.uploads.choosing import (
@@ -22,10 +23,12 @@ from support.checks.uploads.items import Item, Refused
 from support.checks.uploads.layout import Layout
 from support.checks.uploads.listing import Upload
 from support.checks.uploads.unpacking import unpacked
+from support.checks.uploads.written_files import with_written_files
 
 MAX_TOTAL_BYTES = 20 * 2**20
 MAX_FILES = 1_000
 HOLDS_TESTS = re.compile(rb"^[ \t]*def test", re.MULTILINE)
+RUNS_NOTEBOOK = re.compile(r"""%run +(?:-\w+ +)*["']?(?:\S*/)?([\w -]+\.ipynb)""")
 
 
 def find_files(upload: Upload, handout: Handout) -> Layout:
@@ -34,6 +37,7 @@ def find_files(upload: Upload, handout: Handout) -> Layout:
     ours = [item for item in everything if handout.is_ours(item) and item.path.suffix == ".py"]
     layout.edited = [item for item in ours[:MAX_FILES] if not handout.is_untouched(item)]
     items = [item for item in everything if not handout.is_ours(item)]
+    items = with_written_files(items, handout, layout.notes)
     graded = _read_graded(items, handout, layout)
     tests = _tests(items, handout, layout.notes)
 
@@ -53,7 +57,9 @@ def find_files(upload: Upload, handout: Handout) -> Layout:
     # An untouched handout may lie below the work, and its tests are not to run twice.
     worked_on = {tests[item] for item in tests.keys() & work}
     spare = {item for item in tests.keys() - work if tests[item] in worked_on}
-    done = spare | set(layout.sources.values())
+    # A graded file has a limit of its own, of which its parts speak.
+    rivals = (item for name in handout.graded for item in handout.candidates(items, name))
+    done = spare | {*layout.sources.values(), *(i for i in rivals if i.size > MAX_FILE_BYTES)}
     rest = [item for item in items if item not in done and item.path.is_relative_to(top)]
     _add_within_limits(rest, tests, PurePosixPath(top), layout)
     layout.notes += upload.notes
@@ -116,13 +122,20 @@ def _add_within_limits(
         return item not in tests, not named, len(path.parts), path.suffix != ".py", item.size
 
     words = {word for text in layout.contents.values() for word in re.findall(rb"[\w-]+", text)}
+    code_texts = (text.decode(errors="replace") for text in layout.contents.values())
+    run = {name for text in code_texts for name in RUNS_NOTEBOOK.findall(text)}
     total = 0
     for item in sorted(items, key=rank):
-        place = str(item.path.with_name(tests.get(item, item.path.name)).relative_to(top))
-        if place in layout.contents or (item not in tests and names.split_name(place, [".ipynb"])):
+        name = tests.get(item, item.path.name)
+        if names.split_name(name, [NOTEBOOK]):
+            if name not in run:
+                continue
+            name = f"{item.path.stem}.py"
+        place = str(item.path.with_name(name).relative_to(top))
+        if place in layout.contents:
             continue
         try:
-            code = item in tests or item.path.suffix == ".py"
+            code = name.endswith(".py")
             if not code:
                 refuse_over(MAX_FILE_BYTES, item)
             content = code_of(item) if code else item.read()

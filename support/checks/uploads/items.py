@@ -22,7 +22,7 @@ class Item:
     size: int
     opener: Callable[[], IO[bytes]]
     nesting: int = 0  # the archives around it
-    on_disk: Path | None = None  # if it is a file of its own
+    on_disk: Path | None = None  # if it is a file of its own, or one that such a notebook writes
 
     def read(self) -> bytes:
         try:

@@ -16,6 +16,7 @@ from support.checks.source import read_source
 from support.checks.worker import errors
 from support.checks.worker.demos import DEFINITIONS, bound_names, demos
 from support.checks.worker.errors import ANY_NAME, LOST, Report
+from support.checks.worker.ipython import supply_builtins
 
 # No annotation is evaluated: one may name a class further down, or a module that we lack.
 FLAGS = __future__.annotations.compiler_flag
@@ -40,6 +41,7 @@ def run_statements(
     file, text = errors.their_name(path), read_source(path)
     linecache.cache[path] = len(text), None, [f"{line}\n" for line in text.split("\n")], path
     _disarm_pdb(text)
+    supply_builtins()
     parsed, run = parse(text, path), _Run(module, file)
     if re.search(r"\n[ \t]+(import|from) ", text):
         from support.checks.worker.spare_imports import SpareImports
@@ -87,8 +89,8 @@ class _Run:
                 _announce()
             code = compile(ast.Module([statement], []), path, "exec", FLAGS, dont_inherit=True)
             exec(code, self.names)
-        except (Exception, SystemExit, KeyboardInterrupt, errors.Stop) as error:
-            if passes_on(error):
+        except BaseException as error:
+            if passes_on(error) or not _is_failure(error):
                 raise
             self.exited |= isinstance(error, SystemExit)
             if cause := errors.earlier_failure(error):
@@ -119,6 +121,12 @@ class _Run:
     def lose(self, names: set[str], cause: Report) -> None:
         for name in names:
             self.names.setdefault(LOST, {}).setdefault(name, cause)
+
+
+def _is_failure(error: BaseException) -> bool:
+    """Tell a statement's failure from a signal to pytest, such as one to skip the whole file."""
+    usual = isinstance(error, Exception | SystemExit | KeyboardInterrupt | errors.Stop)
+    return usual or type(error).__name__ == "Failed"  # how pytest refuses a misuse
 
 
 def _announce() -> None:

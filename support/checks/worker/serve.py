@@ -10,7 +10,7 @@ from functools import partial
 from typing import Any
 
 from support.checks.task import TaskFunction, function_named
-from support.checks.worker import errors, importing
+from support.checks.worker import deprecations, errors, importing, paths
 from support.checks.worker.by_statement import ImportLog, ignore_breakpoint
 from support.checks.worker.channel import Channel, Sink
 from support.checks.worker.watchdog import Watchdog
@@ -25,6 +25,8 @@ class Server:
         self.seen: dict[str, Any] = {}
         self._watchdog: tuple[int, Watchdog] | None = None
         sys.breakpointhook = ignore_breakpoint
+        paths.forgive_spelling()
+        deprecations.listen()
 
     @property
     def watchdog(self) -> Watchdog:
@@ -35,7 +37,8 @@ class Server:
 
     def reply(self, trouble: errors.Report | None, last: bool = True) -> None:
         """Send what was seen. `last` says that any remaining inputs will not be run."""
-        self.channel.send(seen=self.seen, trouble=trouble, printed=Sink.take(), last=last)
+        also = {"printed": Sink.take(), "deprecated": list(deprecations.NOTED.values())}
+        self.channel.send(seen=self.seen, trouble=trouble, last=last, **also)
 
     def load(self, request: dict[str, Any]) -> None:
         importing.install(request["folders"], request["graded"])

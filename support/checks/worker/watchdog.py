@@ -35,14 +35,15 @@ class Watchdog:
         self._main = _thread.get_ident()
         self._lock = _thread.allocate_lock()
         self._allowance: tuple[float, float] | None = None
-        self._spent = self._stalled = 0.0
+        self._spent = self._stalled = self._waited = 0.0
         _thread.start_new_thread(self._watch, ())
 
     def arm(self, stall: float, total: float) -> None:
         """Allow `stall` seconds without progress, and `total` seconds in all."""
         progress()
         with self._lock:
-            self._allowance, self._spent, self._stalled = (stall, total), 0.0, 0.0
+            self._allowance = stall, total
+            self._spent = self._stalled = self._waited = 0.0
             _kill_after(stall + 2 * POLL)
 
     def disarm(self) -> None:
@@ -67,11 +68,14 @@ class Watchdog:
                 share = SHORT_WAIT_SHARE if waits <= SHORT_WAIT else 1
                 charge = POLL * share if waiting else used - before
                 self._spent += charge
+                self._waited += charge if waiting else 0
                 self._stalled = self._stalled + charge if seen == _progress else 0
                 seen = _progress
                 if self._stalled > stall or self._spent > total:
+                    # Not by the last poll alone, in which a loop may have waited for a core.
+                    blocked = waits > SHORT_WAIT or self._waited > self._spent / 2
                     try:
-                        self._report(errors.stuck(sys._current_frames()[self._main], waiting))
+                        self._report(errors.stuck(sys._current_frames()[self._main], blocked))
                     finally:
                         os._exit(0)
 

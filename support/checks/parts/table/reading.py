@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass, field
+from itertools import combinations, pairwise
 
 COLUMNS: tuple[str, ...] = ("Steps", "BFS", "A*(tiles)", "A*(dist)")
 HEADINGS = (r"steps|moves", r"bfs", r"tile|misplaced", r"dist|manh")
@@ -19,6 +20,11 @@ LABEL = re.compile(r"(?i)\b(?:[a-z]{2,}|a\*)[\w*]*(?:\(\w+\))?\s*[=:]")
 CELL = re.compile(r"\d{1,3}(?:[,_'\u202f\u2009]\d{3})+(?!\d)|[^\s|,;&\u2502]+")
 NUMBER = re.compile(r"~?\**(\d[\d,_'\u202f\u2009]{0,12})(?:\.0)?\**")
 QUOTED = re.compile(r'"(\d[\d,]*|[A-Ha-h])"')  # as a spreadsheet saves a cell
+# Where commas alone part the cells, one like this may also stand between the thousands of a number.
+DOUBTFUL_COMMA = re.compile(r"(?<!\d)\d{1,3},\d{3}(?!\d)")
+ONE_CELL = re.compile(r"[1-9]\d{0,2}(?:,\d{3})+|(?!0\d\d)[^,]*")
+MOST_FIELDS = 12
+REACHABLE_BOARDS = 181_440
 BLANK = re.compile(r"(?i)[\W_]+|n/?a|tbd|todo|x+|timeout|none")
 
 
@@ -37,7 +43,11 @@ def read_table(text: str) -> TypedTable:
             order, line = header, LABEL.sub(" ", line)
         if not (row := ROW.fullmatch(line.rstrip("\"' \t\\"))):
             continue
-        board, cells = row[1].upper(), _cells(row[2])
+        board, cells = row[1].upper(), _cells(row[2], order)
+        if cells is None:
+            why = f"line {number} lacks a number, or its commas can be read in two ways"
+            table.doubts = {(board, column): why for column in order} | table.doubts
+            continue
         words = [cell for cell in cells if not re.search(r"\d", cell) and not BLANK.fullmatch(cell)]
         if len(words) > 1:
             continue  # prose or code
@@ -81,7 +91,8 @@ def _header(line: str) -> tuple[str, ...] | None:
     return tuple(column for _, column in sorted(zip(places, COLUMNS, strict=True)))
 
 
-def _cells(text: str) -> list[str]:
+def _cells(text: str, order: tuple[str, ...]) -> list[str] | None:
+    """Split a row, or return None if there is no telling which of its commas part the cells."""
     text = re.sub(r"\([^)]*\)|#.*|\bsteps\b", " ", text)  # remarks, such as "(0.3 s)"
     if text.count("|") >= 3:  # ruled columns, where a cell may be empty or hold spaces
         ruled = [re.sub(r"\s", "", cell) or "?" for cell in text.strip().strip("|").split("|")]
@@ -89,8 +100,30 @@ def _cells(text: str) -> list[str]:
             return ruled
     if not re.search(r"\d\s+\d|\d[,;]\s|;", text.strip()):  # commas alone part the cells
         fields = [cell.strip() for cell in text.split(",")]
-        for cells in (list(filter(None, fields)), fields[1:]):  # the second has empty ones
-            if len(cells) == len(COLUMNS):
-                return cells
+        fields = [cell for cell in fields if not re.fullmatch(r"[0-8]{9}", cell)]
+        for kept in (list(filter(None, fields)), fields[not fields[0] :] if fields else []):
+            if len(readings := _readings(kept, order)) == 1:
+                return readings[0]
+        if DOUBTFUL_COMMA.search(text) and re.fullmatch(r"[\d\s,?-]*", text):
+            return None
     cells = CELL.findall(text)
     return cells[1:] if cells and re.fullmatch(r"[0-8]{9}", cells[0]) else cells
+
+
+def _readings(fields: list[str], order: tuple[str, ...]) -> list[list[str]]:
+    """List the ways to join what stands between the commas into a whole row that makes sense."""
+    if not DOUBTFUL_COMMA.search(",".join(fields)) or len(fields) > MOST_FIELDS:
+        return [fields] if len(fields) == len(order) else []
+    rows = (
+        [",".join(fields[start:end]) for start, end in pairwise((0, *cuts, len(fields)))]
+        for cuts in combinations(range(1, len(fields)), len(order) - 1)
+    )
+    return [row for row in rows if all(map(ONE_CELL.fullmatch, row)) and _makes_sense(row, order)]
+
+
+def _makes_sense(row: list[str], order: tuple[str, ...]) -> bool:
+    """No solution has thousands of steps, and no number in a row is above that of BFS."""
+    cells = zip(order, (cell.replace(",", "") for cell in row), strict=True)
+    numbers = {column: int(cell) for column, cell in cells if cell.isdecimal()}
+    most = min(numbers.get("BFS", REACHABLE_BOARDS), REACHABLE_BOARDS)
+    return numbers.get("Steps", 0) < 1000 and all(number <= most for number in numbers.values())

@@ -39,7 +39,8 @@ def idle_functions(folder: Path, other_than: Iterable[str] = ()) -> set[str]:
 
 def is_assertion(detail: str) -> bool:
     """Say whether a test failed by a check of its own, whatever its source looks like."""
-    return detail.partition(":")[0] in ("AssertionError", "Failed")
+    misuse = detail.startswith("Failed: Marks cannot")
+    return detail.partition(":")[0] in ("AssertionError", "Failed") and not misuse
 
 
 def _name(node: ast.AST) -> str:

@@ -20,7 +20,7 @@ import pytest
 from _pytest.runner import runtestprotocol
 
 from support.checks.parts.tests.limit import MOST_TESTS, TooManyTests
-from support.checks.worker import errors, importing
+from support.checks.worker import deprecations, errors, importing
 from support.checks.worker.by_statement import ImportLog, ignore_breakpoint
 
 # They offer no fixture, and each costs time in every run.
@@ -69,6 +69,7 @@ class Session:
         importing.install(self.folders)
         pytest.main = lambda *arguments, **keywords: 0  # a test file may end by calling it
         pytest.set_trace = sys.breakpointhook = ignore_breakpoint
+        deprecations.listen()  # again, since pytest has taken the warnings over
         self.pytest = session
         self.work()
         self.pytest.items = []  # or pytest would go on to run them
