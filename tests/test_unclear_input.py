@@ -31,12 +31,12 @@ def test_commas_between_cells_and_thousands(text, numbers):
     assert tuple(map(cells.get, COLUMNS)) == numbers
 
 
-@pytest.mark.parametrize("text", ["G,15,6,500,300", "H,20,60,070,215", "H,20,150,500,40,100,200"])
+@pytest.mark.parametrize(
+    "text", ["G,15,6,500,300", "H,20,60,070,215", "C,8,150,18,12,ok", "H,20,150,500,40,100,200"]
+)
 def test_commas_that_leave_a_doubt(text):
     table = read_table(text)
-    assert (
-        not table.cells and "line 1 lacks a number, or its commas" in table.doubts[text[0], "BFS"]
-    )
+    assert not table.cells and "line 1 is not clearly four numbers" in table.doubts[text[0], "BFS"]
 
 
 def test_a_large_document_is_told_of_its_own_limit_alone(tmp_path):

@@ -42,7 +42,8 @@ def _lenient(strict: Callable[..., Any]) -> Callable[..., Any]:
             found = _spellings(arguments[0]) if arguments and not keywords.get("dir_fd") else []
             if not found:
                 raise
-        return strict(Path(min(found)), *arguments[1:], **keywords)
+        path = Path(min(found)) if isinstance(arguments[0], Path) else min(found)
+        return strict(path, *arguments[1:], **keywords)
 
     return lenient
 

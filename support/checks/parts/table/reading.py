@@ -45,7 +45,7 @@ def read_table(text: str) -> TypedTable:
             continue
         board, cells = row[1].upper(), _cells(row[2], order)
         if cells is None:
-            why = f"line {number} lacks a number, or its commas can be read in two ways"
+            why = f"line {number} is not clearly four numbers, since a comma may mark thousands"
             table.doubts = {(board, column): why for column in order} | table.doubts
             continue
         words = [cell for cell in cells if not re.search(r"\d", cell) and not BLANK.fullmatch(cell)]
@@ -104,7 +104,7 @@ def _cells(text: str, order: tuple[str, ...]) -> list[str] | None:
         for kept in (list(filter(None, fields)), fields[not fields[0] :] if fields else []):
             if len(readings := _readings(kept, order)) == 1:
                 return readings[0]
-        if DOUBTFUL_COMMA.search(text) and re.fullmatch(r"[\d\s,?-]*", text):
+        if DOUBTFUL_COMMA.search(text) and sum(map(str.isdecimal, fields)) > 2:
             return None
     cells = CELL.findall(text)
     return cells[1:] if cells and re.fullmatch(r"[0-8]{9}", cells[0]) else cells
