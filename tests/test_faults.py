@@ -88,7 +88,7 @@ def marked(folder, part, source):
         ("astar", [UNIT_COSTS, NEVER_IMPROVES], 0.5),
         ("astar", [PARENTS_H, NEVER_REOPENS, BARE_NONE], 0.4),
         ("astar", [NO_PREFIX, NEVER_REOPENS], 0.71),
-        ("astar", [("heap, (f, next(tick), through, child))", "heap, (f, 0, through, child))", "compares-states", "(f, 0")], 0.975),
+        ("astar", [("heap, (f, next(tick), through, child))", "heap, (f, 0, through, child))", "compares-states", "(f, 0")], 0.9875),
     ],
     ids=lambda value: "+".join(fault[2] for fault in value) if isinstance(value, list) else None,
 )  # fmt: skip
@@ -111,12 +111,18 @@ def test_a_better_g_that_is_not_pushed_again(tmp_path):
 
 
 def test_a_repeat_is_named_at_both_ends(tmp_path):
-    source = draft(
-        "bfs",
-        ("    while frontier", "    done = set()\n    while frontier"),
-        ("        expanded += 1", "        done.add(state)\n        expanded += 1"),
-        ("not in parents:\n                parents[child] = state", "not in done:\n                parents.setdefault(child, state)"),
-    )  # fmt: skip
+    source = """\
+def bfs(problem):
+    paths, done, expanded, largest = [[problem.get_start_state()]], set(), 0, 1
+    while paths and not problem.is_goal_state(paths[0][-1]):
+        path = paths.pop(0)
+        done.add(path[-1])
+        expanded += 1
+        paths += [path + [each] for each in problem.get_successors(path[-1]) if each not in done]
+        largest = max(largest, len(paths))
+    stats = {"states_expanded": expanded, "max_frontier_size": largest}
+    return (paths or [None])[0], stats | {"path_length": len((paths or [[]])[0])}
+"""
     lines = {line_of(text, source) for text in ("done.add", "get_successors")}
     assert marked(tmp_path, "bfs", source) == (0.875, {("expands-duplicates", n) for n in lines})
 

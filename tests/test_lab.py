@@ -79,7 +79,7 @@ def test_the_local_report_is_gradescopes(lab):
         ("while True: pass", "endless loop"),
         ("import os; os._exit(1)", "os._exit"),
         ("import queue; queue.SimpleQueue().get()", "blocked"),
-        ("print('\\u2603'); raise ValueError('\\u2603')", "ValueError: \\u2603"),
+        ("raise ValueError(print('\\u2603') or '\\u2603')", "ValueError: \\u2603"),
     ],
 )
 def test_an_accident_costs_only_its_part(lab, body, cause):

@@ -72,7 +72,7 @@ def test_adding_a_search(tmp_path):
     watched = run(work, sys.executable, "lab.py", "watch", "bfs", "iddfs", "mazes/small.txt")
     assert watched.stdout.count("a path of 16 moves") == 2
 
-    shutil.copy(SOLUTION / "search.py", work)
-    write(work, {"deepening.py": "from search import bfs as iddfs"})
+    searches = (SOLUTION / "search.py").read_text()
+    write(work, {"deepening.py": searches.replace("def bfs(", "def iddfs(")})
     checked = run(work, sys.executable, "lab.py", "check")
     assert checked.returncode == 1 and "needs a frontier" in " ".join(checked.stdout.split())

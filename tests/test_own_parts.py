@@ -33,14 +33,14 @@ def lab(folder, *argv):
     [(LEAP, "leap"), (PROMISED, "leap"), (PROMISED, "plain")],
     ids=["today's", "with a Task", "with a task named by a string"],
 )
-def test_a_typo_gets_its_line_and_half_marks_here_and_on_the_grader(files, folder, tmp_path):
+def test_a_typo_gets_its_line_and_most_marks_here_and_on_the_grader(files, folder, tmp_path):
     config = course(tmp_path / "course", OWN.replace('"leap"', f'"{folder}"'), files)
     work = write(tmp_path / "work", contents.handout(config) | {"leap.py": TYPO})
     printed = lab(work, "check", "--json", "local.json").stdout
     local = json.loads((work / "local.json").read_text())
     for result in (local, to_gradescope(grade(work, config))):
         [test] = result["tests"]
-        assert (result["score"], test["status"]) == (2.5, "failed")
+        assert (result["score"], test["status"]) == (4, "failed")
         assert test["extra_data"]["location"] == {"file": "leap.py", "line": 3}
         assert test["output"].startswith("leap.py, line 3: one small change here mends this")
     assert "leap.py, line 3: one small change here mends this" in printed

@@ -140,7 +140,7 @@ def test_deepening_is_built_checked_watched_and_graded(tmp_path):
     assert lab(work, "check")[0] == 0 and grade(work, config).score == 10
     assert lab(work, "watch", "bfs", "iddfs", "mazes/small.txt")[1].count("a path of 16 moves") == 2
 
-    write(work, {"deepening.py": solution("search.py") + "\niddfs = bfs\n"})
+    write(work, {"deepening.py": solution("search.py", ("def bfs(", "def iddfs("))})
     entries = failed(grade(work, config).entries)
     assert entries[0].diagnosis == "keeps-a-frontier"
     assert "needs a frontier" in " ".join(entries[0].output.split())

@@ -168,7 +168,10 @@ def test_a_search_in_an_unmarked_helper_is_a_leak(checkout, file):
 
 
 def test_parts_that_are_off_leave_no_trace():
-    text = str(contents.handout(CONFIG))
+    """The checks know the names of the other searches, since a student's tests may call them."""
+    handout = contents.handout(CONFIG)
+    assert b"Hanoi" not in b"".join(handout.values())
+    text = str({name: name.startswith("support/checks/") or data for name, data in handout.items()})
     assert not re.findall("formulations|more_search|ida_star|weighted_astar|Hanoi|variants", text)
 
 

@@ -21,6 +21,7 @@ MESSAGES = {
     "missing-import": "Your code imports something that is not here. {detail}\n"
     "Whatever you have installed, you can import only the standard library, numpy, pytest, "
     "your own files and the modules listed in the README of the support folder.",
+    "marked-fixture": "A fixture cannot have a mark. Move @pytest.mark... to the tests.",
     "error": "Your code raised {detail}",
     "exit": "Your code called sys.exit() or exit(). Return a value instead.",
     "input": "Your code called input(), but nobody is at the keyboard. ({detail})",
@@ -64,6 +65,7 @@ REFINEMENTS = (
     ("error", rf"^(Name|Attribute|ModuleNotFound)Error[^\n]*({PYTHON_2_NAME})", "python-2"),
     ("error", r"^NotImplementedError", "not-written"),
     ("error", r"^ModuleNotFoundError", "missing-import"),
+    ("error", r"^Failed: Marks cannot be applied to fixtures", "marked-fixture"),
     ("error", r"^SystemExit", "exit"),
     ("error", r"^EOFError: EOF when reading", "input"),
     ("error", r"^RecursionError", "recursion"),
