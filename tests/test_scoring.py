@@ -48,14 +48,14 @@ def diagnoses(made):
 @pytest.mark.parametrize(
     ("part", "edits", "least", "most"),
     [
-        ("dfs", [(DFS, "return bfs(problem)")], 0.1, 0.35),
-        ("dfs", [(DFS, "return astar(problem)")], 0.1, 0.35),
-        ("bfs", [(BFS, "return dfs(problem)")], 0.1, 0.35),
-        ("astar", [(ASTAR, "return bfs(problem)")], 0.1, 0.35),
-        ("astar", [(F, "0")], 0.1, 0.35),
+        ("dfs", [(DFS, "return bfs(problem)")], 0, 0.25),
+        ("dfs", [(DFS, "return astar(problem)")], 0, 0.25),
+        ("bfs", [(BFS, "return dfs(problem)")], 0, 0.25),
+        ("astar", [(ASTAR, "return bfs(problem)")], 0, 0.25),
+        ("astar", [(F, "0")], 0.35, 0.5),
         ("astar", [(F, "g")], 0.5, 0.7),
-        ("astar", [(F, "problem.heuristic(state)")], 0.35, 0.7),
-        ("bfs", [(MARK, "if True:\n                parents.setdefault(child, state)")], 0.5, 0.75),
+        ("astar", [(F, "problem.heuristic(state)")], 0.5, 0.7),
+        ("bfs", [(MARK, "if True:\n                parents.setdefault(child, state)")], 0.6, 0.8),
         ("puzzle", [("self.tiles == other.tiles", "bool({*enumerate(self.tiles)} & {*enumerate(other.tiles)})")], 0.5, 0.75),
         *(
             (part, [(PATH, wrong)], 0.7, 0.95)
