@@ -9,6 +9,7 @@ from types import ModuleType
 import pytest
 
 from autograder.parts.tests.implementations import CORRECT as IMPLEMENTATIONS
+from support.checks.points import total
 from toolkit import CONFIG, failed, grade_part, solution
 
 SUBMISSIONS = Path(__file__).parent / "submissions"
@@ -34,7 +35,6 @@ def test_a_correct_search_gets_full_marks_under_every_seed(function, tmp_path):
 
 PATH, CHEAPEST = "returns a path", "finds the cheapest"
 # function pattern: (diagnosis, the first check to fail, whether it is the only one)
-# Another algorithm loses something in every check, so its first is the one about the path.
 MISTAKES = {
     "never_improves": ("never-improves", CHEAPEST, False),
     "overwrites_parent": ("overwrites-parent", CHEAPEST, False),
@@ -44,14 +44,14 @@ MISTAKES = {
     "last_edge": ("last-edge-left-out", CHEAPEST, False),
     "parent_heuristic": ("parents-heuristic", CHEAPEST, False),
     "early_goal_test": ("goal-test-at-generation", CHEAPEST, False),
-    "greedy": ("greedy", PATH, False),
-    "no_heuristic|breaks_ties": ("ignores-heuristic", PATH, False),
+    "greedy": ("greedy", CHEAPEST, False),
+    "no_heuristic|breaks_ties": ("ignores-heuristic", "expands the least", False),
     "times_1_1|doubled": ("scales-heuristic", CHEAPEST, False),
-    "never_reopens": ("never-reopens", "reopens a state", True),
+    "never_reopens": ("never-reopens", "finds the cheapest path when", True),
     "ties_compare": ("compares-states", "handles states that cannot be ordered", True),
     "zero_cycle": ("zero-cost-cycle", "handles cycles", True),
-    "bfs_wrong_end": ("wrong-end-of-frontier", PATH, False),
-    "dfs_wrong_end": ("wrong-end-of-frontier", PATH, False),
+    "bfs_wrong_end": ("wrong-end-of-frontier", "finds the fewest", False),
+    "dfs_wrong_end": ("wrong-end-of-frontier", "goes deeper", False),
     "no_visited": ("no-visited-set", "handles cycles", False),
     "visited_list": ("linear-scan", "looks states up", True),
     "start_never_marked": ("start-not-marked", "handles cycles", True),
@@ -95,7 +95,8 @@ def test_a_mistake_is_named_once_in_its_check_with_a_test_to_paste(function, tmp
     first, *others = failed(grade(tmp_path, FAULTY, function))
     assert (first.diagnosis, first.title[: len(check)]) == (diagnosis, check)
     assert not (alone and others)
-    assert not any(entry.diagnosis for entry in others)
+    implied = {"never-reopens"} if diagnosis == "never-improves" else set()
+    assert {entry.diagnosis for entry in others} <= {None, *implied}
     if not re.search(NO_SHORT_TEST, function):
         assert_the_tests_fail_only_for_that_code(function, [first, *others], monkeypatch)
     assert all(text in first.output for text in SHOWN.get(function, ()))
@@ -112,7 +113,7 @@ def test_a_mistake_is_named_once_in_its_check_with_a_test_to_paste(function, tmp
 def test_doing_nothing_passes_no_check(part, body, tmp_path):
     entries = grade_part(tmp_path, part, {"search.py": f"def {part}(problem): return {body}"})
     assert failed(entries) == entries
-    assert sum(entry.max_score for entry in entries) == CONFIG.parts[part].points
+    assert total(entry.max_score for entry in entries) == CONFIG.parts[part].points
 
 
 # Goes wrong only at a state with four or more successors, and then in no way that has a name.
@@ -127,11 +128,9 @@ ODD = solution(
 
 
 def test_an_unknown_mistake_gets_the_broken_rule_a_small_case_and_no_guess(tmp_path):
-    entry = next(
-        e for e in failed(grade_part(tmp_path, "bfs", {"search.py": ODD})) if "shallower" in e.title
-    )
+    entry, order = failed(grade_part(tmp_path, "bfs", {"search.py": ODD}))
     assert entry.diagnosis is None and not entry.verdict.data
-    assert "out of turn" in entry.output and "could go next" in entry.output
+    assert "out of turn" in order.output and "you took this" in entry.output
     assert len(entry.verdict.example.case.edges) <= 8
 
 

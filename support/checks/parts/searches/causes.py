@@ -21,6 +21,7 @@ from support.checks.parts.searches.snippet import as_test
 from support.checks.parts.searches.task import SEARCH
 from support.checks.parts.searches.traced import Study
 from support.checks.student import StudentCode
+from support.checks.text import paragraph
 from support.checks.trouble import HANGS, Place
 from support.problem import STATISTICS
 
@@ -97,7 +98,7 @@ class Causes:
         )
         locator = mistake.located_by if mistake else self._locator(first)
         verdict = replace(
-            Verdict.of(mistake, f"On one of the cases: {violation.text}"),
+            Verdict.of(mistake, paragraph(f"On one of the cases: {violation.text}")),
             example=run,
             probes=tuple(self._probe(check, failure) for failure in chosen),
             trouble=run.trouble if violation.rule == "answer" else None,

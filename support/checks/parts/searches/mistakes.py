@@ -194,7 +194,7 @@ RETURNING = (
         "is the path when no move is needed?",
         SEARCHING,
         lambda run: run.case.start in run.case.goals,
-        lambda e: e.usually_keeps("answer"),
+        lambda e: e.usually_keeps("answer") and e.usually_keeps("stop"),
         located_by=places.tests_goal,
         independent=True,
         forgivable=False,
