@@ -181,7 +181,7 @@ def test_accident(name, tmp_path):
     files, expected, cause = ACCIDENTS[name]
     result = run_autograder(gradescope(tmp_path, solved(**files), *QUICK))
     assert scores(result) == expected
-    assert result["score"] == sum(expected.values())
+    assert result["score"] == pytest.approx(sum(expected.values()))
     assert cause in all_text(result)
     assert "support/" not in all_text(result), "a traceback shows our frames"
 

@@ -128,7 +128,7 @@ def test_only_the_staff_see_a_repair_and_its_price(tmp_path):
     )
     [repair] = re.findall(r"\n\+ +(.+)</pre>", faults)
     assert f">{15 - result['score']:g}</td>" in faults
-    assert repair not in run.text("feedback/x_1.html") + run.text("results/x_1.json")
+    assert repair not in run.text("feedback/x_1.html") + json.dumps(result["tests"])
 
 
 def test_a_hidden_result_reaches_no_student_until_it_is_published(tmp_path):

@@ -226,3 +226,26 @@ def test_a_wrong_priority_does_not_hide_that_nothing_is_reopened(tmp_path):
     assert "reopening" in {
         entry.check for entry in failed(located(tmp_path, "astar", {"search.py": source}))
     }
+
+
+@pytest.mark.slow
+def test_a_swap_in_the_boards_own_list_is_traced_to_its_second_name(tmp_path):
+    source = """\
+from support import InformedProblemState
+
+class EightPuzzle(InformedProblemState):
+    def __init__(self, tiles):
+        self.tiles = list(tiles)
+
+    def illegal(self):
+        return False
+
+    def applyOperators(self):
+        blank = self.tiles.index(0)
+        shared = self.tiles
+        shared[blank], shared[blank - 1] = shared[blank - 1], 0
+        return [EightPuzzle(shared)]
+"""
+    made = located(tmp_path, "puzzle", {"eight_puzzle.py": source})
+    [finding] = [f for entry in made for f, _ in entry.priced if f.id == "changes-original"]
+    assert [place.line for place in finding.places] == [line_of("shared = ", source)]

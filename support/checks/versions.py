@@ -1,4 +1,4 @@
-"""Compares this machine's Python, numpy and pytest with those of the grader on Gradescope."""
+"""Compares this machine's Python, numpy and pytest with those of the official grader."""
 
 from __future__ import annotations
 
@@ -28,4 +28,4 @@ def differing() -> list[str]:
 
 def compared(names: list[str]) -> str:
     here, there = (" and ".join(f"{n} {side[n]}" for n in names) for side in (installed(), GRADING))
-    return f"This ran with {here}, and the grader on Gradescope has {there}."
+    return f"This ran with {here}, and the official grader has {there}."

@@ -124,7 +124,8 @@ def overestimate(
         f"{paragraph(summary)}\n{paragraph(hint)}"
     )
     probes = _probes(heuristic, [case, too_high[-1][0]], [case for case, _ in estimates])
-    return Verdict(0, text, diagnosis, probes=probes, cause=(heuristic.name, diagnosis))
+    cause = heuristic.name, diagnosis
+    return Verdict(0, text, diagnosis, probes=probes, cause=cause, forgivable=False)
 
 
 def _probes(

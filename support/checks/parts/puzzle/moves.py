@@ -26,10 +26,7 @@ def judge(student: StudentCode, answers: list[Facts]) -> list[Verdict]:
     if min(names.credit, legal.credit) >= 1:  # or wrong moves would be taken for wrong names
         names = _matching_names(named)
     if unchanged.diagnosis == "changes-original":  # which accounts for whatever else is wrong
-        legal, names = (
-            replace(unchanged, probes=verdict.probes) if verdict.credit < 1 else verdict
-            for verdict in (legal, names)
-        )
+        legal, names = (unchanged if verdict.failed else verdict for verdict in (legal, names))
     compared = ask(student, EQUALITY, answers, ["unlike"])
     crashed = any(reply.outcome.trouble for reply in compared)  # in our hashing, if not in theirs
     equality = first_failure(

@@ -57,19 +57,16 @@ def allows(result: str, given: Any, tracing: Tracing) -> list[Place]:
 
 
 def changes_tiles(given: Any, tracing: Tracing) -> list[Place]:
-    """Name the line that gives the board's own list a second name, and the one that changes it."""
-    lines = tracing.run(MOVES, [given])
-    moving = _moving(lines)
-    earlier = lines[: moving[0].index + 1] if moving else []
-    own = {c.container for line in earlier for c in line.changes if len(c.added) == 9}
-    for line in moving:
-        if any(not change.is_new and change.container in own for change in line.changes):
-            stored = (n.value for n in line.nodes() if isinstance(n, ast.Subscript))
-            name = next((n.id for n in stored if isinstance(n, ast.Name)), None)
-            naming = [ln for ln in lines[: line.index] if name and _assigns(ln, name)][-1:]
-            if naming:
-                return [naming[0].place("this is the board's own list, and not a copy")]
-            return [line.place("the board's own list is changed here")]
+    """Name the line that gives the board's own list a second name, or else changes it."""
+    moving = _moving(tracing.run(MOVES, [given]))
+    for index, line in enumerate(moving):
+        stores = (n for n in line.nodes() if isinstance(getattr(n, "ctx", None), ast.Store))
+        for changed in (node.value for node in stores if isinstance(node, ast.Subscript)):
+            if isinstance(changed, ast.Attribute):
+                return [line.place("the board's own list is changed here")]
+            naming = [ln for ln in moving[:index] if _assigns(ln, getattr(changed, "id", "?"))]
+            if naming and isinstance(getattr(naming[-1].statement, "value", None), ast.Attribute):
+                return [naming[-1].place("this is the board's own list, and not a copy")]
     return []
 
 
