@@ -249,3 +249,17 @@ class EightPuzzle(InformedProblemState):
     made = located(tmp_path, "puzzle", {"eight_puzzle.py": source})
     [finding] = [f for entry in made for f, _ in entry.priced if f.id == "changes-original"]
     assert [place.line for place in finding.places] == [line_of("shared = ", source)]
+
+
+@pytest.mark.slow
+def test_an_unknown_name_is_mended_where_it_is_read_and_not_in_the_caller(tmp_path):
+    entry = "class Entry:\n    def __init__(self, g):\n        self.through = g\n\n    def f(self, h):\n        return through + h\n\n\n"
+    source = entry + draft(
+        "astar",
+        NEVER_IMPROVES,
+        ("through + problem.heuristic(child)", "Entry(through).f(problem.heuristic(child))"),
+    )
+    assert marked(tmp_path, "astar", source)[1] == {
+        ("slip", line_of("return through", source)),
+        ("never-improves", line_of("not in best:", source)),
+    }

@@ -189,7 +189,7 @@ class RepairSearch:
         breaks = any(
             now < before for now, before in zip(graded.credits, start.credits, strict=True)
         )
-        if gain <= 0 or (breaks and gain < WORTH_UNCOVERING):
+        if gain <= 0 or (breaks and (self.first.is_minor or gain < WORTH_UNCOVERING)):
             return False
         if len(self._uncovered(graded)) > MOST_UNCOVERED:
             return False

@@ -49,7 +49,8 @@ def error_edits(file: File) -> Iterator[Edit]:
     named = re.findall(r"'(\w+)'", error)
     for node in raising:
         if isinstance(node, ast.Name) and node.id in named and re.match("Name|Unbound", error):
-            yield from _unknown_name(file, node)
+            if node.lineno == lines[-1]:  # a caller may well have a variable of that name
+                yield from _unknown_name(file, node)
         elif isinstance(node, ast.Attribute) and named[-1:] == [node.attr]:
             yield from _unknown_attribute(file, node)
         elif isinstance(node, ast.Import | ast.ImportFrom) and named:
@@ -110,7 +111,7 @@ def _unknown_name(file: File, node: ast.Name) -> Iterator[Edit]:
             yield _everywhere(file, rf"(?<![\w.\"']){name}\b", other, line, 0.5 + 0.1 * rank)
         else:
             yield Edit(0.5 + 0.1 * rank, file.name, *file.span(node), other, line, ())
-    if function:
+    if function and f"self.{name}" not in meant:
         yield from _set_up(file, function, node)
 
 
