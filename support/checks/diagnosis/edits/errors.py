@@ -106,8 +106,9 @@ def _unknown_name(file: File, node: ast.Name) -> Iterator[Edit]:
     known = [*scope.names, *scope.globals, *dir(builtins)]
     meant = [OTHER_SPELLINGS[name]] if name in OTHER_SPELLINGS else _close(name, known)
     meant += [f"{owner}.{name}" for owner in scope.names if name in _attributes(file, owner)]
+    is_a_variable = any(name in bound_in(f) for f in file.nodes if isinstance(f, FUNCTIONS))
     for rank, other in enumerate(meant):
-        if name not in scope.names:
+        if not is_a_variable:
             yield _everywhere(file, rf"(?<![\w.\"']){name}\b", other, line, 0.5 + 0.1 * rank)
         else:
             yield Edit(0.5 + 0.1 * rank, file.name, *file.span(node), other, line, ())
