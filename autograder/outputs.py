@@ -50,6 +50,10 @@ class OutputFolder:
             return _hash(content) in self.hashes[name]
         return self.recognise(name, content)
 
+    def once_held(self, name: str, content: bytes) -> bool:
+        """Say whether the command wrote `content` to this file, whatever was done to it since."""
+        return _hash(content) in self.hashes.get(name, ()) and (self.folder / name).is_file()
+
     def check(self, names: Iterable[str]) -> None:
         """Refuse, naming them, if any of these files is somebody else's or has been edited."""
         if refusals := [why for name in names if (why := self._obstacle(name))]:
@@ -79,9 +83,13 @@ class OutputFolder:
         self._prune(name)
         return True
 
+    def refresh(self) -> None:
+        """Learn what the other processes of this run have written."""
+        self.hashes = self._read_hashes()
+
     def finish(self, keep: Collection[str] | None = None) -> None:
         """Write the manifest. Given `keep`, first remove every other file of ours."""
-        self.hashes = self._read_hashes()  # with what other processes of this run have written
+        self.refresh()
         for name in self.hashes.keys() - keep if keep is not None else ():
             self.remove(name)
         write_atomically(self.manifest, json.dumps(self._present(self.hashes), indent=1))

@@ -19,6 +19,7 @@ ONLY_BFS = ("dfs", "astar", "puzzle", "table", "tests")
 UNWRITTEN = "def bfs(problem):\n    raise NotImplementedError\n"
 RAISES = "def bfs(problem):\n    return 1 / 0\n"
 BREAKS_US = "# the grader fails on this\n"
+WRITTEN = ("[unseen]", "[parts.written]\npoints = 15\n\n[unseen]")
 LATE_RULE = ("[late]\nenabled = false", "[late]\nenabled = true")
 
 
@@ -38,10 +39,23 @@ class Run:
         cells = [tuple(row[heading] for heading in headings) for row in self.table(name)]
         return cells if len(headings) > 1 else [cell for (cell,) in cells]
 
+    def page(self, submission):
+        return words(self.text(f"feedback/{submission}.html").partition("</style>")[2])
+
     def section(self, id):
         """The words of one section of the report."""
         html = search(f'<section id="{id}">(.*?)</section>', self.text("report.html"), DOTALL)[1]
         return words(html)
+
+
+def own(text, name):
+    """Make a file unlike any other student's."""
+    return f"{text}\n# by {name}\n"
+
+
+def clones(folder, **searches):
+    files = {f"{name}/search.py": own(text, name) for name, text in searches.items()}
+    return write(folder / "clones", files)
 
 
 def words(html):

@@ -3,6 +3,7 @@
 import errno
 import json
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -23,7 +24,9 @@ from batch_toolkit import (
     SEARCH,
     UNWRITTEN,
     batch,
+    clones,
     fail_on_marked_submissions,
+    own,
     tarred,
 )
 from support.checks.grading import loop
@@ -62,10 +65,6 @@ EXPORT = {
 }
 
 
-def clones(folder, **searches):
-    return write(folder / "clones", {f"{name}/search.py": text for name, text in searches.items()})
-
-
 def test_an_export_gives_a_row_for_each_person_and_one_page(tmp_path):
     run = batch(write(tmp_path, {"export.zip": zipped(EXPORT)}), "export.zip")
     assert run.status == 0 and "3 graded, 0 unchanged, 0 failed" in run.output
@@ -89,7 +88,7 @@ def test_the_report_says_who_needs_a_look_and_why(tmp_path):
     files = {
         "asleep/search.py": "import time\ndef bfs(problem):\n    time.sleep(99)",
         "blank/search.py": UNWRITTEN,
-        "bob.py": SEARCH,
+        "bob.py": own(SEARCH, "bob"),
         "dave.tar.gz": tarred({"hw/search.py": SEARCH}),
         "erin.rar": "Rar!",
         "notes.txt": "",
@@ -133,9 +132,10 @@ def test_only_a_submission_that_changed_is_graded_again(tmp_path):
     write(folder, {"a/.git/HEAD": "moved", "b/search.py": RAISES})
     write(tmp_path, {"out/results/c.json": '{"cut off'})
     shutil.rmtree(folder / "d")
-    run = batch(tmp_path, "clones")
+    run = batch(tmp_path, "clones", "--remove=d")
     assert "2 graded, 1 unchanged" in run.output and run.column("score") == ["15", "0", "0"]
-    assert "b 15 0 -15 bfs: 15 → 0 d 0 removed" in run.section("changes")
+    changes = run.section("changes")
+    assert "b 15 0 -15 bfs: 15 → 0" in changes and "d 0 removed" in changes
     assert not list(run.out.glob("*/d.*"))
 
 
@@ -155,7 +155,7 @@ def test_a_change_of_policy_runs_no_code_and_a_change_of_one_part_runs_only_that
 
     off = ["astar", "table", "tests"]
     assert batch(tmp_path, "clones", off=off).column("score") == ["30"]
-    assert rounds_run() == ["dfs", "puzzle"] and not (run.out / "marks.csv").exists()
+    assert rounds_run() == ["dfs", "puzzle"] and run.column("score", name="marks.csv") == ["30"]
 
     case = '[[case]]\nname = "x"\nedges = [["A", "B", 1]]\nstart = "A"\ngoals = ["B"]\n'
     write(tmp_path, {"cases.toml": case})
@@ -184,18 +184,19 @@ def test_an_edit_of_our_code_reruns_the_parts_that_use_it(file, changed, unchang
     assert differing >= changed and not differing & unchanged
 
 
-def test_a_failure_stops_no_other_and_leaves_no_old_result(tmp_path, monkeypatch):
-    clones(tmp_path, a=UNWRITTEN, b=UNWRITTEN, c=UNWRITTEN)
+def test_a_failure_stops_no_other_and_loses_no_earlier_mark(tmp_path, monkeypatch):
+    clones(tmp_path, a=UNWRITTEN, b=SEARCH)
     batch(tmp_path, "clones")
     fail_on_marked_submissions(monkeypatch)
-    clones(tmp_path, b=BREAKS_US)
+    clones(tmp_path, b=BREAKS_US, c=BREAKS_US)
     run = batch(tmp_path, "clones")
-    assert "b was not graded" in run.output and run.column("score") == ["0", "", "0"]
-    assert run.status == 0 and not list(run.out.glob("*/b.*"))
+    assert run.status == 1 and "b was not graded" in run.output
+    assert run.column("final_score", "look") == [("0", "empty"), ("15", "old"), ("", "our failure")]
+    assert "Score: 15 / 15" in run.page("b")
     monkeypatch.undo()
     run = batch(tmp_path, "clones")
-    assert "1 graded, 2 unchanged, 0 failed" in run.output
-    assert "b no score 0" in run.section("changes")
+    assert run.status == 0 and "2 graded, 1 unchanged, 0 failed" in run.output
+    assert "c no score 0" in run.section("changes") and "old" not in run.column("look")
 
 
 @pytest.mark.parametrize("name", ["gradebook.csv", "marks.csv", "feedback/a.html"])
@@ -222,12 +223,13 @@ def test_a_folder_from_the_first_release_needs_no_flag_unless_it_was_edited(tmp_
     write(out, {"gradebook.csv": book})
     run = batch(tmp_path, "clones")
     assert run.status == 0 and "a 15 0 -15 bfs: 15 → 0" in run.section("changes")
-    assert [path.name for path in (out / "results").iterdir()] == ["a.json"]
+    assert run.column("submission", "final_score")[1] == ("gone", "0")
+    assert "search.py has no bfs" in run.page("gone")
 
 
 @pytest.mark.slow_except("gradebook")
-@pytest.mark.parametrize("where", ["results", "gradebook", "searchlab-"])
-def test_a_full_disk_keeps_the_gradebook_and_is_an_error(where, tmp_path, monkeypatch):
+@pytest.mark.parametrize("where", ["results", "gradebook"])
+def test_a_full_output_disk_keeps_the_gradebook_and_is_an_error(where, tmp_path, monkeypatch):
     clones(tmp_path, a=UNWRITTEN)
     book = batch(tmp_path, "clones").text("gradebook.csv")
     clones(tmp_path, a=RAISES, b=RAISES)
@@ -263,25 +265,18 @@ def test_a_zipped_class_cannot_write_outside_or_fill_the_disk(tmp_path):
     assert not (tmp_path / "escaped").exists()
 
 
-def test_every_failure_is_counted_in_words_with_all_who_made_it(tmp_path):
+def test_mistakes_are_ranked_by_the_points_that_they_cost(tmp_path):
     files = {name: text for name, text in solved().items() if "test_eight" not in name}
     write(tmp_path / "clones/a", files)
     clones(tmp_path, b=RAISES, c=RAISES)
     run = batch(tmp_path, "clones", off=["dfs", "astar", "table"])
     mistakes = run.section("mistakes")
-    assert "The code raised an exception. 2 submissions In bfs: error b ; c" in mistakes
-    assert "failed in tests, with no diagnosis. 1 submission In tests a" in mistakes
+    raised = "raised an exception. 30 points 2 submissions, in bfs: error return 1 / 0"
+    assert raised in mistakes and mistakes.count("let some of our faulty programs pass") == 1
+    lost = [float(points) for points in re.findall(r"([\d.]+) points? \d+ submission", mistakes)]
+    assert lost == sorted(lost, reverse=True)
+    assert sum(lost) == pytest.approx(3 * 60 - sum(map(float, run.column("score"))), abs=0.1)
     assert "version that puzzle-" in run.section("mutants")
-
-
-def test_a_file_that_staff_mark_is_copied_out_and_adds_no_points(tmp_path):
-    write(tmp_path / "clones", {"a/Written.pdf": "%PDF-1.4", "b/written.md": "My answer."})
-    by_hand = [("[unseen]", "[parts.written]\npoints = 1\n\n[unseen]")]
-    run = batch(tmp_path, "clones", edits=by_hand)
-    assert run.column("score") == ["0", "0"]
-    assert run.text("to-mark/written/a.pdf") == "%PDF-1.4"
-    assert 'href="to-mark/written/b.md"' in run.text("report.html")
-    assert "for 1 more point." in run.text("feedback/a.html")
 
 
 def test_an_interrupted_run_cleans_up_is_marked_and_resumes(tmp_path):
@@ -294,7 +289,7 @@ def test_an_interrupted_run_cleans_up_is_marked_and_resumes(tmp_path):
         stderr=subprocess.PIPE,
         env=os.environ | {"PYTHONPATH": str(ROOT)},
     )
-    done = tmp_path / "out/feedback/a.html"
+    done = tmp_path / "out/results/a.json"
     while process.poll() is None and not (done.exists() and len(process.children(True)) > 1):
         time.sleep(0.05)
     started = process.children(recursive=True)

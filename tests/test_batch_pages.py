@@ -7,7 +7,7 @@ import zipfile
 import pytest
 from playwright.sync_api import expect
 
-from batch_toolkit import RAISES, SEARCH, UNWRITTEN, batch, words
+from batch_toolkit import RAISES, SEARCH, UNWRITTEN, batch, clones, words
 from toolkit import write
 
 pytestmark = pytest.mark.xdist_group("batch-pages")  # one worker, so that the class is graded once
@@ -80,6 +80,44 @@ def test_the_list_is_sorted_searched_and_leads_to_the_feedback(visit):
     page.get_by_label("Search").fill("best")
     page.locator("#everyone a:visible").click()
     expect(page.locator(".score")).to_have_text("Score: 15 / 15")
+
+
+def test_a_search_finds_a_mistake_by_its_words_and_still_filters_after_back(visit):
+    page = visit("report.html")
+    ids = page.locator("#everyone tbody tr:visible td:nth-child(2)")
+    page.get_by_label("Search").fill("raised an exception")
+    expect(ids).to_have_text(["3"])
+    page.locator("#everyone a:visible").click()
+    page.go_back()
+    expect(page.get_by_label("Search")).to_have_value("raised an exception")
+    expect(ids).to_have_text(["3"])
+
+
+def test_a_student_is_found_by_any_id_and_no_id_wraps_in_print(browser, tmp_path):
+    roster = "Student,ID,SIS User ID,SIS Login ID,Section,State-space search (7)\n"
+    roster += f"{'Long name ' * 20},100001-x,S-77,ann@example.edu,A,\nBob,100002,S-78,bob,A,\n"
+    write(tmp_path, {"class/bob_100002_900001_search.py": RAISES, "r.csv": roster})
+    run = batch(tmp_path, "class", f"--roster={tmp_path}/r.csv")
+    with browser.new_page(viewport={"width": 400, "height": 800}) as page:
+        page.goto((run.out / "report.html").as_uri())
+        ids = page.locator("#everyone tbody tr:visible td:nth-child(2)")
+        expect(ids).to_have_text(["100002", "100001-x"])
+        for id, found in (("s-78", "100002"), ("ann@example.edu", "100001-x")):
+            page.get_by_label("Search").fill(id)
+            expect(ids).to_have_text([found])
+        page.emulate_media(media="print")
+        lines = "e => { const r = new Range(); r.selectNodeContents(e); return r.getClientRects().length }"
+        assert ids.evaluate(lines) == 1
+
+
+def test_a_page_marks_every_line_that_it_names(tmp_path):
+    endless = "def bfs(problem):\n    n = 0\n    while True:\n        n += 1\n"
+    clones(tmp_path, a="x = 1\ndef bfs(problem:\n    ][\n", b=endless, c=f"{SEARCH}\n1 / 0")
+    run = batch(tmp_path, "clones")
+    for name in "abc":
+        named = set(re.findall(r"search.py, line (\d+)", run.page(name)))
+        marked = re.findall(r'id="line-0-(\d+)"', run.text(f"feedback/{name}.html"))
+        assert named and named == set(marked)
 
 
 def test_the_feedback_marks_the_located_line_in_the_students_own_code(visit):

@@ -12,13 +12,13 @@ from autograder.batch.assembling import StudentWork
 from autograder.batch.downloads import read_names
 from autograder.batch.people import Person, Record, keys
 from autograder.batch.roster import read_roster
-from autograder.batch.rows import class_list
+from autograder.batch.rows import Row, match, unmatch_doubles
 from autograder.batch.times import read_time
 from support.checks.uploads.listing import Upload
 from toolkit import CONFIG
 
 CANVAS = [
-    ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", "Search (7)"],
+    ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", "State-space search (7)"],
     ["    Points Possible", "", "", "", "", "100"],
     ["Un, Élève", "101", "102", "a@example.edu", "A", ""],
     ["Two, Student", "102", "101", "b@example.edu", "A", ""],
@@ -54,10 +54,13 @@ def as_csv(rows, separator=",", encoding="utf-8", **options):
 def filled(tmp_path, data, *sources, column=None):
     """Give the first submission 1.5, the second 2.5 and so on. Return marks.csv and the rows."""
     (path := tmp_path / "roster.csv").write_bytes(data)
-    roster = read_roster(path, for_moodle="assignsubmission" in sources[0].name)
-    rows = class_list(sources, roster)
-    marks = {line: index + 1.5 for index, row in enumerate(rows) for line in row.lines}
-    return import_file.fill(roster, import_file.find_column(roster, CONFIG, column), marks), rows
+    rows = list(map(Row.of, sources))
+    roster = read_roster(path, [person for row in rows for person in row.people])
+    match([], rows, roster)
+    unmatch_doubles(rows)
+    marks = {n: i + 1.5 for i, row in enumerate(rows) for p in row.people for n in p.lines}
+    column = import_file.find_column(roster, CONFIG, column)
+    return import_file.fill(roster, column, marks, {}), rows
 
 
 def marks(data, column=-1):
@@ -82,8 +85,8 @@ SAVED_AGAIN = {
     ("rows", "name", "column"),
     [
         (CANVAS, "x_101_5_search.py", 5),
-        (MOODLE, "X_101_assignsubmission_file_search.py", 4),
-        (GERMAN, "X_101_assignsubmission_file_search.py", 4),
+        (MOODLE, "Élève Un_101_assignsubmission_file_search.py", 4),
+        (GERMAN, "Élève Un_101_assignsubmission_file_search.py", 4),
         (PLAIN, "hw1-ann-x", 3),
     ],
 )
@@ -128,13 +131,16 @@ def test_a_moodle_group_that_is_downloaded_once_marks_all_its_members(tmp_path):
     [
         (CANVAS, [source("twostudent_103_5_search.py")], "matches no id"),
         (CANVAS, [source("s", sid="101", email="a@example.edu")], "has the ids of"),
+        (GERMAN, [source("Team B_101_assignsubmission_file_search.py")], "matches no id"),
         (PLAIN, [source("Two")], "matches no id"),
         (PLAIN, [source("x"), source("x.zip")], "another submission"),
     ],
 )
 def test_a_doubtful_match_gets_no_mark_and_a_look(rows, sources, why, tmp_path):
     data, listed = filled(tmp_path, as_csv(rows), *sources)
-    assert marks(data) == ["", ""] and why in listed[0].concerns[0].why
+    assert (
+        "1.5" not in data.decode() and "2.5" not in data.decode() and why in listed[0].flags[0].why
+    )
 
 
 def test_a_mark_has_the_rosters_decimal_comma(tmp_path):
@@ -146,7 +152,7 @@ def test_a_mark_has_the_rosters_decimal_comma(tmp_path):
 def test_a_column_is_named_by_heading_title_or_id(column, tmp_path):
     rows = [[*CANVAS[0], "Quiz (8)"], *CANVAS[1:]]
     data, _ = filled(tmp_path, as_csv(rows), source("x_102_5_search.py"), column=column)
-    assert data.endswith(b"A,,1.5\r\n")
+    assert data.endswith(b"A,1.5\r\n")
 
 
 @pytest.mark.parametrize(
@@ -157,6 +163,7 @@ def test_a_column_is_named_by_heading_title_or_id(column, tmp_path):
         (b"id,name\n", None, "lists nobody"),
         (b"PK\x03\x04", None, "save it as CSV"),
         (b"id,mark,grade\n1,,\n", None, 'more than one column. Name one with --column: "mark"'),
+        (as_csv(CANVAS).replace(b"State-space search", b"Quiz"), None, r'--column: "Quiz \(7\)"'),
         (as_csv(CANVAS), "Essay", 'no column "Essay"'),
         (b'id,name\n1,"unclosed\n2,Two\n', None, "cannot be read as CSV"),
     ],

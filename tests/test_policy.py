@@ -2,6 +2,7 @@
 
 import json
 from datetime import datetime, timedelta
+from zoneinfo import ZoneInfo
 
 import msgspec
 import pytest
@@ -11,7 +12,7 @@ from autograder.cli import main
 from autograder.course.config import Attempts, Late
 from autograder.course.loading import load_config
 from autograder.grading import gradescope as entry_point
-from autograder.grading.policy import Metadata, attempt_allowed, late_penalty, penalty_at
+from autograder.grading.policy import Metadata, attempt_allowed, penalty_at
 from toolkit import (
     CONFIG,
     CONFIG_FILE,
@@ -43,6 +44,7 @@ ONLY_BFS = switch_off("dfs", "astar", "puzzle", "table", "tests")
         (('visibility = "visible"', 'visibility = "secret"'), "unseen.visibility.*after_published"),
         (("seed = ", "seed = 0."), "unseen.seed"),
         (("format = 1", "format = 2"), "format"),
+        (("format = 1", 'format = 1\ntime_zone = "Sydney"'), "time_zone.*Australia/Sydney"),
         (("points = 15", "points = 15\npoints = 3"), "line 9"),
     ],
 )
@@ -159,15 +161,23 @@ def parsed(data):
     ],
 )
 def test_late_penalty(hours, extensions, kept):
-    assert late_penalty(parsed(metadata(hours, extensions)), Late(True, 10, 15))[0] == kept
-    assert late_penalty(parsed(metadata(hours, extensions)), Late()) == (1, "")
+    data = parsed(metadata(hours, extensions))
+    assert penalty_at(data.created_at, data.due, Late(True, 10, 15))[0] == kept
+    assert penalty_at(data.created_at, data.due, Late()) == (1, "")
 
 
-def test_the_penalty_from_plain_times():
-    late, day = Late(True, 10), timedelta(days=1)
-    assert penalty_at(DUE + 2 * day, DUE, late)[0] == 0.8
-    assert penalty_at(DUE + 2 * day, DUE, late, [None, DUE + day])[0] == 0.9
-    assert penalty_at(DUE + 2 * day, None, late) == (1, "")
+@pytest.mark.parametrize(
+    ("due", "submitted", "kept"),
+    [
+        ("2026-10-31T23:59-04:00", "2026-11-01T23:29-05:00", 0.9),  # 24.5 hours pass
+        ("2026-10-31T23:59-04:00", "2026-11-02T00:00-05:00", 0.8),
+        ("2026-03-07T23:59-05:00", "2026-03-09T00:29-04:00", 0.8),  # 23.5 hours pass
+        ("2026-11-01T01:30-04:00", "2026-11-01T01:10-05:00", 0.9),  # in the hour that repeats
+    ],
+)
+def test_a_day_late_is_a_day_on_the_courses_clock(due, submitted, kept):
+    times = map(datetime.fromisoformat, (submitted, due))
+    assert penalty_at(*times, Late(True, 10), ZoneInfo("America/New_York"))[0] == kept
 
 
 OUR_FAULT = {"score": 0, "tests": [{"score": 0, "extra_data": {"diagnosis": "grader-error"}}]}
@@ -282,6 +292,19 @@ def test_runs_in_which_we_failed_stay_free_when_their_results_are_no_longer_show
     for hours in (-4, -3):
         refused = submit(hours, WRONG, *two_a_day)
         assert refused["score"] == 15 and refused["output"].count("Over the limit") == 1
+
+
+def test_times_are_shown_in_the_courses_zone(submit):
+    in_sydney = ("format = 1", 'format = 1\ntime_zone = "Australia/Sydney"')
+    output = submit(1, RIGHT, *POLICY, in_sydney)["output"]
+    assert "due 2027-03-02 18:59:00 +1100" in output and "from 2027-03-03 19:59:00 +1100" in output
+
+
+def test_a_regrade_reaches_the_work_behind_an_upload_that_was_over_the_cap(submit):
+    assert submit(1, RIGHT, *POLICY)["score"] == 13.5
+    regraded = submit(24.5, WRONG, *POLICY, ("points = 15", "points = 20"))
+    assert regraded["score"] == 18 and regraded["output"].count("Over the limit") == 1
+    assert submit(24.6, WRONG, *POLICY, ("points = 15", "points = 30"))["score"] == 27
 
 
 def test_runs_that_never_started_use_up_nothing(submit, tmp_path):

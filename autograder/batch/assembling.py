@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import defaultdict
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -13,8 +14,10 @@ from autograder.batch.downloads import Piece, first_name_of
 from autograder.batch.folders import TreeNode
 from autograder.batch.people import Record
 from autograder.batch.wrappers import could_be_submission, graded_file
+from support.checks.uploads.choosing import Handout
 from support.checks.uploads.items import Item, Refused
 from support.checks.uploads.listing import Upload
+from support.checks.uploads.names import name_as_test
 
 DEFINITION = re.compile(rb"^(?:def|class) (\w+)", re.MULTILINE)
 MOST_BYTES_COMPARED = 2**20
@@ -30,6 +33,38 @@ class StudentWork:
     record: Record = field(default_factory=Record)
     remarks: tuple[str, ...] = ()  # for the staff
     feedback_name: str = ""  # in the zip that Canvas or Moodle takes back
+    attachments: dict[str, int] = field(default_factory=dict)  # Canvas's ids, by name in `files`
+
+    def upload(self) -> Upload:
+        """Return a copy of the files, since intake uses an upload up."""
+        assert self.files
+        copy = Upload()
+        copy.items, copy.notes = list(self.files.items), list(self.files.notes)
+        return copy
+
+    def latest_upload(self, handout: Handout) -> Upload:
+        """Likewise, less each file of which a later attachment has a version, loose or zipped."""
+        if len(self.attachments) < 2:
+            return self.upload()
+        opened = self.upload()
+        while opened.open_zips():
+            pass
+        tests = {name: () for item in opened.items if (name := name_as_test(item.path.name))}
+        handout = replace(handout, graded={**tests, **handout.graded})
+        uploads: dict[int, list[Item]] = defaultdict(list)
+        for item in opened.items:
+            uploads[self.attachments[item.path.parts[0]]].append(item)
+        older = set[Item]()
+        for name in handout.graded:
+            latest = max((id for id in uploads if handout.written(uploads[id], name)), default=0)
+            earlier = (item for id in uploads if id < latest for item in uploads[id])
+            older.update(handout.candidates(earlier, name))
+        if not older:
+            opened.close()
+            return self.upload()
+        opened.items = [item for item in opened.items if item not in older]
+        opened.notes += sorted(f"{item.path} was left out for a later upload." for item in older)
+        return opened
 
 
 def from_entry(node: TreeNode, graded: Collection[str]) -> StudentWork:
@@ -46,7 +81,7 @@ def from_entry(node: TreeNode, graded: Collection[str]) -> StudentWork:
 def from_pieces(pieces: Sequence[tuple[Piece, TreeNode]], graded: Collection[str]) -> StudentWork:
     """All that one student has in a download from Canvas or Moodle."""
     newest_first = sorted(pieces, key=lambda pair: (pair[0].file is None, -pair[0].attachment))
-    files, remarks, taken = Upload(), [], set[str]()
+    files, remarks, taken, attachments = Upload(), [], set[str](), dict[str, int]()
     for piece, node in newest_first:
         if piece.file is None:
             remarks.append(f"A typed or linked answer was not graded: {node.path}.")
@@ -58,6 +93,7 @@ def from_pieces(pieces: Sequence[tuple[Piece, TreeNode]], graded: Collection[str
             taken.add(first)
             if not (could_be_submission(node) or graded_file(first, graded)):
                 names = list({*names, piece.file})  # maze-2.txt may be its real name
+            attachments = dict.fromkeys(names, piece.attachment) | attachments
         if not names:
             remarks.append(f"{piece.file} was left out for a later upload of that name.")
         files.notes += node.files.notes
@@ -68,9 +104,11 @@ def from_pieces(pieces: Sequence[tuple[Piece, TreeNode]], graded: Collection[str
             if name or node.is_folder
         ]
     piece, node = newest_first[0]
-    record = Record((piece.person,), flagged_late=any(each.late for each, _ in pieces))
-    name = f"{piece.name}_{piece.id}"
-    return StudentWork(name, node.path.parent / name, files, record, tuple(remarks), piece.feedback)
+    late = any(each.late for each, _ in pieces)
+    record = Record((piece.person,), attachment=piece.attachment, flagged_late=late)
+    name = f"{piece.name}_{piece.id}" if piece.id else piece.name
+    path = node.path.parent / name
+    return StudentWork(name, path, files, record, tuple(remarks), piece.feedback, attachments)
 
 
 def _most_like(item: Item, graded: Collection[str]) -> str | None:

@@ -1,107 +1,117 @@
-"""Compares a run's scores with the export's, and with the previous run's in the same folder."""
+"""Keeps each student's earlier marks, and compares today's scores with the export's."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
+from datetime import datetime
+from itertools import pairwise
 
-from autograder.batch import gradebook
-from autograder.batch.people import Person
+from autograder.batch.people import Person, Register
 from autograder.batch.rows import Row
-from autograder.batch.sheet import number
+from autograder.batch.totals import Student
+from support.checks.points import total
 
-NOISE = 0.005  # older scores were rounded to hundredths
+NOISE = 0.0051  # Canvas, Moodle and older results round to hundredths
 
 
 @dataclass(frozen=True)
-class Before:
-    score: float | None = None  # after any late penalty
-    parts: Mapping[str, float | None] = field(default_factory=dict)
-    submission: str = ""
-    person: Person = field(default_factory=Person)
+class PastMark:
+    since: datetime | None = None
+    final: float | None = None
+    parts: dict[str, float | None] = field(default_factory=dict)
+    removed: bool = False
+
+
+@dataclass(eq=False)
+class History:
+    person: Person
+    submission: str
+    marks: list[PastMark]  # the oldest first
 
 
 @dataclass(frozen=True)
 class Change:
     submission: str
     who: str
-    before: float | None
-    now: float | None
-    parts: Sequence[tuple[str, float | None, float | None]] = ()  # (part, before, now)
-    gone: bool = False
+    before: PastMark
+    now: PastMark
 
     @property
     def size(self) -> float:
-        return round((self.now or 0) - (self.before or 0), 6)
+        before, now = self.before.final, self.now.final
+        return (
+            total((now, -before))
+            if before is not None and now is not None and differ(before, now)
+            else 0
+        )
+
+    @property
+    def parts(self) -> list[tuple[str, float | None, float | None]]:
+        """Return each part that differs, with its points before and now."""
+        before, now = self.before.parts, self.now.parts
+        names = dict.fromkeys([*now, *before]) if before and now else {}
+        return [(n, before.get(n), now.get(n)) for n in names if differ(before.get(n), now.get(n))]
+
+    @property
+    def is_real(self) -> bool:
+        removal = self.before.removed != self.now.removed
+        return bool(self.parts) or removal or differ(self.before.final, self.now.final)
 
 
-@dataclass(frozen=True)
-class Comparison:
-    compared: int
-    changes: Sequence[Change]
+def differ(old: float | None, new: float | None) -> bool:
+    return old != new if old is None or new is None else abs(old - new) > NOISE
 
 
-def read_previous(path: Path) -> list[Before]:
-    """Read the gradebook that a run is about to replace, if there is one."""
-    with suppress(OSError, ValueError, LookupError):
-        headings, lines = gradebook.read(path.read_bytes())
-        parts = headings[len(gradebook.BEFORE_PARTS) : headings.index("export_score")]
-        return [
-            Before(
-                number(line.get("final_score", line["score"])),
-                {part: number(line[part]) for part in parts},
-                gradebook.from_text(line["submission"]),
-                Person(gradebook.from_text(line["name"]), line["sid"], line["email"]),
-            )
-            for line in lines
-            if line["submission"]
-        ]
-    return []
+def continued(
+    histories: Sequence[History], students: Sequence[Student], now: datetime
+) -> tuple[dict[Student, History], list[History]]:
+    """Add today's marks. Return each student's history, and those of the people who have gone."""
+    by_person = Register((history.person, history) for history in histories)
+    by_name = {history.submission: history for history in histories if not history.person.ids}
+    present, used = {}, set()
+    for student in students:
+        row = student.row
+        found = by_person.find(student.person)
+        found += [by_name[name] for name in (row.name, *row.other_names) if name in by_name]
+        earlier = min(found, key=lambda each: each.submission != row.name, default=None)
+        used.add(earlier)
+        if earlier or row.name or student.adjustments:
+            marks = _with(earlier, PastMark(now, student.final, dict(student.parts)))
+            present[student] = History(student.person, row.name, marks)
+    gone = [
+        History(each.person, each.submission, _with(each, PastMark(now, removed=True)))
+        for each in histories
+        if each not in used
+    ]
+    return present, gone
 
 
-def with_export(rows: Sequence[Row]) -> Comparison | None:
+def over_time(histories: Sequence[History]) -> list[Change]:
+    """Return every change of a mark: the latest first, and then the largest."""
+    changes = [
+        Change(history.submission, history.person.label or history.submission, before, now)
+        for history in histories
+        for before, now in pairwise(history.marks)
+    ]
+    return sorted(changes, key=lambda each: (each.now.since, abs(each.size)), reverse=True)
+
+
+def from_export(rows: Sequence[Row]) -> list[Change] | None:
+    """Compare the grader's own scores, after the late rule. Return None if there is no export."""
     if all(row.record.score is None for row in rows):
         return None
-    pairs = [(row, Before(row.record.score, row.record.parts)) for row in rows if row.name]
-    return _compared(pairs, [])
-
-
-def with_previous(rows: Sequence[Row], previous: Sequence[Before]) -> Comparison | None:
-    """A new upload may have a new name, so a submission is also known by its students' ids."""
-    if not previous:
-        return None
-    by_name = {before.submission: before for before in previous}
-    by_id = {_ids(before.person): before for before in previous if any(_ids(before.person))}
-    pairs = []
+    changes = []
     for row in (row for row in rows if row.name):
-        candidates = [by_name.get(row.name), *(by_id.get(_ids(p)) for p in row.record.people)]
-        pairs.append((row, next(filter(None, candidates), Before())))
-    still_here = {before.submission for _, before in pairs}
-    gone = [
-        Change(each.submission, each.person.label or each.submission, each.score, None, gone=True)
-        for each in previous
-        if each.submission not in still_here
-    ]
-    return _compared(pairs, gone)
+        score = None if row.mark.error else row.lateness.applied_to(row.mark.score)
+        before = PastMark(None, row.record.score, dict(row.record.parts))
+        changes.append(
+            Change(row.name, row.who, before, PastMark(None, score, dict(row.mark.parts)))
+        )
+    return sorted(changes, key=lambda each: -abs(each.size))
 
 
-def _ids(person: Person) -> tuple[str, str]:
-    return gradebook.from_text(person.sid), gradebook.from_text(person.email)
-
-
-def _compared(pairs: Sequence[tuple[Row, Before]], gone: Sequence[Change]) -> Comparison:
-    changes = list(gone)
-    for row, before in pairs:
-        now = row.mark.parts
-        names = dict.fromkeys([*now, *before.parts]) if before.parts and now else {}
-        figures = [(name, before.parts.get(name), now.get(name)) for name in names]
-        parts = [(name, old, new) for name, old, new in figures if _differ(old, new)]
-        if parts or _differ(before.score, row.final_score):
-            changes.append(Change(row.name, row.who, before.score, row.final_score, parts))
-    return Comparison(len(pairs) + len(gone), sorted(changes, key=lambda each: -abs(each.size)))
-
-
-def _differ(old: float | None, new: float | None) -> bool:
-    return old != new if old is None or new is None else abs(old - new) > NOISE
+def _with(history: History | None, mark: PastMark) -> list[PastMark]:
+    if not history:
+        return [mark]
+    return history.marks + [mark] * Change("", "", history.marks[-1], mark).is_real

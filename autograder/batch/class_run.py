@@ -3,150 +3,147 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Sequence
-from datetime import datetime
+from contextlib import ExitStack
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from autograder import StaffError
-from autograder.batch import changes, feedback, gradebook, import_file, job, out_folder, report
-from autograder.batch.fingerprints import handed_out, round_prints
-from autograder.batch.lateness import lateness
-from autograder.batch.marks import Concern
+from autograder.batch import adjustments, disk, job, older_folders, out_folder, state
+from autograder.batch.class_list import ClassList, canvas_ids
+from autograder.batch.fingerprints import marking_print, round_prints, supplied_files
+from autograder.batch.marks import Concern, Mark
+from autograder.batch.options import Options
 from autograder.batch.out_folder import FEEDBACK_ZIP, GRADEBOOK, MARKS, REPORT
 from autograder.batch.pool import grade_all
-from autograder.batch.roster import DUE, read_roster
-from autograder.batch.rows import Row, class_list, grant_extensions
-from autograder.batch.sources import open_class
-from autograder.course.build_id import other_versions
+from autograder.batch.rows import Row
+from autograder.batch.sources import Class, open_class
+from autograder.batch.state import Homework, State
+from autograder.batch.writing import write_class
 from autograder.course.config import Config
 from autograder.grading import cores
-from autograder.sandbox import missing_notice
-from support.checks.text import counted, printable
+from autograder.intake import handed_out
+from autograder.outputs import OutputFolder
+from autograder.sandbox.probe import require_confinement
+
+OTHER_SETTINGS = (
+    "It is not in this download, so its mark is from before the grader or the config changed."
+)
 
 
-def grade_class(
-    path: Path,
-    out: Path,
-    config: Config,
-    jobs: int | None = None,
-    *,
-    roster: Path | None = None,
-    column: str | None = None,
-    due: datetime | None = None,
-    extensions: Path | None = None,
-    publish: str = "visible",
-    force: bool = False,
-) -> None:
-    """Grade each submission under `path`, and fill `out`. The options are the command's."""
-    if jobs is not None and jobs < 1:
-        raise StaffError(f"--jobs must be 1 or more, not {jobs}")
-    if column and not roster:
-        raise StaffError("--column names a column of the roster, so it needs --roster")
-    inputs = [file for file in (roster, extensions, config.file) if file]
-    with open_class(path, out, config, inputs) as found:
-        with_times = config.late.enabled or due is not None
-        listed = read_roster(roster, found.from_moodle, with_times) if roster else None
-        target = import_file.find_column(listed, config, column) if listed else None
-        rows = class_list(found.sources, listed)
-        warnings = found.warnings + _apply_deadlines(rows, config, due, extensions)
-        to_grade = [row for row in rows if not row.mark.error]
-
-        summaries = [GRADEBOOK, REPORT, *[MARKS] * bool(listed)]
-        summaries += [FEEDBACK_ZIP] * any(source.feedback_name for source in found.sources)
-        previous = changes.read_previous(out / GRADEBOOK)
-        folder = out_folder.begin(out, [*summaries, *_files_of(to_grade)], force)
-        setup = job.Setup(config, path, folder, round_prints(config), handed_out(config), publish)
-        grade_all(to_grade, setup, jobs or cores())
-
-    keep = {*summaries, *_files_of(rows)}
-    if stale := out_folder.left_behind(folder, keep):
-        warnings.append(
-            f"These are out of date, but stay because they were edited: {', '.join(stale)}"
-        )
-    if listed and target:
-        warnings += import_file.cautions(listed, target, config)
-        marks = {line: row.final_score for row in rows for line in row.lines if not row.mark.error}
-        folder.write(MARKS, import_file.fill(listed, target, marks))
-    if FEEDBACK_ZIP in summaries:
-        folder.write(FEEDBACK_ZIP, feedback.to_zip(rows, out))
-    comparisons = {
-        "the previous run": changes.with_previous(rows, previous),
-        "the export": changes.with_export(rows),
-    }
-    folder.write(REPORT, report.page(rows, config, found.unplaced, warnings, comparisons))
-    folder.write(GRADEBOOK, gradebook.to_csv(rows, config))
-    folder.finish(keep)
-
-    _warn(rows, found.unplaced, warnings)
-    _summarise(rows, comparisons)
-    if listed and target:
-        print(f'{MARKS} has {counted(len(marks), "mark")} in the column "{target.heading}".')
-    print(f"Wrote results/, feedback/, {', '.join(summaries[:-1])} and {summaries[-1]} in {out}")
+def grade_class(options: Options, config: Config) -> int:
+    """Grade the download, join it to the class in `options.out`, and return the exit status."""
+    with out_folder.locked(options.out):
+        return ClassRun(options, config).run()
 
 
-def _apply_deadlines(
-    rows: Sequence[Row], config: Config, due: datetime | None, extensions: Path | None
-) -> list[str]:
-    """Work out each row's lateness, and return warnings."""
-    warnings = []
-    if extensions:
-        granted = read_roster(extensions, with_times=True)
-        if granted.sheet.column(*DUE) is None:
-            raise StaffError(f'{extensions} has no column "due"')
-        warnings += grant_extensions(rows, granted)
-    for row in rows:
-        row.lateness = lateness(row.record, due, config.late, config.total_points)
-        if config.late.enabled and row.lateness.late and not row.lateness.judged:
-            why = "It is marked as late, but no penalty was taken: its time or deadline is unknown."
-            row.remarks.append(Concern("late", why))
-    unjudged = [row for row in rows if not row.mark.error and not row.lateness.judged]
-    if config.late.enabled and unjudged:
-        timed = any(row.record.submitted for row in unjudged)
-        cause = "give the deadline with --due" if timed else "no time of submission is known"
-        amount = counted(len(unjudged), "submission")
-        warnings.append(f"The late rule was not applied to {amount}: {cause}.")
-    if due and not config.late.enabled:
-        warnings.append("Late work is flagged, but loses nothing: [late] is not enabled.")
-    return warnings
+class ClassRun:
+    def __init__(self, options: Options, config: Config) -> None:
+        recognise = partial(older_folders.written_by_1_0, options.out)
+        self.out = OutputFolder(options.out, "batch", options.force, recognise)
+        self.state = state.load(self.out) or older_folders.state_of(options.out)
+        _need_same_homework(self.state, options, config)
+        self.config, self.options = config, _with_kept_files(options, self.out)
+        self.prints = round_prints(config)
+        self.disk_is_full = False  # the temporary one
 
+    def run(self) -> int:
+        options, config = self.options, self.config
+        with ExitStack() as cleanup:
+            found = self._open_download(cleanup)
+            listed = ClassList(found.sources, self.state, options, config)
+            rows, _ = listed.rows()
+            adjusted = adjustments.read(options.out / adjustments.FILE, config, rows)
+            # A new adjustment is about the work that the staff have seen, which is the earlier.
+            adjustments.note_work(self.state.adjusted_work, adjusted, listed.earlier.rows)
+            self._grade(listed, rows)
+        rows, warnings = listed.rows()
+        self._flag_old(rows, bool(found.sources))
+        found.warnings += warnings
+        self.state.homework = Homework.of(config)
+        write_class(self.out, self.state, rows, listed, found, options, config)
+        if self.disk_is_full:
+            remedy = "Free some room, or set TMPDIR to a folder on another disk, and run this again"
+            print(f"searchlab: {disk.no_room()}. Earlier marks stay. {remedy}.", file=sys.stderr)
+        kept_old = (row.mark.error and listed.earlier.has_mark_for(row) for row in listed.new)
+        return int(self.disk_is_full or any(kept_old))
 
-def _files_of(rows: Sequence[Row]) -> list[str]:
-    return [
-        name
-        for row in rows
-        if not row.mark.error
-        for name in (
-            out_folder.result_name(row.name),
-            out_folder.feedback_name(row.name),
-            *row.mark.to_mark.values(),
-        )
-    ]
-
-
-def _warn(rows: Sequence[Row], unplaced: Sequence[str], warnings: Sequence[str]) -> None:
-    lines = [*warnings, other_versions()]
-    if lacking := [row.name for row in rows if "no-file" in dict(row.mark.mistakes)]:
-        lines.append(f"A graded file is missing, unreadable or doubled in: {', '.join(lacking)}")
-    if unplaced:
-        lines.append(f"Unplaced, and so not graded: {', '.join(unplaced)}")
-    for row in rows:
-        if row.name and row.mark.error:
-            lines.append(f"{row.name} was not graded: {row.mark.error}")
-        lines += [concern.why for concern in row.concerns if concern.kind == "unmatched"]
-    lines.append(missing_notice({name for row in rows for name in row.mark.missing_protections}))
-    for line in filter(None, lines):
-        print(printable(line, 2000), file=sys.stderr)
-
-
-def _summarise(rows: Sequence[Row], comparisons: dict[str, changes.Comparison | None]) -> None:
-    marks = [row.mark for row in rows if row.source and row.source.files]
-    failed = sum(bool(mark.error) for mark in marks)
-    kept = sum(mark.reused for mark in marks)
-    print(f"{len(marks) - failed - kept} graded, {kept} unchanged, {failed} failed.")
-    for name, comparison in comparisons.items():
-        if comparison and comparison.changes:
-            print(
-                f"{counted(len(comparison.changes), 'score differs', 'scores differ')} from {name}."
+    def _open_download(self, cleanup: ExitStack) -> Class:
+        options = self.options
+        inputs = [file for file in (options.roster, options.extensions, self.config.file) if file]
+        ids = canvas_ids(options.roster)
+        try:
+            return cleanup.enter_context(
+                open_class(options.path, options.out, self.config, inputs, ids)
             )
-    if amount := sum(bool(row.concerns) for row in rows):
-        print(f"{counted(amount, 'submission needs', 'submissions need')} a look: see {REPORT}.")
+        except OSError as error:
+            self._note_full_disk(error)
+            return Class()
+
+    def _grade(self, listed: ClassList, rows: list[Row]) -> None:
+        options, config = self.options, self.config
+        waiting = {row: work for row, work in listed.new.items() if not row.mark.error}
+        handout = handed_out(config).handout
+        setup = job.Setup(
+            config, options.path, self.out, self.prints, handout, supplied_files(config)
+        )
+        try:
+            disk.need_room()
+            if not options.unconfined:
+                require_confinement()
+        except OSError as error:
+            self._note_full_disk(error)
+        names = [GRADEBOOK, REPORT, *[MARKS] * bool(listed.roster)]
+        names += [FEEDBACK_ZIP] * any(row.feedback_name for row in rows)
+        names += [out_folder.result_name(row.name) for row in waiting]
+        names += [out_folder.feedback_name(row.name) for row in rows if not row.mark.error]
+        out_folder.begin(self.out, names)
+        try:
+            if waiting and not self.disk_is_full:
+                grade_all(waiting, setup, options.jobs or cores())
+        except OSError as error:
+            if setup.is_about_output(error):
+                raise
+            self._note_full_disk(error)
+        for row in waiting:
+            row.mark = Mark.failed(disk.CONCERN, disk.no_room())
+
+    def _note_full_disk(self, error: OSError) -> None:
+        """Go on only if the temporary disk is full, and there are earlier marks to flag."""
+        if not disk.is_full(error):
+            raise error
+        if not self.state.rows:
+            raise StaffError(f"{disk.no_room()}: free some room, or set TMPDIR") from None
+        self.disk_is_full = True
+
+    def _flag_old(self, rows: list[Row], download_was_read: bool) -> None:
+        settings = marking_print(self.config, self.prints)
+        for row in (row for row in rows if not row.mark.error):
+            if why := row.not_regraded if download_was_read else disk.no_room():
+                why = f"This mark is from an earlier run. It could not be graded again: {why}."
+                row.flags.append(Concern("old", why))
+            elif row.mark.settings != settings:
+                row.flags.append(Concern("old", OTHER_SETTINGS))
+
+
+def _need_same_homework(known: State, options: Options, config: Config) -> None:
+    sign = known.homework.unlike(Homework.of(config)) if known.homework else ""
+    if sign and not options.force:
+        raise StaffError(
+            f"{options.out} holds the marks of another homework, which has {sign}. Choose another "
+            "--out, or add --force if this is the same homework with a changed config"
+        )
+
+
+def _with_kept_files(options: Options, out: OutputFolder) -> Options:
+    """Go on using the roster and the extensions of an earlier run, unless new ones are given."""
+
+    def kept(*names: str) -> Path | None:
+        path = next((out.folder / name for name in names if (out.folder / name).is_file()), None)
+        if path:
+            print(f"Using {path}, from an earlier run", file=sys.stderr)
+        return path
+
+    # An older version kept no roster, but its marks.csv is one.
+    roster = options.roster or kept(state.ROSTER, *[MARKS] * out.is_ours(MARKS))
+    return replace(options, roster=roster, extensions=options.extensions or kept(state.EXTENSIONS))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
+from dataclasses import fields, replace
 from pathlib import Path
 
 from autograder import StaffError
@@ -33,31 +34,29 @@ def add_options(parser: ArgumentParser) -> None:
         choices=VISIBILITIES[1:],
         help="let the feedback show the results that are hidden up to this level",
     )
+    add(
+        "--remove",
+        action="append",
+        default=[],
+        metavar="STUDENT",
+        help="forget an earlier run's submission, by its name or its student's id",
+    )
     add("--force", action="store_true", help="replace files that are edited or not ours")
 
 
 def batch(options: Namespace, config: Config) -> int:
     """Grade a whole class."""
     from autograder.batch.class_run import grade_class
+    from autograder.batch.options import Options
     from autograder.batch.times import read_time
-    from autograder.sandbox.probe import require_confinement
 
     try:
         due = read_time(options.due) if options.due else None
     except ValueError as error:
         raise StaffError(f"--due: {error}") from None
-    if not options.unconfined:
-        require_confinement()
-    grade_class(
-        options.path,
-        options.out,
-        config,
-        options.jobs,
-        roster=options.roster,
-        column=options.column,
-        due=due,
-        extensions=options.extensions,
-        publish=options.publish or "visible",
-        force=options.force,
-    )
-    return 0
+    if options.jobs is not None and options.jobs < 1:
+        raise StaffError(f"--jobs must be 1 or more, not {options.jobs}")
+    if options.out.resolve() == options.path.resolve():
+        raise StaffError("--out must be another folder than the submissions'")
+    given = {each.name: getattr(options, each.name) for each in fields(Options)}
+    return grade_class(replace(Options(**given), due=due), config)

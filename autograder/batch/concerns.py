@@ -13,7 +13,7 @@ from support.checks.uploads.listing import MAX_ZIP_BYTES, Upload
 from support.checks.uploads.names import listed
 
 OUT_OF_TIME = {*HANGS, "deadline"}
-NOTHING_THERE = {"not-written", "no-file", "no-tests"}
+NOTHING_THERE = {"not-written", "no-file", "no-tests", "written-blank"}
 
 
 def unreadable(upload: Upload) -> str:
@@ -29,6 +29,15 @@ def unreadable(upload: Upload) -> str:
             except Refused as refusal:
                 problems.append(str(refusal))
     return "; ".join(problem.rstrip(".") for problem in problems[:3])
+
+
+def begun(result: Result) -> set[str]:
+    """Name the parts in which the student has written something."""
+    return {
+        entry.part
+        for entry in result.entries
+        if entry.passed or any(f.diagnosis not in NOTHING_THERE for f in entry.findings)
+    }
 
 
 def about(

@@ -1,20 +1,20 @@
-"""What goes back to students: a page for each submission, and the zip of those pages."""
+"""A submission's page of feedback, which is drawn from its stored result."""
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
-from pathlib import Path
+from collections.abc import Collection
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
 
-from autograder.batch.out_folder import feedback_name
+from autograder.batch.adjustments import TOTAL
 from autograder.batch.pages import render
-from autograder.batch.rows import Row
+from autograder.batch.totals import Student
 from autograder.batch.wrappers import CODE
 from autograder.course.config import VISIBILITIES, Config
 from autograder.grading.rounds import Result
-from support.checks.files import zipped
-from support.checks.grading.report import Entry
 from support.checks.points import total
 from support.checks.source import read_source
 from support.checks.student import Submission
@@ -27,76 +27,134 @@ WHEN_SHOWN = {
 }
 
 
+class Span(NamedTuple):
+    """A stretch of a message, with the line of code that it names, if it does."""
+
+    text: str
+    anchor: str = ""
+
+
 @dataclass(frozen=True)
-class SourceListing:
-    name: str
-    lines: list[str]
-    marked: set[int]
+class ShownCheck:
+    title: str
+    passed: bool
+    score: float
+    max_score: float
+    output: list[Span]
+    location: Span | None
+
+
+class Code:
+    """A student's files, which learn the lines to mark as links to them are made."""
+
+    def __init__(self, files: dict[str, str]) -> None:
+        self.files = {name: text.rstrip("\n").split("\n") for name, text in files.items()}
+        self.marked: set[str] = set()
+        # A message may leave out the folder that a file lies in.
+        self.spellings = {name.rpartition("/")[2]: name for name in reversed(files)}
+        self.spellings |= {name: name for name in files}
+        names = "|".join(map(re.escape, sorted(self.spellings, key=len, reverse=True))) or "(?!)"
+        self.mention = re.compile(rf'(?<![\w/.-])({names})"?, line (\d{{1,9}})')
+
+    def anchor(self, file: str, line: int) -> str:
+        return f"line-{list(self.files).index(file)}-{line}"
+
+    def link(self, text: str, file: str, line: int) -> Span:
+        file = self.spellings.get(file, "")
+        if not 0 < line <= len(self.files.get(file, ())):
+            return Span(text)
+        self.marked.add(anchor := self.anchor(file, line))
+        return Span(text, anchor)
+
+    def linked(self, text: str) -> list[Span]:
+        spans, start = [], 0
+        for found in self.mention.finditer(text):
+            spans += [
+                Span(text[start : found.start()]),
+                self.link(found[0], found[1], int(found[2])),
+            ]
+            start = found.end()
+        return [*spans, Span(text[start:])]
+
+
+def code_to_show(submission: Submission, own: Collection[str], result: Result) -> dict[str, str]:
+    """Return the graded files, and then the other code among the student's `own` files."""
+    findings = (finding for entry in result.entries for finding in entry.findings)
+    located = {place.file for finding in findings for place in finding.places}
+    code = [name for name in own if name.endswith(CODE)]
+    texts, room = {}, MOST_CHARACTERS
+    for name in sorted(code, key=lambda name: (name not in submission.files.values(), name)):
+        if name in located or (submission.folder / name).stat().st_size <= room:
+            with suppress(ValueError):  # the checks say why it cannot be read
+                texts[name] = read_source(submission.folder / name)
+                room -= len(texts[name])
+    return texts
+
+
+def hides_something(student: Student, result: dict[str, Any], publish: str) -> bool:
+    return not all(_is_shown(test, publish) for test in result["tests"]) or bool(_held(student))
 
 
 def page(
-    row: Row,
-    result: Result,
-    submission: Submission,
-    own: Collection[str],
-    config: Config,
-    publish: str,
+    student: Student, result: dict[str, Any], config: Config, publish: str | None, who: str
 ) -> str:
-    """The template gets only the entries up to the visibility `publish`, so it can leak nothing."""
-    published = VISIBILITIES[: VISIBILITIES.index(publish) + 1]
-    shown = [entry for entry in result.entries if entry.visibility in published]
-    by_hand = [name for name in config.enabled if config.public_part(name).marked_by_staff]
-    parts: dict[str, list[Entry]] = defaultdict(list)
-    withheld: dict[str, list[float]] = defaultdict(list)
-    for entry in result.entries:
-        if entry.visibility in published:
-            parts[entry.part].append(entry)
+    """Show the results up to the visibility `publish`, or with None all that the staff see.
+
+    The template gets nothing else, so it can leak nothing.
+    """
+    extra, by_staff = result.get("extra_data", {}), config.marked_by_staff
+    code, held = Code(extra.get("code", {})), _held(student) if publish else []
+    parts: dict[str, list[ShownCheck]] = defaultdict(list)
+    later: dict[str, float] = defaultdict(float)
+    hidden_parts = set(held)
+    for test in result["tests"]:
+        if (part := test["tags"][0]) in held:
+            continue
+        if publish is None or _is_shown(test, publish):
+            parts[part].append(_check(test, code))
         else:
-            withheld[WHEN_SHOWN[entry.visibility]].append(entry.max_score)
-    listings = list(_listings(submission, own, shown))
+            hidden_parts.add(part)
+            points = config.parts[part].points if part in by_staff else test["max_score"]
+            later[WHEN_SHOWN[test["visibility"]]] += points
+    checks = [check for each in parts.values() for check in each]
+    adjustments = [
+        replace(each, mark=None) if each.part == TOTAL and hidden_parts else each
+        for each in student.adjustments
+        if each.part not in hidden_parts
+    ]
     return render(
         "feedback.html",
-        title=config.title,
-        course=config.course,
-        who=", ".join(filter(None, (person.name for person in row.record.people))) or row.name,
-        score=total(entry.score for entry in shown),
-        most=total(entry.max_score for entry in shown),
-        final_score=None if withheld else row.lateness.applied_to(result.score),
-        lateness=row.lateness,
-        withheld={when: total(points) for when, points in withheld.items()},
-        by_hand={name: config.parts[name].points for name in by_hand},
-        notes=result.notes,
+        config=config,
+        who=who,
+        score=total(check.score for check in checks),
+        most=total(check.max_score for check in checks),
+        is_whole=not hidden_parts,
+        final=None if hidden_parts else student.final,
+        lateness=student.row.lateness,
+        later=later,
+        held=held,
+        unmarked=[n for n in by_staff if student.parts[n] is None and student.final is None],
+        staff_marks={name: student.parts[name] for name in by_staff if name not in hidden_parts},
+        adjustments=[each for each in adjustments if each.has_points or each.comment],
+        notes=[code.linked(note) for note in extra.get("notes", ())],
         parts=parts,
-        listings=listings,
-        file_numbers={listing.name: number for number, listing in enumerate(listings)},
+        code=code,
     )
 
 
-def to_zip(rows: Sequence[Row], folder: Path) -> bytes:
-    """Pack each page under the name by which Canvas or Moodle finds its student."""
-    pages = {
-        row.source.feedback_name: (folder / feedback_name(row.name)).read_bytes()
-        for row in rows
-        if row.source and row.source.feedback_name and not row.mark.error
-    }
-    return zipped(pages)
+def _held(student: Student) -> list[str]:
+    return [name for name in student.row.withheld if student.parts.get(name) is None]
 
 
-def _listings(
-    submission: Submission, own: Collection[str], shown: Sequence[Entry]
-) -> Iterator[SourceListing]:
-    """Yield the graded files, and then the other code among the student's `own` files."""
-    marked: dict[str, set[int]] = defaultdict(set)
-    for finding in (finding for entry in shown for finding in entry.findings):
-        for place in finding.places:
-            marked[place.file].add(place.line)
-    code = [name for name in own if name.endswith(CODE)]
-    room = MOST_CHARACTERS
-    for name in sorted(code, key=lambda name: (name not in submission.files.values(), name)):
-        if name in marked or (submission.folder / name).stat().st_size <= room:
-            try:
-                text = read_source(submission.folder / name)
-            except ValueError:
-                continue  # the checks say why it cannot be read
-            room -= len(text)
-            yield SourceListing(name, text.rstrip("\n").split("\n"), marked[name])
+def _is_shown(test: dict[str, Any], publish: str) -> bool:
+    return VISIBILITIES.index(test["visibility"]) <= VISIBILITIES.index(publish)
+
+
+def _check(test: dict[str, Any], code: Code) -> ShownCheck:
+    location = None
+    if place := test["extra_data"].get("location"):
+        file, line = place["file"], place["line"]
+        location = code.link(f"Go to line {line} of {file}", file, line)
+    title, output = test["name"].removeprefix(f"{test['tags'][0]}: "), code.linked(test["output"])
+    passed = test["status"] == "passed"
+    return ShownCheck(title, passed, test["score"], test["max_score"], output, location)

@@ -69,7 +69,15 @@ def round_prints(config: Config) -> dict[str, RoundPrint]:
     return prints
 
 
-def handed_out(config: Config) -> set[str]:
+def marking_print(config: Config, prints: Mapping[str, RoundPrint]) -> str:
+    """Hash all that a score depends on, apart from the submission."""
+    prices = [
+        (step.key, step.points, step.settings.weights) for step in rounds(config, config.enabled)
+    ]
+    return digest(prints, prices, config.slip_policy)
+
+
+def supplied_files(config: Config) -> set[str]:
     """Hash the files that intake adds to a submission, or that came back as they were."""
     graded = {config.public_part(name).file for name in config.enabled}
     return {_hash(data) for name, data in starter_files(config).items() if name not in graded}

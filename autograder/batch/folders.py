@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import errno
 import shutil
 import tempfile
 from contextlib import ExitStack
@@ -10,6 +9,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path, PurePosixPath
 
+from autograder.batch import disk
 from support.checks.uploads.archives import is_archive
 from support.checks.uploads.items import Refused
 from support.checks.uploads.listing import Bounds, Upload
@@ -68,11 +68,7 @@ def open_archive(node: TreeNode, cleanup: ExitStack, bounds: Bounds | None) -> T
         with node.files.items[0].opener() as stream, copy.open("wb") as target:
             shutil.copyfileobj(stream, target)
     except Exception as error:  # a damaged archive fails in a dozen ways
-        if is_full_disk(error):
+        if disk.is_full(error):
             raise
         raise Refused(f"{node.path} cannot be read") from None
     return open_folder(copy, node.path, cleanup, bounds)
-
-
-def is_full_disk(error: BaseException) -> bool:
-    return isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)

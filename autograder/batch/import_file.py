@@ -2,19 +2,23 @@
 
 from __future__ import annotations
 
+import html
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from autograder import StaffError
-from autograder.batch.gradebook import figure
+from autograder.batch.changes import History, differ
+from autograder.batch.marks import Concern
 from autograder.batch.roster import Roster
-from autograder.batch.sheet import Sheet, number, plain
+from autograder.batch.sheet import Sheet, as_text, figure, number, plain
+from autograder.batch.totals import Student
 from autograder.course.config import Config
 
 ASSIGNMENT = re.compile(r"(.*?) *\((\d+)\)")  # in Canvas's gradebook
 PLAIN_HEADINGS = ("score", "mark", "marks", "grade", "points")
-EXCUSED = "EX"
+COMMENTS = ("feedbackcomments", "comment", "comments", "feedback")
+EXCUSED = ("ex", "excused")
 DECIMAL = re.compile(r"\d+([.,])\d\d?")
 
 
@@ -29,8 +33,7 @@ def find_column(roster: Roster, config: Config, asked: str | None) -> Column:
     if asked is not None:
         found = _called(asked, headings)
     elif roster.system == "canvas":
-        found = [index for index, text in enumerate(headings) if ASSIGNMENT.fullmatch(text)]
-        found = [i for i in _called(config.title, headings) if i in found] or found
+        found = [i for i in _called(config.title, headings) if i in _assignments(sheet)]
     elif roster.system == "moodle":
         found = _called("Grade", headings) or [index - 1 for index in _maximum_columns(roster)]
     else:
@@ -40,24 +43,59 @@ def find_column(roster: Roster, config: Config, asked: str | None) -> Column:
         return Column(found[0], headings[found[0]])
     if not found and roster.system == "plain":
         return Column(max(map(len, sheet.rows[sheet.header :])), asked or PLAIN_HEADINGS[0])
-    choices = ", ".join(f'"{headings[index]}"' for index in found or range(len(headings)))
+    likely = found or (_assignments(sheet) if roster.system == "canvas" else [])
+    choices = ", ".join(f'"{headings[index]}"' for index in likely or range(len(headings)))
     lacking = f'has no column "{asked}"' if asked else "has no column that is plainly for the marks"
     problem = "could take the marks in more than one column" if found else lacking
     raise StaffError(f"{sheet.path} {problem}. Name one with --column: {choices}")
 
 
-def fill(roster: Roster, column: Column, marks: Mapping[int, float | None]) -> bytes:
-    """`marks` are by row. Every other cell stays as it is, and so does an excusal."""
+def own_lines(
+    roster: Roster,
+    column: Column,
+    histories: Mapping[Student, History],
+    students: Sequence[Student],
+) -> dict[int, Student]:
+    """Return the roster's rows that we may fill. Flag each that holds a mark that we never gave."""
+    lines = {}
+    for student in students:
+        ours = [past.final for past in histories[student].marks] if student in histories else []
+        for line in student.person.lines:
+            cell = roster.sheet.cell(line, column.index)
+            student.excused |= plain(cell) in EXCUSED
+            value = number(cell)
+            if cell in ("", "-") or (value is not None and not all(differ(value, o) for o in ours)):
+                lines[line] = student
+            elif student.final is not None:
+                why = (
+                    f'The roster holds "{cell}", which we did not write, so marks.csv keeps that. '
+                    f"To give our {student.final:g} instead, empty that cell of the roster."
+                )
+                student.flags.append(Concern("kept", why))
+    return lines
+
+
+def fill(
+    roster: Roster, column: Column, marks: Mapping[int, float], comments: Mapping[int, str]
+) -> bytes:
+    """`marks` and `comments` are by row. A comment goes in only if it has an empty cell."""
     sheet, point = roster.sheet, _decimal_point(roster.sheet)
-    changes = {
-        (row, column.index): figure(mark).replace(".", point)
-        for row, mark in marks.items()
-        if sheet.cell(row, column.index).upper() != EXCUSED
-    }
+    changes = {(row, column.index): figure(mark).replace(".", point) for row, mark in marks.items()}
+    beside = sheet.column(*COMMENTS)
+    if beside is not None and beside != column.index:
+        for row, comment in comments.items():
+            if not sheet.cell(row, beside):  # which Moodle will show as HTML
+                text = html.escape(comment, quote=False) if roster.system == "moodle" else comment
+                changes[row, beside] = as_text(text)
     if column.index >= len(sheet.headings):
         changes = {(row, column.index): "" for row in sheet.body} | changes
         changes[sheet.header, column.index] = column.heading
-    return sheet.with_cells(changes)
+    left_out = set[int]()
+    if roster.system == "canvas":  # whose import would put the other columns' old cells back
+        section = sheet.column("section")
+        first = min(_assignments(sheet), default=column.index) if section is None else section + 1
+        left_out = set(range(first, len(sheet.headings))) - {column.index}
+    return sheet.with_cells(changes, left_out)
 
 
 def cautions(roster: Roster, column: Column, config: Config) -> list[str]:
@@ -69,18 +107,20 @@ def cautions(roster: Roster, column: Column, config: Config) -> list[str]:
         most = next(filter(None, map(number, above)), None)
     elif roster.system == "moodle" and column.index + 1 in _maximum_columns(roster):
         most = number(sheet.cell(roster.lines[0].row, column.index + 1))
-    if most is not None and most != config.total_points:
+    if most is not None and most != config.whole_points:
         found.append(
             f'"{column.heading}" is out of {most:g}, and the marks are out of '
-            f"{config.total_points:g}. They were not scaled."
+            f"{config.whole_points:g}. They were not scaled."
         )
-    if by_hand := [name for name in config.enabled if config.public_part(name).marked_by_staff]:
-        found.append(f"marks.csv lacks the points that the staff give for {', '.join(by_hand)}.")
     if roster.system != "plain" and sheet.header:
         found.append("marks.csv keeps the roster's rows above the headings: delete them to import.")
     if any("\ufffd" in line.person.name for line in roster.lines):
         found.append(f"{sheet.path} is not UTF-8, so some names look wrong, except in marks.csv.")
     return found
+
+
+def _assignments(sheet: Sheet) -> list[int]:
+    return [index for index, text in enumerate(sheet.headings) if ASSIGNMENT.fullmatch(text)]
 
 
 def _called(name: str, headings: list[str]) -> list[int]:

@@ -5,16 +5,22 @@ from __future__ import annotations
 import json
 import os
 import signal
+import sys
 import tempfile
-from contextlib import suppress
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from autograder.batch import concerns, feedback
-from autograder.batch.fingerprints import RoundPrint, digest, fingerprints, own_files
-from autograder.batch.marks import Mark, PricedFault
-from autograder.batch.out_folder import feedback_name, result_name
+import msgspec
+
+from autograder.batch import concerns, disk, feedback, mistakes
+from autograder.batch.assembling import StudentWork
+from autograder.batch.fingerprints import RoundPrint, digest, fingerprints, marking_print, own_files
+from autograder.batch.marks import ALL_FILES, Mark
+from autograder.batch.out_folder import copy_to_mark, result_name, stored_result
 from autograder.batch.rows import Row
 from autograder.batch.wrappers import CODE
 from autograder.course.config import Config
@@ -23,11 +29,11 @@ from autograder.grading.results import to_gradescope
 from autograder.grading.rounds import MarkSheet, Result, rounds
 from autograder.intake import take_in
 from autograder.outputs import OutputFolder
+from support.checks.files import fingerprint
 from support.checks.findings import Judgement
 from support.checks.student import Submission
-from support.checks.uploads.listing import Upload
-
-ROOM_BYTES = 2**20
+from support.checks.uploads.choosing import Handout
+from support.checks.uploads.names import name_as_test
 
 
 @dataclass(frozen=True)
@@ -38,107 +44,116 @@ class Setup:
     path: Path
     out: OutputFolder
     prints: dict[str, RoundPrint]
-    handout: set[str]  # the hashes of its files
-    publish: str
+    handout: Handout
+    supplied: set[str]  # the hashes of the handout's files that are not graded
+
+    def is_about_output(self, error: BaseException) -> bool:
+        file = getattr(error, "filename", None)
+        return bool(file) and Path(str(file)).absolute().is_relative_to(self.out.folder.absolute())
 
 
-def run(row: Row, setup: Setup) -> Mark:
+def run(row: Row, work: StudentWork, setup: Setup) -> Mark:
     # The pool ends a job with SIGTERM. Unwinding first removes the sandbox and its processes.
     before = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         with tempfile.TemporaryDirectory(prefix="searchlab-") as folder:
-            return _mark(row, setup, Path(folder))
+            return _mark(row, work, setup, Path(folder))
     except KeyboardInterrupt:
         os._exit(1)
     finally:
         signal.signal(signal.SIGTERM, before)
 
 
-def _mark(row: Row, setup: Setup, folder: Path) -> Mark:
+def _mark(row: Row, work: StudentWork, setup: Setup, folder: Path) -> Mark:
     config, out = setup.config, setup.out
-    submission, notes = take_in(config, _files(row), folder)
-    graded = {config.public_part(name).file for name in config.enabled}
-    found_none = graded.isdisjoint(submission.files)
-    unreadable = concerns.unreadable(_files(row)) if submission.absent else ""
+    submission, notes = take_in(config, work.latest_upload(setup.handout), folder)
+    found_none = setup.handout.graded.keys().isdisjoint(submission.files)
+    unreadable = concerns.unreadable(work.upload()) if submission.absent else ""
     if unreadable and found_none:
-        return Mark.failed(row.name, "unreadable", unreadable)
+        return Mark.failed("unreadable", unreadable)
 
-    submitters = [person.email for person in row.record.people if person.email]
-    own = own_files(folder, setup.handout)
+    # Only Gradescope knows the address that a student was told to write in answers.py.
+    submitters = [person.email for person in row.people if person.email and row.record.verified]
+    own = own_files(folder, setup.supplied)
     prints = fingerprints(setup.prints, submission, own, submitters)
-    stored = _stored(out, result_name(row.name))
+    stored = stored_result(out, row.name)
     known = _still_true(stored, prints)
     if reused := known.keys() == prints.keys():
         result = _rescored(config, known, notes)
     else:
-        secrets = [setup.path, out.folder, folder]
-        result = grade(_files(row), config, secrets=secrets, submitters=submitters, known=known)
-        _need_room(folder.parent)
+        with _room_on_disk():
+            upload, secrets = work.latest_upload(setup.handout), [setup.path, out.folder, folder]
+            result = grade(upload, config, secrets=secrets, submitters=submitters, known=known)
 
     data = to_gradescope(result)
-    mark = replace(
-        Mark.of(row.name, data),
-        reused=reused,
-        missing_protections=result.missing_protections,
-        mistakes=_diagnosed(result),
-        undiagnosed=_undiagnosed(result),
-        faults=_faults(result),
-    )
-    if mark.error:
+    if (mark := Mark.of(data)).error:
         return mark
+    no_code = found_none and not any(item.path.name.endswith(CODE) for item in work.upload().items)
+    begun = concerns.begun(result)
+    files = {name: submission.files.get(config.public_part(name).file or "") for name in mark.parts}
+    whole = digest(sorted(own.items()))
+    mark = replace(
+        mark,
+        missing_protections=frozenset(result.missing_protections),
+        faults=mistakes.faults_in(result, config),
+        concerns=concerns.about(result, submission, no_code, unreadable),
+        to_mark={
+            name: copy_to_mark(out, name, row.name, folder / file)
+            for name in config.marked_by_staff
+            if name in begun and (file := files[name])
+        },
+        work={ALL_FILES: whole} | {name: own.get(files[name] or "", whole) for name in files},
+        written=_written(submission, own, begun, setup),
+        settings=marking_print(config, setup.prints),
+    )
     if reused:
         data["execution_time"] = stored.get("execution_time", 0)
-    data["extra_data"]["fingerprint"] = digest(prints)
-    data["extra_data"]["rounds"] = {
-        name: judged.to_json() | {"fingerprint": prints[name]}
-        for name, judged in result.judged.items()
+    data["extra_data"] |= {
+        "fingerprint": digest(prints),
+        "rounds": {n: j.to_json() | {"fingerprint": prints[n]} for n, j in result.judged.items()},
+        "mark": msgspec.to_builtins(mark),
+        "notes": result.notes,
+        "code": feedback.code_to_show(submission, own, result),
     }
     out.write(result_name(row.name), json.dumps(data, indent=2, allow_nan=False) + "\n")
-    page = feedback.page(row, result, submission, own, config, setup.publish)
-    out.write(feedback_name(row.name), page)
-    no_code = found_none and not any(item.path.name.endswith(CODE) for item in _files(row).items)
-    found = concerns.about(result, submission, no_code, unreadable)
-    return replace(mark, concerns=found, to_mark=_copy_to_mark(row, submission, setup))
+    return replace(mark, reused=reused)
 
 
-def _diagnosed(result: Result) -> set[tuple[str, str]]:
-    return {
-        (f.diagnosis, entry.part)
-        for entry in result.entries
-        for f, _ in entry.priced
-        if f.diagnosis
-    }
+@contextmanager
+def _room_on_disk() -> Iterator[None]:
+    """Raise OSError if the disk filled. The grading loop only prints the errors that it meets."""
+    errors, usual = list[BaseException](), sys.excepthook
+    sys.excepthook = lambda kind, error, trace: errors.append(error)
+    try:
+        disk.need_room()
+        yield
+    finally:
+        sys.excepthook = usual
+        disk.need_room()
+    if full := next(filter(disk.is_full, errors), None):
+        raise full
+    for error in errors:
+        traceback.print_exception(error)
 
 
-def _undiagnosed(result: Result) -> set[tuple[str, str]]:
-    """Return (check, part) for the first check of each finding that has no name."""
-    unnamed = (
-        (f, entry) for entry in reversed(result.entries) for f in entry.findings if not f.diagnosis
-    )
-    return {(entry.check, entry.part) for entry in {id(f): entry for f, entry in unnamed}.values()}
-
-
-def _faults(result: Result) -> tuple[PricedFault, ...]:
-    return tuple(
-        PricedFault(
-            entry.part, finding.id, f"{place.file}, line {place.line}", price, finding.repair
-        )
-        for entry in result.entries
-        for finding, price in entry.priced
-        for place in finding.places[:1]
-    )
-
-
-def _files(row: Row) -> Upload:
-    """Return a copy, since intake uses an upload up."""
-    assert row.source and row.source.files
-    files = Upload()
-    files.items, files.notes = list(row.source.files.items), list(row.source.files.notes)
-    return files
-
-
-def _stored(out: OutputFolder, name: str) -> dict[str, Any]:
-    return dict(json.loads((out.folder / name).read_bytes())) if out.is_ours(name) else {}
+def _written(
+    submission: Submission, own: dict[str, str], begun: set[str], setup: Setup
+) -> dict[str, str]:
+    """Hash the code and prose that two students would not write alike, as they would a table."""
+    parts = [setup.config.public_part(name) for name in begun]
+    places = [
+        submission.files.get(part.file, "")
+        for part in parts
+        if part.file and (part.marked_by_staff or part.file.endswith(CODE))
+    ]
+    if any(not part.file for part in parts):
+        places += [place for place in own if name_as_test(Path(place).name)]
+    hashes = {}
+    for place in sorted(own.keys() & places):
+        content, name = (submission.folder / place).read_bytes(), Path(place).name
+        if content.strip() and (name, fingerprint(content)) not in setup.handout.fingerprints:
+            hashes[name] = digest(content.split())
+    return hashes
 
 
 def _still_true(stored: dict[str, Any], prints: dict[str, str]) -> dict[str, Judgement]:
@@ -155,23 +170,3 @@ def _rescored(config: Config, known: dict[str, Judgement], notes: list[str]) -> 
     sheet = MarkSheet(config, rounds(config, config.enabled), known)
     sheet.upload_notes = notes
     return sheet.result()
-
-
-def _need_room(scratch: Path) -> None:
-    """Raise OSError if the disk is full, since good code may then have failed."""
-    try:
-        with tempfile.TemporaryFile(dir=scratch, buffering=0) as file:
-            for _ in range(4):
-                file.write(bytes(ROOM_BYTES // 4))
-    except OSError as error:
-        raise OSError(error.errno, error.strerror, str(scratch)) from None
-
-
-def _copy_to_mark(row: Row, submission: Submission, setup: Setup) -> dict[str, str]:
-    copies = {}
-    for name in setup.config.enabled:
-        part = setup.config.public_part(name)
-        if part.marked_by_staff and (place := submission.files.get(part.file or "")):
-            copies[name] = f"to-mark/{name}/{row.name}{Path(place).suffix}"
-            setup.out.write(copies[name], (submission.folder / place).read_bytes())
-    return copies

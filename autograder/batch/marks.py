@@ -1,4 +1,4 @@
-"""The little that is kept in memory about each result, so that a large class stays small."""
+"""What the grader made of one submission, kept small so that a large class stays small."""
 
 from __future__ import annotations
 
@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 
 from support.checks.grading.loop import OUR_FAULT
 from support.checks.points import total
+
+ALL_FILES = ""  # in place of a part's name
 
 
 class Concern(NamedTuple):
@@ -21,43 +23,48 @@ class PricedFault(NamedTuple):
 
     part: str
     id: str
-    where: str
+    words: str
     points: float
-    repair: str
+    where: str = ""
+    source: str = ""  # the line that stands there
+    repair: str = ""
 
 
 @dataclass(frozen=True)
 class Mark:
-    name: str
     score: float = 0
     parts: dict[str, float] = field(default_factory=dict)
-    mistakes: set[tuple[str, str]] = field(default_factory=set)  # (diagnosis, part)
-    caught: set[str] = field(default_factory=set)  # mutants
-    survived: set[str] = field(default_factory=set)
+    caught: frozenset[str] = frozenset()  # mutants
+    survived: frozenset[str] = frozenset()
+    address: str = ""  # the student whose `questions` were answered
     error: str = ""  # why there is no score to rely on
     reused: bool = False  # whether it took no run of the student's code
-    missing_protections: set[str] = field(default_factory=set)
-    undiagnosed: set[tuple[str, str]] = field(default_factory=set)  # (check, part), if it failed
+    missing_protections: frozenset[str] = frozenset()
     faults: tuple[PricedFault, ...] = ()
     concerns: tuple[Concern, ...] = ()
     to_mark: dict[str, str] = field(default_factory=dict)  # by part, the file that staff mark
+    work: dict[str, str] = field(default_factory=dict)  # a hash for each part, and of ALL_FILES
+    written: dict[str, str] = field(default_factory=dict)  # a hash for each file with work in it
+    settings: str = ""  # a hash of the grader and the course's marking
 
     @classmethod
-    def of(cls, name: str, result: dict[str, Any]) -> Mark:
+    def of(cls, result: dict[str, Any]) -> Mark:
         """Read a results.json."""
         parts: dict[str, float] = {}
-        mistakes, caught, survived = set(), set(), set()
+        caught, survived, broken, address = set(), set(), set(), ""
         for test in result["tests"]:
             part, extra = test["tags"][0], test["extra_data"]
             parts[part] = total((parts.get(part, 0), test["score"]))
-            ids = [extra[key] for key in ("diagnosis", "further_diagnosis") if key in extra]
-            mistakes |= {(id, part) for id in ids}
+            if OUR_FAULT in (extra.get("diagnosis"), extra.get("further_diagnosis")):
+                broken.add(part)
             caught.update(extra.get("caught", ()))
             survived.update(extra.get("survived", ()))
-        if ours := sorted(part for diagnosis, part in mistakes if diagnosis == OUR_FAULT):
-            return cls.failed(name, "our failure", f"the grader itself failed in {', '.join(ours)}")
-        return cls(name, result["score"], parts, mistakes, caught, survived)
+            address = extra.get("student", address) if part == "questions" else address
+        if broken:
+            where = ", ".join(sorted(broken))
+            return cls.failed("our failure", f"the grader itself failed in {where}")
+        return cls(result["score"], parts, frozenset(caught), frozenset(survived), address)
 
     @classmethod
-    def failed(cls, name: str, kind: str, error: str) -> Mark:
-        return cls(name, error=error, concerns=(Concern(kind, f"Not graded: {error}."),))
+    def failed(cls, kind: str, error: str) -> Mark:
+        return cls(error=error, concerns=(Concern(kind, f"Not graded: {error}."),))

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
+from autograder.batch.downloads import as_in_folder
 from autograder.batch.people import Key, Person, keys, loosely
 from autograder.batch.roster import RosterLine
 from support.checks.uploads.archives import TAR_SUFFIXES, UNSUPPORTED_SUFFIXES
 
 SUFFIXES = (".zip", ".py", ".ipynb", ".git", *TAR_SUFFIXES, *UNSUPPORTED_SUFFIXES)
-SHARED_KINDS = ("account", "group")  # of id, which all of a team may have
 
 
 class Ambiguous(Exception):
@@ -24,18 +25,24 @@ class Index:
         for line in lines:
             for key in line.person.keys:
                 self.exact[key].append(line)
-                self.loose[loosely(key)].append(line)
+                self.loose[key[0], loosely(key[1])].append(line)
 
     def find(self, person: Person) -> list[RosterLine]:
         """Return the lines of one person or one team. Someone in two sections has two."""
-        by_kind = {key[0]: lines for key in person.keys if (lines := self._lines(key))}
-        if "group" in by_kind and "moodle" in by_kind:
-            # The number after a group's name may be the group's, and by chance a participant's.
-            return by_kind["group"]
-        own = {line.row: line for k, ls in by_kind.items() if k not in SHARED_KINDS for line in ls}
+        if folder := person.key("folder"):
+            return self._owners_of_folder(folder, person.key("moodle"))
+        found = {key: self._lines(key) for key in person.ids}
+        # All of a team may have one account.
+        own = {line.row: line for key in found if key[0] != "account" for line in found[key]}
         if len({(line.person.sid, line.person.email) for line in own.values()}) > 1:
             raise Ambiguous(" and ".join(own[row].person.label for row in sorted(own)))
-        return list(own.values()) or by_kind.get("account") or by_kind.get("group", [])
+        return list(own.values()) or next(filter(None, found.values()), [])
+
+    def _owners_of_folder(self, name: str, id: str) -> list[RosterLine]:
+        """Moodle's number may be a group's, and a participant's too, so the name has to agree."""
+        if members := self.exact.get(("group", name)):
+            return members
+        return [line for line in self._lines(("moodle", id)) if _could_be_named(line, name)]
 
     def people_of_clones(self, names: Sequence[str]) -> dict[str, Person]:
         """Read names such as hw1-ann-lee, which have an account or an id after a prefix.
@@ -62,4 +69,13 @@ class Index:
                     break
 
     def _lines(self, key: Key) -> list[RosterLine]:
-        return self.exact.get(key) or self.loose.get(loosely(key), [])
+        return self.exact.get(key) or self.loose.get((key[0], loosely(key[1])), [])
+
+
+def _could_be_named(line: RosterLine, folder: str) -> bool:
+    """An older Moodle puts the group's name before the member's."""
+    words = set(re.findall(r"\w+", folder))
+    # Letters that a spreadsheet saved in another encoding cannot be compared.
+    names = (re.sub(r"\S*\ufffd\S*", "", name) for name in line.folder_names if name)
+    agree = [words.issuperset(re.findall(r"\w+", as_in_folder(name))) for name in names]
+    return any(agree or [True])

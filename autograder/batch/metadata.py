@@ -11,7 +11,7 @@ from contextlib import suppress
 from typing import Any
 
 from autograder.batch.loose_yaml import read_entries
-from autograder.batch.people import Person, Record, keys
+from autograder.batch.people import OtherUpload, Person, Record, keys
 from autograder.batch.times import time_or_none
 from support.checks.uploads.items import Item
 
@@ -38,20 +38,33 @@ def read_metadata(item: Item, with_history: bool) -> tuple[dict[str, Record], li
 
 def _record(fields: Any) -> Record:
     results = _get(fields, ":results")
+    # Our grader notes the deadline in its result when it applies rules of its own.
+    due = time_or_none(_get(_get(results, "extra_data"), "due"))
+    return Record(
+        people=tuple(p for p in map(_person, _each(fields, ":submitters")) if p.label),
+        verified=True,
+        score=_score(fields, ":score"),
+        parts=_parts(results),
+        submitted=time_or_none(_get(fields, ":created_at")),
+        due=due,
+        history=tuple(_other_upload(each, bool(due)) for each in _each(fields, ":history")),
+    )
+
+
+def _parts(results: Any) -> dict[str, float]:
     parts: dict[str, float] = defaultdict(float)
     for test in _each(results, "tests"):
         part = next(iter(_each(test, "tags")), None) or _text(test, "name").partition(":")[0]
         if isinstance(part, str) and (score := _score(test, "score")) is not None:
             parts[part] = round(parts[part] + score, 6)
-    earlier = (_score(upload, ":score") for upload in _each(fields, ":history"))
-    return Record(
-        people=tuple(p for p in map(_person, _each(fields, ":submitters")) if p.label),
-        score=_score(fields, ":score"),
-        parts=dict(parts),
-        submitted=time_or_none(_get(fields, ":created_at")),
-        due=time_or_none(_get(_get(results, "extra_data"), "due")),
-        best_earlier=max(filter(None, earlier), default=None),
-    )
+    return dict(parts)
+
+
+def _other_upload(fields: Any, under_our_rules: bool) -> OtherUpload:
+    submitted = time_or_none(_get(fields, ":created_at"))
+    if parts := _parts(_get(fields, ":results")):  # no penalty is ever taken from a test
+        return OtherUpload(submitted, round(sum(parts.values()), 6), has_penalty=False)
+    return OtherUpload(submitted, _score(fields, ":score") or 0, under_our_rules)
 
 
 def _person(fields: Any) -> Person:

@@ -1,4 +1,4 @@
-"""Counts a class's mistakes, and the planted faults that its tests caught, in words."""
+"""Ranks a class's mistakes by the points that they cost, and counts the mutants that it caught."""
 
 from __future__ import annotations
 
@@ -6,9 +6,12 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from autograder.batch.marks import PricedFault
 from autograder.batch.rows import Row
 from autograder.course.config import Config
 from autograder.course.settings import settings_of
+from autograder.grading.rounds import Result
+from support.checks.points import total
 from support.checks.trouble import MESSAGES
 
 # For the troubles whose message is mostly the details of one student's case.
@@ -19,32 +22,60 @@ TROUBLES = {
     "error": "The code raised an exception.",
     "runaway": "The code went on past its budget of steps, and was stopped.",
     "wrong-type": "A function returned the wrong kind of value.",
+    "slip": "A slip, which one small change mends.",
+    "missed-faults": "The tests let some of our faulty programs pass.",
 }
 
 
 @dataclass
 class CommonMistake:
+    id: str
     words: str
-    id: str = ""
+    points: float = 0  # that the class lost
     parts: dict[str, None] = field(default_factory=dict)  # in order, without repeats
-    rows: list[Row] = field(default_factory=list)
+    rows: dict[Row, None] = field(default_factory=dict)
+    lines: list[tuple[Row, PricedFault]] = field(default_factory=list)
+
+    @property
+    def typical(self) -> tuple[Row, PricedFault] | None:
+        """Return an instance whose line of code is the commonest."""
+        uses = Counter(fault.source.strip() for _, fault in self.lines)
+        return max(self.lines, key=lambda pair: uses[pair[1].source.strip()], default=None)
 
 
-def mistakes(rows: Sequence[Row], config: Config) -> list[CommonMistake]:
-    """The commonest comes first. A submission counts once, in however many parts it made it."""
-    words = {name: config.staff_part(name).summaries for name in config.enabled}
+def faults_in(result: Result, config: Config) -> tuple[PricedFault, ...]:
+    faults = []
+    missed_some = {entry.part for entry in result.entries if entry.extra_data.get("survived")}
+    for entry in result.entries:
+        part = config.staff_part(entry.part)
+        for finding, price in entry.priced:
+            id = finding.diagnosis or finding.id
+            if id == "unknown" and entry.part in missed_some:
+                id = "missed-faults"
+            words = part.summaries.get(id) or _trouble(id)
+            if id == "unknown":
+                words = f'The check "{part.checks[finding.checks[0]].title}" failed.'
+            fault = PricedFault(entry.part, id, words, price, repair=finding.repair)
+            for place in finding.places[:1]:
+                fault = fault._replace(
+                    where=f"{place.file}, line {place.line}", source=place.source
+                )
+            faults.append(fault)
+    return tuple(faults)
+
+
+def mistakes(rows: Sequence[Row]) -> list[CommonMistake]:
+    """The costliest comes first. A submission counts once, in however many parts it made it."""
     found: dict[tuple[str, str], CommonMistake] = {}
     for row in rows:
-        made = [(words[part].get(id) or _trouble(id), id, part) for id, part in row.mark.mistakes]
-        for check, part in row.mark.undiagnosed:
-            title = next((c.title for c in config.staff_part(part).checks if c.id == check), check)
-            made.append((f'The check "{title}" failed in {part}, with no diagnosis.', "", part))
-        for text, id, part in sorted(made):
-            mistake = found.setdefault((text, id), CommonMistake(text, id))
-            mistake.parts[part] = None
-            if not mistake.rows or mistake.rows[-1] is not row:
-                mistake.rows.append(row)
-    return sorted(found.values(), key=lambda each: (-len(each.rows), each.id, each.words))
+        for fault in row.mark.faults:
+            mistake = found.setdefault(
+                (fault.id, fault.words), CommonMistake(fault.id, fault.words)
+            )
+            mistake.points = total((mistake.points, fault.points))
+            mistake.parts[fault.part] = mistake.rows[row] = None
+            mistake.lines += [(row, fault)] * bool(fault.source)
+    return sorted(found.values(), key=lambda each: (-each.points, -len(each.rows), each.words))
 
 
 def mutants(rows: Sequence[Row], config: Config) -> list[tuple[int, str, str]]:
@@ -57,7 +88,7 @@ def mutants(rows: Sequence[Row], config: Config) -> list[tuple[int, str, str]]:
         }
     planted = {name for row in rows for name in row.mark.caught | row.mark.survived}
     caught = Counter(name for row in rows for name in row.mark.caught)
-    return sorted((caught[name], name, words.get(name, "")) for name in planted)
+    return sorted((caught[name], name, words.get(name, "")) for name in planted if caught)
 
 
 def _trouble(id: str) -> str:

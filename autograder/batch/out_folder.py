@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
+import fcntl
 import json
-from collections.abc import Collection, Iterable
-from functools import partial
+import os
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
-from autograder.batch import version_1_0
+from autograder import StaffError
 from autograder.outputs import OutputFolder
+from support.checks.files import fingerprint
 
 GRADEBOOK, REPORT, MARKS, FEEDBACK_ZIP = "gradebook.csv", "report.html", "marks.csv", "feedback.zip"
-UNFINISHED = "UNFINISHED.txt"
+UNFINISHED, LOCK = "UNFINISHED.txt", ".searchlab-batch.lock"
 UNFINISHED_TEXT = f"""\
 A run of searchlab batch began here and has not finished. The files in results/ and feedback/ may be
 newer than {GRADEBOOK}, {MARKS}, {FEEDBACK_ZIP} and {REPORT}, so hand none of them out.
@@ -27,12 +31,55 @@ def feedback_name(submission: str) -> str:
     return f"feedback/{submission}.html"
 
 
-def begin(folder: Path, names: Collection[str], force: bool) -> OutputFolder:
+def stored_result(out: OutputFolder, submission: str) -> dict[str, Any]:
+    name = result_name(submission)
+    return dict(json.loads((out.folder / name).read_bytes())) if out.is_ours(name) else {}
+
+
+def copy_to_mark(out: OutputFolder, part: str, submission: str, file: Path) -> str:
+    """Return the copy's name. One with notes in it stays, and newer work goes beside it."""
+    content = file.read_bytes()
+    endings = ("", f"-{fingerprint(content)}")
+    names = [f"to-mark/{part}/{submission}{ending}{file.suffix}" for ending in endings]
+    for name in names:
+        if out.once_held(name, content):
+            return name
+    usual = names[0]
+    name = usual if out.is_ours(usual) or not (out.folder / usual).exists() else names[1]
+    if out.is_ours(name) or not (out.folder / name).exists():
+        out.write(name, content)
+    return name
+
+
+@contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    """Keep other runs out. A folder that is made for this, and stays empty, is removed again."""
+    is_new, lock = not folder.exists(), folder / LOCK
+    if folder.is_file():
+        raise StaffError(f"{folder} is in the way, and is not a folder: move it")
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    with lock.open("a") as file:
+        try:
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            # A run that was just ending may have deleted the file that we opened.
+            is_ours = os.path.samestat(os.fstat(file.fileno()), lock.stat())
+        except (BlockingIOError, FileNotFoundError):
+            is_ours = False
+        if not is_ours:
+            raise StaffError(f"another run is writing to {folder}: try again when it has ended")
+        try:
+            yield
+        finally:
+            lock.unlink(missing_ok=True)
+            if is_new and not any(folder.iterdir()):
+                folder.rmdir()
+
+
+def begin(out: OutputFolder, names: Collection[str]) -> None:
     """Refuse if any of `names` is not ours to replace. Otherwise mark the folder as unfinished."""
-    out = OutputFolder(folder, "batch", force, partial(version_1_0.wrote, folder))
+    folder = out.folder
     damaged = [name for name in names if name in out.hashes and _is_damaged_result(folder, name)]
     out.check({*names, UNFINISHED} - {*damaged})
-    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     out.write(UNFINISHED, UNFINISHED_TEXT)
     for name in ("results", "feedback"):
         (folder / name).mkdir(mode=0o700, exist_ok=True)
@@ -42,13 +89,13 @@ def begin(folder: Path, names: Collection[str], force: bool) -> OutputFolder:
     for name in (GRADEBOOK, REPORT, *_listed(folder, "results")):
         if name not in out.hashes and out.is_ours(name):
             out.write(name, (folder / name).read_bytes())
-    return out
 
 
 def left_behind(out: OutputFolder, keep: Collection[str]) -> list[str]:
     """Name the files of earlier runs that will stay although they are stale: they were edited."""
     stale = (name for name in out.hashes.keys() - keep if (out.folder / name).is_file())
-    return sorted(name for name in stale if name != UNFINISHED and not out.is_ours(name))
+    unwanted = (name for name in stale if name != UNFINISHED and not name.startswith("to-mark/"))
+    return sorted(name for name in unwanted if not out.is_ours(name))
 
 
 def _listed(folder: Path, inner: str) -> Iterable[str]:

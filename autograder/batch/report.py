@@ -4,54 +4,106 @@ from __future__ import annotations
 
 import statistics
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 
-from autograder.batch.changes import Comparison
+from autograder.batch.changes import Change, from_export
+from autograder.batch.marks import Concern
 from autograder.batch.mistakes import mistakes, mutants
-from autograder.batch.out_folder import feedback_name
 from autograder.batch.pages import render
+from autograder.batch.people import Person
 from autograder.batch.rows import Row
+from autograder.batch.totals import Student
 from autograder.course.config import Config
+from autograder.grading.policy import show_time
 
 BINS = 10
-# The kinds of concern, with those that leave a student without a mark first.
-URGENCY = ("our failure", "unreadable", "missing", "unmatched", "empty", "missing file", "hanging")
+# The kinds of concern, with those that leave a student without the right mark first.
+URGENCY = (
+    *("our failure", "unreadable", "missing", "old", "unmatched", "questions", "kept"),
+    *("changed work", "empty", "missing file", "hanging"),
+)
 
 
 def page(
-    rows: Sequence[Row],
+    students: Sequence[Student],
     config: Config,
+    *,
     unplaced: Sequence[str],
     warnings: Sequence[str],
-    comparisons: Mapping[str, Comparison | None],
+    links: Mapping[str, str],
+    history: Sequence[Change],
 ) -> str:
-    graded = [row for row in rows if row.score is not None]
-    scores, total = [row.mark.score for row in graded], config.total_points
-    bins = Counter(min(int(BINS * score / (total or 1)), BINS - 1) for score in scores)
-    by_hand = [name for name in config.enabled if config.public_part(name).marked_by_staff]
+    """`links` has the page of each submission."""
+    rows = list(dict.fromkeys(student.row for student in students))
+    counted = _one_for_each_submission(students)
+    graded = [student.row for student in counted]
+    finals = [student.final for student in counted if student.final is not None]
+    most = config.whole_points
+    bins = Counter(min(int(BINS * final / (most or 1)), BINS - 1) for final in finals)
+    marked = {n: [p for s in counted if (p := s.parts[n]) is not None] for n in config.enabled}
+    export = from_export(rows)
     return render(
         "report.html",
         config=config,
-        total=total,
-        rows=rows,
+        students=students,
         graded=graded,
-        links={row.name: feedback_name(row.name) for row in graded},
-        parts=[name for name in config.enabled if name not in by_hand],
-        by_hand=by_hand,
-        to_look_at=sorted((row for row in rows if row.concerns), key=_urgency),
-        absent=[row for row in rows if not row.name],
+        links=links,
+        id_of=_one_kind_of_id([student.person for student in students]),
+        show_time=partial(show_time, zone=config.zone),
+        to_look_at=_to_look_at(students),
+        unmarked=[s for s in students if any(each.kind == "unmarked" for each in s.flags)],
+        absent=[s for s in students if not (s.row.name or s.is_set_apart or s.adjustments)],
+        set_apart=[student for student in students if student.is_set_apart],
         unplaced=unplaced,
         warnings=warnings,
         any_late=any(row.lateness.late or row.lateness.extension for row in rows),
-        median=statistics.median(scores or [0]),
-        bins=[(round(total * index / BINS, 1), bins[index]) for index in range(BINS)],
-        mistakes=mistakes(graded, config),
+        any_commit=any(row.record.committed for row in rows),
+        any_adjusted=any(student.adjustments for student in students),
+        finals=finals,
+        median=statistics.median(finals or [0]),
+        bins=[(round(most * index / BINS, 1), bins[index]) for index in range(BINS)],
+        marked={name: points for name, points in marked.items() if points},
+        mistakes=mistakes(graded),
         suites=sum(bool(row.mark.caught) for row in graded),
         mutants=mutants(graded, config),
-        comparisons={name: each for name, each in comparisons.items() if each},
+        history=history,
+        export=export,
     )
 
 
-def _urgency(row: Row) -> int:
-    kinds = {concern.kind for concern in row.concerns}
+def _one_for_each_submission(students: Sequence[Student]) -> list[Student]:
+    """Choose whose marks stand for a group in the figures: a member with a final mark, if any."""
+    chosen: dict[Row, Student] = {}
+    for student in sorted(students, key=lambda each: each.final is None):
+        if not (student.row.mark.error or student.is_set_apart):
+            chosen.setdefault(student.row, student)
+    return sorted(chosen.values(), key=lambda each: each.row.name)
+
+
+def _to_look_at(students: Sequence[Student]) -> list[tuple[Student, list[Concern]]]:
+    """Give each submission's concerns once. Unmarked work has a list of its own."""
+    found: dict[Row, tuple[Student, list[Concern]]] = {}
+    for student in students:
+        is_group = len(student.row.people) > 1
+        for concern in (each for each in student.concerns if each.kind != "unmarked"):
+            if is_group and concern in student.flags:
+                concern = concern._replace(why=f"{student.who}: {concern.why}")
+            concerns = found.setdefault(student.row, (student, []))[1]
+            concerns += [concern] * (concern not in concerns)
+    return sorted(found.values(), key=lambda pair: _urgency(pair[1]))
+
+
+def _urgency(concerns: Sequence[Concern]) -> int:
+    kinds = {concern.kind for concern in concerns}
     return next((index for index, kind in enumerate(URGENCY) if kind in kinds), len(URGENCY))
+
+
+def _one_kind_of_id(people: Sequence[Person]) -> Callable[[Person], str]:
+    """Choose the kind that the most people have."""
+    kinds: list[Callable[[Person], str]] = [
+        lambda person: person.sid,
+        lambda person: person.email,
+        lambda person: person.key("account"),
+    ]
+    return max(kinds, key=lambda kind: sum(bool(kind(person)) for person in people))

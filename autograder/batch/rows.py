@@ -1,4 +1,4 @@
-"""The class list: a row for each submission, and one for each student who has none."""
+"""A row for each submission, and whose it is by the roster."""
 
 from __future__ import annotations
 
@@ -17,85 +17,81 @@ NO_SUBMISSION = "no submission"
 NO_FILES = "the export lists this submission, but has no files for it"
 
 
-@dataclass
+@dataclass(eq=False)
 class Row:
-    mark: Mark  # until the submission is graded, it has only its name
+    name: str  # empty for a student who submitted nothing
     record: Record
-    source: StudentWork | None = None
-    lines: list[int] = field(default_factory=list)  # the rows of the roster that get its mark
+    mark: Mark = field(default_factory=Mark)
+    folder: str = ""  # its name in the download
+    feedback_name: str = ""  # in the zip that Canvas or Moodle takes back
+    remarks: list[Concern] = field(default_factory=list)  # on the upload
+    other_names: list[str] = field(default_factory=list)  # of its students' other uploads
+    not_regraded: str = ""  # why the latest attempt failed, and left this mark standing
+    # These are worked out anew on each run.
+    flags: list[Concern] = field(default_factory=list)
     lateness: Lateness = field(default_factory=Lateness)
-    remarks: list[Concern] = field(default_factory=list)  # from before it was graded
+    withheld: list[str] = field(default_factory=list)  # parts, until the staff decide
+
+    @classmethod
+    def of(cls, work: StudentWork) -> Row:
+        mark = Mark.failed("missing", NO_FILES) if work.files is None else Mark()
+        remarks = [Concern("note", remark) for remark in work.remarks]
+        return cls(work.name, work.record, mark, work.path.name, work.feedback_name, remarks)
 
     @property
-    def name(self) -> str:
-        return self.mark.name
+    def people(self) -> tuple[Person, ...]:
+        return self.record.people
 
     @property
     def who(self) -> str:
-        return ", ".join(filter(None, (p.label for p in self.record.people))) or self.name
+        return ", ".join(filter(None, (person.label for person in self.people))) or self.name
 
-    @property
-    def score(self) -> float | None:
-        return None if self.mark.error else self.mark.score
-
-    @property
-    def final_score(self) -> float | None:
-        return None if self.score is None else self.lateness.applied_to(self.score)
-
-    @property
-    def penalty(self) -> float | None:
-        return (
-            None if self.score is None else round(max(0, self.score - (self.final_score or 0)), 6)
-        )
-
-    @property
-    def concerns(self) -> list[Concern]:
-        found = [*self.mark.concerns, *self.remarks]
-        if self.lateness.floor and self.final_score == self.lateness.floor:
-            why = f"An earlier upload's {self.lateness.floor:g} stands. It was not graded again."
-            found.append(Concern("late", why))
-        return found
+    def set_people(self, people: Sequence[Person]) -> None:
+        self.record = replace(self.record, people=tuple(people))
 
 
-def class_list(sources: Sequence[StudentWork], roster: Roster | None) -> list[Row]:
-    rows = [_row(source) for source in sources]
-    if not roster:
-        return rows
+def match(earlier: Sequence[Row], new: Sequence[Row], roster: Roster) -> None:
+    """Find each row's people. What the roster says of an upload is taken only for `new` ones."""
     index = Index(roster.lines)
-    nameless = [row for row in rows if row.source and not row.record.people]
-    clones = index.people_of_clones([row.source.path.name for row in nameless if row.source])
-    for row in nameless:
-        if row.source and (person := clones.get(row.source.path.name)):
-            row.record = replace(row.record, people=(person,))
-    for row in rows:
-        _match(row, index)
-    claims = Counter(line for row in rows for line in row.lines)
-    graded = Counter(line for row in rows if not row.mark.error for line in row.lines)
-    for row in rows:
-        if any(graded[line] > 1 for line in row.lines):
+    for rows in (earlier, new):
+        for row, people in _people_by_folder(rows, index).items():
+            lines = _match(row, people, index)
+            if rows is new:
+                _note_upload(row, lines)
+
+
+def unmatch_doubles(rows: Sequence[Row]) -> None:
+    """Give a student with two submissions the mark of neither."""
+    graded = [row for row in rows if not row.mark.error]
+    claims = Counter(line for row in graded for line in {n for p in row.people for n in p.lines})
+    for row in graded:
+        doubled = [person for person in row.people if any(claims[n] > 1 for n in person.lines)]
+        if doubled:
             why = "There is another submission of the same student, so marks.csv has neither."
-            row.remarks.append(Concern("unmatched", why))
-            row.lines = [line for line in row.lines if graded[line] == 1]
-    absent = {line.person: None for line in roster.lines if line.row not in claims}
-    return rows + [Row(Mark("", error=NO_SUBMISSION), Record((person,))) for person in absent]
+            row.flags.append(Concern("unmatched", why))
+            row.set_people([replace(p, lines=()) if p in doubled else p for p in row.people])
+
+
+def absent(rows: Sequence[Row], roster: Roster) -> list[Row]:
+    """Return a row for each student of the roster who has none."""
+    claimed = {line for row in rows for person in row.people for line in person.lines}
+    people = _people_of([line for line in roster.lines if line.row not in claimed])
+    return [Row("", Record((person,)), Mark(error=NO_SUBMISSION)) for person in people]
 
 
 def grant_extensions(rows: Sequence[Row], extensions: Roster) -> list[str]:
     """Give people their own deadlines, and return a warning about any that fit nobody."""
     index, used = Index(extensions.lines), set[int]()
-    nameless = [row.source.path.name for row in rows if row.source and not row.record.people]
-    clones = index.people_of_clones(nameless)
-    for row in rows:
-        clone = clones.get(row.source.path.name) if row.source else None
-        people = []
-        for person in row.record.people or filter(None, [clone]):
+    for row, people in _people_by_folder(rows, index).items():
+        granted = []
+        for person in people:
             try:
                 lines = [line for line in index.find(person) if line.person.due]
             except Ambiguous:
                 lines = []
             used.update(line.row for line in lines)
-            people.append(replace(person, due=lines[-1].person.due) if lines else person)
-        row.record = replace(row.record, people=tuple(people))
+            granted.append(replace(person, due=lines[-1].person.due) if lines else person)
+        row.set_people(granted)
     unused = [
         str(line.row + 1) for line in extensions.lines if line.person.due and line.row not in used
     ]
@@ -103,43 +99,67 @@ def grant_extensions(rows: Sequence[Row], extensions: Roster) -> list[str]:
     return [warning] if unused else []
 
 
-def _row(source: StudentWork) -> Row:
-    mark = Mark(source.name)
-    if source.files is None:
-        mark = Mark.failed(source.name, "missing", NO_FILES)
-    return Row(mark, source.record, source, remarks=[Concern("note", r) for r in source.remarks])
+def _people_by_folder(rows: Sequence[Row], index: Index) -> dict[Row, Sequence[Person]]:
+    """Return each row's people. A clone has none but the one in the name of its folder."""
+    clones = index.people_of_clones([row.folder for row in rows if not row.people])
+    return {
+        row: row.people or ([clones[row.folder]] if row.folder in clones else []) for row in rows
+    }
 
 
-def _match(row: Row, index: Index) -> None:
-    people, lines = [], list[RosterLine]()
-    for person in row.record.people or [Person()]:
+def _match(row: Row, submitters: Sequence[Person], index: Index) -> list[RosterLine]:
+    people, lines = list[Person](), list[RosterLine]()
+    for person in submitters or [Person()]:
         try:
             found, why = index.find(person), "matches no id in the roster"
         except Ambiguous as both:
             found, why = [], f"has the ids of {both} in the roster"
-        if not found:
+        members = _people_of(found)
+        if not members:
             why = f"{person.label or row.name} {why}, so marks.csv lacks this mark."
-            row.remarks.append(Concern("unmatched", why))
-        members = list(dict.fromkeys(line.person for line in found))
-        known = [_joined(person, each) for each in members] if len(members) == 1 else members
-        people += known or [person] * bool(person.label)
+            row.flags.append(Concern("unmatched", why))
+            people += [replace(person, lines=())] * bool(person.label)
+        elif len(members) == 1:
+            people.append(_joined(person, members[0]))
+        else:
+            people += members
+            if person.key("folder") and not person.key("moodle"):
+                why = "Moodle gives all who are in no group this one submission. Is it all theirs?"
+                row.remarks.append(Concern("default group", why))
         lines += found
-    row.lines = sorted({line.row for line in lines})
-    row.record = replace(
-        row.record,
-        people=tuple(people),
-        submitted=row.record.submitted or next(filter(None, (e.submitted for e in lines)), None),
-        flagged_late=row.record.flagged_late or any(line.flagged_late for line in lines),
-    )
+    row.set_people(list(dict.fromkeys(people)))
+    return lines
+
+
+def _note_upload(row: Row, lines: Sequence[RosterLine]) -> None:
+    timed = next((line for line in lines if line.submitted), None)
+    if timed and not row.record.submitted:
+        row.record = replace(row.record, submitted=timed.submitted, date_only=timed.date_only)
+    if any(line.flagged_late for line in lines):
+        row.record = replace(row.record, flagged_late=True)
+    if any(line.draft for line in lines):
+        why = "The worksheet says that this is a draft, which was never submitted."
+        row.remarks.append(Concern("draft", why))
+
+
+def _people_of(lines: Sequence[RosterLine]) -> list[Person]:
+    """Someone who is in two sections has two lines."""
+    numbers: dict[Person, tuple[int, ...]] = {}
+    for line in lines:
+        numbers[line.person] = (*numbers.get(line.person, ()), line.row)
+    return [replace(person, lines=rows) for person, rows in numbers.items()]
 
 
 def _joined(submitter: Person, listed: Person) -> Person:
     """The roster spells a name best, and the download's id is the same with or without it."""
     name = submitter.name if "\ufffd" in listed.name and submitter.name else listed.name
+    if submitter.key("folder"):  # whose number may be that of a group of one
+        return replace(listed, name=name or submitter.name)
     return Person(
         name or submitter.name,
         submitter.sid or listed.sid,
         submitter.email or listed.email,
-        submitter.keys | listed.keys,
-        listed.due,
+        submitter.ids | listed.keys,
+        listed.due or submitter.due,
+        listed.lines,
     )

@@ -1,4 +1,4 @@
-"""A CSV file that can be written again as it came: same encoding, separator and line ends."""
+"""Spreadsheets' cells, and a CSV file that can be written again in the form that it came in."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ import csv
 import io
 import json
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, cached_property
@@ -19,6 +19,7 @@ from autograder import StaffError
 SEPARATORS = ",;\t|"
 MAX_BYTES = 20 * 2**20
 MOST_TITLE_ROWS = 30
+ENCODING = "utf-8-sig"  # of our own files: the byte order mark makes Excel read the names as UTF-8
 
 Cells = Sequence[str]
 
@@ -51,11 +52,15 @@ class Sheet:
         cells = self.rows[row]
         return shown(cells[column]) if column is not None and column < len(cells) else ""
 
-    def with_cells(self, changes: dict[tuple[int, int], str]) -> bytes:
+    def with_cells(
+        self, changes: dict[tuple[int, int], str], left_out: Collection[int] = ()
+    ) -> bytes:
+        """Return the file with some cells changed, and some columns left out."""
         rows = [list(row) for row in self.rows]
         for (row, column), text in changes.items():
             rows[row] += [""] * (column + 1 - len(rows[row]))
             rows[row][column] = text
+        rows = [[cell for at, cell in enumerate(row) if at not in left_out] for row in rows]
         stream = io.StringIO()
         csv.writer(stream, delimiter=self.separator, lineterminator=self.line_end).writerows(rows)
         return stream.getvalue().encode(self.encoding, "surrogateescape")
@@ -64,7 +69,7 @@ class Sheet:
 def read_sheet(path: Path, header_rank: Callable[[Cells, Cells], int], wanted: str) -> Sheet:
     """The header is the first row with the best `header_rank(row, next row)`, which is over 0."""
     if path.stat().st_size > MAX_BYTES:
-        raise StaffError(f"{path} is over {MAX_BYTES >> 20} MB, which is too large for a roster")
+        raise StaffError(f"{path} is over {MAX_BYTES >> 20} MB, which is the most that we read")
     data = path.read_bytes()
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise StaffError(f"{path} is a workbook: save it as CSV")
@@ -111,3 +116,18 @@ def plain(heading: str) -> str:
 
 def number(cell: str) -> float | None:
     return float(cell.replace(",", ".")) if re.fullmatch(r"\d+([.,]\d+)?", cell) else None
+
+
+def figure(value: float | None) -> str:
+    return "" if value is None else f"{round(value, 6):.10g}"
+
+
+def as_text(value: str) -> str:
+    """Keep a spreadsheet from running a value as a formula."""
+    value = value.replace("\0", "")
+    risky = value.lstrip().startswith(("=", "+", "-", "@")) or value.startswith(("\t", "\r"))
+    return f"'{value}" if risky else value
+
+
+def from_text(cell: str) -> str:
+    return cell[1:] if as_text(cell[1:]) == cell else cell

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
@@ -29,21 +29,20 @@ class Class:
     unplaced: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
 
-    @property
-    def from_moodle(self) -> bool:
-        people = (person for source in self.sources for person in source.record.people)
-        return any("moodle" in dict(person.keys) for person in people)
-
 
 @contextmanager
-def open_class(path: Path, out: Path, config: Config, ours: Sequence[Path] = ()) -> Iterator[Class]:
+def open_class(
+    path: Path,
+    out: Path,
+    config: Config,
+    ours: Sequence[Path] = (),
+    canvas_ids: Collection[str] = (),
+) -> Iterator[Class]:
     """Its files can be read until the block ends. `out` and `ours` are nobody's submission."""
     if not path.exists():
         raise StaffError(f"{path} does not exist")
-    if out.resolve() == path.resolve():
-        raise StaffError("--out must be another folder than the submissions'")
     with ExitStack() as cleanup:
-        finder = SubmissionFinder(config, cleanup)
+        finder = SubmissionFinder(config, cleanup, canvas_ids)
         finder.collect(finder.top(path, [out, *ours]))
         found = finder.found
         if all(source.files is None for source in found.sources):
@@ -54,8 +53,9 @@ def open_class(path: Path, out: Path, config: Config, ours: Sequence[Path] = ())
 
 
 class SubmissionFinder:
-    def __init__(self, config: Config, cleanup: ExitStack) -> None:
+    def __init__(self, config: Config, cleanup: ExitStack, canvas_ids: Collection[str]) -> None:
         self.config, self.cleanup, self.found = config, cleanup, Class()
+        self.canvas_ids = canvas_ids
         parts = [config.public_part(name) for name in (*config.given, *config.enabled)]
         self.graded = {part.file for part in parts if part.file}
         self.signs_of_work = {*self.graded, "lab.py", "test_.py"}
@@ -85,13 +85,13 @@ class SubmissionFinder:
         return top
 
     def collect(self, folder: TreeNode, nesting: int = 0) -> None:
-        pieces = wrappers.pieces_in(folder.children)
-        students: dict[tuple[str, str], list[tuple[Piece, TreeNode]]] = defaultdict(list)
+        pieces = wrappers.pieces_in(folder.children, self.canvas_ids)
+        students: dict[tuple[str, ...], list[tuple[Piece, TreeNode]]] = defaultdict(list)
         records: dict[str, Record] | None = None
         entries = []
         for node in folder.children:
             if piece := pieces.get(node.name):
-                students[piece.system, piece.id].append((piece, node))
+                students[piece.owner].append((piece, node))
             elif node.name == METADATA and not node.is_folder and node.files.items:
                 records, warnings = read_metadata(node.files.items[0], self.config.late.enabled)
                 self.found.warnings += warnings

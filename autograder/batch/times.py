@@ -36,6 +36,10 @@ def read_time(text: str) -> datetime:
     return readings.pop()
 
 
+def is_date_alone(text: str) -> bool:
+    return ":" not in text
+
+
 def time_or_none(text: object) -> datetime | None:
     with suppress(ValueError):
         return read_time(text) if isinstance(text, str) else None

@@ -53,9 +53,9 @@ def find_wrappers(nodes: Sequence[TreeNode], graded: Collection[str]) -> list[Tr
     return [node for node in containers if holds[node] in enough or node in named]
 
 
-def pieces_in(nodes: Sequence[TreeNode]) -> dict[str, Piece]:
+def pieces_in(nodes: Sequence[TreeNode], canvas_ids: Collection[str] = ()) -> dict[str, Piece]:
     files, folders = ({n.name for n in nodes if n.is_folder is kind} for kind in (False, True))
-    return read_names(files, folders)
+    return read_names(files, folders, canvas_ids)
 
 
 def could_be_submission(node: TreeNode) -> bool:

@@ -6,6 +6,7 @@ import posixpath
 from functools import cached_property
 from pathlib import Path, PureWindowsPath
 from typing import Annotated, Any, Literal
+from zoneinfo import ZoneInfo
 
 import msgspec
 from msgspec import Meta, Struct
@@ -100,6 +101,7 @@ class Config(Section, frozen=True, dict=True):
     submit_to: str = "Gradescope"
     handout: HandoutPolicy = HandoutPolicy()
     slips: Slips = Slips()
+    time_zone: str = ""
     read_from: str = str(DEFAULT)  # not a key of the file, but its path; it stays last
 
     def __eq__(self, other: object) -> bool:
@@ -131,6 +133,11 @@ class Config(Section, frozen=True, dict=True):
         """The parts that are in the handout, to be written or given."""
         return [name for name, part in self.parts.items() if part.enabled]
 
+    @property
+    def marked_by_staff(self) -> list[str]:
+        """The parts that students write, and to which the grader gives no points."""
+        return [name for name in self.enabled if self.public_part(name).marked_by_staff]
+
     def graded_points(self, name: str) -> float:
         """The points of a part that are the grader's to give."""
         return 0 if self.public_part(name).marked_by_staff else self.parts[name].points
@@ -138,6 +145,15 @@ class Config(Section, frozen=True, dict=True):
     @property
     def total_points(self) -> float:
         return total(map(self.graded_points, self.enabled))
+
+    @property
+    def whole_points(self) -> float:
+        """The grader's points and the staff's together."""
+        return total(self.parts[name].points for name in self.enabled)
+
+    @property
+    def zone(self) -> ZoneInfo | None:
+        return ZoneInfo(self.time_zone) if self.time_zone else None
 
     @property
     def worker_limits(self) -> Limits:

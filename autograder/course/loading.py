@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from difflib import get_close_matches
 from pathlib import Path
+from zoneinfo import available_timezones
 
 from autograder import StaffError
 from autograder.course.config import DEFAULT, Config, PartPolicy, read_toml
@@ -28,5 +30,17 @@ def load_config(path: Path = DEFAULT) -> Config:
         config: Config = convert(tables | {"read_from": str(path.absolute())}, Config)
     if not config.enabled:
         raise StaffError(f"{path}: parts: no part is enabled{' and not given' * bool(config.on)}")
+    if config.time_zone:
+        with about(path, "time_zone"):
+            _check_zone(config.time_zone)
     check_named(config)
     return config
+
+
+def _check_zone(name: str) -> None:
+    """A name such as EST is refused too, because it stands for a zone with no summer time."""
+    zones = sorted(zone for zone in available_timezones() if "/" in zone or zone == "UTC")
+    if name not in zones:
+        ending = [zone for zone in zones if zone.lower().endswith(name.lower().replace(" ", "_"))]
+        example = [*ending[: len(name) > 3], *get_close_matches(name, zones), "America/New_York"][0]
+        raise ValueError(f'there is no zone "{name}": name a region and a city, as in "{example}"')

@@ -3,13 +3,18 @@
 from __future__ import annotations
 
 import sys
+import tempfile
 import traceback
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from msgspec.structs import replace
+
+from autograder.course.build_id import describe_build
 from autograder.course.config import Config
 from autograder.course.loading import load_config
-from autograder.grading import grade
+from autograder.grading import grade, kept_work
 from autograder.grading.metadata import (
     UNREADABLE,
     Earlier,
@@ -18,7 +23,7 @@ from autograder.grading.metadata import (
     read_metadata,
     read_submitters,
 )
-from autograder.grading.policy import after_penalty, attempt_allowed, late_penalty, show_time
+from autograder.grading.policy import after_penalty, attempt_allowed, penalty_at, show_time
 from autograder.grading.results import to_gradescope, write_json
 from autograder.grading.rounds import Result, rounds
 from autograder.sandbox import missing_notice
@@ -26,51 +31,80 @@ from support.course import GRADING_PYTHON
 
 NO_DATES = "The submission's dates could not be read, so no late or daily rule was applied."
 NOT_COUNTED = "The grader did not finish its work, so this does not use up a submission."
+OVER_THE_CAP = "Over the limit, so this was not graded and your previous result stands."
+GRADED_ANYWAY = "This is over the limit, but was graded because the grader has changed."
+METADATA, RESULTS = "submission_metadata.json", "results/results.json"
+
+Data = dict[str, Any]  # a results.json
 
 
 def run(root: Path) -> None:
-    config, target = load_config(), root / "results" / "results.json"
-    metadata_file, metadata = root / "submission_metadata.json", None
+    config, metadata, upload = load_config(), None, root / "submission"
     has_rules = config.late.enabled or config.attempts.enabled
     try:
-        metadata = read_metadata(metadata_file) if has_rules else None
+        metadata = read_metadata(root / METADATA) if has_rules else None
     except UNREADABLE:
         traceback.print_exc()
+    if not metadata:
+        note = NO_DATES if has_rules else ""
+        return write_grade(upload, root, config, lambda data: with_note(data, note))
 
-    if metadata:
-        allowed, why = attempt_allowed(metadata, config.attempts)
-        if not allowed:
-            data = carried_over(metadata.attempts[-1], why, config)
-            return write_json(target, with_record(data, metadata))
+    allowed, left = attempt_allowed(metadata, config.attempts, config.zone)
+    if not allowed:
+        previous, why = metadata.attempts[-1], f"{OVER_THE_CAP} {left}"
+        if previous.build in (None, describe_build(config)["build"]):
+            data = carried_over(previous, why, config)
+            return write_json(root / RESULTS, with_record(data, metadata))
+        if work := kept_work.kept_in(previous.extra_data):
+            return regrade(work, why, root, metadata, config)
+        left = f"{GRADED_ANYWAY} {left}"
+    kept = kept_work.keep(upload, metadata.created_at, config) if config.attempts.enabled else {}
+
+    def under_rules(data: Data) -> Data:
+        data = under_late_rule(with_extra(data, kept), metadata, config)
+        free = config.attempts.enabled and grader_failed(data)
+        return with_record(with_note(data, NOT_COUNTED if free else left), metadata)
+
+    write_grade(upload, root, config, under_rules)
+
+
+def write_grade(source: Path, root: Path, config: Config, finish: Callable[[Data], Data]) -> None:
+    """Grade `source`, and write what `finish` makes of the result after each step."""
 
     def save(result: Result) -> None:
-        data = to_gradescope(result)
-        if metadata:
-            data = with_record(under_rules(data, metadata, config), metadata)
-        elif has_rules:
-            data = with_note(data, NO_DATES)
-        write_json(target, data)
+        write_json(root / RESULTS, finish(to_gradescope(result)))
 
-    submitters = read_submitters(metadata_file)
-    result = grade(root / "submission", config, checkpoint=save, submitters=submitters)
+    result = grade(source, config, checkpoint=save, submitters=read_submitters(root / METADATA))
     # Students do not see standard output.
     print(missing_notice(result.missing_protections))
     if sys.version_info[:2] < GRADING_PYTHON:
         print(f"Graded on Python {sys.version.split()[0]}, which is older than the handout says.")
 
 
-def under_rules(data: dict[str, Any], metadata: Metadata, config: Config) -> dict[str, Any]:
-    """Take the late penalty off a result, and say how many submissions are left."""
-    kept, why = late_penalty(metadata, config.late)
+def regrade(
+    work: kept_work.KeptWork, why: str, root: Path, metadata: Metadata, config: Config
+) -> None:
+    """Grade the last upload that counted, as of its own time, and carry that result over."""
+    previous, then = metadata.attempts[-1], replace(metadata, created_at=work.submitted)
+
+    def in_place_of_previous(data: Data) -> Data:
+        data = under_late_rule(with_extra(data, work.as_extra_data()), then, config)
+        again = replace(previous, score=data["score"], results=data)
+        standing = previous if grader_failed(data) else again
+        return with_record(carried_over(standing, why, config), metadata)
+
+    with tempfile.TemporaryDirectory(prefix="searchlab-") as folder:
+        (archive := Path(folder, "work.zip")).write_bytes(work.archive)
+        write_grade(archive, root, config, in_place_of_previous)
+
+
+def under_late_rule(data: Data, metadata: Metadata, config: Config) -> Data:
+    kept, why = penalty_at(metadata.created_at, metadata.due, config.late, config.zone)
     data = with_note(data | {"score": after_penalty(data["score"], kept)}, why)
-    if kept < 1:
-        data = no_worse_than(metadata.best_earlier, data, config)
-    if config.attempts.enabled and grader_failed(data):
-        return with_note(data, NOT_COUNTED)
-    return with_note(data, attempt_allowed(metadata, config.attempts)[1])
+    return no_worse_than(metadata.best_earlier, data, config) if kept < 1 else data
 
 
-def no_worse_than(best: Earlier | None, data: dict[str, Any], config: Config) -> dict[str, Any]:
+def no_worse_than(best: Earlier | None, data: Data, config: Config) -> Data:
     """Let an earlier score stand, if this late one is lower."""
     # The points may have been lowered since.
     earlier = min(best.earned or 0, sum(test["max_score"] for test in data["tests"])) if best else 0
@@ -80,12 +114,13 @@ def no_worse_than(best: Earlier | None, data: dict[str, Any], config: Config) ->
         data = with_note(
             data,
             f"That leaves {data['score']:g}. Your earlier submission of "
-            f"{show_time(best.submission_time)} scored {earlier:g}, and that better score stands.",
+            f"{show_time(best.submission_time, config.zone)} scored {earlier:g}, "
+            "and that better score stands.",
         )
     return data | {"score": max(data["score"], round(earlier, 6))}
 
 
-def carried_over(previous: Earlier, why: str, config: Config) -> dict[str, Any]:
+def carried_over(previous: Earlier, why: str, config: Config) -> Data:
     """Return the previous result again, with the reason on top."""
     data = dict(previous.results or {})
     if not data.get("tests") and hides_total(config):
@@ -104,17 +139,21 @@ def hides_total(config: Config) -> bool:
     return any(step.visibility != "visible" for step in rounds(config, config.enabled))
 
 
-def with_note(data: dict[str, Any], note: str) -> dict[str, Any]:
+def with_note(data: Data, note: str) -> Data:
     return data | {"output": "\n\n".join(filter(None, [data["output"], note]))}
 
 
-def with_record(data: dict[str, Any], metadata: Metadata) -> dict[str, Any]:
+def with_extra(data: Data, extra: dict[str, Any]) -> Data:
+    return data | {"extra_data": data["extra_data"] | extra}
+
+
+def with_record(data: Data, metadata: Metadata) -> Data:
     """Keep in the result what a later run, or a class's export, could not otherwise know."""
     record = {
         "failed_runs": [moment.isoformat() for moment in sorted(metadata.failed_runs)],
         "due": metadata.due and metadata.due.isoformat(),
     }
-    return data | {"extra_data": data["extra_data"] | {k: v for k, v in record.items() if v}}
+    return with_extra(data, {key: value for key, value in record.items() if value})
 
 
 if __name__ == "__main__":

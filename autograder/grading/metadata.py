@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 import math
-from collections.abc import Iterable
 from contextlib import suppress
 from datetime import datetime
 from itertools import takewhile
@@ -50,6 +49,11 @@ class Earlier(Struct):
         return (self.results or {}).get("extra_data") or {}
 
     @property
+    def build(self) -> str | None:
+        """The build of the grader that scored it, or None if its results are not shown to us."""
+        return str(self.extra_data.get("build", {}).get("build")) if self.results else None
+
+    @property
     def never_started(self) -> bool:
         return str((self.results or {}).get("output")).startswith(COULD_NOT_START)
 
@@ -62,8 +66,10 @@ class Metadata(Struct):
 
     @property
     def due(self) -> datetime | None:
-        own = [(user.assignment or Dates()).due_date for user in self.users or []]
-        return group_deadline((self.assignment or Dates()).due_date, own)
+        """The latest deadline of any member. Those with none of their own have the usual."""
+        usual = (self.assignment or Dates()).due_date
+        own = [(user.assignment or Dates()).due_date or usual for user in self.users or []]
+        return max(filter(None, own or [usual]), default=None)
 
     @property
     def earlier(self) -> list[Earlier]:
@@ -110,11 +116,6 @@ class Submitters(Struct):
     """The same file, less all that could keep the addresses from being read."""
 
     users: list[Submitter | None]
-
-
-def group_deadline(usual: datetime | None, own: Iterable[datetime | None]) -> datetime | None:
-    """Return the latest deadline of any member. Those with none of their own have the usual."""
-    return max(filter(None, [each or usual for each in own] or [usual]), default=None)
 
 
 def read_metadata(path: Path) -> Metadata:

@@ -3,42 +3,37 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable
-from datetime import datetime, timedelta
+from datetime import datetime, timedelta, timezone, tzinfo
 
 from autograder.course.config import Attempts, Late
-from autograder.grading.metadata import Metadata, group_deadline
+from autograder.grading.metadata import Metadata
 
 DAY = timedelta(days=1)
 
 
-def penalty_at(
-    submitted: datetime,
-    due: datetime | None,
-    late: Late,
-    extensions: Iterable[datetime | None] = (),
-) -> tuple[float, str]:
-    """Return the share of the score that is kept, and why.
+def days_late(submitted: datetime, due: datetime, late: Late, zone: tzinfo | None = None) -> int:
+    """Count the days begun on the clock of `zone`, where a day may have 23 or 25 hours."""
+    last_moment = _on_clock(due, timezone.utc) + timedelta(minutes=late.grace_minutes)
+    if submitted <= last_moment:
+        return 0
+    # Python subtracts two times in the same zone as their clock shows them.
+    return max(1, math.ceil((_on_clock(submitted, zone) - _on_clock(last_moment, zone)) / DAY))
 
-    `extensions` has each member's own deadline, or None for one who has the usual. A group has the
-    latest of them.
-    """
-    deadline = group_deadline(due, extensions)
-    if not late.enabled or deadline is None:
+
+def penalty_at(
+    submitted: datetime, due: datetime | None, late: Late, zone: tzinfo | None = None
+) -> tuple[float, str]:
+    """Return the share of the score that is kept, and why."""
+    if not late.enabled or due is None:
         return 1, ""
-    days = math.ceil((submitted - deadline - timedelta(minutes=late.grace_minutes)) / DAY)
+    days = days_late(submitted, due, late, zone)
     percent = min(100, days * late.percent_per_day)
     if percent <= 0:
         return 1, ""
     return 1 - percent / 100, (
-        f"This submission is {days} day{'s' * (days > 1)} late (due {show_time(deadline)}), "
+        f"This submission is {days} day{'s' * (days > 1)} late (due {show_time(due, zone)}), "
         f"so {percent:g}% is taken off the points that the checks give."
     )
-
-
-def late_penalty(metadata: Metadata, late: Late) -> tuple[float, str]:
-    """Return `penalty_at` for the dates in Gradescope's metadata."""
-    return penalty_at(metadata.created_at, metadata.due, late)
 
 
 def after_penalty(score: float, kept: float) -> float:
@@ -46,7 +41,9 @@ def after_penalty(score: float, kept: float) -> float:
     return score if kept == 1 else min(score, round(score * kept, 2))
 
 
-def attempt_allowed(metadata: Metadata, attempts: Attempts) -> tuple[bool, str]:
+def attempt_allowed(
+    metadata: Metadata, attempts: Attempts, zone: tzinfo | None = None
+) -> tuple[bool, str]:
     """Say whether this submission is graded, and what is left. A refused one does not count."""
     if not attempts.enabled:
         return True, ""
@@ -61,11 +58,14 @@ def attempt_allowed(metadata: Metadata, attempts: Attempts) -> tuple[bool, str]:
     left = attempts.per_day - len(counted)
     text = f"Submissions left: {left} of {attempts.per_day} in any 24 hours."
     if not left:
-        text += f" The next one is graded from {show_time(counted[0] + DAY)}."
-    if not allowed:
-        text = f"Over the limit, so this was not graded and your previous result stands. {text}"
+        text += f" The next one is graded from {show_time(counted[0] + DAY, zone)}."
     return allowed, text
 
 
-def show_time(moment: datetime) -> str:
-    return f"{moment:%Y-%m-%d %H:%M:%S %z}"
+def show_time(moment: datetime, zone: tzinfo | None = None) -> str:
+    return f"{_on_clock(moment, zone):%Y-%m-%d %H:%M:%S %z}".strip()
+
+
+def _on_clock(moment: datetime, zone: tzinfo | None) -> datetime:
+    """A time with no offset is left as it is."""
+    return moment.astimezone(zone) if zone and moment.tzinfo else moment

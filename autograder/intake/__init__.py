@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Collection, Mapping
 from contextlib import closing
 from pathlib import Path, PurePosixPath
+from typing import NamedTuple
 
 from autograder.course.config import Config
 from autograder.course.parts import part_names
@@ -17,32 +18,44 @@ from support.checks.uploads.listing import Upload
 from support.checks.uploads.names import name_as_test
 
 
-def take_in(
-    config: Config, source: Path | Upload, folder: Path, also: Iterable[str] = ()
-) -> tuple[Submission, list[str]]:
-    """Take in the files of the parts that are on, and `also` those of some others.
+class HandedOut(NamedTuple):
+    handout: Handout
+    starter: Mapping[str, bytes]
+    given_files: set[str]  # of the parts that were handed out solved, which others may import
 
-    Fill `folder` from the folder or zip `source`. Return it, and notes for the student.
-    """
+
+def handed_out(config: Config, also: Collection[str] = ()) -> HandedOut:
+    """Describe what students got for the parts that are on, and `also` for some others."""
     parts = [config.staff_part(name) for name in (*config.enabled, *also)]
     given = [config.public_part(name) for name in config.given]
     graded = {part.file: part.other_suffixes for part in parts if part.file}
     starter = starter_files(config)
     if set(also) - {*config.enabled, *config.given}:  # whose files the handout leaves out
         starter = {**stencil([name for name in part_names() if name in also]), **starter}
-    # The files of parts that were handed out solved, which other parts may import.
     given_files = {part.file for part in given if part.file and part.file not in graded}
     complete = {name for part in (*parts, *given) for name in part.complete_files} | given_files
     defines = {name: defined_in(starter.get(name, b"")) for name in graded}
+    handout = Handout(graded, fingerprints(starter), complete, defines)
+    return HandedOut(handout, starter, given_files)
+
+
+def take_in(
+    config: Config, source: Path | Upload, folder: Path, also: Collection[str] = ()
+) -> tuple[Submission, list[str]]:
+    """Take in the files of the parts that are on, and `also` those of some others.
+
+    Fill `folder` from the folder or zip `source`. Return it, and notes for the student.
+    """
+    handout, starter, given_files = handed_out(config, also)
     with closing(source if isinstance(source, Upload) else Upload(source)) as upload:
-        layout = find_files(upload, Handout(graded, fingerprints(starter), complete, defines))
+        layout = find_files(upload, handout)
         layout.note_edits([item for item in layout.edited if not is_present_support(item)])
     copies = layout.disable_copies()
     layout.supply(
         {
             name: content
             for name, content in starter.items()
-            if name not in graded and not name_as_test(PurePosixPath(name).name)
+            if name not in handout.graded and not name_as_test(PurePosixPath(name).name)
         }
     )
     layout.write(folder)

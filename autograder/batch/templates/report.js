@@ -6,7 +6,7 @@ const search = document.querySelector("#search");
 const collator = new Intl.Collator(undefined, { numeric: true, sensitivity: "base" });
 const withoutAccents = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
 
-search.addEventListener("input", () => {
+function filter() {
   const words = withoutAccents(search.value).split(/\s+/);
   for (const row of rows) {
     const text = withoutAccents(`${row.textContent} ${row.dataset.also}`);
@@ -14,7 +14,11 @@ search.addEventListener("input", () => {
   }
   const shown = rows.filter((row) => !row.hidden).length;
   document.querySelector("#shown").textContent = `${shown} of ${rows.length}`;
-});
+}
+
+search.addEventListener("input", filter);
+// After Back, a browser puts the words in the box again, but sends no "input".
+window.addEventListener("pageshow", () => setTimeout(filter));
 
 headings.forEach((heading, column) => {
   heading.addEventListener("click", () => {

@@ -117,6 +117,6 @@ def import_warnings(context: Context) -> list[str]:
             f"The rest of the file was still used.\n{failures[file, line]}"
             for line in lines[:MOST_WARNINGS]
         ]
-        if more := ", ".join(map(str, lines[MOST_WARNINGS:])):
-            warnings.append(f"Warning: more statements of {file} failed, at these lines: {more}.")
+        if more := "; ".join(f"{file}, line {line}" for line in lines[MOST_WARNINGS:]):
+            warnings.append(f"Warning: more statements failed, at {more}.")
     return warnings

@@ -33,7 +33,9 @@ def _parts(node: ast.expr) -> Sequence[ast.expr]:
             return parts
         case ast.BinOp(left=one, right=other) | ast.IfExp(body=one, orelse=other):
             return one, other
-        case ast.DictComp(key=one, value=other) | ast.Compare(left=one, comparators=[other]):
+        case ast.Compare(left=one, comparators=[other]):
+            return one, other
+        case ast.DictComp(key=one, value=ast.expr() as other):
             return one, other
         case ast.Dict(keys=[ast.expr() as one], values=[other]):
             return one, other

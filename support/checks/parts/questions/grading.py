@@ -43,6 +43,9 @@ def judge(context: Context, key: Key | None = None) -> list[Verdict | None]:
     blank = all(v and (v is objection or v.diagnosis == "not-written") for v in verdicts.values())
     if blank and objection and objection.diagnosis == "student-missing":
         verdicts = dict.fromkeys(QUESTIONS, NOT_WRITTEN)
+    if not objection:  # so that staff can tell whose questions were answered
+        first = next(q for q in QUESTIONS if q.checks_itself)
+        verdicts[first] = replace(verdicts[first] or Verdict(), data={"student": student})
     if key:
         return [*verdicts.values(), None]
     # A fault of form is left to the last check, so that the points here never depend on it.

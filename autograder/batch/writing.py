@@ -1,0 +1,132 @@
+"""Settles each student's mark once the grading is done, and writes all that shows those marks."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from datetime import datetime
+from pathlib import Path
+
+from autograder.batch import adjustments, changes, copying, gradebook, import_file, report, summary
+from autograder.batch.changes import History
+from autograder.batch.class_list import ClassList
+from autograder.batch.handing_back import Pages
+from autograder.batch.lateness import last_deadline
+from autograder.batch.naming import members_of
+from autograder.batch.options import Options
+from autograder.batch.out_folder import (
+    FEEDBACK_ZIP,
+    GRADEBOOK,
+    MARKS,
+    REPORT,
+    left_behind,
+    result_name,
+)
+from autograder.batch.rows import Row
+from autograder.batch.sources import Class
+from autograder.batch.state import EXTENSIONS, ROSTER, State
+from autograder.batch.totals import Student, add_up, flag_changed_work
+from autograder.course.config import Config
+from autograder.grading.policy import show_time
+from autograder.grading.rounds import rounds
+from autograder.outputs import OutputFolder
+from support.checks.files import write_atomically
+from support.checks.text import counted
+
+
+def write_class(
+    out: OutputFolder,
+    state: State,
+    rows: Sequence[Row],
+    listed: ClassList,
+    found: Class,
+    options: Options,
+    config: Config,
+) -> None:
+    now, warnings = datetime.now().astimezone(), found.warnings
+    students = _students(rows, state, out.folder / adjustments.FILE, config)
+    histories, gone = changes.continued(state.histories, students, now)
+    state.rows, state.histories = [row for row in rows if row.name], [*histories.values(), *gone]
+    state.column = listed.column.heading if listed.column else None
+    # The state comes first, so that no mark is handed out that a later run would not know as ours.
+    state.save(out.folder)
+    for name, given in ((ROSTER, options.roster), (EXTENSIONS, options.extensions)):
+        if given:
+            write_atomically(out.folder / name, given.read_bytes())
+    if not (out.folder / adjustments.FILE).exists():
+        write_atomically(out.folder / adjustments.FILE, adjustments.blank_file(rows))
+
+    out.refresh()
+    pages = Pages(out, config, options.publish or _published(rows, config, now, warnings))
+    pages.write_all(students)
+    filled = _write_marks(out, listed, students, histories, warnings)
+    summaries = [GRADEBOOK, REPORT, *[MARKS] * bool(filled), *{FEEDBACK_ZIP} & pages.names]
+    keep = {*summaries, *pages.names}
+    for row in (row for row in rows if not row.mark.error):
+        keep |= {result_name(row.name), *row.mark.to_mark.values()}
+    if stale := left_behind(out, keep):
+        warnings.append(
+            f"These are out of date, but stay because they were edited: {', '.join(stale)}"
+        )
+    history = changes.over_time(state.histories)
+    page = report.page(
+        students,
+        config,
+        unplaced=found.unplaced,
+        warnings=warnings,
+        links=pages.for_staff,
+        history=history,
+    )
+    out.write(REPORT, page)
+    out.write(GRADEBOOK, gradebook.to_csv(students, config))
+    out.finish(keep)
+
+    summary.warn(students, list(listed.new), found.unplaced, warnings)
+    summary.count(students, list(listed.new), [each for each in history if each.now.since == now])
+    wrote = f"results/, feedback/, {', '.join(summaries[:-1])} and {summaries[-1]}"
+    print(*filter(None, (filled, f"Wrote {wrote} in {out.folder}")), sep="\n")
+
+
+def _students(rows: Sequence[Row], state: State, file: Path, config: Config) -> list[Student]:
+    copying.flag_identical(rows)
+    copying.withhold_borrowed_questions(rows)
+    adjusted = adjustments.read(file, config, rows)
+    adjustments.note_work(state.adjusted_work, adjusted, rows)
+    members = [member for row in rows for member in members_of(row)]
+    students = [add_up(*member, adjusted.get(member, []), config) for member in members]
+    for student in students:
+        flag_changed_work(student, state.adjusted_work)
+    return students
+
+
+def _published(rows: Sequence[Row], config: Config, now: datetime, warnings: list[str]) -> str:
+    """Return the visibility up to which students see results, when --publish does not say."""
+    deadline = last_deadline([row.record for row in rows], config)
+    if deadline and deadline < now:
+        return "after_due_date"
+    if any(step.visibility == "after_due_date" for step in rounds(config, config.enabled)):
+        why = "no deadline is known: give --due, or --publish after_due_date"
+        if deadline:
+            why = f"the last deadline is {show_time(deadline, config.zone)}: run this again then"
+        warnings.append(
+            f"The feedback still hides what is shown after the due date, because {why}."
+        )
+    return "visible"
+
+
+def _write_marks(
+    out: OutputFolder,
+    listed: ClassList,
+    students: Sequence[Student],
+    histories: Mapping[Student, History],
+    warnings: list[str],
+) -> str:
+    """Fill in the roster, if there is one, and say what it now holds."""
+    roster, column = listed.roster, listed.column
+    if not (roster and column):
+        return ""
+    warnings += import_file.cautions(roster, column, listed.config)
+    lines = import_file.own_lines(roster, column, histories, students)
+    marks = {line: student.final for line, student in lines.items() if student.final is not None}
+    comments = {line: lines[line].comment for line in marks if lines[line].comment}
+    out.write(MARKS, import_file.fill(roster, column, marks, comments))
+    return f'{MARKS} has {counted(len(marks), "mark")} in the column "{column.heading}".'

@@ -1,0 +1,129 @@
+"""No later run into a class's folder loses a mark."""
+
+import errno
+import shutil
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from autograder.batch import disk, out_folder
+from batch_toolkit import LATE_RULE, RAISES, SEARCH, batch, clones, own
+from toolkit import write, zipped
+
+GRADES = """\
+Student,ID,SIS Login ID,Section,Quiz (70),Search (71)
+Ann,101,ann,A,9,{}
+Bob,102,bob,A,8,{}
+Cat,103,cat,A,7,{}
+"""
+FIRST = {"ann_101_9001_search.py": SEARCH, "bob_102_9002_search.py": RAISES}
+LATER = {"bob_LATE_102_9010_search-1.py": own(SEARCH, "bob"), "cat_LATE_103_9011_search.py": RAISES}
+
+
+def marks(run):
+    return run.column("Search (71)", name="marks.csv")
+
+
+@pytest.fixture
+def first_run(tmp_path):
+    files = {"first.zip": zipped(FIRST), "later.zip": zipped(LATER)}
+    write(tmp_path, files | {"grades.csv": GRADES.format("", "", "")})
+    return batch(tmp_path, "first.zip", f"--roster={tmp_path}/grades.csv", "--column=Search")
+
+
+def test_late_students_join_and_the_old_download_undoes_nothing(first_run, tmp_path):
+    assert marks(first_run) == ["15", "0", ""]
+    page = first_run.text("feedback/ann_101.html")
+    run = batch(tmp_path, "later.zip")
+    assert run.status == 0 and marks(run) == ["15", "15", "0"]
+    assert run.text("feedback/ann_101.html") == page and run.column("look") == ["", "", ""]
+    assert len(zipfile.ZipFile(run.out / "feedback.zip").namelist()) == 3
+
+    run = batch(tmp_path, "first.zip", "--publish=hidden")
+    assert marks(run) == ["15", "15", "0"] and "an earlier upload" in run.section("look")
+    assert "Bob (102) 0 15 +15 bfs: 0 → 15" in run.section("changes")
+
+    run = batch(tmp_path, "first.zip", "--remove=cat", "--remove=102")
+    assert marks(run) == ["15", "0", ""] and not list(run.out.glob("*/cat*"))
+    assert "Cat (103) 0 no score" in run.section("changes")
+    assert "no student has" in batch(tmp_path, "first.zip", "--remove=dan").output
+
+
+def test_a_mark_in_the_roster_is_kept_unless_we_wrote_it(first_run, tmp_path):
+    write(tmp_path, {"grades.csv": GRADES.format("12.00", "0.00", "excused")})
+    run = batch(tmp_path, "later.zip", f"--roster={tmp_path}/grades.csv")
+    assert marks(run) == ["12.00", "15", "excused"] and run.column("look") == ["kept", "", "kept"]
+
+
+def test_a_mark_from_another_config_is_called_old(first_run, tmp_path):
+    run = batch(tmp_path, "later.zip", edits=[("points = 15", "points = 16")])
+    assert run.column("final_score", "look")[:2] == [("15", "old"), ("16", "")]
+
+
+@pytest.mark.parametrize(
+    "change", [{"edits": [("State-space search", "Games")]}, {"off": ["bfs", "tests"]}]
+)
+def test_another_homework_is_refused(change, first_run, tmp_path):
+    before = {path: path.read_bytes() for path in first_run.out.rglob("*.*")}
+    run = batch(tmp_path, "later.zip", **change)
+    assert run.status == 2 and "another homework" in run.output
+    assert {path: path.read_bytes() for path in run.out.rglob("*.*")} == before
+
+
+def test_a_second_run_at_the_same_time_is_refused(tmp_path):
+    clones(tmp_path, a=RAISES)
+    with out_folder.locked(tmp_path / "out"):
+        run = batch(tmp_path, "clones")
+    assert run.status == 2 and "another run" in run.output
+    assert batch(tmp_path, "clones").status == 0
+
+
+@pytest.mark.parametrize("when", ["at the start", "in intake", "in a part"])
+def test_a_full_temporary_disk_leaves_the_earlier_marks(when, first_run, tmp_path, monkeypatch):
+    def full(*arguments, **options):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    targets = {
+        "at the start": "autograder.batch.disk.need_room",
+        "in intake": "support.checks.uploads.layout.Layout.write",
+        "in a part": "support.checks.grading.loop.import_warnings",
+    }
+    monkeypatch.setattr(targets[when], full)
+    run = batch(tmp_path, "later.zip")
+    assert run.status == 1 and run.output.count(disk.no_room()) == 1
+    assert marks(run) == ["15", "0", ""] and run.column("look") == ["", "old", "full disk"]
+    monkeypatch.undo()
+    run = batch(tmp_path, "later.zip")
+    assert marks(run) == ["15", "15", "0"] and run.column("look") == ["", "", ""]
+
+
+def test_a_new_upload_to_gradescope_takes_the_place_of_its_own_students_only(tmp_path):
+    def export(number, text, *emails):
+        people = "".join(f"  - :email: {email}@example.edu\n" for email in emails)
+        metadata = f"submission_{number}:\n  :submitters:\n{people}"
+        files = {"submission_metadata.yml": metadata, f"submission_{number}/search.py": text}
+        return batch(write(tmp_path, {"export.zip": zipped(files)}), "export.zip")
+
+    export(1, RAISES, "a", "b")
+    write(tmp_path, {"out/adjustments.csv": "student,change\nsubmission_1,2\n"})
+    assert export(2, SEARCH, "b").column("email", "score") == [
+        ("a@example.edu", "0"),
+        ("b@example.edu", "15"),
+    ]
+    run = export(3, own(RAISES, "a"), "a")
+    assert run.column("submission", "score") == [("submission_2", "15"), ("submission_3", "0")]
+    assert run.column("final_score", "look")[1] == ("2", "changed work")
+    # Another student's folder may have a name that is taken.
+    assert export(3, own(SEARCH, "c"), "c").column("submission")[2] == "submission_3~2"
+
+
+def test_a_folder_from_version_1_1_keeps_its_class(tmp_path):
+    shutil.copytree(Path(__file__).parent / "batch-1.1", tmp_path / "out")
+    page = (tmp_path / "out/feedback/ann_101.html").read_bytes()
+    write(tmp_path, {"later.zip": zipped(LATER)})
+    run = batch(tmp_path, "later.zip", edits=[LATE_RULE])
+    assert run.status == 0
+    assert run.column("State-space search (71)", name="marks.csv") == ["13.5", "15", "0"]
+    assert "Bob (102) 0 15" in run.section("changes")
+    assert zipfile.ZipFile(run.out / "feedback.zip").read("ann_101_9001_feedback.html") == page
