@@ -3,9 +3,14 @@
 from __future__ import annotations
 
 import errno
+import os
 import tempfile
 
 ROOM_BYTES = 2**20
+SIGNS = (
+    *map(os.strerror, (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)),
+    "No usable temporary directory",
+)
 CONCERN = "full disk"
 
 
@@ -17,11 +22,8 @@ def need_room() -> None:
 
 
 def is_full(error: BaseException | None) -> bool:
-    if not isinstance(error, OSError):
-        return False
-    # With no room anywhere, tempfile says that there is no folder for it.
-    nowhere = "No usable temporary directory" in str(error)
-    return nowhere or error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+    """Go by the words, since copytree's error and tempfile's have no fitting number."""
+    return isinstance(error, OSError) and any(sign in str(error) for sign in SIGNS)
 
 
 def no_room() -> str:

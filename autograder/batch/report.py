@@ -52,7 +52,7 @@ def page(
         id_of=_one_kind_of_id([student.person for student in students]),
         show_time=partial(show_time, zone=config.zone),
         to_look_at=_to_look_at(students),
-        unmarked=[s for s in students if any(each.kind == "unmarked" for each in s.flags)],
+        unmarked=[s for s in students if "unmarked" in dict(s.flags) and not s.is_set_apart],
         absent=[s for s in students if not (s.row.name or s.is_set_apart or s.adjustments)],
         set_apart=[student for student in students if student.is_set_apart],
         unplaced=unplaced,

@@ -41,7 +41,7 @@ def warn(
         "changed work": f"The work of these has changed since their rows of {adjustments.FILE}",
         "unmarked": f"These get no final mark until {adjustments.FILE} has their unmarked parts",
     }.items():
-        if names := [s.who for s in students if any(each.kind == kind for each in s.concerns)]:
+        if names := {s.row.name or s.who: None for s in students if kind in dict(s.concerns)}:
             lines.append(f"{text}: {listed(names)}")
     lines.append(missing_notice({name for row in new for name in row.mark.missing_protections}))
     for line in filter(None, dict.fromkeys(lines)):
