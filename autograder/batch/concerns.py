@@ -6,6 +6,7 @@ from contextlib import closing
 
 from autograder.batch.marks import Concern
 from autograder.grading.rounds import Result
+from support.checks.grading.fault_list import NOT_BEGUN
 from support.checks.student import Submission
 from support.checks.trouble import HANGS
 from support.checks.uploads.items import Refused
@@ -13,7 +14,7 @@ from support.checks.uploads.listing import MAX_ZIP_BYTES, Upload
 from support.checks.uploads.names import listed
 
 OUT_OF_TIME = {*HANGS, "deadline"}
-NOTHING_THERE = {"not-written", "no-file", "no-tests", "written-blank"}
+NOTHING_THERE = {*NOT_BEGUN, "no-file"}
 
 
 def unreadable(upload: Upload) -> str:

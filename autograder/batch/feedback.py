@@ -92,7 +92,9 @@ def code_to_show(submission: Submission, own: Collection[str], result: Result) -
 
 
 def hides_something(student: Student, result: dict[str, Any], publish: str) -> bool:
-    return not all(_is_shown(test, publish) for test in result["tests"]) or bool(_held(student))
+    return not all(_is_shown(test["visibility"], publish) for test in result["tests"]) or bool(
+        _held(student)
+    )
 
 
 def page(
@@ -110,12 +112,17 @@ def page(
     for test in result["tests"]:
         if (part := test["tags"][0]) in held:
             continue
-        if publish is None or _is_shown(test, publish):
+        if _is_shown(test["visibility"], publish):
             parts[part].append(_check(test, code))
         else:
             hidden_parts.add(part)
             points = config.parts[part].points if part in by_staff else test["max_score"]
             later[WHEN_SHOWN[test["visibility"]]] += points
+    faults = [
+        text
+        for part, visibility, text in extra.get("faults", ())
+        if _is_shown(visibility, publish) and part not in (*held, *by_staff)
+    ]
     checks = [check for each in parts.values() for check in each]
     adjustments = [
         replace(each, mark=None) if each.part == TOTAL and hidden_parts else each
@@ -136,6 +143,7 @@ def page(
         unmarked=[n for n in by_staff if student.parts[n] is None and student.final is None],
         staff_marks={name: student.parts[name] for name in by_staff if name not in hidden_parts},
         adjustments=[each for each in adjustments if each.has_points or each.comment],
+        faults=code.linked("\n".join(faults)) if faults else [],
         notes=[code.linked(note) for note in extra.get("notes", ())],
         parts=parts,
         code=code,
@@ -146,8 +154,8 @@ def _held(student: Student) -> list[str]:
     return [name for name in student.row.withheld if student.parts.get(name) is None]
 
 
-def _is_shown(test: dict[str, Any], publish: str) -> bool:
-    return VISIBILITIES.index(test["visibility"]) <= VISIBILITIES.index(publish)
+def _is_shown(visibility: str, publish: str | None) -> bool:
+    return publish is None or VISIBILITIES.index(visibility) <= VISIBILITIES.index(publish)
 
 
 def _check(test: dict[str, Any], code: Code) -> ShownCheck:

@@ -31,6 +31,8 @@ from autograder.intake import take_in
 from autograder.outputs import OutputFolder
 from support.checks.files import fingerprint
 from support.checks.findings import Judgement
+from support.checks.grading.fault_list import summary
+from support.checks.grading.report import by_round
 from support.checks.student import Submission
 from support.checks.uploads.choosing import Handout
 from support.checks.uploads.names import name_as_test
@@ -113,6 +115,7 @@ def _mark(row: Row, work: StudentWork, setup: Setup, folder: Path) -> Mark:
         "rounds": {n: j.to_json() | {"fingerprint": prints[n]} for n, j in result.judged.items()},
         "mark": msgspec.to_builtins(mark),
         "notes": result.notes,
+        "faults": [(e[0].part, e[0].visibility, summary(e)) for e in by_round(result.entries)],
         "code": feedback.code_to_show(submission, own, result),
     }
     out.write(result_name(row.name), json.dumps(data, indent=2, allow_nan=False) + "\n")

@@ -15,7 +15,8 @@ from autograder.course.build_id import describe_build
 from autograder.course.config import SHOWN
 from autograder.grading.rounds import Result
 from support.checks.files import write_atomically
-from support.checks.grading.report import Entry, show_total
+from support.checks.grading import fault_list
+from support.checks.grading.report import Entry, by_round, show_total
 
 FORMAT = 1
 SIGNATURE = rb'\n  "extra_data": \{\n    "format": 1,'  # by which a result is known again
@@ -45,7 +46,8 @@ def summary(result: Result) -> str:
         total = show_total(visible)
     else:
         total = f"{show_total(visible, 'Visible subtotal')}. {_when_shown(result.entries)}"
-    return "\n\n".join([total, *result.notes])
+    faults = "\n".join(map(fault_list.summary, by_round(visible)))
+    return "\n\n".join(filter(None, [total, faults, *result.notes]))
 
 
 def _when_shown(entries: list[Entry]) -> str:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Hashable, Sequence
-from dataclasses import asdict, dataclass, replace
-from typing import Any, Literal, NamedTuple
+from dataclasses import asdict, dataclass, field, replace
+from typing import Any, Literal, NamedTuple, Protocol, runtime_checkable
 
 from support.checks.trouble import Place
 from support.checks.verdict import Verdict
@@ -17,6 +17,28 @@ class Cost(NamedTuple):
     check: int  # by its position in the part
     share: float  # of that check's points, which this fault alone costs
     forgivable: bool = False  # whether it is a slip's, of which the student keeps some
+
+
+@runtime_checkable
+class Watchable(Protocol):
+    """A verdict's example that `lab.py watch` can play."""
+
+    def saved(self) -> str: ...
+
+
+class Replay(NamedTuple):
+    """What `lab.py watch` and `lab.py debug` need in order to run a failing case again."""
+
+    task: str = ""  # empty if there is no one case to run
+    inputs: Sequence[Any] = ()  # of the task: any earlier calls, and then the failing one
+    example: str = ""  # as a Watchable saved itself
+
+    @classmethod
+    def of(cls, verdict: Verdict) -> Replay:
+        example = verdict.example.saved() if isinstance(verdict.example, Watchable) else ""
+        if not verdict.probes:
+            return cls(example=example)
+        return cls(verdict.probes[0].task.name, list(verdict.probes[0].inputs), example)
 
 
 @dataclass(frozen=True)
@@ -34,6 +56,7 @@ class Finding:
     found_by: Literal["rules", "trace", "repair"] = "rules"
     hidden: bool = False  # whether the example shows only once other faults are mended
     repair: str = ""  # the lines before and after it, for the staff alone
+    replay: Replay = field(default_factory=Replay, compare=False)
 
     @property
     def checks(self) -> list[int]:
@@ -50,6 +73,7 @@ class Finding:
             verdict.mistake.hint if verdict.mistake else "",
             verdict.test,
             verdict.printed,
+            replay=Replay.of(verdict),
         )
 
 
@@ -82,9 +106,8 @@ class Judgement:
     verdicts: Verdicts
     findings: Sequence[Finding] = ()
     warnings: Sequence[str] = ()
-    repaired: Sequence[
-        float
-    ] = ()  # each check's credit once the slips are mended, if there are any
+    #: Each check's credit once the slips are mended, if there are any.
+    repaired: Sequence[float] = ()
 
     @classmethod
     def of(cls, verdicts: Verdicts) -> Judgement:
@@ -103,12 +126,14 @@ class Judgement:
 
         return cls([first_in_full(v) if v and v.failed else v for v in verdicts], findings)
 
-    def to_json(self) -> dict[str, Any]:
-        """Return all that a result is made from."""
+    def to_json(self, with_replays: bool = False) -> dict[str, Any]:
+        """Return all that a result is made from. The replays can be large."""
         verdicts = [
             v and {"credit": v.credit, "text": v.text, "data": v.data} for v in self.verdicts
         ]
-        findings = [asdict(finding) for finding in self.findings]
+        findings = [
+            asdict(f if with_replays else replace(f, replay=Replay())) for f in self.findings
+        ]
         return vars(self) | {"verdicts": verdicts, "findings": findings}
 
     @classmethod
@@ -119,6 +144,7 @@ class Judgement:
                 Finding(**each),
                 costs=[Cost(*cost) for cost in each["costs"]],
                 places=[Place(*place) for place in each["places"]],
+                replay=Replay(*each["replay"]),
             )
             for each in stored["findings"]
         ]

@@ -43,6 +43,8 @@ class Submission:
     staged: dict[str, str] = field(default_factory=dict)
     submitters: tuple[str, ...] = ()  # their email addresses, where those are known
     copies: tuple[str, ...] = ()  # the files that held some of our checking code
+    #: On a student's machine, all that the worker's copy of the folder holds.
+    contents: dict[str, bytes] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

@@ -4,18 +4,21 @@ from __future__ import annotations
 
 import json
 from argparse import Namespace
-from dataclasses import replace
-from pathlib import Path
+from collections.abc import Iterator, Sequence
+from itertools import chain
+from pathlib import Path, PureWindowsPath
 from typing import Any
 
 from support.checks.files import refuse_to_replace, write_atomically
-from support.checks.grading import last_failure
+from support.checks.grading import fault_list, last_failure
 from support.checks.grading.assignment import Assignment
+from support.checks.grading.last_failure import LastFailure
 from support.checks.grading.local import check_part
 from support.checks.grading.report import Entry, show_entries, show_total
 from support.checks.part import Context
 from support.checks.points import total
 from support.checks.text import paragraph
+from support.checks.uploads.names import name_as_test
 from support.lab.own_folder import differences
 
 WRITTEN_HERE = {"format": 1, "local": True}
@@ -25,7 +28,8 @@ SIGNATURE = rb'\n    "format": 1,\n    "local": true'  # by which such a file is
 def add_command(commands: Any, course: Assignment) -> None:
     parser = commands.add_parser("check", help="run the public checks")
     add = parser.add_argument
-    add("parts", nargs="*", metavar="PART", help=", ".join(course.points))
+    add("parts", nargs="*", metavar="PART", help=f"{', '.join(course.points)}; or a file")
+    add("--all", action="store_true", help="list every check, with the tests to paste")
     add("--json", type=Path, metavar="FILE", help="also write the results to this file")
     add("--force", action="store_true", help="replace FILE even if check did not write it")
     parser.set_defaults(run=check)
@@ -33,34 +37,107 @@ def add_command(commands: Any, course: Assignment) -> None:
 
 def check(course: Assignment, context: Context, options: Namespace) -> int:
     """Run the public checks, and return 1 if any fails."""
-    names = dict.fromkeys(name.lower() for name in options.parts or course.points)
-    if unknown := [name for name in names if name not in course.points]:
-        given = "is given, so it has no checks" if unknown[0] in course.modules else ""
-        why = f"{unknown[0]} {given}" if given else f"there is no part {unknown[0]!r}"
-        raise ValueError(f"{why}: choose from {', '.join(course.points)}")
+    names = _parts_named(options.parts, course)
     if options.json:
         refuse_to_replace(options.json, SIGNATURE, "check", options.force)
-    context.student(course.files.get(next(iter(names)))).start()  # while we load the checks
-    scored: list[Entry] = []
+    context.student(course.files.get(names[0])).start()  # while we load the checks
+    results: list[list[Entry]] = []
     warnings: list[str] = []
     for name in names:
+        earlier: list[Entry] = []
         round = course.round(name, quick=not options.parts)
         for judgement, graded in check_part(course, context, round):
-            _save(options.json, scored + graded)
+            _save(options.json, [*chain(*results), *graded])
             warnings += judgement.warnings
-        scored += graded
-        advice = last_failure.record(context.submission.folder, scored)
-        print(show_entries(_folded(graded)), end="\n\n")
+            if not (earlier or options.all) and _has_faults_to_list(graded):
+                print("\n" * bool(results) + fault_list.verdict(earlier := graded))
+        results.append(graded)
+        print(_shown(graded, earlier, options.all, len(names) == 1))
+    print()
     for warning in dict.fromkeys((*warnings, *differences(context, course))):
         print(warning, end="\n\n")
+    scored = list(chain(*results))
     if any(entry.max_score for entry in scored):
         unscored = [name for name in names if not course.part(name).scored_locally]
         print(show_total(scored, "Public checks") + _without(unscored))
-    for note in filter(None, dict.fromkeys(course.part(name).local_note for name in names)):
+    passing = (
+        each[0].part
+        for each in results
+        if not (_has_faults_to_list(each) or fault_list.is_not_begun(each))
+    )
+    for note in filter(None, dict.fromkeys(course.part(name).local_note for name in passing)):
         print(paragraph(note))
-    if advice:
-        print(advice)
+    for line in _next_steps(results, course, context.submission.folder, options.all):
+        print(line)
     return int(not all(entry.passed for entry in scored))
+
+
+def _parts_named(words: Sequence[str], course: Assignment) -> list[str]:
+    """A file stands for the parts that are written in it."""
+    names = []
+    for word in map(str.lower, words or course.points):
+        file = PureWindowsPath(word).name.replace(".ipynb", ".py")
+        found = (
+            [word]
+            if word in course.points
+            else [n for n, f in course.files.items() if f.lower() == file]
+        )
+        if not found and name_as_test(file) and file.endswith(".py"):
+            found = [name for name in course.points if name not in course.files]
+        if not found:
+            given = word in course.modules
+            why = f"{word} is given, so it has no checks" if given else f"there is no part {word!r}"
+            raise ValueError(f"{why}: choose from {', '.join(course.points)}")
+        names += found
+    return list(dict.fromkeys(names))
+
+
+def _has_faults_to_list(entries: list[Entry]) -> bool:
+    """A part that has no points here gives advice, which is shown check by check."""
+    failing = any(entry.max_score and not entry.passed for entry in entries)
+    return failing and not fault_list.is_not_begun(entries)
+
+
+def _shown(entries: list[Entry], earlier: list[Entry], every_check: bool, alone: bool) -> str:
+    if every_check:
+        return show_entries(entries, fold=False) + "\n" * (not alone)
+    if earlier:
+        return fault_list.after_verdict(entries, earlier) + "\n" * (not alone)
+    to_say = [entry for entry in entries if entry.output]
+    if fault_list.is_not_begun(entries) or not to_say:
+        return fault_list.heading(entries)
+    if all(entry.passed for entry in entries) and any(entry.max_score for entry in entries):
+        return f"{fault_list.heading(entries)}\n{show_entries(to_say, fold=False)}"
+    return show_entries(entries)
+
+
+def _next_steps(
+    results: list[list[Entry]], course: Assignment, folder: Path, every_check: bool
+) -> Iterator[str]:
+    """Say what to do next, and keep the failure that `watch last` and `debug last` will run."""
+    begun = [each for each in results if not fault_list.is_not_begun(each)]
+    faults = [fault for each in begun for fault in fault_list.faults_of(each)]
+    # A fault that another one hides cannot be seen in a run of their code.
+    runnable = (f for f in faults if any(f.finding.replay) and not f.finding.hidden)
+    fault = next(runnable, faults[0] if faults else None)
+    failure = LastFailure.of(fault.entry, fault.finding) if fault else None
+    try:
+        last_failure.record(folder, failure)
+    except OSError as error:
+        yield f"Nothing could be kept for `watch last` or `debug last`: {error}"
+        failure = None
+    commands = {}
+    if failure and failure.example:
+        commands["See it run"] = "watch last"
+    if failure and (failure.example or failure.task):
+        commands["Debug it"] = "debug last"
+    if commands:
+        yield "    ".join(f"{what}: python lab.py {command}" for what, command in commands.items())
+    if (faulty := next(filter(_has_faults_to_list, results), None)) and not every_check:
+        yield f"Every check, with tests to paste: python lab.py check {faulty[0].part} --all"
+    if not faulty and (waiting := [each[0].part for each in results if each not in begun]):
+        file = course.files.get(waiting[0], "your test_*.py files")
+        yield f"Next: write {waiting[0]} in {file}, and run: python lab.py check {waiting[0]}"
 
 
 def _without(names: list[str]) -> str:
@@ -79,11 +156,3 @@ def _save(path: Path | None, scored: list[Entry]) -> None:
     ]
     result = {"score": total(e.score for e in scored), "tests": tests, "extra_data": WRITTEN_HERE}
     write_atomically(path, json.dumps(result, indent=2) + "\n")
-
-
-def _folded(graded: list[Entry]) -> list[Entry]:
-    """Show a part of which nothing is written as one line."""
-    first = graded[0]
-    if first.diagnosis != "not-written" or any(e.findings != first.findings for e in graded):
-        return graded
-    return [replace(first, title="all checks", max_score=total(e.max_score for e in graded))]

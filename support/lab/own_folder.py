@@ -47,7 +47,9 @@ def local_context(folder: Path, course: Assignment) -> Context:
         else:
             files[name] = item.on_disk.relative_to(folder).as_posix()
     files |= {name: name for name in _given_files(course) if name in layout.contents}
-    submission = OwnFolder(folder, files, absent, layout.files, layout=layout)
+    submission = OwnFolder(
+        folder, files, absent, layout.files, contents=layout.contents, layout=layout
+    )
     launch = partial(OnCopy, layout.write)
     return Context(submission, launch, course.limits, Clock(float("inf")))
 

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import replace
 
 from support.checks.findings import Judgement
 from support.checks.grading.assignment import Assignment
 from support.checks.grading.loop import Round, grade_rounds
 from support.checks.grading.report import Entry, entries
+from support.checks.grading.stored import Stored
 from support.checks.part import Context
 from support.checks.points import total
 
@@ -20,17 +21,37 @@ LOOKING = "Looking for the faulty lines (Ctrl-C skips this)"
 def check_part(
     assignment: Assignment, context: Context, round: Round
 ) -> Iterator[tuple[Judgement, list[Entry]]]:
-    """Yield a part's result, and then again if its faults are located. Ctrl-C goes on without."""
+    """Yield a part's result, and then again if its faults are located. Ctrl-C goes on without.
+
+    Locating is done once for the same code, and so is a part that has no file of its own.
+    """
     seconds, status = assignment.limits.deadline_seconds, Status()
+    is_slow = round.part.file is None
+    if is_slow and (known := Stored(context.submission, round).load()):
+        yield known, _entries(assignment, round, known)
+        return
     results = grade_rounds([round], context, lambda: seconds, assignment.slips.wanted, status.show)
     _, judgement = next(results)
     yield judgement, _entries(assignment, round, judgement)
-    with suppress(KeyboardInterrupt):
-        try:
-            located = list(results)
-        finally:
-            status.clear()
-        yield from ((each, _entries(assignment, round, each)) for _, each in located)
+    if is_slow and not context.deprecated:  # of which a later run would not hear
+        Stored(context.submission, round).save(judgement)
+    if is_slow or not judgement.findings:
+        return
+
+    stored = Stored(context.submission, round)
+    if (located := stored.load()) and _credits(located) == _credits(judgement):
+        located = replace(located, verdicts=judgement.verdicts)
+    else:
+        located = None
+        with suppress(KeyboardInterrupt), closing(status):
+            for _, located in results:
+                stored.save(located)
+    if located:
+        yield located, _entries(assignment, round, located)
+
+
+def _credits(judgement: Judgement) -> list[float | None]:
+    return [verdict.credit if verdict else None for verdict in judgement.verdicts]
 
 
 def _entries(assignment: Assignment, round: Round, judgement: Judgement) -> list[Entry]:
@@ -53,6 +74,6 @@ class Status:
             print(LOOKING, file=sys.stderr, flush=True)
         self.shown = True
 
-    def clear(self) -> None:
+    def close(self) -> None:
         if self.shown and sys.stderr.isatty():
             print("\r" + " " * (len(LOOKING) + 7), end="\r", file=sys.stderr, flush=True)

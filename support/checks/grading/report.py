@@ -16,6 +16,7 @@ from support.checks.text import WIDTH, paragraph
 from support.checks.verdict import Verdict
 
 MAX_OUTPUT = 20_000
+HIDDEN = "With your other faults mended, this would happen:"
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,7 @@ class Entry:
     #: On a part's first failing check: all of its findings with their prices, the costliest first.
     #: They keep their places even where students are not told those.
     priced: Sequence[tuple[Finding, float]] = ()
+    show_lines: bool = True
 
     @property
     def name(self) -> str:
@@ -88,6 +90,7 @@ def entries(
                 {"check": check.id} | verdict.data | _data(here, shown if is_first else None),
                 round.visibility,
                 priced if is_first else (),
+                policy.show_line,
             )
         )
     return made
@@ -130,17 +133,21 @@ def _pointer(verdict: Verdict, costing: Sequence[tuple[Finding, str]], mended: b
 
 
 def in_full(round: Round, finding: Finding, with_prints: bool = False) -> str:
-    printed = textwrap.indent(finding.printed.rstrip(), "  | ", lambda line: True)
     blocks = [
         where(finding),
-        "With your other faults mended, this would happen:" if finding.hidden else "",
+        HIDDEN if finding.hidden else "",
         finding.example,
         paragraph(finding.hint),
         finding.test and "To try it in a test:\n" + textwrap.indent(finding.test, "  "),
         f"Run it again: python lab.py check {round.name}" if finding.hint or finding.test else "",
-        f"On this case your code printed:\n{printed}" if with_prints and printed else "",
+        what_was_printed(finding.printed) if with_prints else "",
     ]
     return "\n\n".join(block for block in blocks if block)
+
+
+def what_was_printed(printed: str) -> str:
+    quoted = textwrap.indent(printed.rstrip(), "  | ", lambda line: True)
+    return quoted and f"On this case your code printed:\n{quoted}"
 
 
 def where(finding: Finding) -> str:
@@ -151,12 +158,19 @@ def where(finding: Finding) -> str:
     )
 
 
-def show_entries(entries: Iterable[Entry]) -> str:
-    """Give each check a line, but a part with full marks and nothing to say just one."""
+def by_round(entries: Iterable[Entry]) -> list[list[Entry]]:
+    return [list(group) for _, group in groupby(entries, lambda e: (e.part, e.visibility))]
+
+
+def show_entries(entries: Iterable[Entry], fold: bool = True) -> str:
+    """Give each check a line. With `fold`, a part that passes in silence gets just one."""
     lines: list[str] = []
-    for _, group in groupby(entries, lambda entry: (entry.part, entry.visibility)):
-        of_part = list(group)
-        if len(of_part) > 1 and all(entry.passed and not entry.output for entry in of_part):
+    for of_part in by_round(entries):
+        if (
+            fold
+            and len(of_part) > 1
+            and all(entry.passed and not entry.output for entry in of_part)
+        ):
             points = total(entry.max_score for entry in of_part)
             of_part = [
                 replace(

@@ -47,7 +47,10 @@ def on_own_code(seen: dict[str, Any], stopped: dict[str, Trouble]) -> Verdict:
     for statement in seen["statements"][:MOST_IN_FULL]:
         title = "This statement fails. Only the tests that need it are affected."
         blocks += [f"{title}\n{textwrap.indent(_explained(_trouble(statement)), '  ')}"]
-    return Verdict(bool(passed and not failed), "\n\n".join(blocks), data={"idle": seen["idle"]})
+    not_begun = failed and not passed and all(why.kind == "not-written" for why in failed.values())
+    diagnosis = "not-written" if not_begun else None
+    text = "\n\n".join(blocks)
+    return Verdict(bool(passed and not failed), text, diagnosis, data={"idle": seen["idle"]})
 
 
 def worth_naming(invalid: Sequence[Failure]) -> list[Failure]:
