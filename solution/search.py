@@ -138,3 +138,24 @@ def result(path: list[State] | None, expanded: int, largest: int) -> SearchResul
 
 
 # END HIDDEN
+# `python search.py` runs this demo, and the grader does not. Keep it last in the file.
+if __name__ == "__main__":
+    from support import romania
+
+    searches = [
+        # BEGIN PART bfs
+        bfs,
+        # END PART
+        # BEGIN PART dfs
+        dfs,
+        # END PART
+        # BEGIN PART astar
+        astar,
+        # END PART
+    ]
+    print("The way from Arad to Bucharest, on the road map of Romania:")
+    for search in searches:
+        try:
+            print(search.__name__, *search(romania()), sep="\n  ")
+        except NotImplementedError:
+            print(search.__name__, "is not written yet.")

@@ -2,8 +2,10 @@
 """Your tests of the eight puzzle. Run them with `pytest`.
 
 The grader runs them on our code, not yours. Our operators may have other names, come in another
-order, and refuse an impossible move in any of the ways that the contract allows.
+order, and refuse an impossible move in any of the ways that the assignment allows.
 """
+
+import pytest
 
 from eight_puzzle import EightPuzzle, is_solvable, manhattan_distance, tiles_out_of_place
 from support.boards import BOARDS, GOAL
@@ -40,4 +42,6 @@ def test_swapping_two_tiles_makes_a_board_unsolvable():
 
 
 # END HIDDEN
+if __name__ == "__main__":  # so that `python test_eight_puzzle.py` runs these tests too
+    raise SystemExit(pytest.main([__file__]))
 # END PART

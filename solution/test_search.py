@@ -1,7 +1,7 @@
 """Your tests of the searches. Run them with `pytest`.
 
 The grader runs them on our code, not yours. A test counts only if it passes on every correct
-search, so assert what the contract in search.py promises, and nothing that it leaves free.
+search, so assert what the docstrings in search.py promise, and nothing that they leave free.
 """
 
 import pytest
@@ -149,3 +149,5 @@ def test_astar_never_compares_states():
 
 # END HIDDEN
 # END PART
+if __name__ == "__main__":  # so that `python test_search.py` runs these tests too
+    raise SystemExit(pytest.main([__file__]))

@@ -14,13 +14,17 @@ if __name__ == "__main__":
     from importlib.util import module_from_spec, spec_from_file_location
     from pathlib import Path
 
-    # But use the support/ that is here, whatever else is installed under that name.
+    # But use the support/ that is here, whatever else is installed under that name. A notebook
+    # may have loaded it already.
     spec = spec_from_file_location("support", Path(folder, "support", "__init__.py"))
     if not (spec and spec.loader and os.path.exists(spec.origin or "")):
         sys.exit("support/ is missing. Run lab.py in a complete copy of the handout.")
-    sys.modules["support"] = module_from_spec(spec)
-    spec.loader.exec_module(sys.modules["support"])
+    if getattr(sys.modules.get("support"), "__file__", None) != spec.origin:
+        sys.modules["support"] = module_from_spec(spec)
+        spec.loader.exec_module(sys.modules["support"])
 
     from support.lab import main
 
-    sys.exit(main(Path(folder)))
+    status = main(Path(folder))
+    if "IPython" not in sys.modules:  # which would show an exit as an error
+        sys.exit(status)

@@ -60,3 +60,20 @@ def astar(problem: SearchProblem[State]) -> SearchResult[State]:
     state can turn up after you expanded it, and you must reopen that state.
     """
     raise NotImplementedError
+
+
+# `python search.py` runs this demo, and the grader does not. Keep it last in the file.
+if __name__ == "__main__":
+    from support import romania
+
+    searches = [
+        bfs,
+        dfs,
+        astar,
+    ]
+    print("The way from Arad to Bucharest, on the road map of Romania:")
+    for search in searches:
+        try:
+            print(search.__name__, *search(romania()), sep="\n  ")
+        except NotImplementedError:
+            print(search.__name__, "is not written yet.")

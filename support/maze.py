@@ -13,6 +13,8 @@ from support import grids, maze_files
 from support.grids import Cell
 from support.problem import SearchProblem
 
+HANDOUT = Path(__file__).parents[1]
+
 
 class Maze(SearchProblem[Cell]):
     """A grid whose states are (row, column), counted from the top left.
@@ -59,7 +61,10 @@ class Maze(SearchProblem[Cell]):
 
         A map moves eight ways and marks no start or goal. Pass them; otherwise its first and
         last open cells are used. A maze of more than `most_cells` is refused before it is built.
+        A relative path is also looked for in the assignment's folder.
         """
+        if not Path(path).exists() and (HANDOUT / path).is_file():
+            path = HANDOUT / path
         is_map = Path(path).suffix.lower() == ".map"
         read = maze_files.read_map if is_map else maze_files.read_drawing
         try:

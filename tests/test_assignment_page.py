@@ -74,10 +74,10 @@ def test_a_courses_words_stay_text(page):
 
 
 def test_the_contents_lead_to_every_section(page):
-    links, headings = page.locator("li > a[href^='#']"), page.locator("h2")
+    links, headings = page.locator("p:has-text('Contents:') > a"), page.locator("h2")
     assert links.all_inner_texts() == headings.all_inner_texts()
-    links.last.click()  # the intro has a heading with the same words
-    expect(headings.last).to_be_in_viewport()
+    links.get_by_text("Submitting").last.click()  # the intro has a heading with the same words
+    expect(headings.get_by_text("Submitting").last).to_be_in_viewport()
     assert page.evaluate("[...document.links].every(a => !a.hash || document.getElementById(decodeURI(a.hash.slice(1))))")  # fmt: skip
 
 

@@ -1,14 +1,21 @@
 """The student's commands, in a real handout, with what Windows lacks taken away."""
 
+import json
 import os
+import re
 import subprocess
 import sys
 import zipfile
+from dataclasses import replace
 
 import pytest
+import yaml
+from jupyter_client.manager import run_kernel
 
 from autograder.grading import grade
+from autograder.grading.results import summary
 from autograder.release import contents
+from support.checks.grading.local import LOOKING
 from toolkit import CONFIG, solution, solved, write
 
 # Loaded by every Python that the test starts, workers included.
@@ -55,18 +62,26 @@ SEARCH = solution("search.py")
 def test_the_stencil_is_not_written_yet(lab):
     status, output = lab("check")
     assert status == 1 and "Public checks: 0 / 75" in output
-    assert "\nok " not in output and output.count("not written yet") >= 6
+    lines = output.splitlines()
+    assert all("not written yet" in line for line in lines[:6]) and len(lines) < 12
+    assert lines[-1] == "Next: write bfs in search.py, and run: python lab.py check bfs"
+    assert "bfs is not written yet" in lab(program=["search.py"])[1]
 
 
 def test_the_solution_passes_and_is_told_what_only_gradescope_checks(lab):
     status, output = lab("check", search=SEARCH)
     assert status == 0 and "Public checks: 75 / 75" in output
     assert "Only the grader can score your tests" in output
-    assert lab(program=("-m", "pytest"))[0] == 0
+    assert "Rimnicu" in lab(program=["search.py"])[1]
+    for tests in ("test_search.py", "test_eight_puzzle.py"):
+        status, output = lab(program=[tests])
+        assert status == 0 and " passed in " in output
 
 
 def test_the_local_report_is_gradescopes(lab):
-    status, output = lab("check", "astar", search=SEARCH.replace("g + problem.h", "problem.h"))
+    status, output = lab(
+        "check", "astar", "--all", search=SEARCH.replace("g + problem.h", "problem.h")
+    )
     first = next(e for e in grade(lab.folder, CONFIG, ["astar"]).entries if not e.passed)
     assert status == 1 and " ".join(first.output.split()) in " ".join(output.split())
     assert "early-goal" in lab("watch", "last", "--text")[1]
@@ -111,6 +126,122 @@ def test_the_zip_holds_their_work_and_gets_their_grade(lab):
     )
     result = grade(lab.folder / "submission.zip", CONFIG)
     assert (result.score, result.notes) == (100, [])
+
+
+THREE_FAULTS = """\
+from collections import deque
+
+
+def bfs(problem):
+    start = problem.get_start_state()
+    frontier, seen, expanded, largest = deque([[start]]), {start}, 0, 1
+    while frontier:
+        path = frontier.popleft()
+        if problem.is_goal_state(path[-1]):
+            stats = {"path_length": len(path), "states_expanded": expanded}
+            return path[::-1], stats | {"max_frontier_size": largest}
+        expanded += 1
+        for child in problem.get_successors(path[-1]):
+            if child not in seen:
+                seen.ad(child)
+                frontier.append([*path, child])
+        largest = max(largest, len(frontier))
+    return None
+"""
+
+
+def test_faults_are_listed_briefly_and_sought_once_for_the_same_code(lab):
+    _, first = lab("check", "bfs", search=THREE_FAULTS)
+    assert "3 faults" in first and len(first.splitlines()) <= 40 and "def test_" not in first
+    faults = re.findall(r"(?m)^\d\. search.py, line (\d+).* -([\d.]+)$", first)
+    assert [line for line, _ in faults] == ["15", "18", "11"]
+    assert first.index("AttributeError") < first.index("1. search.py")
+
+    write(lab.folder, {"eight_puzzle.py": "# bfs makes no use of this file"})
+    assert lab("check", "bfs")[1] + f"{LOOKING}\n" == first
+    assert LOOKING not in lab("watch", "last", "--text")[1]
+    every_check = lab("check", "bfs", "--all")[1]
+    assert len(re.findall(r"(?m)^(ok  |FAIL) bfs", every_check)) == len(
+        CONFIG.public_part("bfs").checks
+    )
+    assert "def test_" in every_check
+    mended = lab("check", "bfs", search=THREE_FAULTS.replace(".ad(", ".add("))[1]
+    assert "2 faults" in mended and LOOKING in mended
+
+
+def test_the_graders_summary_leads_with_the_same_list_unless_lines_are_hidden(tmp_path):
+    result = grade(write(tmp_path, {"search.py": THREE_FAULTS}), CONFIG, ["bfs"])
+    assert re.findall(r"(?m)^\d\. search.py, line (\d+)", summary(result)) == ["15", "18", "11"]
+    result.entries = [replace(entry, show_lines=False) for entry in result.entries]
+    assert "3 faults" in summary(result) and "line" not in summary(result)
+
+
+def test_the_guide_to_tests_runs_again_only_after_a_change(lab, tmp_path):
+    log = tmp_path / "runs.txt"
+    tests = f"def test_it():\n    assert open({str(log)!r}, 'a').write('.')\n"
+    for text, runs_again in ((tests, True), (tests, False), (tests + "# more", True)):
+        log.write_text("")
+        write(lab.folder, {"test_search.py": text, "test_eight_puzzle.py": ""})
+        assert "1 passed" in lab("check")[1] and bool(log.read_text()) == runs_again
+
+
+def test_a_file_stands_for_its_parts(lab):
+    output = lab("check", ".\\Search.py")[1]
+    assert re.findall(r"(?m)^(\w+) .* not written yet", output) == ["bfs", "dfs", "astar"]
+
+
+@pytest.mark.parametrize("argv", [("check", "bfs"), ("watch", "bfs", "mazes/small.txt"), ("zip",)])
+def test_without_its_packages_every_command_names_the_remedy(lab, argv):
+    status, output = lab(*argv, program=["-S", "lab.py"])
+    assert "needs numpy and pytest" in output and "pip install -r requirements.txt" in output
+    assert status == (0 if argv == ("zip",) else 2)
+
+
+def test_a_maze_of_the_handout_is_found_from_any_folder(lab):
+    code = "import os, support; os.chdir('..'); print(support.Maze.load('mazes/small.txt'))"
+    write(lab.folder, {"mine.py": code})
+    assert lab(program=["mine.py"]) == (0, (lab.folder / "mazes/small.txt").read_text())
+
+
+def test_the_workflow_runs_once_and_shows_the_report(lab, tmp_path):
+    workflow = yaml.safe_load((lab.folder / ".github/workflows/check.yml").read_text())
+    assert workflow[True] == "push"  # YAML reads the key "on" as True
+    env = {"RUNNER_TEMP": str(tmp_path), "GITHUB_STEP_SUMMARY": str(tmp_path / "summary.md")}
+    env["PATH"] = f"{os.path.dirname(sys.executable)}:{os.environ['PATH']}"
+    script = workflow["jobs"]["check"]["steps"][-1]["run"]
+    assert subprocess.run(["bash", "-e", "-c", script], cwd=lab.folder, env=env).returncode == 1
+    assert "\n    Public checks: 0 / 75" in (tmp_path / "summary.md").read_text()
+
+
+def test_the_editors_commands_are_those_of_lab_py(lab):
+    tasks = json.loads((lab.folder / ".vscode/tasks.json").read_text())["tasks"]
+    for task in tasks:
+        arguments = (each.replace("${fileBasename}", "search.py") for each in task["args"])
+        assert lab(*arguments, program=())[0] in (0, 1)
+    lab("check", "bfs", search=THREE_FAULTS.replace("seen.ad", "seen.add"))
+    debug = json.loads((lab.folder / ".vscode/launch.json").read_text())["configurations"][0]
+    assert "Running the case" in lab(*debug["args"])[1]
+
+
+@pytest.mark.slow
+def test_the_commands_run_in_a_real_notebook(lab):
+    cells = [
+        "%run lab.py check bfs",
+        f"%%writefile search.py\n{THREE_FAULTS}",
+        "%run lab.py check bfs",
+        "%run lab.py watch last",
+        f"%%writefile search.py\n{SEARCH}",
+        "%run lab.py check bfs",
+        "%run lab.py zip",
+    ]
+    messages = []
+    with run_kernel(cwd=str(lab.folder)) as kernel:
+        for cell in cells:
+            kernel.execute_interactive(cell, output_hook=messages.append, timeout=300)
+    assert not [message for message in messages if message["msg_type"] == "error"]
+    shown = "".join(message["content"].get("text", "") for message in messages)
+    for words in ("not written yet", "3 faults", "Wrote watch.html", "15 / 15", "Wrote submission"):
+        assert words in shown
 
 
 def test_an_unknown_part_lists_the_choices(lab):

@@ -56,7 +56,7 @@ def test_the_newest_syntax_is_graded(tmp_path):
     files = {"search.py": solution("search.py", uses_it) + NEW_SYNTAX}
     others = switch_off("dfs", "astar", "puzzle", "table", "tests")
     result = run_autograder(gradescope(tmp_path, files, *others))
-    assert (result["score"], result["output"]) == (15, "Total: 15 / 15")
+    assert result["score"] == 15 and "Warning" not in result["output"]
 
 
 def test_the_handouts_workflow_uses_the_graders_python_and_no_node_20_action():

@@ -22,7 +22,15 @@ from support.checks.grading.assignment import Assignment
 from support.checks.uploads.choosing import defined_in
 
 # Stored under other names, so that git and packaging tools do not act on them here.
-RENAMED = {"gitignore": ".gitignore", "workflow.yml": ".github/workflows/check.yml"}
+RENAMED = {
+    "gitignore": ".gitignore",
+    "workflow.yml": ".github/workflows/check.yml",
+    "devcontainer.json": ".devcontainer/devcontainer.json",
+    **{
+        f"vscode/{n}.json": f".vscode/{n}.json"
+        for n in ("extensions", "launch", "settings", "tasks")
+    },
+}
 
 
 def handout(config: Config) -> Files:

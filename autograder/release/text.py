@@ -37,8 +37,8 @@ def assignment_text(config: Config) -> Files:
         "sections": [_section(jinja, config, name) for name in config.enabled],
     }
     headings = _sections(MARKDOWN.parse(frame.render(values, contents="")))
-    links = [f"- [{literal(words)}](#{anchor})" for words, anchor in headings]
-    text = frame.render(values, contents="\n".join(["**Contents**", "", *links]))
+    links = [f"[{literal(words)}](#{anchor})" for words, anchor in headings]
+    text = frame.render(values, contents=f"**Contents:** {' · '.join(links)}")
     page = jinja.get_template("page.html").render(body=MARKDOWN.render(text))
     return {"README.md": text.encode(), "assignment.html": page.encode()}
 

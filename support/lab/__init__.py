@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 import argparse
+import io
 import os
 import sys
 from collections.abc import Sequence
 from contextlib import closing
 from functools import partial
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 from support.checks.grading.assignment import SETTINGS, Assignment
 from support.checks.part import Command, Context
+from support.course import GRADING_PACKAGES
 from support.lab import check
 from support.lab.own_folder import local_context
 
@@ -20,9 +23,14 @@ from support.lab.own_folder import local_context
 def main(folder: Path, argv: Sequence[str] | None = None) -> int:
     argv = sys.argv[1:] if argv is None else argv
     # Whatever the console's encoding, a student's own text must not crash the report.
-    sys.stdout.reconfigure(errors="backslashreplace", line_buffering=True)  # type: ignore[union-attr]
+    if isinstance(sys.stdout, io.TextIOWrapper):  # which a notebook's is not
+        sys.stdout.reconfigure(errors="backslashreplace", line_buffering=True)
     if not SETTINGS.exists():
         sys.exit("support/course.json is missing. Run lab.py in a complete copy of the handout.")
+    if missing := [name for name in GRADING_PACKAGES if not find_spec(name)]:
+        print(_how_to_get(missing, folder), file=sys.stderr)
+        if argv[:1] != ["zip"]:  # nothing may keep a student from handing in
+            return 2
     course = Assignment.load()
     parser = argparse.ArgumentParser(prog="python lab.py", description="Tools for this assignment.")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
@@ -40,6 +48,19 @@ def main(folder: Path, argv: Sequence[str] | None = None) -> int:
         parser.exit(2, f"lab.py: {error}\n")
     except KeyboardInterrupt:
         return 130
+
+
+def _how_to_get(packages: list[str], folder: Path) -> str:
+    install = "python -m pip install -r requirements.txt"
+    advice = f"Run: {install}"
+    if sys.prefix == sys.base_prefix:
+        activate = "source .venv/bin/activate"
+        if os.name == "nt":
+            activate = "Set-ExecutionPolicy -Scope Process RemoteSigned\n  .venv\\Scripts\\activate"
+        create = [] if (folder / ".venv").is_dir() else ["python -m venv .venv"]
+        heading = f"No virtual environment is active. In {folder}, run:"
+        advice = "\n  ".join([heading, *create, activate, install])
+    return f"lab.py needs {' and '.join(packages)}, which this Python does not have.\n{advice}"
 
 
 def _add_other_commands(commands: Any, course: Assignment) -> None:

@@ -1,5 +1,5 @@
 name: Public checks
-on: [push, pull_request]
+on: push
 permissions:
   contents: read
 jobs:
@@ -12,4 +12,10 @@ jobs:
         with:
           python-version: "3.15"
       - run: python -m pip install -r requirements.txt
-      - run: python lab.py check
+      - name: Check, and show the report as this run's summary
+        shell: bash
+        run: |
+          python lab.py check > "$RUNNER_TEMP/report.txt" || status=$?
+          cat "$RUNNER_TEMP/report.txt"
+          sed 's/^/    /' "$RUNNER_TEMP/report.txt" >> "$GITHUB_STEP_SUMMARY"
+          exit "${status:-0}"
