@@ -1,5 +1,6 @@
 """Your tools. Run `python lab.py --help`. This file is complete."""
 
+import gc
 import os
 import sys
 
@@ -23,6 +24,7 @@ if __name__ == "__main__":
         sys.modules["support"] = module_from_spec(spec)
         spec.loader.exec_module(sys.modules["support"])
 
+    gc.set_threshold(50_000)  # the checks make little garbage, and looking for it takes time
     from support.lab import main
 
     status = main(Path(folder))

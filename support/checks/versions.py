@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import os
+import re
 import sys
+from contextlib import suppress
 from functools import cache
-from importlib import metadata
 
 from support.course import GRADING_PACKAGES, GRADING_PYTHON
 
@@ -13,13 +15,18 @@ GRADING = {"Python": "{}.{}".format(*GRADING_PYTHON), **GRADING_PACKAGES}
 
 @cache
 def installed() -> dict[str, str]:
-    versions = {"Python": "{}.{}".format(*sys.version_info)}
-    for name in GRADING_PACKAGES:
-        try:
-            versions[name] = metadata.version(name)
-        except metadata.PackageNotFoundError:
-            versions[name] = "(none)"
-    return versions
+    python = "{}.{}".format(*sys.version_info)
+    return {"Python": python} | {name: _version_of(name) for name in GRADING_PACKAGES}
+
+
+def _version_of(package: str) -> str:
+    """Read it from the name of the package's metadata: importlib.metadata is slow to load."""
+    for folder in sys.path:
+        with suppress(OSError):
+            for name in os.listdir(folder or "."):
+                if found := re.fullmatch(rf"{package}-(\d[^-]*)(-.*)?\.(dist|egg)-info", name):
+                    return found[1]
+    return "(none)"
 
 
 def differing() -> list[str]:

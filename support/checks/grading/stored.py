@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 import json
 import re
 from collections.abc import Mapping
@@ -23,6 +22,8 @@ class Stored:
     """One round's entry. A folder that cannot be written, or a damaged entry, only costs time."""
 
     def __init__(self, submission: Submission, round: Round) -> None:
+        import hashlib  # which a check that passes has no use for
+
         self.path = submission.folder / FOLDER / f"{round.name}.json"
         files = submission.contents
         if round.part.file and not round.part.needs:

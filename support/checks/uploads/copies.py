@@ -35,24 +35,27 @@ def without_copies(contents: Mapping[str, bytes]) -> dict[str, bytes]:
 
 def _copies(text: str) -> list[ast.FunctionDef]:
     lines, ours = _long_lines(text), set[str]()
-    for original, known in _our_files().items():
-        if (shared := len(lines & known)) >= SHARED_LINES:
-            whole = shared >= max(WHOLE_FILE * len(known), 2 * SHARED_LINES)
+    for content, all_lines in _our_files().items():
+        if (shared := len(lines & all_lines)) >= SHARED_LINES:
+            original = source_text(content, "")
+            whole = shared >= max(WHOLE_FILE * len(_long_lines(original)), 2 * SHARED_LINES)
             least = 0 if whole else LARGE_FUNCTION
             ours |= {_body(each) for each in _functions(original) if _size(each) >= least}
     return [each for each in _functions(text) if _body(each) in ours] if ours else []
 
 
 @cache
-def _our_files() -> dict[str, set[str]]:
+def _our_files() -> dict[bytes, set[bytes]]:
+    """Return each with its lines, less their spaces. This is on the path of every local check."""
     paths = [SUPPORT / "distances.py", *(SUPPORT / "checks").rglob("*.py")]
-    texts = (source_text(path.read_bytes(), "") for path in paths if path.parent.name != "own")
-    return {text: _long_lines(text) for text in texts}
+    contents = (path.read_bytes() for path in paths if path.parent.name != "own")
+    return {content: set(content.translate(None, b" ").splitlines()) for content in contents}
 
 
-def _long_lines(text: str) -> set[str]:
+def _long_lines(text: str) -> set[bytes]:
     lines = (line for line in text.split("\n") if not line.startswith(("import ", "from ")))
-    return {packed for line in lines if len(packed := line.replace(" ", "")) >= LONG_LINE}
+    packed = (line.replace(" ", "").encode(errors="replace") for line in lines)
+    return {line for line in packed if len(line) >= LONG_LINE}
 
 
 def _functions(text: str) -> Iterator[ast.FunctionDef]:
