@@ -104,6 +104,7 @@ def _mark(row: Row, work: StudentWork, setup: Setup, folder: Path) -> Mark:
             for name in config.marked_by_staff
             if name in begun and (file := files[name])
         },
+        code_copies=_copy_code(row, submission, own, setup),
         work={ALL_FILES: whole} | {name: own.get(files[name] or "", whole) for name in files},
         written=_written(submission, own, begun, setup),
         settings=marking_print(config, setup.prints),
@@ -137,6 +138,20 @@ def _room_on_disk() -> Iterator[None]:
         raise full
     for error in errors:
         traceback.print_exception(error)
+
+
+def _copy_code(
+    row: Row, submission: Submission, own: dict[str, str], setup: Setup
+) -> tuple[str, ...]:
+    """Copy out the graded code for a tool that compares it. Intake has made notebooks Python."""
+    places = {Path(place).name: place for place in sorted(own) if name_as_test(Path(place).name)}
+    places |= {
+        name: place for name, place in submission.files.items() if name in setup.handout.graded
+    }
+    copies = {f"code/{row.name}/{name}": at for name, at in places.items() if name.endswith(".py")}
+    for name, place in copies.items():
+        setup.out.write(name, (submission.folder / place).read_bytes())
+    return tuple(copies)
 
 
 def _written(

@@ -43,6 +43,7 @@ class Mark:
     faults: tuple[PricedFault, ...] = ()
     concerns: tuple[Concern, ...] = ()
     to_mark: dict[str, str] = field(default_factory=dict)  # by part, the file that staff mark
+    code_copies: tuple[str, ...] = ()  # in the folder code/
     work: dict[str, str] = field(default_factory=dict)  # a hash for each part, and of ALL_FILES
     written: dict[str, str] = field(default_factory=dict)  # a hash for each file with work in it
     settings: str = ""  # a hash of the grader and the course's marking

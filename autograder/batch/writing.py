@@ -62,7 +62,7 @@ def write_class(
     summaries = [GRADEBOOK, REPORT, *[MARKS] * bool(filled), *{FEEDBACK_ZIP} & pages.names]
     keep = {*summaries, *pages.names}
     for row in (row for row in rows if not row.mark.error):
-        keep |= {result_name(row.name), *row.mark.to_mark.values()}
+        keep |= {result_name(row.name), *row.mark.to_mark.values(), *row.mark.code_copies}
     if stale := left_behind(out, keep):
         warnings.append(
             f"These are out of date, but stay because they were edited: {', '.join(stale)}"

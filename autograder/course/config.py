@@ -49,11 +49,14 @@ class PartPolicy(Section, frozen=True):
     cases: str = ""
     mutants: str = ""
     folder: str = ""
+    text: str = ""
 
 
 class HandoutPolicy(Section, frozen=True):
     intro: str = ""
     files: tuple[str, ...] = ()
+    background: str | None = None  # None for our lesson, and "" for no lesson
+    workflow: bool = True
 
 
 class Slips(Section, frozen=True):
@@ -173,6 +176,16 @@ class Config(Section, frozen=True, dict=True):
 
     def staff_part(self, name: str) -> Part:
         return staff_part(name, self.own_folder(name))
+
+    @property
+    def texts(self) -> dict[str, str]:
+        """The course's own files of text for the handout, each by the key that names it."""
+        named = {f"parts.{name}.text": part.text for name, part in self.parts.items()}
+        named |= {
+            "handout.intro": self.handout.intro,
+            "handout.background": self.handout.background or "",
+        }
+        return {key: name for key, name in named.items() if name}
 
     @cached_property
     def tables(self) -> dict[str, dict[str, Any]]:

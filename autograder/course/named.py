@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from pathlib import Path
 
+from autograder.course.cases import cases_of, files_of_case
 from autograder.course.config import Config, plain_path
 from autograder.course.parts import PUBLIC_FILE, SECRET_FILE, SOLUTION, TEXT_FILE
 
@@ -42,6 +43,7 @@ def handout_files(config: Config, entry: str) -> list[str]:
 def secret_files(config: Config) -> list[str]:
     """Those that hold cases, mutants or a part's answers."""
     names = [name for part in config.parts.values() for name in (part.cases, part.mutants) if name]
+    names += _case_files(config, public=False)
     for folder in _own_folders(config):
         names += [f"{folder}/{SECRET_FILE}"] * config.path(f"{folder}/{SECRET_FILE}").is_file()
     return names
@@ -49,13 +51,23 @@ def secret_files(config: Config) -> list[str]:
 
 def named_files(config: Config) -> list[str]:
     """List them all, as `config.path` takes them."""
-    names = [config.handout.intro] if config.handout.intro else []
+    names = [*config.texts.values(), *_case_files(config, public=True)]
     names += [name for entry in config.handout.files for name in handout_files(config, entry)]
     for folder in _own_folders(config):
         solution = [f"{SOLUTION}/{n}" for n in files_under(config.path(folder) / SOLUTION)]
         inside = (f"{folder}/{name}" for name in (PUBLIC_FILE, TEXT_FILE, *solution))
         names += [name for name in inside if config.path(name).is_file()]
     return list(dict.fromkeys([*names, *secret_files(config)]))
+
+
+def _case_files(config: Config, public: bool) -> list[str]:
+    return [
+        file
+        for part in config.parts
+        for case in cases_of(config, part)
+        if case.get("public", True) == public
+        for file in files_of_case(config, part, case).values()
+    ]
 
 
 def _own_folders(config: Config) -> list[str]:

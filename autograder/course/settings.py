@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from autograder.course.cases import cases_of, with_files_read
 from autograder.course.config import Config, PartPolicy
 from autograder.course.stencil import masters
 from support.checks import Settings
@@ -11,7 +12,7 @@ from support.checks.source import source_text
 def settings_of(config: Config, name: str, secret_cases: bool = True) -> Settings:
     """Return a part's settings, with the files that they name read."""
     policy, part = config.parts.get(name, PartPolicy()), config.public_part(name)
-    cases = config.tables[policy.cases].get("case", []) if policy.cases else []
+    cases = [with_files_read(config, name, case) for case in cases_of(config, name)]
     return Settings(
         policy.points,
         policy.weights,

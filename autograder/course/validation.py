@@ -12,6 +12,7 @@ from typing import Annotated, Any
 import msgspec
 
 from autograder import StaffError
+from autograder.course.cases import with_files_read
 from autograder.course.config import VISIBILITIES, Config, Section
 from autograder.course.named import handout_files, secret_files
 from autograder.course.parts import PUBLIC_FILE
@@ -50,7 +51,7 @@ def check_named(config: Config) -> None:
                 _check_weights(config.staff_part(name), policy.weights)
         if policy.cases:
             with about(config.file, f"parts.{name}.cases: {policy.cases}"):
-                _check_cases(config.staff_part(name), config.tables[policy.cases])
+                _check_cases(config, name, config.tables[policy.cases])
         if policy.mutants:
             with about(config.file, f"parts.{name}.mutants: {policy.mutants}"):
                 _check_mutants(config.staff_part(name), config.tables[policy.mutants])
@@ -124,7 +125,8 @@ def _check_weights(part: Part, weights: dict[str, float]) -> None:
         raise ValueError("at least one check needs a weight above 0")
 
 
-def _check_cases(part: Part, tables: Table) -> None:
+def _check_cases(config: Config, part_name: str, tables: Table) -> None:
+    part = config.staff_part(part_name)
     if not part.validate_case:
         raise ValueError("this part takes no cases")
     try:
@@ -141,7 +143,7 @@ def _check_cases(part: Part, tables: Table) -> None:
                 raise ValueError("an earlier case has the same name")
             if part.case_keys:
                 _check_keys(case, part.case_keys)
-            part.validate_case(case)
+            part.validate_case(with_files_read(config, part_name, case))
         except (ValueError, TypeError) as error:
             raise ValueError(f"case {case.get('name') or number!r}: {error}") from None
         names.add(name)
@@ -169,13 +171,13 @@ def _check_mutants(part: Part, tables: Table) -> None:
 
 
 def _check_handout(config: Config) -> None:
-    _check_file(config, "handout.intro", config.handout.intro)
-    if not (config.handout.files or config.handout.intro):
-        return
-    secrets = {config.file.resolve(), *(config.path(n).resolve() for n in secret_files(config))}
-    for key, entries in ("intro", [config.handout.intro]), ("files", config.handout.files):
-        for name in (each for entry in entries if entry for each in handout_files(config, entry)):
-            _check_file(config, f"handout.{key}", name)
-            with about(config.file, f"handout.{key}"):
-                if config.path(name).resolve() in secrets:
-                    raise ValueError(f"{name} holds secrets, so students must not get it")
+    named = list(config.texts.items())
+    named += [
+        ("handout.files", n) for each in config.handout.files for n in handout_files(config, each)
+    ]
+    secrets = [config.file, *map(config.path, secret_files(config))] if named else []
+    for key, name in named:
+        _check_file(config, key, name)
+        with about(config.file, key):
+            if any(map(config.path(name).samefile, secrets)):
+                raise ValueError(f"{name} holds secrets, so students must not get it")

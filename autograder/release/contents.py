@@ -49,6 +49,8 @@ def handout(config: Config) -> Files:
             f"{clashes[0]} another name, or open the assignment's text with handout.intro"
         )
     usual = read_folder(TEMPLATES / "files")
+    if not config.handout.workflow:
+        del usual["workflow.yml"]
     return {RENAMED.get(name, name): data for name, data in usual.items()} | starters | ours
 
 

@@ -32,8 +32,13 @@ MARKDOWN.use(anchors_plugin, max_level=6)  # gives each heading the id that GitH
 def assignment_text(config: Config) -> Files:
     jinja = _environment(config)
     frame = jinja.get_template("assignment.md")
+    intro, background = (
+        name and _course_text(config.path(name), config)
+        for name in (config.handout.intro, config.handout.background)
+    )
     values = {
-        "intro": config.handout.intro and _course_text(config.path(config.handout.intro), config),
+        "intro": intro,
+        "background": background,
         "sections": [_section(jinja, config, name) for name in config.enabled],
     }
     headings = _sections(MARKDOWN.parse(frame.render(values, contents="")))
@@ -59,6 +64,7 @@ def _environment(config: Config) -> jinja2.Environment:
         "given": config.given,
         "part": config.public_part,
         "homework": homework().is_used(config),
+        "our_lesson": homework().is_used(config) and config.handout.background is None,
         "total": total(config.parts[name].points for name in config.enabled),
         "commands": {c.name: c.help[:1].upper() + c.help[1:] for c in reversed(commands)},
         "extra_files": [f"[{literal(n)}]({quote(n)})" for n in extra_files(config)],
@@ -74,6 +80,7 @@ def _section(jinja: jinja2.Environment, config: Config, name: str) -> str:
     """Return a part's text. One that has no heading is given its name."""
     folder, points = config.own_folder(name), config.parts[name].points
     path = folder / TEXT_FILE if folder else TEMPLATES / "tasks" / f"{name}.md"
+    path = config.path(config.parts[name].text) if config.parts[name].text else path
     file = config.public_part(name).file
     template = _course_text(path, config) if path.is_file() else file and f"Write it in `{file}`."
     try:

@@ -152,6 +152,8 @@ class Part:
     mistakes: Sequence[Mistake] | Mapping[str, str] = field(default_factory=dict)
     #: A dataclass whose fields are the keys of a course's own case. They are checked against it.
     case_keys: type | None = None
+    #: Those keys that name a file. The part gets its text too: `maze_text` for `maze`.
+    case_files: Sequence[str] = ()
     #: Raises ValueError for a course's own case that is unfit. None if it takes no cases.
     validate_case: Callable[[Table], object] | None = None
     #: Likewise for a course's own mutant, by its name and table.

@@ -5,11 +5,13 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Any
 
+from support import maze_files
 from support.audit import Overestimate, flaws
 from support.checks.parts.searches.case import Case
 from support.graph import DirectedGraph
 
-MOST_EDGES = 2_000
+GRAPH_KEYS = ("edges", "start", "goals")
+MOST_EDGES, MOST_CELLS = 2_000, 2_500
 DEEPEST = 300  # steps that a recursive search is sure to manage
 MOST_COST = 1e6  # beyond which rounding could break a tie differently in the student's sums
 
@@ -19,14 +21,19 @@ class OwnCase:
     """The keys of a [[case]], which the staff's tools hold it to."""
 
     name: str
-    edges: list[tuple[str | int, str | int, float]]  # from, to and cost
-    start: str | int
-    goals: list[str | int]
+    maze: str | None = None  # a file, in place of the four keys of a graph
+    edges: list[tuple[str | int, str | int, float]] | None = None  # from, to and cost
+    start: str | int | None = None
+    goals: list[str | int] | None = None
     heuristic: dict[str, float] = field(default_factory=dict)
     public: bool = True
 
 
 def read(table: dict[str, Any]) -> Case:
+    if "maze" in table:
+        is_map = table["maze"].lower().endswith(".map")
+        reader = maze_files.read_map if is_map else maze_files.read_drawing
+        return Case.of_maze(table["name"], *reader(table["maze_text"], MOST_CELLS), is_map)
     edges: dict[Any, dict[Any, float]] = {}
     for source, target, cost in table["edges"]:
         edges.setdefault(source, {})[target] = cost
@@ -38,6 +45,13 @@ def read(table: dict[str, Any]) -> Case:
 
 def validate(table: dict[str, Any]) -> None:
     """Raise ValueError if a correct search could fail the case."""
+    if "maze" in table:
+        if extra := [key for key in (*GRAPH_KEYS, "heuristic") if key in table]:
+            raise ValueError(f"{extra[0]}: a case with a maze takes all that from the maze")
+        read(table)
+        return
+    if lacking := [key for key in GRAPH_KEYS if key not in table]:
+        raise ValueError(f"{lacking[0]}: this key is required, unless the case has a maze")
     if len(table["edges"]) > MOST_EDGES:
         raise ValueError(f"a case may have {MOST_EDGES:,} edges at most")
     case = read(table)

@@ -32,6 +32,7 @@ def search_part(
         local_note=LOCAL_NOTE,
         mistakes=(HANDS_OVER, *mistakes),
         case_keys=own_cases.OwnCase,
+        case_files=("maze",),
         validate_case=own_cases.validate,
         algorithms=(algorithm,),
     )
