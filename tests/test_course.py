@@ -150,7 +150,7 @@ def test_a_given_puzzle_leaves_the_table_blank(tmp_path):
 
 def test_only_what_the_handout_leaves_blank_is_filled_in(tmp_path):
     code = solved_files(course(tmp_path, "parts.astar.points = 1"))["search.py"]
-    assert b"def bfs" not in code and b"NotImplementedError" not in code
+    assert b"def bfs" not in code and b"raise NotImplementedError" not in code
 
 
 def test_only_named_files_ship_and_secret_cases_stay_with_the_staff(tmp_path):

@@ -50,6 +50,7 @@ class PartPolicy(Section, frozen=True):
     mutants: str = ""
     folder: str = ""
     text: str = ""
+    term: str = ""
 
 
 class HandoutPolicy(Section, frozen=True):

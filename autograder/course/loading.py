@@ -9,6 +9,7 @@ from zoneinfo import available_timezones
 from autograder import StaffError
 from autograder.course.config import DEFAULT, Config, PartPolicy, read_toml
 from autograder.course.parts import no_such_part, part_names
+from autograder.course.terms import draw_what_is_missing
 from autograder.course.validation import about, check_named, convert
 
 
@@ -34,6 +35,7 @@ def load_config(path: Path = DEFAULT) -> Config:
         with about(path, "time_zone"):
             _check_zone(config.time_zone)
     check_named(config)
+    draw_what_is_missing(config)
     return config
 
 

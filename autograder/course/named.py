@@ -8,6 +8,7 @@ from pathlib import Path
 from autograder.course.cases import cases_of, files_of_case
 from autograder.course.config import Config, plain_path
 from autograder.course.parts import PUBLIC_FILE, SECRET_FILE, SOLUTION, TEXT_FILE
+from autograder.course.terms import term_files
 
 LITTER = ("~", ".orig", ".bak", "__pycache__", "__MACOSX", "Thumbs.db", "desktop.ini")
 
@@ -51,7 +52,11 @@ def secret_files(config: Config) -> list[str]:
 
 def named_files(config: Config) -> list[str]:
     """List them all, as `config.path` takes them."""
-    names = [*config.texts.values(), *_case_files(config, public=True)]
+    names = [
+        *config.texts.values(),
+        *_case_files(config, public=True),
+        *term_files(config).values(),
+    ]
     names += [name for entry in config.handout.files for name in handout_files(config, entry)]
     for folder in _own_folders(config):
         solution = [f"{SOLUTION}/{n}" for n in files_under(config.path(folder) / SOLUTION)]

@@ -19,6 +19,7 @@ from support.checks.parts import own
 
 # In the folder of a course's own part.
 PUBLIC_FILE, SECRET_FILE, TEXT_FILE, SOLUTION = "checks.py", "unseen.py", "text.md", "solution"
+OWN_FOLDER = own.__name__.replace(".", "/")  # where a handout has what the course adds
 
 
 def part_names() -> list[str]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from autograder.course.cases import cases_of, with_files_read
 from autograder.course.config import Config, PartPolicy
 from autograder.course.stencil import masters
+from autograder.course.terms import drawn_for
 from support.checks import Settings
 from support.checks.source import source_text
 
@@ -20,6 +21,7 @@ def settings_of(config: Config, name: str, secret_cases: bool = True) -> Setting
         mutants=config.tables[policy.mutants] if policy.mutants else {},
         starter=_cut_at_answers(config, part.file) if part.marked_by_staff and part.file else [],
         written=[other for other in part.needs_one_of if other in config.enabled],
+        drawn=drawn_for(config, name),
     )
 
 

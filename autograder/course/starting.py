@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from datetime import date
 from pathlib import Path
 
 from autograder import StaffError
@@ -23,5 +24,6 @@ def start_course(folder: Path) -> list[Path]:
     names = [name for name in (INTRO, FILE_NAME) if name not in taken]
     for name in names:
         text = (TEMPLATES / name).read_text(encoding="utf-8")
-        write_atomically(folder / name, text.replace("seed = 0", f"seed = {new_seed()}"))
+        text = text.replace("seed = 0", f"seed = {new_seed()}")
+        write_atomically(folder / name, text.replace('term = ""', f'term = "{date.today():%Y-%m}"'))
     return [folder / name for name in names]

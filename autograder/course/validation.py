@@ -13,7 +13,7 @@ import msgspec
 
 from autograder import StaffError
 from autograder.course.cases import with_files_read
-from autograder.course.config import VISIBILITIES, Config, Section
+from autograder.course.config import VISIBILITIES, Config, PartPolicy, Section
 from autograder.course.named import handout_files, secret_files
 from autograder.course.parts import PUBLIC_FILE
 from support.checks.part import Part, Table
@@ -46,6 +46,9 @@ def check_named(config: Config) -> None:
         for key in ("cases", "mutants"):
             _check_file(config, f"parts.{name}.{key}", getattr(policy, key))
     for name, policy in config.parts.items():
+        if policy.term:
+            with about(config.file, f"parts.{name}.term"):
+                _check_term(config.staff_part(name), policy)
         if policy.weights:
             with about(config.file, f"parts.{name}.weights"):
                 _check_weights(config.staff_part(name), policy.weights)
@@ -115,6 +118,13 @@ def _check_own_part(part: Part) -> None:
         raise ValueError("the part has no checks")
     if twice := [each for each in ids if ids.count(each) > 1]:
         raise ValueError(f"two checks have the id {twice[0]!r}")
+
+
+def _check_term(part: Part, policy: PartPolicy) -> None:
+    if not part.draw or policy.given:
+        raise ValueError(f"{'a given' if part.draw else 'this'} part draws nothing for a term")
+    if not re.fullmatch(r"\w[\w .-]{0,59}", policy.term):
+        raise ValueError('it names a file, so use letters, digits and hyphens: "2027-spring"')
 
 
 def _check_weights(part: Part, weights: dict[str, float]) -> None:

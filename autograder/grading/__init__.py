@@ -16,6 +16,7 @@ from autograder.course.config import Config
 from autograder.course.named import named_files
 from autograder.course.parts import PUBLIC_FILE, module_name
 from autograder.course.seed import seed_file
+from autograder.course.terms import for_support
 from autograder.grading.rounds import MarkSheet, Result, rounds
 from autograder.intake import take_in
 from autograder.sandbox import Sandbox
@@ -53,7 +54,7 @@ def grade(
     def run(steps: Sequence[Round]) -> None:
         closed = [p for p in (source, folder, *course, *secrets) if isinstance(p, Path)]
         with (
-            closing(Sandbox(folder, limits, closed, _own_modules(config))) as sandbox,
+            closing(Sandbox(folder, limits, closed, _own_files(config))) as sandbox,
             closing(Context(submission, sandbox.launch, limits, Clock(0))) as context,
         ):
             contexts.append(context)
@@ -90,9 +91,13 @@ def grade(
     return sheet.result()
 
 
-def _own_modules(config: Config) -> dict[str, Path]:
-    folders = {name: config.own_folder(name) for name in config.parts}
-    return {module_name(name, at): at / PUBLIC_FILE for name, at in folders.items() if at}
+def _own_files(config: Config) -> dict[str, Path]:
+    """Return what the course adds to `support`."""
+    folders = {name: at for name in config.parts if (at := config.own_folder(name))}
+    modules = {module_name(name, at): at / PUBLIC_FILE for name, at in folders.items()}
+    return {f"{name.replace('.', '/')}.py": at for name, at in modules.items()} | for_support(
+        config
+    )
 
 
 def cores() -> int:

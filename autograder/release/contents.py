@@ -15,6 +15,7 @@ from autograder.course.parts import module_name
 from autograder.course.settings import settings_of
 from autograder.course.sources import read_folder, unix_lines
 from autograder.course.stencil import starter_files
+from autograder.course.terms import for_support
 from autograder.release.library import support_files
 from autograder.release.text import TEMPLATES, assignment_text
 from support.checks.files import fingerprint
@@ -36,6 +37,7 @@ RENAMED = {
 def handout(config: Config) -> Files:
     starters = starter_files(config)
     ours = support_files(config, starters)
+    ours |= {name: path.read_bytes() for name, path in for_support(config).items()}
     shipped = {name: fingerprint(data) for name, data in (starters | ours).items()}
     settings = course(config)
     defines = {name: defined_in(starters.get(name, b"")) for name in settings.files.values()}
@@ -66,7 +68,7 @@ def course(config: Config) -> Assignment:
             for name in (*config.given, *config.enabled)
         },
         settings={
-            name: replace(settings_of(config, name, secret_cases=False), mutants={})
+            name: replace(settings_of(config, name, secret_cases=False), mutants={}, drawn={})
             for name in config.enabled
         },
         slips=config.slip_policy,

@@ -67,10 +67,10 @@ class Sandbox:
         submission: Path,
         limits: Limits,
         secrets: Iterable[Path] = (),
-        modules: Mapping[str, Path] | None = None,
+        own_files: Mapping[str, Path] | None = None,
     ) -> None:
-        """`modules` are more files for the worker to import, by their names within `support`."""
-        self.submission, self.limits, self._modules = submission, limits, modules or {}
+        """`own_files` are what the course adds to `support`, each by its path there."""
+        self.submission, self.limits, self._own_files = submission, limits, own_files or {}
         self.missing: set[str] = set()  # protections that a worker had to do without
         self._stage = Path(tempfile.mkdtemp(prefix="searchlab-", dir=shared_temp())).resolve()
         self._claim = socket.socket(socket.AF_UNIX)
@@ -165,8 +165,8 @@ class Sandbox:
                 _precompile(source)
                 shutil.copytree(source, library / source.name, ignore=ignore)
             shutil.copyfile(Path(__file__).with_name("confine.py"), library / "confine.py")
-            for name, file in self._modules.items():
-                if (target := library / f"{name.replace('.', '/')}.py").parent.exists():
+            for name, file in self._own_files.items():
+                if (target := library / name).parent.exists():
                     shutil.copyfile(file, target)
             subprocess.run(["/bin/chmod", "-R", "u+w,a+rX,go-w", library], check=True)
         return library

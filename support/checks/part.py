@@ -45,6 +45,7 @@ class Settings:
     #: For a part that staff mark: its file as handed out, cut after each place for an answer.
     starter: Sequence[str] = ()
     written: Sequence[str] = ()  # those of its `needs_one_of` that students write
+    drawn: Table = field(default_factory=dict)  # for the course's term; a handout has it as a file
 
 
 @dataclass
@@ -158,6 +159,8 @@ class Part:
     validate_case: Callable[[Table], object] | None = None
     #: Likewise for a course's own mutant, by its name and table.
     validate_mutant: Callable[[str, Table], object] | None = None
+    #: Draws the part's material for a term, which may take a minute. None if it has no `term`.
+    draw: Callable[[str], Table] | None = None
     samples: Callable[[Settings], Sequence[Sample]] = lambda settings: ()
 
     def __post_init__(self) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from typing import Any
 
 from autograder import ROOT
 from support.checks import Context, Sample, Settings, Verdict
@@ -23,9 +24,13 @@ def samples(settings: Settings) -> list[Sample]:
     from support.checks.parts.questions.variant import variant_of
 
     solution = (ROOT / "solution" / FILE).read_text(encoding="utf-8")
-    another = solution + key.as_code(key.right_answers(variant_of("another@example.edu")))
-    all_true = solution + "true_or_false = [True] * 10\n"
+    ours, another = (
+        solution + key.as_code(key.right_answers(variant_of(student, settings.drawn)))
+        for student in ("student@example.edu", "another@example.edu")
+    )
+    all_true = ours + "true_or_false = [True] * 10\n"
     return [
+        *[Sample("questions: this term's answers", (), {FILE: ours})] * bool(settings.drawn),
         Sample("questions: another variant", ("questions",), {FILE: another}),
         Sample(
             "questions: everything true",
@@ -37,4 +42,10 @@ def samples(settings: Settings) -> list[Sample]:
     ]
 
 
-PART = replace(questions.PART, grade=grade, samples=samples)
+def draw(term: str) -> dict[str, Any]:
+    from autograder.parts.questions.pool import draw_pool
+
+    return draw_pool(term)
+
+
+PART = replace(questions.PART, grade=grade, draw=draw, samples=samples)

@@ -1,4 +1,4 @@
-"""Makes the graphs and mazes from which variants are drawn. Run this module to rewrite pool.json.
+"""Makes the graphs and mazes from which variants are drawn. Each term gets a pool of them.
 
 Each kind is drawn at random until it is fit, which means as hard as all the others. That test
 says much about the answers, so students get only the entries that passed it.
@@ -6,8 +6,6 @@ says much about the answers, so students get only the entries that passed it.
 
 from __future__ import annotations
 
-import json
-from argparse import ArgumentParser
 from collections.abc import Callable
 from itertools import combinations, pairwise
 from random import Random
@@ -15,7 +13,6 @@ from typing import Any
 
 from autograder.parts.questions import claims, key, weights
 from support import grids
-from support.checks.files import write_atomically
 from support.checks.parts.questions import variant
 from support.checks.parts.questions.traces import SEARCHES
 from support.checks.parts.questions.variant import HEURISTICS, PLACES, WEIGHTS, HeuristicTable
@@ -148,7 +145,7 @@ KINDS: dict[str, tuple[Callable[[Random], Entry], Callable[[Entry], bool]]] = {
 }
 
 
-def fit_entries(kind: str, seed: int, count: int = SIZE) -> list[Entry]:
+def fit_entries(kind: str, seed: int | str, count: int = SIZE) -> list[Entry]:
     (draw, fit), rng = KINDS[kind], Random(f"{seed} {kind}")
     found: list[Entry] = []
     while len(found) < count:
@@ -157,14 +154,5 @@ def fit_entries(kind: str, seed: int, count: int = SIZE) -> list[Entry]:
     return found
 
 
-def main() -> None:
-    parser = ArgumentParser(prog="python -m autograder.parts.questions.pool", description=__doc__)
-    parser.add_argument("seed", type=int, help="any number; another gives another pool")
-    seed = parser.parse_args().seed
-    lines = {kind: ",\n".join(map(json.dumps, fit_entries(kind, seed))) for kind in KINDS}
-    lists = ",\n".join(f'"{kind}": [\n{entries}\n]' for kind, entries in lines.items())
-    write_atomically(variant.POOL, f"{{\n{lists}\n}}\n")
-
-
-if __name__ == "__main__":
-    main()
+def draw_pool(term: str) -> variant.Pool:
+    return {"term": [term]} | {kind: fit_entries(kind, term) for kind in KINDS}

@@ -29,6 +29,7 @@ DOCUMENTED = {
     "states",
 }
 OWN_PARTS = "support.checks.parts.own."  # a course may keep what its students need in these
+EXPERIMENT = "support.checks.parts.questions.experiment."  # which the questions tell them to use
 
 Item = TypeVar("Item")
 
@@ -86,7 +87,8 @@ class ImportRule:
 def _is_closed(module: str) -> bool:
     """Say whether this is a module of `support` that is not for students."""
     top, _, inner = module.partition(".")
-    own = module.startswith(OWN_PARTS) or OWN_PARTS.startswith(f"{module}.")
+    on_the_way = any(each.startswith(f"{module}.") for each in (OWN_PARTS, EXPERIMENT))
+    own = on_the_way or module.startswith(OWN_PARTS)
     return top == "support" and inner not in DOCUMENTED and not own
 
 

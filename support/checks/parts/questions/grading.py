@@ -38,7 +38,7 @@ ONLY_THE_FORM = (
 def judge(context: Context, key: Key | None = None) -> list[Verdict | None]:
     """Return a verdict for each question, and then one on the form of those left unjudged."""
     student, objection = read_student(context)
-    variant = variant_of(student)
+    variant = variant_of(student, context.settings.drawn)
     verdicts = {q: _judge_one(context, q, variant, key, objection) for q in QUESTIONS}
     blank = all(v and (v is objection or v.diagnosis == "not-written") for v in verdicts.values())
     if blank and objection and objection.diagnosis == "student-missing":

@@ -1,4 +1,4 @@
-"""One student's version of the questions, which follows from their email address alone.
+"""One student's version of the questions, which follows from their email address and the term.
 
 Graphs and mazes come from pool.json, whose entries are all equally hard. Choices are made by
 hashing, because the `random` module may choose differently on another version of Python.
@@ -19,8 +19,10 @@ from support.checks.parts.questions.statements import TOPICS
 from support.checks.parts.searches.case import Case, relabel, sketch
 
 Item = TypeVar("Item")
+Pool = dict[str, list[Any]]  # the entries of each kind, and under "term" the name of one
 
 POOL = Path(__file__).with_name("pool.json")
+TERM_POOL = Path(__file__).parents[1] / "own" / "questions.json"  # if the course names a term
 PLACES = "SACBDG"  # a pool's names for the states, in the order in which they are drawn
 LETTERS = "ABCDEJKMQRUVWXZ"  # none that could be taken for f, g, h, a digit, yes or no
 HEURISTICS = ("h1", "h2", "h3")
@@ -73,17 +75,19 @@ def plain_address(student: str) -> str:
     return "".join(student.split()).lower()
 
 
-def variant_of(student: str) -> Variant:
-    student = plain_address(student)
+def variant_of(student: str, drawn: Pool | None = None) -> Variant:
+    """`drawn` is a term's pool, which a handout finds by itself."""
+    student, drawn = plain_address(student), drawn or pool()
+    who = [*drawn.get("term", ()), student]
 
     def shuffled(purpose: str, items: Iterable[Item]) -> list[Item]:
-        numbered = sorted(enumerate(items), key=lambda pair: _hash(student, purpose, pair[0]))
+        numbered = sorted(enumerate(items), key=lambda pair: _hash(*who, purpose, pair[0]))
         return [item for _, item in numbered]
 
     def one_of(purpose: str, items: Sequence[Item]) -> Item:
-        return items[_hash(student, purpose) % len(items)]
+        return items[_hash(*who, purpose) % len(items)]
 
-    entry = {kind: one_of(kind, entries) for kind, entries in pool().items()}
+    entry = {kind: one_of(kind, entries) for kind, entries in drawn.items()}
     letters = shuffled("letters", LETTERS)
     worlds = (World(*each) for each in product(("left", "right"), (True, False), (True, False)))
     there, back = shuffled("moves", ("Left", "Right"))
@@ -105,8 +109,9 @@ def _hash(*words: object) -> int:
 
 
 @cache
-def pool() -> dict[str, list[Any]]:
-    return dict(json.loads(POOL.read_text(encoding="utf-8")))
+def pool() -> Pool:
+    file = TERM_POOL if TERM_POOL.exists() else POOL
+    return dict(json.loads(file.read_text(encoding="utf-8")))
 
 
 def read_graph(entry: dict[str, Any], letters: Sequence[str] = PLACES[1:-1]) -> Case:
