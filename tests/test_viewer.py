@@ -1,9 +1,10 @@
 """The page of `lab.py watch`, in real Chromium and Firefox."""
 
+import re
 from functools import cache
 
 import pytest
-from playwright.sync_api import Error, expect, sync_playwright
+from playwright.sync_api import expect
 
 import browsers
 from support.checks.parts.bfs import BFS
@@ -17,6 +18,7 @@ from watching import (
     EARLY_GOAL,
     GREEDY,
     MARKS_AT_POP,
+    NEVER_IMPROVES,
     NEVER_REOPENS,
     RAISES,
     Lab,
@@ -33,22 +35,40 @@ BOXES = """all => all.map(e => {
     return {left, right, top, bottom, text: e.textContent, size: parseFloat(getComputedStyle(e).fontSize)};
 })"""
 
+PRINTS = search(("state = take(frontier)", "state = take(frontier)\n        print('took', state)"))
+RECURSES = """
+def dfs(problem):
+    seen = set()
+    def visit(state):
+        print("took", state)
+        if problem.is_goal_state(state):
+            return [state]
+        seen.add(state)
+        for child in problem.get_successors(state):
+            if child not in seen and (path := visit(child)):
+                return [state, *path]
+    return visit(problem.get_start_state()), {}
+"""
+WITH_NODES = """
+import heapq
+class Node:
+    def __init__(self, parent, state, path_cost, estimate):
+        self.parent, self.state, self.path_cost = parent, state, path_cost
+        self.estimated_total = path_cost + estimate
+    def __lt__(self, other):
+        return self.estimated_total < other.estimated_total
+def astar(problem):
+    frontier = [Node(None, problem.get_start_state(), 0, 0)]
+    for _ in range(3):
+        node = heapq.heappop(frontier)
+        for child, cost in problem.get_successors(node.state).items():
+            heapq.heappush(frontier, Node(node, child, node.path_cost + cost, problem.heuristic(child)))
+"""
 
-@pytest.fixture(
-    scope="module", params=["chromium", pytest.param("firefox", marks=pytest.mark.slow)]
-)
+
+@pytest.fixture(scope="module", params=browsers.NAMES)
 def browser(request):
-    if not browsers.installed(request.param):
-        pytest.skip(f"needs {request.param}, which .ci/run installs")
-    with sync_playwright() as playwright:
-        try:
-            browser = browsers.launch(playwright, request.param)
-        except Error as error:
-            if "unknown command" not in error.message:
-                raise
-            pytest.skip(f"this {request.param} is too old for Playwright: {error.message}")
-        yield browser
-        browser.close()
+    yield from browsers.running(request.param)
 
 
 @pytest.fixture(scope="module")
@@ -151,6 +171,124 @@ def test_their_own_values_stand_beside_the_true_ones(watch, page):
     assert scene["right"] <= source["left"] and source["top"] <= line["top"] < source["bottom"]
 
 
+def test_a_node_shows_its_own_numbers_first_and_marks_what_is_left_out(watch, page):
+    watch("astar romania", search=WITH_NODES)
+    page.locator("#scrub").fill("2")
+    nodes = variable(page, "frontier").locator("mark").all_inner_texts()
+    own = "state=Fagaras, path_cost=239, estimated_total=415"
+    assert f"Node({own}, parent=Node(state=Sibiu, ...))" in nodes
+
+
+def value(page, name):
+    return flat(variable(page, name).last.locator("span").inner_text())
+
+
+def last_print(page):
+    return page.inner_text(".prints").splitlines()[-1]
+
+
+def just_expanded(page):
+    return re.match(r"Expanded (.*?):", text(page, ".status"))[1]
+
+
+def test_both_sides_show_the_same_moment(watch, page):
+    watch("bfs mazes/open.txt", search=PRINTS)
+    for step in (1, 100, 461, 700, 708):
+        page.locator("#scrub").fill(str(step))
+        assert value(page, "expanded") == str(step) and value(page, "state") == just_expanded(page)
+        assert last_print(page) == f"took {just_expanded(page)}"
+        waiting = value(page, "frontier").split()[2]
+        assert text(page, ".counts") == f"{step} expanded \u00b7 {waiting} waiting"
+    page.keyboard.press("End")
+    waiting = value(page, "frontier").split()[2]
+    assert text(page, ".counts") == f"708 expanded \u00b7 {waiting} waiting"
+    assert last_print(page) == f"took {value(page, 'state')}" == "took (19, 38)"
+
+
+@pytest.mark.slow
+def test_both_sides_show_the_same_moment_of_a_search_that_recurses(watch, page):
+    watch("dfs maze.txt", search=RECURSES, maze="S" + "." * 400 + "G")
+    for step in (2, 300, 401):
+        page.locator("#scrub").fill(str(step))
+        assert last_print(page) == f"took {value(page, 'state')}" == f"took (0, {step - 1})"
+        assert just_expanded(page) == f"(0, {step - 1})"
+    page.keyboard.press("End")
+    assert "returning" in text(page, ".where") and last_print(page) == "took (0, 401)"
+
+
+def test_both_sides_stand_before_a_wrong_choice_until_its_lines_have_run(watch, page):
+    watch("astar romania", search=GREEDY)
+    page.keyboard.press("x")
+    assert text(page, ".counts") == "2 expanded \u00b7 5 waiting"
+    assert value(page, "expanded") == "2" and value(page, "frontier").startswith("list of 5")
+    for _ in range(3):
+        page.keyboard.press("n")
+    assert value(page, "state") == "Fagaras" and "Fagaras" in text(page, "tr.wrong")
+    for _ in range(4):
+        page.keyboard.press("n")
+    assert text(page, ".counts").startswith("3 expanded") and value(page, "expanded") == "3"
+
+
+@pytest.mark.slow
+def test_each_fault_has_its_step_and_its_line(watch, page):
+    code = NEVER_IMPROVES.replace('"path_length": length', '"path_length": length + 1')
+    watch("last", check="astar", search=code, slips="")
+    faults = page.locator(".fault").all()
+    for fault, line in zip(faults, ("if child not in best:", "length + 1"), strict=True):
+        assert line in fault.locator(".located").text_content()
+    faults[1].locator(".go").click()
+    assert text(page, "#position") == "finished"
+    faults[0].locator(".go").click()
+    state, better = re.search(
+        r"another way to (\w). The way through (\w)", text(page, ".status")
+    ).groups()
+    assert (value(page, "state"), text(page, "tr.wrong")[0]) == (better, state)
+    assert f"{state}: {rows(page)[0][1]} " not in value(page, "best") + " "
+    [source], line = boxes(page, ".source"), boxes(page, ".source .located")[0]
+    assert "not in best" in line["text"] and source["top"] <= line["top"] < source["bottom"]
+    assert len(hint := page.text_content(".hint")) > 80 and "\n" not in hint
+
+
+@pytest.mark.slow_except("right-here")
+@pytest.mark.parametrize(
+    ("code", "badge"),
+    [(NEVER_REOPENS, "1 fault elsewhere"), (GREEDY, "\u2715 Wrong")],
+    ids=["right-here", "wrong-here"],
+)
+def test_faults_push_no_map_off_a_lectures_screen(code, badge, watch, page):
+    watch("bfs dfs astar astar:h0 romania", search=code)
+    for key in ("Home", "x", "End"):
+        page.keyboard.press(key)
+        [footer], maps = boxes(page, "footer"), boxes(page, ".scene")
+        assert len(maps) == 4 and all(0 < m["top"] < m["bottom"] - 190 for m in maps)
+        assert max(each["bottom"] for each in maps) <= footer["top"]
+    assert page.locator(".badge:visible").all_inner_texts() == [badge] * 2
+    page.locator(".badge:visible").first.click()
+    assert page.is_visible(".alone .hint")
+
+
+def test_the_keys_work_in_the_speed_menu(watch, page):
+    watch("astar romania")
+    page.focus("#speed")
+    page.keyboard.press("ArrowUp")
+    page.keyboard.press("ArrowRight")
+    assert (text(page, "#position"), page.input_value("#speed")) == ("step 1 of 5", "0.25")
+    page.keyboard.press("End")
+    assert (text(page, "#position"), page.input_value("#speed")) == ("finished", "0.25")
+    page.keyboard.press("Space")
+    assert text(page, "#play") == "Pause"
+    page.keyboard.press("Space")
+    assert text(page, "#play") == "Play"
+
+
+def test_the_arrows_scroll_source_that_is_too_wide(watch, page):
+    watch("astar romania")
+    page.focus(".source")
+    page.keyboard.press("ArrowRight")
+    expect(page.locator(".source")).not_to_have_js_property("scrollLeft", 0)
+    assert text(page, "#position") == "step 0 of 5"
+
+
 def test_the_program_can_be_followed_line_by_line(watch, page):
     watch("astar cheap-but-long", search=CARRIES_G)
     lines = []
@@ -177,13 +315,16 @@ def test_the_located_line_is_marked_unless_the_course_hides_it(watch, page):
 
 
 @pytest.mark.slow
-def test_the_line_of_another_fault_is_not_given_for_this_one(watch, page):
+def test_a_fault_that_this_run_does_not_show_gets_a_command_and_no_step(watch, page):
     falsy = "(parent := parents[path[-1]]) is not None:", "(parent := parents[path[-1]]):"
     rounded_twice = "new_g = g + cost", "new_g = int(g) + int(cost)"
-    said = watch("last", check="astar", search=search(falsy, rounded_twice), slips="")
-    assert "parents[path[-1]]" in said and "rounded" in text(page, ".hint")
-    marked = flat(" ".join(page.locator(".located:visible").all_inner_texts()))
-    assert "int(cost)" in marked and "parents[path[-1]]" not in marked
+    watch("last", check="astar", search=search(falsy, rounded_twice), slips="")
+    rounding, other = (
+        page.locator(".fault", has_text=line) for line in ("int(cost)", "parents[path[-1]]")
+    )
+    assert rounding.locator(".hint").is_visible() and rounding.locator(".go").count() == 1
+    assert not other.locator(".hint").is_visible() and other.locator(".go").count() == 0
+    assert other.locator(".command code").text_content() == "python lab.py watch astar fault2"
 
 
 @pytest.mark.slow_except("early-goal")
@@ -195,7 +336,7 @@ def test_a_dear_path_shows_the_bad_choice_the_right_one_and_the_hint(code, watch
     assert "early-goal" not in text(page, "header")
     assert "The cheapest path has" in text(page, ".complaints")
     assert len(hint := text(page, ".hint")) > 40 and hint in said
-    page.click(".illegal")
+    page.locator(".this-run .go").last.click()
     assert text(page, "tr.wrong").startswith("G") and text(page, "tr.right").startswith("B")
     assert page.locator(".mark.wrong, .mark.right").count() == 2
     assert page.locator(".edge.better").count() >= 2
@@ -203,10 +344,10 @@ def test_a_dear_path_shows_the_bad_choice_the_right_one_and_the_hint(code, watch
 
 def test_an_illegal_step_has_one_number(watch, page):
     watch("astar romania", search=GREEDY)
-    assert "Step 3 is illegal" in text(page, ".complaints")
-    assert text(page, ".illegal") == "Go to step 3"
+    assert "Step 3 is wrong" in text(page, ".complaints")
+    assert text(page, ".this-run .go") == "Go to step 3"
     page.keyboard.press("x")
-    assert "Step 3 is illegal" in text(page, ".status") and text(page, "#position") == "step 3 of 3"
+    assert "Step 3 is wrong" in text(page, ".status") and text(page, "#position") == "step 3 of 3"
     assert "Fagaras" in text(page, "tr.wrong") and "Rimnicu" in text(page, "tr.right")
 
 
@@ -239,7 +380,9 @@ def test_a_dfs_that_marks_at_pop_has_its_own_stack(watch, page):
     ]
     watch("dfs romania", search=MARKS_AT_POP)
     page.keyboard.press("End")
-    assert rows(page)[0] == ["Bucharest", "7"] and "7 moves" in text(page, ".status")
+    assert "7 moves" in text(page, ".status") and "Bucharest" not in text(page, "tbody")
+    page.keyboard.press("ArrowLeft")
+    assert rows(page)[0] == ["Bucharest", "7"]
 
 
 @pytest.mark.slow
@@ -344,11 +487,22 @@ def test_a_board_is_drawn_as_boards(watch, page):
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize("size", [PHONE, LECTURE], ids=["phone", "lecture"])
+def test_the_whole_path_of_the_hardest_board_is_in_view(size, watch, page):
+    page.set_viewport_size(size)
+    watch("astar H")
+    page.keyboard.press("End")
+    [scene], boards = boxes(page, ".scene"), boxes(page, ".board")
+    assert len(boards) == 21 and not page.is_visible("table")
+    assert all(b["bottom"] <= scene["bottom"] and b["right"] <= scene["right"] for b in boards)
+
+
+@pytest.mark.slow
 def test_ten_thousand_steps_need_no_more_elements_than_ten(watch, page):
-    watch("bfs maze.txt", maze="S" + "\n".join(["." * 101] * 100)[1:-1] + "G")
+    watch("bfs maze.txt", search=PRINTS, maze="S" + "\n".join(["." * 101] * 100)[1:-1] + "G")
     page.locator("#scrub").fill("10000")
     assert "10,000 expanded" in text(page, ".counts") and page.locator(".picture *").count() < 60
-    assert "not recorded" in text(page, ".where")
+    assert "not recorded" in text(page, ".where") and not page.is_visible(".prints")
 
 
 def test_names_stay_text(page, tmp_path):

@@ -1,6 +1,7 @@
 """`lab.py watch` and `lab.py debug` in the terminal. Their page is in test_viewer.py."""
 
 import re
+from types import SimpleNamespace
 
 import pytest
 
@@ -9,6 +10,7 @@ from support.checks.parts.searches.case import sketch
 from support.checks.parts.searches.run import Run
 from support.checks.parts.searches.viewer.long_runs import excused_if_long
 from support.checks.parts.searches.viewer.trace import Trace
+from support.checks.parts.searches.viewer.values import Writer
 from support.checks.parts.variants.deepening import IDA_STAR
 from support.checks.trouble import Trouble
 from toolkit import solution, write
@@ -19,6 +21,7 @@ from watching import (
     IGNORES_H,
     LOOPS,
     MARKS_AT_POP,
+    NEVER_IMPROVES,
     RAISES,
     REMEMBERS,
     Lab,
@@ -49,7 +52,7 @@ def test_the_text_sets_their_variables_beside_the_true_figures(tmp_path):
 
 def test_the_text_marks_the_illegal_step(tmp_path):
     text = Lab(tmp_path, search=GREEDY)("watch astar romania --text")
-    assert text.index("expand Sibiu") < text.index("FIRST ILLEGAL") < text.index("3 expand Fagaras")
+    assert text.index("expand Sibiu") < text.index("WRONG STEP") < text.index("3 expand Fagaras")
 
 
 def test_the_terminal_draws_the_maze(lab):
@@ -77,12 +80,24 @@ def bfs(problem):
     assert "queue = PriorityQueue of 1: (2, B)" in text
 
 
+def test_every_cut_in_a_value_is_marked_and_spares_the_numbers():
+    def written(value):
+        return Writer(()).rows("x", [value])[0][2]
+
+    wide = SimpleNamespace(**{f"f{number}": 1234567 for number in range(12)})
+    assert written(wide).endswith("f9=1234567, ...)")
+    assert written("x" * 500).endswith("x'...")
+    assert written((["a long name" * 4] * 9, 239)) == "([...], 239)"
+    wide.items = []
+    assert Writer(()).rows("x", wide)[-1] == ["x", "", "..."]
+
+
 def test_what_is_judged_is_a_run_without_tracing(tmp_path):
     code = search(
         ("    while frontier:\n", "    import sys\n    while frontier and not sys.gettrace():\n")
     )
     text = Lab(tmp_path, search=code)("watch bfs line")
-    assert text.startswith("bfs: 3 expanded, a path of 3 moves") and "fails" not in text
+    assert text.startswith("bfs: 3 expanded, a path of 3 moves") and "Fault" not in text
 
 
 @pytest.mark.slow
@@ -93,7 +108,7 @@ def test_a_long_noisy_run_is_recorded_within_bounds_and_at_its_wrong_step(tmp_pa
     lab = Lab(tmp_path, search=search(("state = take(frontier)", late)))
     write(tmp_path, {"big.txt": "S" + "\n".join(["." * 100] * 100)[1:-1] + "G"})
     text = lab("watch bfs big.txt --text")
-    assert "Step 3,001 is illegal" in text and "expanded = 3000 " in text
+    assert "Step 3,001 is wrong" in text and "expanded = 3000 " in text
     assert "expanded = 2500 " not in text
     lab("watch bfs big.txt")
     assert (tmp_path / "watch.html").stat().st_size < 3e6
@@ -103,8 +118,8 @@ def test_a_long_noisy_run_is_recorded_within_bounds_and_at_its_wrong_step(tmp_pa
 @pytest.mark.parametrize(
     ("line", "code", "cause"),
     [
-        ("astar romania", IGNORES_H, "out of turn"),
-        ("dfs romania", DFS_IS_BFS, "out of turn"),
+        ("astar romania", IGNORES_H, "Step 2 is wrong"),
+        ("dfs romania", DFS_IS_BFS, "Step 3 is wrong"),
         (
             "bfs C",
             search(("    while frontier:", "    while frontier and expanded < 5:")),
@@ -159,7 +174,9 @@ def test_a_wrong_puzzle_is_not_blamed_on_the_search(tmp_path):
 
 def test_a_clean_run_of_code_that_fails_elsewhere_says_so(tmp_path):
     text = Lab(tmp_path, search=IGNORES_H)("watch astar line")
-    assert "WRONG" not in text and "your code fails" in text and "as if every h were 0" in text
+    assert "WRONG" not in text and "Fault 1 in your code:" in text
+    assert "To see it happen: python lab.py watch astar fault1" in text
+    assert "Fault 1 in your code, at step" in Lab(tmp_path, search=IGNORES_H)("watch astar fault1")
 
 
 def test_a_search_that_loops_has_one_count(tmp_path):
@@ -181,10 +198,12 @@ def test_a_search_that_loops_has_one_count(tmp_path):
 )
 def test_watch_last_says_what_check_said(code, tmp_path):
     lab = Lab(tmp_path, search=code)
-    said = re.search(r"^FAIL .*\n((?: .*\n|\n)+)", lab.run("check bfs").stdout, re.M)[1]
-    text = lab("watch last")
+    said, text = lab("check bfs"), lab.run("watch last").stdout
     assert "bfs: WRONG." in text and "breaks no rule" not in text
-    assert flat(said.split("Run it again")[0]) in text
+    complaint, hint = re.search(
+        r"(?s)\n(.*)  Fault 1 in your code, at the end:(.*)Wrote", text
+    ).groups()
+    assert flat(complaint).split(". ")[0] in said and (flat(hint) in said or "statistics" in hint)
 
 
 def test_watch_last_follows_the_present_code_and_the_latest_check(tmp_path):
@@ -225,6 +244,41 @@ def test_asking_twice_in_a_row_is_one_step():
 def test_a_file_comes_before_a_case_of_its_name(name, tmp_path):
     write(tmp_path, {name: "S.....G"})
     assert "a path of 6 moves" in Lab(tmp_path)(f"watch bfs {name}")
+
+
+def test_a_maze_is_sought_in_the_current_folder_and_then_in_the_handout(lab, tmp_path):
+    assert "a path of 16 moves" in lab.run("watch bfs mazes/small.txt", cwd=tmp_path).stdout
+    write(tmp_path, {"mazes/small.txt": "S.G"})
+    assert "a path of 2 moves" in lab.run("watch bfs mazes/small.txt", cwd=tmp_path).stdout
+
+
+@pytest.mark.slow_except("never-improves")
+@pytest.mark.parametrize(
+    "code",
+    [
+        NEVER_IMPROVES,
+        search(
+            (
+                "best[child], parents[child] = new_g, state",
+                "best[child] = new_g; parents.setdefault(child, state)",
+            )
+        ),
+        search(
+            (
+                "if child not in best or new_g < best[child]:",
+                "if child not in best or any(e[3] == child for e in frontier):",
+            )
+        ),
+    ],
+    ids=["never-improves", "keeps-the-parent", "takes-any-way"],
+)
+def test_a_fault_with_a_second_way_is_put_at_the_step_that_finds_it(code, tmp_path):
+    text = Lab(tmp_path, search=code)("watch astar fault1 --text")
+    step, state = re.search(r"WRONG STEP. Step (\d) finds another way to (\w)", text).groups()
+    assert f"Fault 1 in your code, at step {step}:" in text
+    expanded = re.findall(r"\d expand (\w)", text)
+    parents = [each for each in expanded if re.search(rf"{each} -[\d.]+-> {state}", text)]
+    assert expanded[int(step) - 1] == parents[1]
 
 
 def test_a_courses_own_case_and_a_given_search_can_be_watched(tmp_path):
@@ -271,6 +325,7 @@ def test_only_a_page_of_watchs_own_is_overwritten(tmp_path):
         ("watch astra A", "choose from bfs, dfs, astar"),
         ("watch bfs nowhere.txt", "is not a maze file"),
         ("watch bfs search.py", "unknown character"),
+        ("watch bfs fault1", "bfs has no fault 1 now"),
         ("watch romania", "name 1 to 6 searches"),
         ("watch bfs A --out search.py --force", "must end in .html"),
     ],

@@ -29,6 +29,7 @@ NEVER_REOPENS = search(
     ("        for child, cost in", "        closed.add(state)\n        for child, cost in"),
     ("or new_g < best[child]", "or (new_g < best[child] and child not in closed)"),
 )
+NEVER_IMPROVES = search((" or new_g < best[child]", ""))
 CARRIES_G = search(
     ("new_g = g + cost", "g += cost\n            new_g = g\n            print('pushing', child, g)")
 )
@@ -81,9 +82,9 @@ class Lab:
         work = solved(**{"more_search": solution("more_search.py")} | files)
         self.folder = write(folder, handout(edits, own_files, slips) | work)
 
-    def run(self, line, typed=""):
-        command = [sys.executable, "lab.py", *line.split()]
-        return subprocess.run(command, cwd=self.folder, input=typed, capture_output=True, text=True)
+    def run(self, line, typed="", cwd=None):
+        command, cwd = [sys.executable, self.folder / "lab.py", *line.split()], cwd or self.folder
+        return subprocess.run(command, cwd=cwd, input=typed, capture_output=True, text=True)
 
     def __call__(self, line):
         """Return all that the command printed, on one line."""

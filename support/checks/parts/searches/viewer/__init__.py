@@ -4,7 +4,8 @@ watch.py                    the command, from which all else is reached
 problems.py, puzzle.py      what to run on
 call.py, long_runs.py       the call in the worker, and whether it was stopped only for its length
 trace.py                    a judged run, with its steps from steps.py or rounds.py
-review.py                   what `lab.py check` says of the code
+missteps.py                 the steps at which it goes wrong
+review.py                   the faults that `lab.py check` finds, and the step of each
 program.py                  the student's lines and variables, from recorder.py and values.py
 terminal.py, page.py, web/  the two ways of showing all that
 """

@@ -9,6 +9,7 @@ from typing import Any
 
 from support.checks.parts.searches.case import Case
 from support.checks.parts.searches.explain import number
+from support.checks.parts.searches.viewer.missteps import Misstep
 from support.checks.parts.searches.viewer.rounds import deepens
 from support.checks.parts.searches.viewer.steps import Scores
 from support.checks.parts.searches.viewer.trace import Trace
@@ -91,10 +92,14 @@ def _run(trace: Trace, numbers: Numbers) -> dict[str, Any]:
         "path": [numbers[state] for state in trace.path],
         "pathEntries": [entry(*pair) for pair in _moves(trace)] if is_board else [],
         "better": [] if trace.hides_best else [numbers[state] for state in trace.better_path],
-        "misstep": _misstep(trace, numbers),
+        "missteps": [
+            _misstep(trace, misstep, numbers)
+            for step, misstep in trace.marked.items()
+            if step <= len(trace.steps) or step == trace.end
+        ],
         "result": trace.result,
         "complaints": trace.complaints,
-        "review": vars(trace.review) | {"headline": trace.review.headline},
+        "faults": [vars(each) | {"step": _position(trace, each.step)} for each in trace.faults],
         "program": vars(trace.program)
         | {"callsMade": made, "atStep": trace.program.moments_at(made)},
     }
@@ -108,15 +113,16 @@ def _moves(trace: Trace) -> Iterator[tuple[Any, Scores]]:
         yield board, replay.scores(board)
 
 
-def _misstep(trace: Trace, numbers: Numbers) -> dict[str, Any] | None:
-    if not (misstep := trace.misstep):
-        return None
-    at_the_end = misstep.step > len(trace.calls)
-    if not at_the_end and misstep.step > len(trace.steps):
-        return None  # which is beyond the steps that are shown
+def _misstep(trace: Trace, misstep: Misstep, numbers: Numbers) -> dict[str, Any]:
     return {
-        "step": len(trace.steps) + 1 if at_the_end else misstep.step,
-        "taken": numbers.get(misstep.taken),
+        "step": _position(trace, misstep.step),
+        "state": numbers.get(misstep.state),
         "right": [numbers[state] for state in misstep.right],
         "text": misstep.text,
+        "isChoice": misstep.is_choice,
     }
+
+
+def _position(trace: Trace, step: int | None) -> int | None:
+    """A step beyond those that are shown is put at the end."""
+    return step and min(step, len(trace.steps) + 1)

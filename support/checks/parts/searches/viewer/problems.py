@@ -7,7 +7,6 @@ from pathlib import Path
 from support.checks.grading.assignment import Assignment
 from support.checks.parts.searches import own_cases
 from support.checks.parts.searches.case import Case
-from support.checks.parts.searches.maze_case import maze_case
 from support.checks.parts.searches.run import Algorithm
 from support.distances import all_edges
 from support.roads import romania
@@ -18,9 +17,12 @@ def algorithms(course: Assignment) -> dict[str, Algorithm]:
     return {each.label: each for each in found}
 
 
+def maze_file(name: str, handout: Path) -> Path | None:
+    """Look in the current folder, and then in the handout's."""
+    return next((path for path in (Path(name), handout / name) if path.is_file()), None)
+
+
 def find(name: str, course: Assignment) -> Case:
-    if Path(name).is_file():
-        return maze_case(name)
     cases = named_cases(course)
     for known in (cases, {key.lower(): case for key, case in cases.items()}):
         if case := known.get(name) or known.get(name.lower()):

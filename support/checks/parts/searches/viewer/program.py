@@ -24,7 +24,7 @@ class Frame(NamedTuple):
 
 
 class Moment(NamedTuple):
-    event: str  # "line", "loop" (back to an earlier line), "call", "return" or "stop"
+    event: str  # "line", "loop" (back to an earlier line), "return" or "stop"
     calls: int  # of get_successors, so far
     depth: int
     frames: list[Frame]  # outermost first; of a deep stack, only the two ends
@@ -84,7 +84,7 @@ def record(call: Call, run: Run, windows: Sequence[int]) -> Program:
     states = run.case.states
     names = [] if run.case.state_type == "board" else [s for s in states if isinstance(s, str)]
     outcome = call.through(TRACED, call.scale + TRACING_SCALE, windows=windows, names=names)
-    texts = [printable(text, 300) for text in outcome.seen["texts"] or []]
+    texts = [printable(text, 1000) for text in outcome.seen["texts"] or []]
     numbers = {state: number for number, state in enumerate(states)}
     latest = [-1, *(numbers[state] for state in run.asked)]
     noted = [

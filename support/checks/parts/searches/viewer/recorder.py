@@ -2,7 +2,7 @@
 
 It is used only for watching, in a call of its own: what is judged is another, untraced call.
 Every line is noted for a while after each of the calls of get_successors named in "windows".
-Elsewhere only the moment of each such call is, until that allowance is used up as well.
+Elsewhere only the end of each step is, until that allowance is used up as well.
 """
 
 from __future__ import annotations
@@ -12,19 +12,20 @@ import sys
 import traceback
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from itertools import islice
 from types import FrameType
 from typing import Any
 
 from support.checks import Task
 from support.checks.parts.searches.viewer.call import warmed_up
-from support.checks.parts.searches.viewer.values import Writer, is_data
+from support.checks.parts.searches.viewer.values import GAP, Writer, is_data
 from support.checks.worker import errors, watchdog
 from support.checks.worker.channel import Sink
 from support.checks.worker.tracer import Tracer
 
 MOST_LINES = 800  # in one window
-MOST_CALLS = 1_000  # that are noted outside the windows
-MOST_BYTES = 250_000  # for one window, and as much again for those calls
+WINDOW_BYTES = 200_000
+STEP_BYTES = 700_000  # for all that is noted outside the windows
 MOST_FRAMES = 4
 MOST_VARIABLES = 30  # in a frame
 MOST_SOURCE = 60_000  # characters of a file
@@ -53,27 +54,59 @@ class Recorder:
         self._texts, self._rows = dict[str, int](), dict[tuple[int, ...], int]()
         self._last_lines: dict[FrameType, int] = {}
         self._lines_left = self._window_bytes = 0
-        self._calls_left, self._call_bytes = MOST_CALLS, MOST_BYTES
+        self._step_bytes = STEP_BYTES
+        # Each frame that made the latest call, with the line above which its loop has come round.
+        self._callers: dict[FrameType, int] = {}
+        self._recurses = self._just_called = False
         self._bytes = 0  # about how much the latest moment added to the reply
         seen.update(texts=[], rows=[], moments=[], sources=[])
 
     def open_window(self) -> None:
-        self._lines_left, self._window_bytes = MOST_LINES, MOST_BYTES
+        self._lines_left, self._window_bytes = MOST_LINES, WINDOW_BYTES
         self.tracer.start(frame for frame, _ in _stack_of(sys._getframe()))
 
     def _on_call(self) -> None:
-        if not self._lines_left and self._calls_left and self._call_bytes > 0:
-            self.note("call", _stack_of(sys._getframe()))
-            self._calls_left, self._call_bytes = (
-                self._calls_left - 1,
-                self._call_bytes - self._bytes,
-            )
         if len(self.asked) + 1 in self._windows:
             self.open_window()
+        elif self._step_bytes <= 0 and not self._lines_left:
+            self.tracer.stop()
+            return
+        self._callers = dict(_stack_of(sys._getframe()))
+        self._recurses |= len({frame.f_code for frame in self._callers}) < len(self._callers)
+        self._just_called = True
 
     def _on_event(self, frame: FrameType, event: str, value: Any) -> None:
-        if event == "call" or not _is_traced(frame):
+        if event == "call":
             return
+        if self._lines_left:
+            if _is_traced(frame):
+                self._note_line(frame, event, value)
+        elif frame in self._callers:
+            self._note_end_of_step(frame, event, value)
+
+    def _note_end_of_step(self, frame: FrameType, event: str, value: Any) -> None:
+        """Note just those moments that `Program.moments_at` would choose among all."""
+        is_over = len(self.asked) >= max(self._windows)
+        if event == "exception":
+            self._last_lines[frame] = -1
+            return
+        if event == "line":
+            self._last_lines[frame] = frame.f_lineno
+            looped = frame.f_lineno < self._callers[frame]
+            if not (self._just_called if self._recurses else looped):
+                return
+            self._callers[frame], self._just_called = frame.f_lineno, False
+            self.note("line" if self._recurses else "loop", _stack_of(frame))
+        elif self._last_lines.pop(frame, 0) >= 0 and is_over and self._is_outer(frame):
+            self.note("return", _stack_of(frame), {"return value": value})
+        else:
+            return
+        self._step_bytes -= self._bytes
+
+    def _is_outer(self, frame: FrameType) -> bool:
+        return frame in islice(self._callers, MOST_FRAMES)
+
+    def _note_line(self, frame: FrameType, event: str, value: Any) -> None:
         if event == "line":
             looped = frame.f_lineno <= self._last_lines.get(frame, 0)
             self._last_lines[frame] = frame.f_lineno
@@ -83,13 +116,8 @@ class Recorder:
             return
         elif self._last_lines.pop(frame, -1) >= 0:
             self.note("return", _stack_of(frame), {"return value": value})
-        self._lines_left, self._window_bytes = (
-            self._lines_left - 1,
-            self._window_bytes - self._bytes,
-        )
-        if self._lines_left <= 0 or self._window_bytes <= 0:
-            self._lines_left = 0
-            self.tracer.stop()
+        self._window_bytes -= self._bytes
+        self._lines_left = self._lines_left - 1 if self._window_bytes > 0 else 0
 
     def note(self, event: str, stack: Stack, extra: dict[str, Any] | None = None) -> None:
         """Add one moment to the record."""
@@ -121,15 +149,17 @@ class Recorder:
         for name, value in list(variables.items()):
             with suppress(Exception):  # such as an object that is only half made
                 rows += self._writer.rows(name, value) if name != "_" and is_data(value) else []
+        if len(rows) > MOST_VARIABLES:
+            rows[MOST_VARIABLES:] = [[GAP, "", f"{len(rows) - MOST_VARIABLES} more"]]
         self._bytes += 20 + 6 * len(rows)
-        return [self._text(file), self._text(title), line, *map(self._row, rows[:MOST_VARIABLES])]
+        return [self._text(file), self._text(title), line, *map(self._row, rows)]
 
     def _row(self, cells: list[str]) -> int:
         row = tuple(map(self._text, cells))
         if row not in self._rows:
             self._rows[row] = len(self._rows)
             self._seen["rows"].append(row)
-            self._bytes += 6 * len(row)
+            self._bytes += 7 * len(row)
         return self._rows[row]
 
     def _text(self, text: str) -> int:

@@ -1,35 +1,23 @@
-"""What `lab.py check` says of the present code, picked out for one search."""
+"""The faults that `lab.py check` finds in the present code, and where one run shows each."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence, Set
-from dataclasses import dataclass
-
-from support.checks import Context
+from support.checks import Context, Part
+from support.checks.findings import Finding
 from support.checks.grading.assignment import Assignment
+from support.checks.grading.fault_list import Fault, faults_of
 from support.checks.grading.local import check_part
-from support.checks.grading.loop import Round
-from support.checks.grading.report import Entry, in_full, where
-from support.checks.parts.searches.rules import judge
-from support.checks.parts.searches.run import Run
-from support.checks.text import paragraph
-from support.checks.trouble import Place
+from support.checks.parts.searches.run import Run, read_saved
+from support.checks.parts.searches.viewer.trace import FaultNote, Trace
 
-
-@dataclass(frozen=True)
-class Review:
-    failing: Sequence[str] = ()  # the titles of the checks; the rest is about the first of them
-    hint: str = ""
-    message: str = ""  # in full, with the line
-    located: str = ""  # the sentence that names and quotes the line of a slip
-    places: Sequence[Place] = ()
-
-    @property
-    def headline(self) -> str:
-        if not self.failing:
-            return ""
-        more = f" and {len(self.failing) - 1} more" * (len(self.failing) > 1)
-        return f'In lab.py check, your code fails "{self.failing[0]}"{more}.'
+# These do their harm when a second way to a state is found, and show only later.
+AT_A_SECOND_WAY = (
+    "never-improves",
+    "never-reopens",
+    "overwrites-parent",
+    "parent-not-updated",
+    "priority-not-updated",
+)
 
 
 class Reviewer:
@@ -37,32 +25,42 @@ class Reviewer:
 
     def __init__(self, course: Assignment, context: Context) -> None:
         self._course, self._context = course, context
-        self._results: dict[str, tuple[Round, list[Entry]]] = {}
+        self._faults: dict[str, list[Fault]] = {}
 
-    def review(self, search: str, rules: Set[str], check: str = "") -> Review:
-        """Lead with `check` if it still fails, or else with one that breaks one of `rules`."""
-
+    def faults(self, search: str) -> dict[int, Fault]:
+        """Return the faults of one search, by the numbers that `check` gives them."""
         name, others = self._part_of(search)
-        if not name:
-            return Review()
-        round, entries = self._checked(name)
+        if name and name not in self._faults:
+            round = self._course.round(name)
+            *_, (_, entries) = check_part(self._course, self._context, round)
+            self._faults[name] = faults_of(entries)
+        numbered = enumerate(self._faults.get(name, ()), 1)
+        return {number: fault for number, fault in numbered if _about(fault) not in others}
 
-        def is_alike(entry: Entry) -> bool:
-            example = entry.verdict.example
-            return isinstance(example, Run) and bool(rules & judge(example).keys())
-
-        failing = [entry for entry in entries if entry.findings and _about(entry) not in others]
-        if not failing:
-            return Review()
-        failing.sort(key=lambda entry: (entry.check != check, not is_alike(entry)))
-        finding = failing[0].findings[0]
-        return Review(
-            [entry.title for entry in failing],
-            paragraph(finding.hint),
-            in_full(round, finding),
-            where(finding),
-            finding.places,
-        )
+    def notes(self, trace: Trace) -> list[FaultNote]:
+        """A fault gets a step on its own case, or where no other could have broken the rule."""
+        search = trace.run.algorithm.name
+        if not (faults := self.faults(search)):
+            return []
+        part = self._course.part(self._part_of(search)[0])
+        broken = {n: _could_break(part, fault.finding, trace) for n, fault in faults.items()}
+        notes = []
+        for number, (finding, _, entry) in faults.items():
+            rules = broken[number]
+            if not _is_its_case(finding, trace.run):
+                rules = rules.difference(*(broken[other] for other in broken if other != number))
+            example = "" if finding.hidden else finding.replay.example
+            command = example and f"python lab.py watch {read_saved(example)[0]} fault{number}"
+            notes.append(
+                FaultNote(
+                    number,
+                    finding.hint or f'It fails the check "{entry.title}".',
+                    finding.places,
+                    _step(finding, rules, trace),
+                    command,
+                )
+            )
+        return notes
 
     def _part_of(self, search: str) -> tuple[str, set[str]]:
         """Return the part that grades a search, if there is one, and the other searches in it."""
@@ -72,15 +70,43 @@ class Reviewer:
                 return name, searches - {search}
         return "", set()
 
-    def _checked(self, name: str) -> tuple[Round, list[Entry]]:
-        if name not in self._results:
-            round = self._course.round(name)
-            *_, (_, entries) = check_part(self._course, self._context, round)
-            self._results[name] = round, entries
-        return self._results[name]
+
+def _about(fault: Fault) -> str:
+    """Name the search that a fault is in, in a part that has several."""
+    example = fault.entry.verdict.example
+    if isinstance(example, Run):
+        return example.algorithm.name
+    return fault.entry.check.partition("-")[0]
 
 
-def _about(entry: Entry) -> str:
-    """Name the search that a check is about, in a part that has several."""
-    example = entry.verdict.example
-    return example.algorithm.name if isinstance(example, Run) else entry.check.partition("-")[0]
+def _could_break(part: Part, finding: Finding, trace: Trace) -> set[str]:
+    """Return those of the rules that this run breaks for which the fault may be to blame."""
+    if finding.hidden or trace.remarks:
+        return set()
+    costed = (part.checks[position] for position in finding.checks)
+    rules = {"answer"}.union(*(getattr(check, "rules", ()) for check in costed))
+    if _is_its_case(finding, trace.run):
+        return rules & trace.violations.keys() or set(trace.violations)
+    if finding.diagnosis in AT_A_SECOND_WAY and not trace.second_way:
+        return set()
+    return rules & trace.violations.keys()
+
+
+def _is_its_case(finding: Finding, run: Run) -> bool:
+    if not finding.replay.example:
+        return False
+    label, case = read_saved(finding.replay.example)
+    parts = ("edges", "start", "goals", "h")
+    is_same = all(getattr(case, name) == getattr(run.case, name) for name in parts)
+    return is_same and label == run.algorithm.label
+
+
+def _step(finding: Finding, rules: set[str], trace: Trace) -> int | None:
+    if not rules:
+        return None
+    if finding.diagnosis in AT_A_SECOND_WAY and trace.second_way:
+        return trace.second_way.step
+    crashed = trace.run.trouble and trace.run.trouble.kind == finding.diagnosis == "error"
+    if not crashed and trace.misstep and trace.illegal and trace.illegal.rule in rules:
+        return trace.misstep.step
+    return trace.end

@@ -10,40 +10,49 @@ from support import grids
 from support.boards import draw_boards
 from support.checks.parts.searches import explain
 from support.checks.parts.searches.viewer import listing
+from support.checks.parts.searches.viewer.missteps import Misstep
 from support.checks.parts.searches.viewer.steps import Scores, Step
-from support.checks.parts.searches.viewer.trace import Trace
+from support.checks.parts.searches.viewer.trace import FaultNote, Trace
 from support.checks.text import paragraph, printable
 
 
-def summary(trace: Trace, in_full: bool = False) -> str:
-    """Say how the run went, and what `lab.py check` says of the code, briefly or `in_full`."""
-    review = trace.review
-    lines = [f"{trace.label}: {'WRONG. ' * bool(trace.complaints)}{trace.result}"]
-    said = [*trace.complaints, review.headline]
-    if in_full and trace.complaints:
-        said += [review.message]
-    else:
-        said += [review.hint, review.located]
-    lines += [_indented(text if "\n" in text else paragraph(text), 2) for text in said if text]
-    return "\n".join(lines)
+def summary(trace: Trace, with_faults: bool = True) -> str:
+    """Say how the run went, and which faults `lab.py check` finds in the code."""
+    said = [text if "\n" in text else paragraph(text) for text in trace.complaints]
+    said += [_fault(trace, fault) for fault in trace.faults if with_faults]
+    heading = f"{trace.label}: {'WRONG. ' * bool(trace.complaints)}{trace.result}"
+    return "\n".join([heading, *(_indented(text, 2) for text in said)])
 
 
-def show(trace: Trace, in_full: bool = False) -> str:
+def _fault(trace: Trace, fault: FaultNote) -> str:
+    when = "at the end" if fault.step == trace.end else f"at step {fault.step or 0:,}"
+    lines = [
+        f"{place.file}, line {place.line}: {place.role}\n  {place.line} | {place.source}"
+        for place in fault.places
+    ]
+    lines.append(paragraph(fault.hint))
+    if fault.command and not fault.step:
+        lines.append(f"To see it happen: {fault.command}")
+    heading = f"Fault {fault.number} in your code{f', {when}' if fault.step else ''}:"
+    return "\n".join([heading, *(_indented(text, 2) for text in lines)])
+
+
+def show(trace: Trace) -> str:
     case = trace.run.case
     key = (
-        f"After each state stands [{' '.join(trace.start)}]. These are the true figures for the "
-        f"moves that you had asked for by then. Order: {trace.order or 'its own'}. Under each step "
-        "are your own variables: all at first, then those that changed, with * at each change."
+        f"The numbers after each state are [{' '.join(trace.start)}], as a correct search would "
+        f"have them after the same steps. Order: {trace.order or 'its own'}. Under each step are "
+        "your own variables: all at first, then those that changed, with * at each change."
     )
     blocks = [
         f"{trace.label} on {printable(case.name, 80)}",
-        "\n".join(filter(None, [*trace.complaints, trace.review.headline])),
+        "\n".join(trace.complaints),
         _problem(trace),
-        listing.source(trace.program, trace.review.places),
+        listing.source(trace.program, [p for fault in trace.faults for p in fault.places]),
         paragraph(key),
         "\n".join(_steps(trace)),
         _outcome(trace),
-        summary(trace, in_full),
+        summary(trace),
     ]
     return "\n\n".join(filter(None, blocks))
 
@@ -56,7 +65,7 @@ def _problem(trace: Trace) -> str:
 
 
 def _steps(trace: Trace) -> Iterator[str]:
-    own, wrong = listing.Listing(trace.program), trace.misstep.step if trace.misstep else None
+    own, marked = listing.Listing(trace.program), trace.marked
     first, *moments, last = trace.program.moments_at(trace.calls_made)
 
     def under(lines: Iterable[str]) -> Iterator[str]:
@@ -69,30 +78,32 @@ def _steps(trace: Trace) -> Iterator[str]:
         if step.round and step.round.number > rounds:
             rounds = step.round.number
             yield f"round {step.round.number}, bound {explain.number(step.round.bound)}"
-        if number == wrong:
-            yield _misstep(trace, "FIRST ILLEGAL STEP")
+        if number in marked:
+            yield _misstep(trace, marked[number])
         yield f"{number:>5}  expand {_scored(step.state, step.scores)}  ->  {_reached(step)}"
-        yield from under(own.describe(moment, in_full=number + 1 == wrong))
-    if wrong == len(trace.calls) + 1:
-        yield _misstep(trace, "WRONG ENDING")
+        yield from under(
+            own.describe(moment, in_full=not marked.keys().isdisjoint((number, number + 1)))
+        )
+    if trace.end in marked:
+        yield _misstep(trace, marked[trace.end])
     yield "  end"
     yield from under([*own.describe(last, in_full=True), *own.printed()])
 
 
-def _misstep(trace: Trace, title: str) -> str:
-    assert trace.misstep
+def _misstep(trace: Trace, misstep: Misstep) -> str:
+    title = "WRONG ENDING" if misstep.step == trace.end else "WRONG STEP"
     violation = trace.illegal or trace.violations.get("best")
     table = (
         explain.frontier(trace.run, violation)
-        if violation and trace.store != "current path"
+        if violation and misstep.is_choice and trace.store != "current path"
         else ""
     )
-    return f"\n{title}. {paragraph(trace.misstep.text)}\n{table}".rstrip() + "\n"
+    return f"\n{title}. {paragraph(misstep.text)}\n{table}".rstrip() + "\n"
 
 
 def _reached(step: Step) -> str:
     def note(scores: Scores) -> str:
-        return " turned back" if step.round and step.round.turns_back(scores) else ""
+        return " over the bound" if step.round and step.round.turns_back(scores) else ""
 
     reached = (_scored(state, scores) + note(scores) for state, scores in step.reached.items())
     return "  ".join(reached) or "nothing new"

@@ -2,37 +2,37 @@
 
 from __future__ import annotations
 
-from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise, takewhile
 from typing import Any
 
-from support.audit import TOLERANCE
 from support.checks.parts.searches.explain import number
 from support.checks.parts.searches.replay import DepthFirst
 from support.checks.parts.searches.rules import Violation, Violations, judge, path_violation
 from support.checks.parts.searches.run import Run
+from support.checks.parts.searches.viewer import missteps
+from support.checks.parts.searches.viewer.missteps import Misstep
 from support.checks.parts.searches.viewer.program import Program
-from support.checks.parts.searches.viewer.review import Review
 from support.checks.parts.searches.viewer.rounds import deepening_steps, deepens
 from support.checks.parts.searches.viewer.steps import Scores, Step, frontier_steps
 from support.checks.text import counted
+from support.checks.trouble import Place
 
 MOST_STEPS = 50_000
-MOST_NAMED = 3  # of the states that could have gone next
 MOST_LISTED = 30  # of the states on a path
 
 
 @dataclass(frozen=True)
-class Misstep:
-    """The first choice that no correct search would make. Returning too soon is one."""
+class FaultNote:
+    """What is said of one of the faults that `lab.py check` lists."""
 
-    step: int  # counted from 1, and one more than the last if it is the return
-    taken: Any | None
-    right: list[Any]  # what could have gone next instead
-    text: str
+    number: int
+    hint: str
+    places: Sequence[Place]
+    step: int | None  # at which this run shows it, if we can tell
+    command: str  # that plays its own case, if it has one
 
 
 @dataclass
@@ -43,7 +43,7 @@ class Trace:
     remarks: Sequence[str] = ()  # more that is wrong, of which the rules know nothing
     hides_best: bool = False  # whether the best path is an answer that the student has to find
     program: Program = field(default_factory=Program)
-    review: Review = field(default_factory=Review)
+    faults: Sequence[FaultNote] = ()
 
     @cached_property
     def _judged(self) -> Violations:
@@ -119,46 +119,37 @@ class Trace:
             return run.case.best_path(run.algorithm.measure or "steps")
         return []
 
+    @property
+    def end(self) -> int:
+        """The number of the step that returns."""
+        return len(self.calls) + 1
+
     @cached_property
     def misstep(self) -> Misstep | None:
-        if (violation := self.illegal) and violation.step is not None:
-            step = bisect_left(self.calls, self.run.calls[violation.step]) + 1
-            replay, taken = self.run.replayed(violation.step), self.run.expansions[violation.step]
-            right = [] if violation.rule == "stop" else replay.legal()
-            others = " or ".join(self._scored(s, replay.scores(s)) for s in right[:MOST_NAMED])
-            instead = f" {others} could have gone next." if right else ""
-            return Misstep(
-                step, taken, right, f"Step {step:,} is illegal. {violation.text}{instead}"
-            )
-        return self._returned_too_soon() if self.better_path else None
-
-    def _returned_too_soon(self) -> Misstep | None:
-        """Find the state on the best path that was still waiting, if there was one."""
-        replay, taken = self.run.replayed(), self.run.path[-1] if self.run.path else None
-        left = next((state for state in self.better_path if state in replay.waiting), taken)
-        if left == taken or (taken is not None and not self._was_due(left, taken)):
+        """The first choice that no correct search would make, or else where the path went wrong."""
+        if self.illegal:
+            return missteps.wrong_choice(self.run, self.calls, self.illegal)
+        if not self.better_path:
             return None
-        did = (
-            "gave up" if taken is None else f"returned {self._scored(taken, replay.scores(taken))}"
-        )
-        again = " to be expanded again, by a cheaper way" * (left in replay.expanded)
-        text = (
-            f"You {did} while {self._scored(left, replay.scores(left))} was still waiting{again}."
-        )
-        return Misstep(len(self.calls) + 1, taken, [left], text)
+        return missteps.early_return(self.run, self.end, self.better_path) or self.second_way
 
-    def _was_due(self, state: Any, goal: Any) -> bool:
-        """Say whether `state` stood before `goal` in the search's own order."""
-        replay = self.run.replayed()
-        if goal not in replay.g:
-            return False
-        first, second = ([*replay.scores(each).values()][-1] for each in (state, goal))
-        return first < second - TOLERANCE
+    @cached_property
+    def second_way(self) -> Misstep | None:
+        """Where there were two ways to a state, and the search went on as if by the worse."""
+        if self.store != "frontier" or not self.run.algorithm.measure:
+            return None
+        if "best" in self.violations and (way := missteps.worse_way_in_path(self.run, self.steps)):
+            return way
+        if self.illegal and self.misstep:
+            return missteps.better_way_unused(self.run, self.steps, self.misstep)
+        return None
 
-    @staticmethod
-    def _scored(state: Any, scores: Scores) -> str:
-        name, value = [*scores.items()][-1]
-        return f"{state} ({name} = {number(value)})"
+    @property
+    def marked(self) -> dict[int, Misstep]:
+        """The steps to mark, in order."""
+        way = self.second_way
+        blamed = way if way and any(fault.step == way.step for fault in self.faults) else None
+        return dict(sorted({each.step: each for each in (blamed, self.misstep) if each}.items()))
 
     @cached_property
     def complaints(self) -> list[str]:

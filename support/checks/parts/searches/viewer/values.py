@@ -8,6 +8,7 @@ from __future__ import annotations
 import queue
 from collections import deque
 from collections.abc import Callable, Collection, Iterable
+from functools import partial
 from itertools import islice
 from numbers import Real
 from types import ModuleType
@@ -20,8 +21,9 @@ from support.states import ProblemState
 
 FIRST, LAST = 12, 8  # the items that are kept of a large container
 INNER_ITEMS = 6
+MOST_FIELDS = 10
 LEVELS = 2  # of containers and objects within an item
-LONGEST = 120
+LONGEST = 120  # characters, beyond which a value is written with fewer levels
 GAP = "..."
 CONTAINERS = {list: "[]", tuple: "()", deque: "[]", set: "{}", frozenset: "{}", dict: "{}"}
 
@@ -43,23 +45,28 @@ class Writer:
         fields = {} if isinstance(value, ProblemState) else _fields(value)
         if isinstance(value, queue.Queue) or not any(map(_is_store, fields.values())):
             return [[name, *self._cells(value)]]
-        kept = [(key, item) for key, item in fields.items() if is_data(item)][:INNER_ITEMS]
-        return [[f"{name}.{key}", *self._cells(item)] for key, item in kept]
+        rows = ([f"{name}.{key}", *self._cells(item)] for key, item in fields.items())
+        return [*islice(rows, MOST_FIELDS), *[[name, "", GAP]] * (len(fields) > MOST_FIELDS)]
 
     def _cells(self, value: Any) -> list[str]:
         kind = type(value).__name__
         if isinstance(value, queue.Queue):
             value = value.queue
         if not _is_store(value):
-            return ["", self.text(value, LEVELS + 1)[: 2 * LONGEST]]
-        items = self._items(value, FIRST, LAST, LEVELS)
-        return [f"{kind} of {len(value):,}", *(item[:LONGEST] for item in items)]
+            return ["", self._fitted(value, LEVELS + 1, 2 * LONGEST)]
+        return [f"{kind} of {len(value):,}", *self._items(value, FIRST, LAST, self._fitted)]
 
-    def _items(self, store: Any, first: int, last: int, levels: int) -> list[str]:
+    def _fitted(self, value: Any, levels: int = LEVELS, longest: int = LONGEST) -> str:
+        """Leave out what is nested deepest until it is short, so that no number is ever cut."""
+        while len(text := self.text(value, levels)) > longest and levels > 1:
+            levels -= 1
+        return text
+
+    def _items(self, store: Any, first: int, last: int, text: Callable[[Any], str]) -> list[str]:
         def pair(item: Any) -> str:
-            return f"{self.text(item[0], levels)}: {self.text(item[1], levels)}"
+            return f"{text(item[0])}: {text(item[1])}"
 
-        write: Callable[[Any], str] = lambda item: self.text(item, levels)  # noqa: E731
+        write = text
         if isinstance(store, dict):
             store, write = dict.items(store), pair
         elif isinstance(store, set | frozenset):
@@ -72,7 +79,11 @@ class Writer:
 
     def text(self, value: Any, levels: int) -> str:
         if isinstance(value, str):
-            return value if value in self._names else repr(value[:LONGEST])
+            return (
+                value
+                if value in self._names
+                else repr(value[:LONGEST]) + GAP * (len(value) > LONGEST)
+            )
         if value is None or isinstance(value, bool | Unorderable):
             return repr(value)
         if isinstance(value, int):
@@ -84,12 +95,15 @@ class Writer:
         if type(value) is tuple and len(value) == 2 and type(value[0]) is type(value[1]) is int:
             return str(value)  # a cell of a maze, at whatever depth
         if fields := _fields(value):
-            kept = islice(fields.items(), INNER_ITEMS)
-            inner = (f"{key}={self.text(item, levels - 1)}" for key, item in kept)
-            return f"{type(value).__name__}({', '.join(inner) if levels > 0 else GAP})"
+            kept = islice(fields.items(), MOST_FIELDS if levels > 0 else int(levels == 0))
+            inner = [f"{key}={self.text(item, levels - 1)}" for key, item in kept]
+            return (
+                f"{type(value).__name__}({', '.join(inner + [GAP] * (len(fields) > len(inner)))})"
+            )
         for kind, ends in CONTAINERS.items():
             if isinstance(value, kind):
-                items = self._items(value, INNER_ITEMS - 2, 2, levels - 1) if levels > 0 else [GAP]
+                write = partial(self.text, levels=levels - 1)
+                items = self._items(value, INNER_ITEMS - 2, 2, write) if levels > 0 else [GAP]
                 comma = "," * (kind is tuple and len(value) == 1)
                 return f"{ends[0]}{', '.join(items) if value else ''}{comma}{ends[1]}"
         if type(value).__module__ == "itertools" or type(value).__name__ in ("range", "ndarray"):
@@ -102,13 +116,20 @@ def _is_store(value: Any) -> bool:
 
 
 def _fields(value: Any) -> dict[str, Any]:
-    """Return the attributes of an object or a named tuple."""
+    """Return the attributes of an object or a named tuple, with its own values before its links."""
     kind = type(value)
     if isinstance(value, tuple):
-        return dict(zip(getattr(kind, "_fields", ()), value, strict=False))
-    if _is_store(value) or not is_data(value):
+        fields = dict(zip(getattr(kind, "_fields", ()), value, strict=False))
+    elif isinstance(value, str | int | float) or _is_store(value) or not is_data(value):
         return {}
-    slots = [name for base in kind.__mro__ for name in vars(base).get("__slots__", ())]
-    in_slots = {name: getattr(value, name) for name in slots if hasattr(value, name)}
-    fields = in_slots | dict(getattr(value, "__dict__", {}))
-    return {name: item for name, item in fields.items() if not name.startswith("__")}
+    else:
+        slots = [name for base in kind.__mro__ for name in vars(base).get("__slots__", ())]
+        fields = {name: getattr(value, name) for name in slots if hasattr(value, name)}
+        fields |= getattr(value, "__dict__", {})
+    shown = [(key, item) for key, item in fields.items() if is_data(item) and key[:2] != "__"]
+    return dict(sorted(shown, key=lambda field: _is_link(field[1], kind)))
+
+
+def _is_link(item: Any, owner: type) -> bool:
+    """Say whether a field leads on to other nodes, as a parent or a list of states does."""
+    return item is None or _is_store(item) or type(item) is owner

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -14,6 +15,7 @@ from support.checks.files import refuse_to_replace, write_atomically
 from support.checks.grading import last_failure
 from support.checks.grading.assignment import Assignment
 from support.checks.parts.searches.case import Case
+from support.checks.parts.searches.maze_case import maze_case
 from support.checks.parts.searches.run import Algorithm, read_run, read_saved
 from support.checks.parts.searches.task import SEARCH
 from support.checks.parts.searches.viewer import page, problems, program, puzzle, terminal
@@ -32,9 +34,8 @@ class Subject:
 
     case: Case | None = None
     board: str = ""
-    # For the last failure:
+    # For a case that `check` found:
     search: str = ""
-    check: str = ""
     earlier: Sequence[Any] = ()
     name: str = ""
 
@@ -51,7 +52,12 @@ def add_options(parser: ArgumentParser) -> None:
         help=f"one or more of {', '.join(known)}; add :h0 to switch the heuristic off, or "
         ":tiles to count the tiles out of place on a board",
     )
-    add("problem", metavar="PROBLEM", help="a maze file, a board A to H, a named case, or last")
+    add(
+        "problem",
+        metavar="PROBLEM",
+        help="a maze file, a board A to H, a named case, last (the case that failed in your last "
+        "check), or fault1, fault2 and so on (the case of that fault in your search)",
+    )
     add("--text", action="store_true", help="print the steps instead of writing a page")
     add("--out", type=Path, default=Path("watch.html"), metavar="FILE", help="default: watch.html")
     add("--force", action="store_true", help="overwrite a file that watch did not write")
@@ -67,25 +73,27 @@ def watch(context: Context, options: Namespace) -> int:
         raise ValueError(f"name 1 to {MOST_SEARCHES} searches and then a problem: see watch --help")
     if not options.text:
         _refuse_to_overwrite(options.out, options.force)
-    subject = subject or _named(options.problem, course)
+    reviewer = Reviewer(course, context)
+    subject = subject or _named(options.problem, folder, course, reviewer, labels[0])
     chosen = [_choose(label, problems.algorithms(course), bool(subject.board)) for label in labels]
-    reviewer, traces = Reviewer(course, context), []
+    traces = []
     for label, (algorithm, heuristic) in zip(labels, chosen, strict=True):
-        trace = _trace(context, subject, label, algorithm, heuristic)
-        trace.review = reviewer.review(algorithm.name, trace.violations.keys(), subject.check)
+        trace, call = _trace(context, subject, label, algorithm, heuristic)
+        trace.faults = reviewer.notes(trace)
+        trace.program = program.record(call, trace.run, _windows(trace))
         traces.append(trace)
     if options.text:
-        print("\n\n".join(terminal.show(trace, is_last) for trace in traces))
+        print("\n\n".join(map(terminal.show, traces)))
     else:
         write_atomically(options.out, page.render(traces))
-        print("\n".join(terminal.summary(trace, is_last) for trace in traces))
+        for index, trace in enumerate(traces):
+            is_new = all(trace.faults != earlier.faults for earlier in traces[:index])
+            print(terminal.summary(trace, with_faults=is_new))
         print(f"Wrote {options.out}. Open it in a browser.")
     if options.text and subject.name in problems.named_cases(course):
         print(f"\nAfter another check you can still run this case: watch SEARCH {subject.name}")
     if is_last and not any(trace.complaints for trace in traces):
-        elsewhere = any(trace.review.failing for trace in traces)
-        advice = " Run python lab.py check again for one on which it does." * elsewhere
-        print(f"This run of your code breaks no rule on that case.{advice}")
+        print("This run of your code breaks no rule on that case.")
     return 0
 
 
@@ -93,11 +101,24 @@ def _last(folder: Path) -> Subject:
     failure = last_failure.load(folder)
     if not (failure and failure.example):
         raise ValueError(f"there is nothing to show: {_why_no_search(failure)}")
-    (search, case), earlier = read_saved(failure.example), failure.inputs[:-1]
+    return _saved(failure.example, failure.inputs, "the case that last failed")
+
+
+def _fault(number: int, search: str, reviewer: Reviewer) -> Subject:
+    if not (fault := reviewer.faults(search).get(number)):
+        raise ValueError(f"{search} has no fault {number} now. Run python lab.py check")
+    if not fault.finding.replay.example or fault.finding.hidden:
+        raise ValueError(f"fault {number} cannot be played now. Run python lab.py check")
+    replay = fault.finding.replay
+    return _saved(replay.example, replay.inputs, f"the case of fault {number}")
+
+
+def _saved(example: str, inputs: Sequence[Any], title: str) -> Subject:
+    (search, case), earlier = read_saved(example), inputs[:-1]
     # The name of a case says which mistake it was made for, which may not be the student's.
     after = f", after {counted(len(earlier), 'earlier call')}" * bool(earlier)
-    shown = replace(case, name=f"the case that last failed{after}")
-    return Subject(shown, search=search, check=failure.check, earlier=earlier, name=case.name)
+    shown = replace(case, name=title + after)
+    return Subject(shown, search=search, earlier=earlier, name=case.name)
 
 
 def _why_no_search(failed: last_failure.LastFailure | None) -> str:
@@ -109,8 +130,12 @@ def _why_no_search(failed: last_failure.LastFailure | None) -> str:
     return why + ". Try python lab.py debug last" if failed.task else why
 
 
-def _named(name: str, course: Assignment) -> Subject:
-    if name.upper() in BOARDS and not Path(name).is_file():
+def _named(name: str, folder: Path, course: Assignment, reviewer: Reviewer, label: str) -> Subject:
+    if path := problems.maze_file(name, folder):
+        return Subject(maze_case(str(path)))
+    if fault := re.fullmatch(r"fault([0-9]{1,3})", name):
+        return _fault(int(fault[1]), label.partition(":")[0], reviewer)
+    if name.upper() in BOARDS:
         return Subject(board=name.upper())
     return Subject(problems.find(name, course))
 
@@ -135,8 +160,8 @@ def _choose(label: str, known: dict[str, Algorithm], on_board: bool) -> tuple[Al
 
 def _trace(
     context: Context, subject: Subject, label: str, algorithm: Algorithm, heuristic: str
-) -> Trace:
-    """Run the search to judge it, and then once more to see the program at work."""
+) -> tuple[Trace, Call]:
+    """Run the search and judge it. The call can be made again, to see the program at work."""
     if subject.case is None:
         trace = puzzle.trace(context, label, algorithm, subject.board, heuristic)
         call = puzzle.call(context, algorithm, subject.board, heuristic)
@@ -152,12 +177,10 @@ def _trace(
         trace = Trace(label, read_run(algorithm, case, call.outcome()))
         if case.grid and not subject.search:  # a maze file, which no check has sized
             trace = excused_if_long(trace)
-    trace.program = program.record(call, trace.run, _windows(trace))
-    return trace
+    return trace, call
 
 
 def _windows(trace: Trace) -> list[int]:
-    """Choose the calls after which every line is recorded: before a wrong choice, and the last."""
+    """Choose the calls after which every line is recorded: before a marked step, and the last."""
     made = trace.calls_made
-    before = trace.misstep.step - 2 if trace.misstep else 0
-    return [made[max(0, min(before, len(made) - 1))], made[-1]]
+    return [*(made[max(0, min(step - 2, len(made) - 1))] for step in trace.marked), made[-1]]

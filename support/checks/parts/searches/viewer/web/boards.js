@@ -1,6 +1,7 @@
 // Draws eight-puzzle boards: the goal, the board just expanded, the next in line, or the path.
 
 const MOST_BOARDS = 200;
+const PATH_SIZES = [13, 12, 11, 9, 7]; // in pixels; below 11 there are no captions
 
 // Draws a board with lines of text beside it. The tile that moved from `before` is marked.
 function drawBoard(parent, state, kind, captions, before) {
@@ -29,8 +30,25 @@ SCENES.boards = (run, box) => {
     return add(whole, "div");
   }
 
+  function drawPath(path) {
+    const cut = path.length > MOST_BOARDS ? ` (only the first ${MOST_BOARDS - 1} are drawn)` : "";
+    const row = group(`Your path: ${counted(path.length - 1, "move")}${cut}`);
+    run.pathEntries.slice(0, MOST_BOARDS).forEach((entry, move) => {
+      const captions = [move ? `move ${move}` : "start", ...scoresOf(run, entry)];
+      drawBoard(row, entry[0], "path", captions, path[move - 1]);
+    });
+    const fits = PATH_SIZES.some((size) => {
+      shelf.style.fontSize = `${size}px`;
+      shelf.classList.toggle("tight", size < 11);
+      return shelf.scrollHeight <= shelf.clientHeight;
+    });
+    if (!fits) $("h3", shelf).append(". Scroll down for the rest.");
+  }
+
   return (frame) => {
     shelf.replaceChildren();
+    shelf.classList.toggle("whole-path", frame.onlyPath);
+    if (frame.onlyPath) return drawPath(frame.path);
     const draw = (row, entry, kind) => {
       const mark = frame.marks.find(([state]) => state === entry[0]);
       const captions = [...(mark ? [mark[1]] : []), ...scoresOf(run, entry)];
@@ -38,14 +56,7 @@ SCENES.boards = (run, box) => {
     };
     drawBoard(group("Goal"), data.goals[0], "goal", []);
     if (frame.expandedEntry) draw(group("Expanded"), frame.expandedEntry, "current");
-    if (frame.ended && frame.path.length) {
-      const cut = frame.path.length > MOST_BOARDS ? `, as far as move ${MOST_BOARDS - 1}` : "";
-      const row = group(`Your path${cut}`);
-      run.pathEntries.slice(0, MOST_BOARDS).forEach((entry, move) => {
-        const captions = [move ? `move ${move}` : "start", ...scoresOf(run, entry)];
-        drawBoard(row, entry[0], "path", captions, frame.path[move - 1]);
-      });
-    } else if (frame.rows.length) {
+    if (frame.rows.length) {
       const row = group(run.deepens ? "The end of the current path" : `Next on the ${run.store}`);
       for (const entry of frame.rows) draw(row, entry, "waiting");
     }

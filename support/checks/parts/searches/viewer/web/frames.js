@@ -35,27 +35,36 @@ function roundAfter(run, taken) {
   return { expanded, waiting: new Map(), path: held.map(([state]) => state), held: held.reverse(), round, bound };
 }
 
-// At a wrong choice, the picture is the one that the choice was made in.
-function frameAt(run, position, mostRows) {
+// At a wrong choice, the picture is the one that the choice was made in, unless the student has
+// followed their program, line by line, `pastTheChoice`.
+function frameAt(run, position, mostRows, pastTheChoice) {
   const ended = position > run.steps.length;
-  const taken = Math.min(position, run.steps.length);
-  const misstep = run.misstep?.step === (ended ? taken + 1 : position) ? run.misstep : null;
-  const frame = (run.deepens ? roundAfter : frontierAfter)(run, misstep && !ended ? taken - 1 : taken);
-  const expandedEntry = taken && !ended ? run.steps[taken - 1][0] : null;
+  const step = Math.min(position, run.steps.length + 1);
+  const marked = run.missteps.find((each) => each.step === step);
+  const misstep = marked?.isChoice && pastTheChoice && !ended ? undefined : marked;
+  const last = Math.min(position, run.steps.length);
+  const taken = misstep?.isChoice ? step - 1 : last;
+  const frame = (run.deepens ? roundAfter : frontierAfter)(run, taken);
+  if (ended && !run.deepens && data.goals.includes(run.path.at(-1))) { // the goal has been taken
+    frame.waiting.delete(run.path.at(-1));
+    if (!misstep) frame.held = frame.held.filter(([state]) => state !== run.path.at(-1));
+  }
+  const expandedEntry = last && !ended ? run.steps[last - 1][0] : null;
   const next = misstep || run.deepens ? undefined : run.steps[taken]?.[0][0];
 
   const right = misstep && !run.deepens ? frame.held.filter(([state]) => misstep.right.includes(state)) : [];
-  const chosen = frame.held.find(([state]) => state === (misstep?.taken ?? next)) ?? (misstep && expandedEntry);
+  const chosen = frame.held.find(([state]) => state === (misstep?.state ?? next)) ?? (misstep?.isChoice && expandedEntry);
   const wanted = new Set([chosen, right[0], ...frame.held.slice(0, mostRows)].filter(Boolean));
   const shown = new Set([...wanted].slice(0, mostRows)); // the choice, however far down it stands
   const rows = [...frame.held.filter((entry) => shown.delete(entry)), ...shown];
 
   const marks = (misstep?.right ?? []).slice(0, 20).map((state) => [state, TICK, "right"]);
-  if (misstep && misstep.taken !== null) marks.push([misstep.taken, CROSS, "wrong"]);
+  if (misstep && misstep.state !== null) marks.push([misstep.state, CROSS, "wrong"]);
   return {
     ...frame, taken, ended, misstep, expandedEntry, next, rows, marks,
     current: expandedEntry ? expandedEntry[0] : null,
     path: ended ? run.path : frame.path,
+    onlyPath: data.scene === "boards" && ended && run.path.length > 0,
     better: ended ? run.better : [],
   };
 }

@@ -1,26 +1,34 @@
 // The controls. The position is a number of steps. Within a step, the student can move line by line.
 
 const END = Math.max(...data.runs.map((run) => run.steps.length)) + 1; // the last step returns
-const panels = data.runs.map(makePanel);
+const panels = data.runs.map((run, index) => makePanel(run, (step, fault) => goTo(panels[index], step, fault)));
 let position = 0;
 let moment = null; // of the program on show, while it is being followed line by line
 let alone = null; // the panel that has the page to itself, with its program
 let playing = null;
 
-const momentAt = (run, step) => run.program.atStep[Math.min(step, run.steps.length + 1)] ?? null;
+const choiceAt = (run, step) => run.missteps.find((each) => each.step === step && each.isChoice && step <= run.steps.length);
+
+// The step whose end is on show. As in the picture, a wrong choice has not been made yet.
+const stepShown = (run) => (choiceAt(run, position) ? position - 1 : Math.min(position, run.steps.length + 1));
+const lastRecorded = (run, before) => run.program.atStep.slice(0, before).findLast((index) => index !== null) ?? null;
 
 function showProgram() {
   const { run } = alone;
   if (moment !== null) return alone.showProgram(moment, moment ? moment - 1 : null, moment === run.program.moments.length - 1);
-  const earlier = run.program.atStep.slice(0, Math.min(position, run.steps.length + 1)).findLast((index) => index !== null);
-  alone.showProgram(momentAt(run, position), earlier ?? null, position > run.steps.length);
+  alone.showProgram(run.program.atStep[stepShown(run)] ?? null, lastRecorded(run, stepShown(run)), position > run.steps.length);
+}
+
+function update(panel, resized) {
+  const { moments, callsMade } = panel.run.program;
+  panel.update(position, resized, moment !== null && moments[moment][1] >= callsMade[position]);
 }
 
 function show(wanted, resized = false) {
   position = Math.max(0, Math.min(END, wanted));
   $("#scrub").value = position;
   $("#position").textContent = position === END ? "finished" : `step ${count(position)} of ${count(END - 1)}`;
-  for (const panel of alone ? [alone] : panels) panel.update(position, resized);
+  for (const panel of alone ? [alone] : panels) update(panel, resized);
   if (alone) showProgram();
 }
 
@@ -41,10 +49,11 @@ function stepLine(by) {
   const { moments, atStep, callsMade } = alone?.run.program ?? {};
   if (!moments?.length) return;
   pause();
-  const from = moment ?? momentAt(alone.run, position) ?? atStep.slice(0, position).findLast((index) => index !== null) ?? 0;
+  const from = moment ?? lastRecorded(alone.run, stepShown(alone.run) + 1) ?? 0;
   moment = Math.max(0, Math.min(moments.length - 1, from + by));
   const step = callsMade.findIndex((made) => made >= moments[moment][1]);
-  show(moment >= (atStep.at(-1) ?? Infinity) || step < 0 ? END : step);
+  const isChoosing = choiceAt(alone.run, step + 1) && moment >= atStep[step];
+  show(moment >= (atStep.at(-1) ?? Infinity) || step < 0 ? END : isChoosing ? step + 1 : step);
 }
 
 function toggle() {
@@ -63,10 +72,16 @@ function toggle() {
   $("#play").textContent = "Pause";
 }
 
-function goToMisstep(panel) {
-  if (!panel) return;
-  jump(panel.run.misstep.step);
+function goTo(panel, step, fault = panel.run.faults.find((each) => each.step === step)) {
+  jump(step > panel.run.steps.length ? END : step);
+  if (fault?.places.length) panel.reveal(fault.places[0]);
   $(".details", panel.section).scrollIntoView({ block: "nearest" });
+}
+
+function nextMisstep() {
+  const all = (alone ? [alone] : panels).flatMap((panel) => panel.run.missteps.map(({ step }) => [panel, step]));
+  all.sort((one, other) => one[1] - other[1]);
+  if (all.length) goTo(...(all.find(([, step]) => step > position) ?? all[0]));
 }
 
 // Gives the page to one panel and its program, or with null shares it among all the pictures.
@@ -88,6 +103,12 @@ function setTheme(dark) {
   show(position, true);
 }
 
+// The focused element keeps only the keys that it cannot do without.
+function needsKey(element, key) {
+  if (key === " ") return element.matches?.("button, summary");
+  return key.startsWith("Arrow") && element.matches?.("main [tabindex]") && element.scrollWidth > element.clientWidth;
+}
+
 function onKey(event) {
   const stride = event.shiftKey ? 10 : 1;
   const action = {
@@ -98,10 +119,9 @@ function onKey(event) {
     end: () => jump(END),
     n: () => stepLine(1),
     p: () => stepLine(-1),
-    x: () => goToMisstep((alone ? [alone] : panels).find(({ run }) => run.misstep)),
+    x: nextMisstep,
   }[event.key.toLowerCase()];
-  const isTheControls = event.target.matches?.(event.key === " " ? "button, summary, select" : "select");
-  if (!action || isTheControls || event.ctrlKey || event.metaKey || event.altKey) return;
+  if (!action || needsKey(event.target, event.key) || event.ctrlKey || event.metaKey || event.altKey) return;
   event.preventDefault();
   action();
 }
@@ -112,14 +132,15 @@ $("#scrub").max = END;
 $("#waiting-key").hidden = data.runs.every((run) => run.deepens);
 $("#h-key").hidden = !data.runs.some((run) => run.h);
 $("#better-key").hidden = !data.runs.some((run) => run.better.length);
-$("#illegal-key").hidden = !data.runs.some((run) => run.misstep);
+$("#wrong-key").hidden = !data.runs.some((run) => run.missteps.length);
+$("#wall-key").hidden = !data.grid?.some((row) => row.includes(0));
 for (const panel of panels) {
   $(".code", panel.section).onclick = () => single(alone ? null : panel);
-  $(".illegal", panel.section).onclick = () => goToMisstep(panel);
+  $(".badge", panel.section).onclick = () => single(panel);
   $(".line-back", panel.section).onclick = () => stepLine(-1);
   $(".line-forward", panel.section).onclick = () => stepLine(1);
-  if (panel.run.misstep) add($("#track"), "b", {}, CROSS).style.left = `${(100 * panel.run.misstep.step) / END}%`;
-  new ResizeObserver(() => panel.section.hidden || panel.update(position, true)).observe($(".scene", panel.section));
+  for (const { step } of panel.run.missteps) add($("#track"), "b", {}, CROSS).style.left = `${(100 * step) / END}%`;
+  new ResizeObserver(() => panel.section.hidden || update(panel, true)).observe($(".scene", panel.section));
 }
 $("#play").onclick = toggle;
 $("#back").onclick = () => jump(position - 1);

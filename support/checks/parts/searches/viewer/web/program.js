@@ -31,17 +31,17 @@ function drawVariables(program, moment, before, list) {
 }
 
 function programView(run, view) {
-  const { program, review } = run;
+  const { program } = run;
+  const places = run.faults.flatMap((fault) => fault.places);
   const [source, prints] = [$(".source", view), $(".prints", view)];
   const printsAnything = program.printed_last || program.moments.some((moment) => moment[4]);
-  prints.parentElement.hidden = !printsAnything;
   let shownFile;
 
   function showSource(file, current) {
     if (file !== shownFile) {
       source.replaceChildren();
       program.sources[file].forEach((text, index) => {
-        const located = review.places.some(([name, line]) => name === file && line === index + 1);
+        const located = places.some(([name, line]) => name === file && line === index + 1);
         const row = add(source, "div", located ? { class: "located" } : {});
         add(row, "span", {}, `${located ? CROSS : ""} ${index + 1}`);
         add(row, "code", {}, text);
@@ -49,10 +49,14 @@ function programView(run, view) {
       shownFile = file;
     }
     $(".current", source)?.classList.remove("current");
-    const row = source.children[current - 1];
-    row?.classList.add("current");
+    source.children[current - 1]?.classList.add("current");
+    reveal([file, current]);
+  }
+
+  function reveal([file, line]) {
+    const row = file === shownFile && source.children[line - 1];
     const top = row ? row.offsetTop - source.scrollTop : 0;
-    if (row && (top < 0 || top > source.clientHeight * 0.7)) source.scrollTop = row.offsetTop - source.clientHeight / 5;
+    if (top < 0 || top > source.clientHeight * 0.7) source.scrollTop = row.offsetTop - source.clientHeight / 5;
   }
 
   function showPrints(index, earlier, ended) {
@@ -65,12 +69,13 @@ function programView(run, view) {
   }
 
   // Changes are marked against the moment `earlier`.
-  return (index, earlier, ended) => {
+  function showProgram(index, earlier, ended) {
     const moment = momentOf(program, index);
-    if (printsAnything) showPrints(index ?? earlier ?? -1, earlier, ended);
+    prints.parentElement.hidden = !printsAnything || (!moment && !ended);
+    if (!prints.parentElement.hidden) showPrints(index, earlier, ended);
     if (!moment) {
-      const why = "This step was not recorded: only the start, the end and the first wrong choice of a long run are.";
-      $(".where", view).textContent = program.moments.length ? why : "None of it was seen to run.";
+      const why = "Its variables and prints were not recorded at this step. In a long run, they are kept near the start, the wrong steps and the end.";
+      $(".where", view).textContent = program.moments.length ? why : "None of its lines ran.";
       $(".current", source)?.classList.remove("current");
       return $(".variables", view).replaceChildren();
     }
@@ -79,5 +84,7 @@ function programView(run, view) {
     $(".where", view).textContent = `${file}, ${EVENTS[moment.event] ?? "about to run line"} ${line}${deep}`;
     drawVariables(program, moment, momentOf(program, earlier), $(".variables", view));
     showSource(file, line);
-  };
+  }
+
+  return { showProgram, reveal };
 }
