@@ -12,6 +12,7 @@ from string import Template
 
 from support.checks import Context
 from support.checks.files import refuse_to_replace, write_atomically
+from support.checks.grading.assignment import Assignment
 from support.checks.parts.questions import drawing
 from support.checks.parts.questions.grading import read_student
 from support.checks.parts.questions.questions import FILE
@@ -31,14 +32,25 @@ def show(context: Context, options: Namespace) -> int:
         if objection:
             raise ValueError(objection.text)
     variant, title = variant_of(student), f"Questions for {printable(student, 254)}"
-    advice = f"That must be the address under which you submit. Write your answers in {FILE}."
-    blocks = [Text(advice), *sheet(variant)]
+    advice = (
+        f"You must submit with that email address. Write your answers in {FILE}. The table after "
+        "each question shows how to write them, with made-up values."
+    )
+    blocks = [Text(advice), *sheet(variant, _points())]
     print(title, *map(as_text, blocks), sep="\n\n", end="\n\n")
     path = context.submission.folder / PAGE
     refuse_to_replace(path, SIGNATURE, "lab.py", options.force)
     write_atomically(path, as_page(title, blocks))
     print(f"Wrote {PAGE}, which shows the same in a browser.")
     return 0
+
+
+def _points() -> dict[str, float]:
+    course = Assignment.load()
+    name = next(name for name in course.points if course.files.get(name) == FILE)
+    round = course.round(name)
+    shares = round.part.shares(course.points[name], round.settings.weights)
+    return {check.id: points for check, points in shares}
 
 
 def as_text(block: Block) -> str:
@@ -49,9 +61,10 @@ def as_text(block: Block) -> str:
             return paragraph(block.text)
         text = block.text
     elif isinstance(block, Rows):
-        text = columns(block.rows)
+        text = columns([[str(cell).strip("`") for cell in row] for row in block.rows])
     elif isinstance(block, Grid):
-        text = "\n".join(map(" ".join, block.rows))
+        key = "   ".join(f"{mark} {meaning}" for mark, meaning in block.key.items())
+        text = "\n".join([*map(" ".join, block.rows), "", key])
     else:
         text = f"{drawing.graph_as_text(block)}\n\n{drawing.edges_as_text(block)}"
     return textwrap.indent(text, "    ")
@@ -65,17 +78,21 @@ def as_page(title: str, blocks: Sequence[Block]) -> str:
 def _as_html(block: Block) -> str:
     if isinstance(block, Text):
         tag = {"heading": "h2", "prose": "p", "code": "pre"}[block.kind]
-        return re.sub(r"`(.+?)`", r"<code>\1</code>", _element(tag, block.text))
+        return _element(tag, block.text)
     if isinstance(block, Rows):
-        rows = (
-            "".join(_element("td" if number else "th", cell) for cell in row)
-            for number, row in enumerate(block.rows)
-        )
-        return f"<table>{''.join(f'<tr>{row}</tr>' for row in rows)}</table>"
+        headings, *rows = block.rows
+        body = "".join(_row("td", row) for row in rows)
+        return f"<table><thead>{_row('th', headings)}</thead><tbody>{body}</tbody></table>"
     if isinstance(block, Grid):
-        return drawing.maze_as_svg(block.rows)
-    return drawing.graph_as_svg(block) + _element("pre", drawing.edges_as_text(block))
+        return f"<figure>{drawing.maze_as_svg(block.rows)}{drawing.key_as_html(block.key)}</figure>"
+    edges = _element("pre", drawing.edges_as_text(block))
+    return f"<figure>{drawing.graph_as_svg(block)}{edges}</figure>"
+
+
+def _row(tag: str, cells: Sequence[object]) -> str:
+    return f"<tr>{''.join(_element(tag, cell) for cell in cells)}</tr>"
 
 
 def _element(tag: str, content: object) -> str:
-    return f"<{tag}>{html.escape(str(content))}</{tag}>"
+    marked_up = re.sub(r"`(.+?)`", r"<code>\1</code>", html.escape(str(content)))
+    return f"<{tag}>{marked_up}</{tag}>"

@@ -6,7 +6,7 @@ Six states stand in two rows of three, in the order of `Case.states`, so that no
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from support.checks.parts.searches.case import Case
 
@@ -70,13 +70,24 @@ def maze_as_svg(rows: Sequence[str]) -> str:
     shapes = []
     for r, row in enumerate(rows):
         for c, mark in enumerate(row):
-            kind = "wall" if mark == "#" else "end" if mark in "SPG" else "state"
             box = f'x="{c * CELL + 1}" y="{r * CELL + 1}" width="{CELL}" height="{CELL}"'
-            shapes.append(f'<rect class="{kind}" {box}/>')
+            shapes.append(f'<rect class="{_kind(mark)}" {box}/>')
             if mark not in "#.":
                 shapes.append(_label(((c + 0.5) * CELL + 1, (r + 0.5) * CELL + 1), mark))
     size = len(rows[0]) * CELL + 2, len(rows) * CELL + 2
     return _svg(*size, f"A maze with the rows {', '.join(rows)}", shapes)
+
+
+def key_as_html(key: Mapping[str, str]) -> str:
+    items = (
+        f'<li><b class="{_kind(mark)}">{mark.strip("#.")}</b>{meaning}</li>'
+        for mark, meaning in key.items()
+    )
+    return f'<ul class="key">{"".join(items)}</ul>'
+
+
+def _kind(mark: str) -> str:
+    return "wall" if mark == "#" else "end" if mark in "SPG" else "state"
 
 
 def _pixels(place: Point) -> tuple[int, int]:

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from support.checks.parts.questions.questions import QUESTIONS, SECTIONS
 from support.checks.parts.questions.statements import STATEMENTS
 from support.checks.parts.questions.variant import Variant
 from support.checks.parts.searches.case import Case
+from support.checks.points import total
+from support.checks.text import counted
 
 
 @dataclass(frozen=True)
@@ -25,19 +28,36 @@ class Rows:
 @dataclass(frozen=True)
 class Grid:
     rows: Sequence[str]
+    key: Mapping[str, str]  # what each mark means
 
 
 Block = Text | Rows | Grid | Case
 
 
-def sheet(variant: Variant) -> list[Block]:
-    sections = (_traces, _vacuum, _counterexamples, _heuristics, _counting, _statements, _weights)
-    return [block for section in sections for block in section(variant)]
+def sheet(variant: Variant, points: Mapping[str, float] | None = None) -> list[Block]:
+    """`points` has each question's, where they are not just its weight."""
+    points = points or {question.name: question.weight for question in QUESTIONS}
+    blocks: list[Block] = []
+    texts = (
+        _traces,
+        _vacuum,
+        _counterexamples,
+        _heuristics,
+        _delivery,
+        _counting,
+        _statements,
+        _weights,
+    )
+    for number, ((title, asked), text) in enumerate(zip(SECTIONS.items(), texts, strict=True), 1):
+        worth = counted(total(points[question.name] for question in asked), "point")
+        answers = ([f"`{q.name}`", f"{points[q.name]:g}", f"`{q.form}`"] for q in asked)
+        blocks += [Text(f"{number}. {title} ({worth})", "heading"), *text(variant)]
+        blocks.append(Rows([["answer", "points", "how to write it"], *answers]))
+    return blocks
 
 
 def _traces(variant: Variant) -> Iterator[Block]:
     graph = variant.graph
-    yield Text("1. Traces", "heading")
     yield Text(
         "The start is S and the goal is G. Edges go one way, and cost what is written on them."
     )
@@ -54,11 +74,10 @@ def _traces(variant: Variant) -> Iterator[Block]:
 def _vacuum(variant: Variant) -> Iterator[Block]:
     dirt = {True: "dirty", False: "clean"}
     worlds = variant.worlds.items()
-    yield Text("2. A vacuum cleaner without sensors", "heading")
     yield Text(
-        "There are two rooms. Left and Right take the cleaner to that room, or leave it there. "
-        "Suck cleans the room that it is in. It senses nothing, so at first its belief state, the "
-        "set of worlds in which it may be, holds all eight."
+        "There are two rooms. Left and Right move the cleaner to that room, if it is not there. "
+        "Suck cleans the room that it is in. Its belief state is the set of worlds in which it "
+        "may be. It senses nothing, so at first that set holds all eight."
     )
     yield Rows(
         [
@@ -73,10 +92,9 @@ def _vacuum(variant: Variant) -> Iterator[Block]:
 
 
 def _counterexamples(variant: Variant) -> Iterator[Block]:
-    yield Text("3. Counterexamples", "heading")
     yield Text(
         "Build four DirectedGraphs of at most six states, each with a heuristic. On each, the "
-        "search must return a path that is dearer than the cheapest, however ties are broken."
+        "search must return a path that costs more than the cheapest, however ties are broken."
     )
     yield Text("`greedy_misled`: h is consistent, and the search is greedy.")
     yield Text("`overestimate_misleads`: h is whatever you like, and the search is a correct A*.")
@@ -88,12 +106,19 @@ def _counterexamples(variant: Variant) -> Iterator[Block]:
         "`reopening_needed`: h is admissible, and the search is an A* that never reopens: it "
         "ignores any new way to a state that it has expanded."
     )
-    yield Text("Otherwise, each of them switches to a cheaper way to a state when it finds one.")
+    yield Text(
+        "Apart from that, each of these searches changes to a cheaper way to a state when it finds "
+        "one. Give the edges, the start, the goals and h, which is 0 where you leave it out:"
+    )
+    yield Text(
+        "DirectedGraph.from_edges(\n"
+        '    [("S", "A", 1), ("A", "G", 2)], "S", ["G"], {"S": 3, "A": 2}\n)',
+        "code",
+    )
 
 
 def _heuristics(variant: Variant) -> Iterator[Block]:
-    table, delivery = variant.table, variant.delivery
-    yield Text("4. Three heuristics on a graph", "heading")
+    table = variant.table
     yield table.graph
     yield Rows([["state", *table.graph.states], *([h, *table.h[h].values()] for h in table.h)])
     yield Text(
@@ -102,20 +127,25 @@ def _heuristics(variant: Variant) -> Iterator[Block]:
         "h3, and h3 dominates h1. One dominates another if it is at least as high at every state."
     )
     yield Text(
-        "Every no needs a witness: a state at which the heuristic is too high, an edge along which "
-        "it falls by too much, or a state at which the first of the two is lower."
+        "With every no, give a witness: an example that proves it. For admissible, that is a state "
+        "at which h is too high. For consistent, it is an edge along which h falls by too much. "
+        "For dominates, it is a state at which the first heuristic is lower than the second."
     )
-    yield Text("5. Three heuristics for pick-up and delivery", "heading")
-    yield Grid(delivery.rows)
+
+
+def _delivery(variant: Variant) -> Iterator[Block]:
+    delivery = variant.delivery
+    ends = {"S": "start", "P": "parcel", "G": "goal"}
+    yield Grid(delivery.rows, ends | {"#": "wall", "A": "or any other letter: an open cell"})
     yield Text(
-        "A courier starts at S, fetches a parcel from P, and takes it to G. A move goes up, down, "
+        "A courier starts at S, gets a parcel from P, and takes it to G. A move goes up, down, "
         "left or right to a cell with a letter, and costs 1. Entering P picks the parcel up. A "
         "state is a cell and the number of parcels held: the start is S0, the goal is G1, and "
         "there is no P0. The courier may pass through G, with or without the parcel."
     )
-    yield Text("Below, x is the courier's cell, and d is the Manhattan distance, through walls.")
+    yield Text("Below, x is the courier's cell, and d is the Manhattan distance, ignoring walls.")
     formulas = ([h, *pair] for h, pair in delivery.formulas.items())
-    yield Rows([["", "without the parcel", "with it"], *formulas])
+    yield Rows([["heuristic", "without the parcel", "with it"], *formulas])
     yield Text(
         "Answer the same three questions, with witnesses, in `delivery_admissible`, "
         "`delivery_consistent` and `delivery_dominates`."
@@ -123,7 +153,6 @@ def _heuristics(variant: Variant) -> Iterator[Block]:
 
 
 def _counting(variant: Variant) -> Iterator[Block]:
-    yield Text("6. Counting states", "heading")
     yield Text("Write each formula as a function. We try it on many sizes.")
     yield Text(
         "`hanoi_states(discs, pegs)`: the states of the Towers of Hanoi, where the discs differ in "
@@ -145,7 +174,6 @@ def _counting(variant: Variant) -> Iterator[Block]:
 
 
 def _statements(variant: Variant) -> Iterator[Block]:
-    yield Text("7. True or false", "heading")
     yield Text(
         "Answer in `true_or_false`. A statement about a search is true only if it holds on every "
         "problem that it describes. A wrong answer cancels a right one."
@@ -155,12 +183,13 @@ def _statements(variant: Variant) -> Iterator[Block]:
 
 
 def _weights(variant: Variant) -> Iterator[Block]:
-    yield Text("8. The weight experiment", "heading")
-    yield Grid(variant.maze.split())
+    rows = variant.maze.split()
+    costs = {digit: f"costs {digit}" for digit in sorted({*filter(str.isdigit, variant.maze)})}
+    yield Grid(rows, {"S": "start", "G": "goal", "#": "wall", ".": "costs 1"} | costs)
     yield Text(
         "Weighted A* expands the least g + w * h. Run it on this maze, where h is the Manhattan "
         "distance, and entering a cell costs its digit, or else 1. This gives you the maze with h "
-        "already multiplied by w, so that any A* whose f is exactly g + h will do:"
+        "already multiplied by w, so you can use any A* whose f is exactly g + h:"
     )
     yield Text(
         "from support.checks.parts.questions.experiment import weighted_maze\n"
@@ -172,8 +201,10 @@ def _weights(variant: Variant) -> Iterator[Block]:
         "w = 0, 1, 1.5 and 3. Break ties as you like, and count the goal or not."
     )
     yield Text(
-        "Which of those four weights makes the search UCS (`ucs_weight`)? Which of them promise a "
-        "cheapest path on every maze (`optimal_weights`)? For a weight of 1 or more, what is the "
-        "most that the path can cost, on any problem with a consistent h, if the cheapest costs "
-        "`cheapest` (`cost_bound`)?"
+        "Which of those four weights makes the search UCS (`ucs_weight`)? Which of them always "
+        "give a cheapest path, on every maze (`optimal_weights`)?"
+    )
+    yield Text(
+        "`cost_bound(weight, cheapest)`: the weight is 1 or more, h is consistent, and a cheapest "
+        "path costs `cheapest`. What is the most that the path of weighted A* can cost?"
     )
