@@ -200,10 +200,9 @@ def test_watch_last_says_what_check_said(code, tmp_path):
     lab = Lab(tmp_path, search=code)
     said, text = lab("check bfs"), lab.run("watch last").stdout
     assert "bfs: WRONG." in text and "breaks no rule" not in text
-    complaint, hint = re.search(
-        r"(?s)\n(.*)  Fault 1 in your code, at the end:(.*)Wrote", text
-    ).groups()
-    assert flat(complaint).split(". ")[0] in said and (flat(hint) in said or "statistics" in hint)
+    complaints, fault = text.split("  Fault 1 in your code, at the end:")
+    assert any(flat(line) in said for line in complaints.splitlines()[1:])
+    assert flat(fault.partition("Wrote")[0]) in said or "statistics" in fault
 
 
 def test_watch_last_follows_the_present_code_and_the_latest_check(tmp_path):
