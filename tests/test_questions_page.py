@@ -89,6 +89,11 @@ def test_walls_are_darker_than_open_cells(dark, page):
     assert brightness("rect.wall") < min(80, brightness("rect.state") - 60)
 
 
+def test_the_tables_fit_a_phone(page):
+    page.set_viewport_size({"width": 375, "height": 667})
+    assert page.evaluate("document.documentElement.scrollWidth") <= 375
+
+
 def test_a_table_stays_with_its_headings_in_print(page):
     tables = page.locator("table").all()
     assert len(tables) == 12
