@@ -44,3 +44,13 @@ PINS = {
     "'8' in str(EightPuzzle(CORNER))": "other-drawing",
 }
 PINNING_TESTS = "".join(f"def test_{n}(): assert {claim}\n" for n, claim in enumerate(PINS))
+
+# It ends, but only after many times the allowance of a test, on any machine.
+TOO_LARGE = """
+def test_unsolvable():
+    from eight_puzzle import EightPuzzle
+    from support import StateProblem
+    goal = EightPuzzle(range(9))
+    for _ in range(100):
+        assert bfs(StateProblem(EightPuzzle([0, 2, 1, 3, 4, 5, 6, 7, 8]), goal))[0] is None
+"""

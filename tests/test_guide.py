@@ -9,7 +9,7 @@ import pytest
 from autograder.course.settings import settings_of
 from autograder.parts.tests.implementations import CORRECT, FAULTY
 from autograder.release import contents
-from pinning_tests import GRAPHS, PINNING_TESTS, PINS
+from pinning_tests import GRAPHS, PINNING_TESTS, PINS, TOO_LARGE
 from support.checks.parts.tests import PART, guide
 from support.lab.own_folder import local_context
 from toolkit import CONFIG, write
@@ -74,8 +74,8 @@ def test_what_only_the_students_code_has_is_flagged(tmp_path):
         def test_idle(): bfs(graph("SG"))
     """
     own, freedoms, _ = guided(tmp_path, tests)
-    assert pins(freedoms) == {"test_helper": ""} and "names that the stencil has" in freedoms.text
-    assert "unable to catch anything: test_idle." in said(own)
+    assert pins(freedoms) == {"test_helper": ""} and "files that you were given" in said(freedoms)
+    assert "so they catch nothing: test_idle." in said(own)
 
 
 def test_state_that_tests_share_flags_none_of_them(tmp_path):
@@ -135,3 +135,14 @@ def test_it_works_without_fork_and_no_edit_touches_a_file(tmp_path, monkeypatch)
     _, freedoms, faults = guided(tmp_path / "work", tests, ["bfs"], True, search)
     assert freedoms.credit == 1 and faults.data["caught"] and kept.exists()
     assert "write files: test_file." in said(faults)
+
+
+def test_a_test_that_pytest_leaves_out_gets_a_word(tmp_path):
+    own = guided(tmp_path, GOOD + "def bfs_again(): assert bfs(graph('SG'))\n")[0]
+    assert not own.failed and "bfs_again needs a name that starts with test_" in said(own)
+
+
+@pytest.mark.slow
+def test_a_test_that_searches_too_much_is_not_called_endless(tmp_path):
+    own = guided(tmp_path, GOOD + TOO_LARGE)[0]
+    assert own.failed and "unsolvable board" in said(own) and "endless" not in said(own)

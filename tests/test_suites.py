@@ -15,7 +15,7 @@ from autograder.parts.tests.scoring import examine
 from autograder.parts.tests.suite_runner import Suite
 from autograder.sandbox import Sandbox
 from benchmarks.suites import forked_trials, forked_verdicts, usual_verdicts
-from pinning_tests import GRAPHS, PINNING_TESTS, PINS
+from pinning_tests import GRAPHS, PINNING_TESTS, PINS, TOO_LARGE
 from support.checks.part import Context
 from support.checks.parts.tests.assertions import idle_functions
 from support.checks.parts.tests.limit import MOST_TESTS
@@ -134,7 +134,7 @@ def test_one_bad_test_is_invalid_alone(accident, cause, tmp_path):
 
 NEEDLESS = {
     "import matplotlib_absent.pyplot as plt": "imports something that is not here",
-    "from search import bfs, mine": "only the names that the stencil has",
+    "from search import bfs, mine": "our code, which has only the names",
     "print(bfs(None))": "AttributeError",
     "os._exit(1)": "ending the whole Python process",
     "unittest.main()": "unittest.main() under",
@@ -157,7 +157,7 @@ def test_a_line_that_a_test_does_not_need_costs_it_nothing(tmp_path):
 def test_a_demonstration_that_never_ends_is_left_out(tmp_path):
     graded = Graded(tmp_path, suite(f"while True: pass\n{GOOD}"))
     assert graded.caught == CAUGHT_BY_GOOD
-    assert "line 8: while True: pass It fails on correct code. Your code ran out" in graded.text
+    assert "line 8: while True: pass It ran out of time" in graded.text
 
 
 @pytest.mark.slow
@@ -232,7 +232,7 @@ def test_every_invalid_test_gets_a_reason(tmp_path):
         "def test_0(): assert bfs(LINE)[0] == [1]": "does not promise",
         "def test_1(graph): assert graph": "an argument (graph) that no fixture",
         "@pytest.mark.xfail(strict=True)\ndef test_2(): assert LINE": "strict expected failure",
-        "def test_3(): assert EightPuzzle(range(9)).blank == 0": "(blank). Our version has only",
+        "def test_3(): assert EightPuzzle(range(9)).blank == 0": "(blank). The grader uses our code",
         "def test_4(): assert absent": "NameError (absent)",
     } | {
         f"def test_{n}(): assert bfs(LINE)[1]['states_expanded'] == 2": "whether the goal counts"
@@ -382,3 +382,16 @@ def test_every_style_gets_the_verdicts_of_a_fresh_pytest(style, tmp_path):
 def test_an_assertion_outside_the_tests_can_catch(tmp_path):
     graded = Graded(tmp_path, suite("assert dfs(LINE)[0] == [0, 1]\n" + GOOD))
     assert CAUGHT_BY_GOOD | {"dfs-falsy-state"} <= graded.caught
+
+
+def test_a_test_that_pytest_leaves_out_gets_a_word(tmp_path):
+    graded = Graded(tmp_path, suite("def bfs_test(): assert bfs(LINE)[0] == [0, 1]"))
+    assert graded.diagnosis == "no-tests"
+    assert "test_mine.py, line 8: bfs_test needs a name that starts with test_" in graded.text
+
+
+@pytest.mark.slow
+def test_a_test_that_searches_too_much_is_not_called_endless(tmp_path):
+    graded = Graded(tmp_path, suite(GOOD + TOO_LARGE))
+    assert graded.caught == CAUGHT_BY_GOOD
+    assert "unsolvable board" in graded.text and "endless" not in graded.text

@@ -12,6 +12,7 @@ from autograder.parts.tests.scoring import SuiteReport, examine
 from autograder.parts.tests.suite_runner import OverTheLimit, Suite
 from support.checks import Context, Mistake, Verdict
 from support.checks.parts import tests
+from support.checks.parts.tests.uncollected import uncollected
 
 CHECKS = tuple(GROUPS.values())
 
@@ -24,6 +25,8 @@ def grade(context: Context) -> list[Verdict | None]:
             report = examine(suite, CORRECT, faulty) if suite.files else SuiteReport()
         except OverTheLimit:
             report = SuiteReport(too_many=True)
+    if not report.too_many:
+        report.uncollected = uncollected(context.submission.folder, suite.files)
     words = feedback.OwnWords(context.submission.folder)
     overview = feedback.overview(report, words)
     diagnosis = None if report.caught and not report.lucky else feedback.why_nothing(report)

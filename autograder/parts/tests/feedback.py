@@ -18,6 +18,7 @@ from autograder.parts.tests.suite_runner import STATEMENT
 from support.checks import Mistake
 from support.checks.parts.tests.assertions import is_assertion
 from support.checks.parts.tests.limit import TOO_MANY
+from support.checks.parts.tests.wording import DEPENDS, ONLY_GIVEN_NAMES, TOO_SLOW
 from support.checks.source import read_source
 from support.checks.text import columns, paragraph, printable
 from support.checks.trouble import Trouble
@@ -27,7 +28,7 @@ MOST_NAMED = 150  # of the others, which are listed by reason
 MOST_HINTS = 2
 
 INTRODUCTION = (
-    "These faults are not in your code. We planted them in copies of our own, and ran your tests "
+    "These faults are not in your code. We put them in copies of our code, and ran your tests "
     "on those and on correct versions. A test is valid if it passes on every correct version, and "
     "a fault is caught if a valid test fails on it."
 )
@@ -35,8 +36,8 @@ INTRODUCTION = (
 NOTHING_CAUGHT = (
     Mistake(
         "no-tests",
-        "No test ran. Tests are functions named test_..., in files named test_....py, "
-        "and a skipped test does not count.",
+        "No test ran. A test is a function named test_* in a file named test_*.py, and a skipped "
+        "test does not count.",
     ),
     Mistake("too-many-tests", TOO_MANY),
     Mistake("not-written", "Your tests are not written yet: they raise NotImplementedError."),
@@ -45,8 +46,8 @@ NOTHING_CAUGHT = (
     ),
     Mistake(
         "tests-over-specified",
-        "Your tests are invalid, because they are over-specified: they insist "
-        "on choices that the contract leaves free.",
+        "Your tests are invalid, because they fail on some correct solutions. Do they expect one "
+        "result where the assignment allows several?",
     ),
     Mistake(
         "tests-without-assertions",
@@ -54,8 +55,8 @@ NOTHING_CAUGHT = (
     ),
     Mistake(
         "tests-raise-false-alarms",
-        "Your tests do not tell faulty code from correct code. Assert what the assignment "
-        "promises of a result.",
+        "Your tests fail on correct code as well as on faulty code. Do they assert only what the "
+        "assignment says about a result?",
     ),
     Mistake(
         "tests-catch-nothing",
@@ -64,8 +65,7 @@ NOTHING_CAUGHT = (
     ),
 )
 WRONG_EXPECTATION = (
-    "No correct version passes it, so it expects something that the contract does not promise. "
-    "Work the expected value out again."
+    "It expects something that the assignment does not promise. Is the expected value right?"
 )
 # By the name of the exception.
 PYTEST_ERRORS = {
@@ -129,8 +129,8 @@ def why_nothing(report: SuiteReport) -> str:
         return "not-written"
     if len(report.valid) > len(invalid):
         return "tests-without-assertions" if report.valid == report.idle else "tests-catch-nothing"
-    pins = reasons.most_common(1)[0][0] == "pins"
-    return "tests-over-specified" if pins else "tests-fail-on-correct-code"
+    too_strict = reasons.most_common(1)[0][0] == "depends"
+    return "tests-over-specified" if too_strict else "tests-fail-on-correct-code"
 
 
 def overview(report: SuiteReport, words: OwnWords) -> str:
@@ -139,19 +139,20 @@ def overview(report: SuiteReport, words: OwnWords) -> str:
     invalid = report.invalid_tests
     counts = f"Valid tests: {len(report.valid)}. Invalid tests: {len(invalid)}."
     if report.idle:
-        counts += f" Without an assertion, and so unable to catch anything: {len(report.idle)}."
+        counts += f" Tests that have no assertion, and so catch nothing: {len(report.idle)}."
     if report.skipped:
         counts += f" Skipped or expected to fail: {len(report.skipped)}."
     if report.unfinished:
         counts += " Your tests ran out of time, so some faults were not tried."
-    blocks = [paragraph(INTRODUCTION), paragraph(counts)]
+    blocks = [paragraph(INTRODUCTION), paragraph(counts), *filter(None, [report.uncollected])]
     if report.lucky:
         blocks.append(
             paragraph(
-                f"Your valid tests raised a false alarm on {report.false_alarms} of {len(DECOYS)} "
-                "more correct versions. So we ran the faults that they caught again, with the "
-                f"free choices made in other ways. {len(report.lucky)} were no longer caught by "
-                f"the same test, so {'they do not count' if report.caught else 'no catch counts'}."
+                f"Your valid tests failed on {report.false_alarms} of {len(DECOYS)} extra correct "
+                "versions. So we ran them again on the faults that they caught, with changes "
+                "that the assignment allows, such as another order of successors. The same tests "
+                f"no longer caught {len(report.lucky)} of the faults, so "
+                f"{'those do not count' if report.caught else 'no fault counts as caught'}."
             )
         )
     if not report.caught:
@@ -165,7 +166,7 @@ def overview(report: SuiteReport, words: OwnWords) -> str:
     blocks += [_in_full(f"Invalid: {words.test(test)}", invalid[test], words) for test in shown]
     blocks += _by_reason({test: invalid[test] for test in ordered if test not in shown}, words)
     statements = [why for name, why in report.invalid.items() if name not in invalid]
-    title = "This statement failed. Only the tests that need it are affected."
+    title = "This line failed. Only the tests that need it are affected."
     blocks += [_in_full(title, why, words) for why in statements[:MOST_IN_FULL]]
     return "\n\n".join(blocks)
 
@@ -190,12 +191,14 @@ def _by_reason(invalid: dict[str, Invalid], words: OwnWords) -> list[str]:
 def _why(invalid: Invalid, words: OwnWords) -> str:
     trouble = invalid.trouble
     if trouble is None:
-        slow = "It was set aside as your slowest: the suite as a whole takes too long."
-        flaky = "It is flaky: it both passed and failed on the same code."
+        slow = "Together your tests take too long, and this is one of the slowest."
+        flaky = "It gave different results on the same code: it passed once and failed once."
         return slow if invalid.reason == "slow" else flaky
+    if trouble.kind == "timeout":
+        return TOO_SLOW
     what = "" if is_assertion(trouble.detail) else _what_happened(trouble, words)
-    if invalid.reason == "pins":
-        return f"It fails on a correct version, because it pins {invalid.freedom}. {what}".strip()
+    if invalid.reason == "depends":
+        return f"{DEPENDS.format(invalid.freedom)} {what}".strip()
     return f"It fails on correct code. {what or WRONG_EXPECTATION}"
 
 
@@ -218,7 +221,7 @@ def _what_happened(trouble: Trouble, words: OwnWords) -> str:
     what = str(Trouble(trouble.kind, printable(detail, 160)))
     ours = re.search("'(search|more_search|eight_puzzle|EightPuzzle)'", trouble.detail)
     if error in ("ImportError", "AttributeError") and ours:
-        what += ". Our version has only the names that the stencil has."
+        what += f". {ONLY_GIVEN_NAMES}"
     return what
 
 

@@ -20,7 +20,7 @@ Trials = dict[Implementation, SuiteRun]
 
 @dataclass(frozen=True)
 class Invalid:
-    reason: str  # "fails", "pins", "slow" or "flaky"
+    reason: str  # "fails", "depends", "slow" or "flaky"
     trouble: Trouble | None = None
     freedom: str = ""
 
@@ -36,6 +36,7 @@ class SuiteReport:
     lucky: list[str] = field(default_factory=list)  # faults whose catch does not count
     unfinished: bool = False
     too_many: bool = False
+    uncollected: str = ""  # a note on the tests that pytest does not run
 
     @property
     def invalid_tests(self) -> dict[str, Invalid]:
@@ -153,13 +154,13 @@ def _flaky(
 
 def _failures(on_correct: Trials) -> dict[str, Invalid]:
     """Give each test that fails on correct code the first freedom that changes its verdict."""
-    first, pins = on_correct[REFERENCE], dict[str, Invalid]()
+    first, dependent = on_correct[REFERENCE], dict[str, Invalid]()
     for each, trial in on_correct.items():
         mended = {test: why for test, why in first.failed.items() if test in trial.passed}
         broken = {test: why for test, why in trial.failed.items() if test not in first.failed}
         for test, why in (mended | broken).items():
-            pins.setdefault(test, Invalid("pins", why, each.about))
-    return {test: Invalid("fails", why) for test, why in first.failed.items()} | pins
+            dependent.setdefault(test, Invalid("depends", why, each.about))
+    return {test: Invalid("fails", why) for test, why in first.failed.items()} | dependent
 
 
 def _may_vary(trouble: Trouble) -> bool:

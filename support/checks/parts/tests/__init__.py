@@ -6,6 +6,7 @@ catching.py               in the worker: which faults they catch
 steered.py, own_code.py   the student's code with the freedoms of freedoms.py used
 faults.py                 the student's code with small faults, judged by quick_checks.py
 session.py, facade.py     pytest, and the modules that tests import; the grader uses both
+uncollected.py            the tests that pytest will not run; the grader uses it too
 """
 
 from functools import partial
@@ -16,7 +17,7 @@ from support.checks.parts.tests.limit import MOST_TESTS
 CHECKS = (
     Check("your tests pass on your own code", 1),
     Check(
-        "your tests allow what the assignment leaves free",
+        "your tests accept every correct solution",
         1,
         id="your-tests-allow-what-the-contract-leaves-free",
     ),
@@ -39,6 +40,6 @@ PART = Part(
     scored_locally=False,
     uses_seed=False,
     text_values={"most_tests": f"{MOST_TESTS:,}"},
-    local_note="Only the grader can score your tests: it runs them on correct and faulty code of "
-    "ours. What is said of them here is a guide, and not the score.",
+    local_note="Only the grader can score your tests: it runs them on our correct and faulty code. "
+    "What you see here is advice, and not your score.",
 )

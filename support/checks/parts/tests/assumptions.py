@@ -1,12 +1,14 @@
-"""Finds the tests that pin a freedom, by running them on the student's code with each one used."""
+"""Finds the tests that depend on a free choice, by making each choice in other ways."""
 
 from __future__ import annotations
 
 from collections.abc import Collection
+from pathlib import Path
 from typing import Any
 
 from support.checks.parts.tests.freedoms import PUZZLE_VARIATIONS, SEARCH_VARIATIONS
 from support.checks.parts.tests.local_session import LocalSession, OneTest
+from support.checks.parts.tests.uncollected import uncollected
 
 STEPS_PER_RUN = 30_000  # the largest tests are left out of the variations, until the rest fit
 
@@ -22,6 +24,7 @@ def find_assumptions(session: LocalSession) -> None:
         seen["statements" if is_statement else "failed"].append({"test": place, "trouble": why})
     seen["failed"] += [_failure(result) for result in own.values() if result.trouble]
     seen["idle"] = sorted(session.idle_tests().intersection(seen["passed"]))
+    seen["uncollected"] = uncollected(Path(), session.files)
     if not correct:
         return
 
@@ -31,16 +34,17 @@ def find_assumptions(session: LocalSession) -> None:
     keeps_state = bool(_changed(tried, _run(session, (), tried, afresh=False)))
     called = {part for result in tried.values() for part in result.parts} & correct
     variations = SEARCH_VARIATIONS if called - {"puzzle"} else {}
-    pins: dict[str, dict[str, Any]] = {}
+    dependent: dict[str, dict[str, Any]] = {}
     for uses, about in (variations | (PUZZLE_VARIATIONS if "puzzle" in called else {})).items():
         changed = _changed(tried, _run(session, uses, tried, afresh=keeps_state))
-        pins = {result.test: _failure(result) | {"pins": about} for result in changed} | pins
+        found = {result.test: _failure(result) | {"depends_on": about} for result in changed}
+        dependent = found | dependent
     wrong = {
-        test: _failure(result) | {"pins": ""}
+        test: _failure(result) | {"depends_on": ""}
         for test, result in usual.items()
         if result.trouble and result.parts <= correct
     }
-    invalid = wrong | pins
+    invalid = wrong | dependent
     seen["invalid"] = [invalid[test] for test in usual if test in invalid]
     seen["valid"] = [t for t in tried if tried[t].outcome == "passed" and t not in invalid]
 

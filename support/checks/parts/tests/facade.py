@@ -1,6 +1,6 @@
 """The `search`, `more_search` and `eight_puzzle` modules that a student's tests import.
 
-They have only the names that the stencil has, and look the same in every run. Each function passes
+They have only the names of the given files, and look the same in every run. Each function passes
 its call on to whichever implementation is current.
 """
 

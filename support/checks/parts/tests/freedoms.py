@@ -1,17 +1,17 @@
-"""The choices that the contract leaves free, and that a test must therefore not insist on."""
+"""The choices that the assignment leaves free, and that a test must not depend on."""
 
 ORDER = "the order of successors"
 TIES = "how A* breaks ties"
-MOMENT = "the moment at which the frontier is measured, which can make it one"
+MOMENT = "when the frontier is measured, which can make its size 1"
 ENTRIES = "whether a state may wait in the frontier more than once"
 REFUSAL = "how an impossible move is refused"
 
-# Each text completes "this test pins ...". A test that feels several is said to pin the first.
+# Each text completes "This test depends on ...". If it depends on several, we name the first.
 OF_SEARCHES = {
     "counts-the-goal": "whether the goal counts as expanded",
     "frontier-after-pop": f"{MOMENT} smaller",
     "frontier-before-pop": f"{MOMENT} larger",
-    "more-statistics": "that stats has no keys but the three",
+    "more-statistics": "whether stats has extra keys",
     "reversed-successors": ORDER,
     "middle-successor-first": ORDER,
     "another-order-each-time": ORDER,
@@ -22,7 +22,7 @@ OF_SEARCHES = {
     "marks-at-pop": "whether states are marked when pushed or when popped",
     "pushes-every-successor": ENTRIES,
     "one-entry-for-each-state": ENTRIES,
-    "stale-entries-expanded": "whether A* skips stale heap entries or expands them",
+    "stale-entries-expanded": "whether A* skips outdated heap entries or expands them",
     "counts-each-state-once": "whether a state that A* expands again is counted again",
     "backtracking": "whether DFS pushes all successors or tries one at a time, which changes its "
     "path and frontier",
@@ -33,7 +33,7 @@ OF_SEARCHES = {
 OF_THE_PUZZLE = {
     "refuses-with-same-board": f"{REFUSAL} (it may give the unchanged board)",
     "refuses-with-illegal-state": f"{REFUSAL} (it may give an illegal state)",
-    "never-illegal": "what illegal() says of a board that is not proper",
+    "never-illegal": "what illegal() says of a board that is not a real one",
     "refuses-with-marked-board": f"{REFUSAL} (an illegal state may have any tiles)",
     "other-operators": "the names and the order of operators",
     "other-drawing": "how a board is drawn, or what its dictkey() is",
@@ -50,15 +50,15 @@ MOST = (
 )
 DEPTH_OR_LEVEL = ("backtracking", "level-by-level")
 COMBINATIONS = {
-    FEWEST: "a count that is lower in a search that uses several freedoms at once",
-    MOST: "a count that is higher in a search that uses several freedoms at once",
+    FEWEST: "a count that is lower in some correct searches",
+    MOST: "a count that is higher in some correct searches",
     (*DEPTH_OR_LEVEL, "frontier-after-pop"): "a frontier that is smaller if it is taken as the "
     "depth in DFS, or as one level in BFS",
     (*DEPTH_OR_LEVEL, "counts-the-goal", "frontier-before-pop"): "a count that is higher if DFS "
     "tries one successor at a time, or BFS goes level by level",
 }
 
-#: The sets of freedoms to try, with what a test pins if they change its verdict.
+#: The sets of freedoms to try, with what a test depends on if they change its verdict.
 SEARCH_VARIATIONS = {(name,): about for name, about in OF_SEARCHES.items()} | {
     (*names, *order): about
     for names, about in COMBINATIONS.items()

@@ -35,7 +35,7 @@ def guide(context: Context, with_faults: bool) -> list[Verdict | None]:
         if not trouble:
             break
         if not running or running in stopped or len(stopped) + 1 >= MOST_STOPS:
-            return [Verdict.troubled(trouble, wording.names([*stopped, running or ""])), None, None]
+            return [wording.on_stopping([*stopped, running or ""], trouble), None, None]
         stopped[running] = trouble
     seen = {key: value or [] for key, value in outcome.seen.items()}
     if seen["too_many"]:
@@ -50,7 +50,7 @@ def guide(context: Context, with_faults: bool) -> list[Verdict | None]:
     if not seen["valid"]:
         return [own, freedoms, None]
     if not with_faults:
-        return [own, freedoms, Verdict(text="To try that, run: python lab.py check tests")]
+        return [own, freedoms, Verdict(text="To see this, run: python lab.py check tests")]
     return [own, freedoms, _on_faults(context, correct, seen["valid"], list(stopped))]
 
 
@@ -96,8 +96,8 @@ def _on_faults(
     outcome = _run(context, FAULTS, correct=[], left_out=left_out, valid=valid, changes=changes)
     tried: dict[Fault, bool] = dict(zip(faults, outcome.seen["caught"] or [], strict=False))
     if not tried:
-        why = outcome.trouble or "No small change to your code was found to break it."
-        return Verdict(text=f"This could not be tried.\n{why}")
+        why = outcome.trouble or "We found no small change that breaks your code."
+        return Verdict(text=f"We could not try this.\n{why}")
     survivors = [[f for f in tried if f.part == name and not tried[f]] for name in written]
     shown = list(filter(None, chain(*zip_longest(*survivors))))[:MOST_SURVIVORS]
     return wording.on_faults(tried, shown, outcome.seen["unused"] or [])

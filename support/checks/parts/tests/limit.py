@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 MOST_TESTS = 2_000
 TOO_MANY = (
-    f"You have more than {MOST_TESTS:,} tests, so none was run. Each case of a parametrised test "
+    f"You have more than {MOST_TESTS:,} tests, so none was run. Each case of a parametrized test "
     "counts as one. A few dozen well-chosen tests are enough for full marks."
 )
 

@@ -1,7 +1,7 @@
 """Makes a student's correct search behave like another correct one, without editing it.
 
 Their search is given a tree with no goal, whose nodes stand for entries of a frontier. It still
-chooses which entry comes next. All that the contract leaves free is decided here.
+chooses which entry comes next. All that the assignment leaves free is decided here.
 """
 
 from __future__ import annotations

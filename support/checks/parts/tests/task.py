@@ -39,9 +39,10 @@ FREEDOMS = Task(
         "passed": ([str], None),  # on their code as it stands
         "failed": ([FAILURE], None),
         "statements": ([FAILURE], None),  # outside the tests, that failed
-        "invalid": ([FAILURE | {"pins": str}], None),
+        "invalid": ([FAILURE | {"depends_on": str}], None),
         "valid": ([str], None),
         "idle": ([str], None),
+        "uncollected": (str, None),
         "large": ([str], None),
     },
 )

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import textwrap
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from support.checks import Verdict
@@ -18,10 +19,28 @@ if TYPE_CHECKING:
 MOST_IN_FULL, MOST_NAMED = 8, 60
 Failure = dict[str, Any]
 
+# The grader says these too.
+DEPENDS = "This test depends on {}. Correct code may differ in that."
+ONLY_GIVEN_NAMES = (
+    "The grader uses our code, which has only the names in the files that you were given."
+)
+TOO_SLOW = (
+    "It ran out of time and was stopped. Is its problem too large? For example, a search "
+    "from an unsolvable board must try 181,440 boards."
+)
+
 
 def names(tests: Sequence[str], most: int = MOST_NAMED) -> str:
     listed = ", ".join(printable(test.split("::", 1)[-1], 100) for test in tests[:most] if test)
     return listed + f" and {len(tests) - most} more" * (len(tests) > most)
+
+
+def on_stopping(tests: Sequence[str], trouble: Trouble) -> Verdict:
+    """The run was given up, at the last of these tests."""
+    verdict = Verdict.troubled(trouble, names(tests))
+    if trouble.kind == "timeout" and "::" in tests[-1]:
+        return replace(verdict, text=f"{names(tests)}\n\n{paragraph(TOO_SLOW)}")
+    return verdict
 
 
 def on_own_code(seen: dict[str, Any], stopped: dict[str, Trouble]) -> Verdict:
@@ -34,18 +53,22 @@ def on_own_code(seen: dict[str, Any], stopped: dict[str, Trouble]) -> Verdict:
         lines = [f"  {printable(test, 200)}: {_briefly(why)}" for test, why in failed.items()]
         heading = f"{passed} passed, and {len(failed)} did not:"
         blocks += ["\n".join([heading, *lines[:MOST_IN_FULL], "Run `pytest` for details."])]
+        slow = [test for test, why in failed.items() if why.kind == "timeout"]
+        blocks += [paragraph(f"{names([test])}: {TOO_SLOW}") for test in slow[:1]]
     elif passed:
         blocks += [f"{passed} passed."]
     elif not unavailable:
-        blocks += ["No test ran. Tests are functions test_... in files test_....py."]
+        blocks += ["No test ran. A test is a function named test_* in a file named test_*.py."]
     if unavailable:
-        why = "Invalid on the grader, which lacks a name or a module that they use"
+        why = "Invalid on the grader, because they use a name or module that it does not have"
         blocks += [paragraph(f"{why}: {names(unavailable)}.")]
+    if seen["uncollected"]:
+        blocks += [printable(seen["uncollected"], 5_000)]
     if seen["idle"]:
         idle = names(seen["idle"])
-        blocks += [paragraph(f"Without an assertion, and so unable to catch anything: {idle}.")]
+        blocks += [paragraph(f"These have no assertion, so they catch nothing: {idle}.")]
     for statement in seen["statements"][:MOST_IN_FULL]:
-        title = "This statement fails. Only the tests that need it are affected."
+        title = "This line fails here. Only the tests that need it are affected."
         blocks += [f"{title}\n{textwrap.indent(_explained(_trouble(statement)), '  ')}"]
     not_begun = failed and not passed and all(why.kind == "not-written" for why in failed.values())
     diagnosis = "not-written" if not_begun else None
@@ -61,11 +84,11 @@ def worth_naming(invalid: Sequence[Failure]) -> list[Failure]:
 def on_freedoms(seen: dict[str, Any], correct: list[str], unchecked: list[str]) -> Verdict:
     invalid, blocks = worth_naming(seen["invalid"]), []
     if correct:
-        found = f"{len(invalid)} would be invalid" if invalid else "None was found to be invalid"
+        found = f"{len(invalid)} of them would be invalid" if invalid else "All seem to be valid"
         blocks += [
             paragraph(
-                f"Your tests were run on your {', '.join(correct)}, with each choice that the "
-                f"contract leaves free made in other ways. {found}."
+                "The assignment lets correct code differ in some ways, so we ran your tests on "
+                f"other correct versions of your {', '.join(correct)}. {found}."
             )
         ]
     rest: dict[str, list[str]] = {}
@@ -77,8 +100,8 @@ def on_freedoms(seen: dict[str, Any], correct: list[str], unchecked: list[str]) 
         parts = ", ".join(unchecked)
         blocks += [paragraph(f"Tests of {parts} can be tried once that code passes its checks.")]
     if seen["large"]:
-        blocks += [paragraph(f"Too large to try in every way: {names(seen['large'], 8)}.")]
-    data = {"invalid": {each["test"]: each["pins"] for each in invalid}}
+        blocks += [paragraph(f"These are too large for us to check: {names(seen['large'], 8)}.")]
+    data = {"invalid": {each["test"]: each["depends_on"] for each in invalid}}
     return Verdict(not invalid, "\n\n".join(blocks), data=data)
 
 
@@ -90,13 +113,13 @@ def on_faults(tried: dict[Fault, bool], survivors: list[Fault], unused: list[str
     counts = ", ".join(f"{part} {sum(each)} of {len(each)}" for part, each in by_part.items())
     blocks = [
         paragraph(
-            f"We made {len(tried)} small changes to copies of your code, each of which fails our "
+            f"We made {len(tried)} small changes to copies of your code, and each one fails our "
             f"checks. Your valid tests catch {sum(tried.values())} of them: {counts}."
         ),
         *map(_survivor, survivors),
     ]
     if unused:
-        why = "Not used here, because they are long or write files"
+        why = "Not used here, because they take long or write files"
         blocks += [paragraph(f"{why}: {names(unused, 8)}.")]
     data = {"caught": sum(tried.values()), "tried": len(tried)}
     return Verdict(any(tried.values()), "\n\n".join(blocks), data=data)
@@ -113,7 +136,7 @@ def _survivor(fault: Fault) -> str:
     changed = textwrap.dedent("\n".join([*before[first:], *after[first:]])).split("\n")
     signs = "-" * len(before[first:]) + "+" * len(after[first:])
     lines = [f"  {sign} {printable(line, 120)}" for sign, line in zip(signs, changed, strict=False)]
-    return "\n".join([paragraph(f'{heading}. It fails "{fault.fails}":'), *lines[:12]])
+    return "\n".join([paragraph(f'{heading}. It fails our check "{fault.fails}":'), *lines[:12]])
 
 
 def _in_full(invalid: Failure) -> str:
@@ -124,10 +147,10 @@ def _in_full(invalid: Failure) -> str:
 
 
 def _reason(invalid: Failure) -> str:
-    pins = invalid["pins"]
+    choice = invalid["depends_on"]
     if _is_unavailable(_trouble(invalid)):
-        return "It uses something that the grader lacks."
-    return f"It pins {pins}." if pins else "It fails on code that passes our checks."
+        return "It uses something that the grader does not have."
+    return DEPENDS.format(choice) if choice else "It fails on code that passes our checks."
 
 
 def _trouble(failure: Failure) -> Trouble:
@@ -144,12 +167,13 @@ def _is_unavailable(trouble: Trouble) -> bool:
 
 
 def _explained(trouble: Trouble) -> str:
-    only = "\nOur version has only the names that the stencil has."
-    return f"{trouble}{only if _lacks_a_name(trouble) else ''}"
+    return f"{trouble}\n{paragraph(ONLY_GIVEN_NAMES)}" if _lacks_a_name(trouble) else str(trouble)
 
 
 def _briefly(trouble: Trouble) -> str:
     if trouble.kind == "not-written":
         return "not written yet"
+    if trouble.kind == "timeout":
+        return "ran out of time"
     text = trouble.detail if trouble.kind == "error" else str(trouble)
     return printable(text.partition("\n")[0], 100)
