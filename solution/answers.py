@@ -1,7 +1,7 @@
 """Your answers to the questions that `python lab.py questions` shows.
 
 Fill in STUDENT first: it picks your questions. Then replace each None with your answer. The
-examples show only the form, and a list does as well as a string.
+examples show only the form, and you may use a list in place of a string.
 """
 
 # BEGIN HIDDEN
@@ -10,7 +10,7 @@ import math
 # END HIDDEN
 from support import DirectedGraph
 
-# The email address under which you submit. With any other, you would answer the wrong questions.
+# The email address that you submit with. Any other address gives you the wrong questions.
 # STENCIL: STUDENT = ""
 STUDENT = "student@example.edu"  # SOLUTION
 

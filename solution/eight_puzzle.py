@@ -49,7 +49,7 @@ class EightPuzzle(InformedProblemState):
         self.tiles = list(tiles)
 
     def __str__(self) -> str:
-        """Draw the board as you like, so long as equal boards give equal text, and others not."""
+        """Draw the board as you like. Two boards must give the same text exactly when equal."""
         # BEGIN SOLUTION
         return "{} {} {}\n{} {} {}\n{} {} {}".format(*self.tiles).replace("0", "_")
         # END SOLUTION
@@ -61,9 +61,9 @@ class EightPuzzle(InformedProblemState):
         # END SOLUTION
 
     def illegal(self) -> bool:
-        """Return False for every proper board.
+        """Return False for every real board.
 
-        Return True only for a state that you made to stand for an impossible move, if you do that.
+        Return True only if your applyOperators() made this state to mark an impossible move.
         """
         # BEGIN SOLUTION
         return sorted(self.tiles) != list(range(9))

@@ -1,7 +1,7 @@
 """Nine problems for you to formulate, each as a SearchProblem.
 
-How to represent a state is up to you. It must be hashable, and hold all that matters for the moves
-ahead and nothing else: two states are equal exactly when they describe the same situation.
+How to represent a state is up to you. It must be hashable, and contain all that matters for later
+moves and nothing else: two states are equal exactly when they describe the same situation.
 
   - Every move costs 1, unless the problem says otherwise.
   - A goal has successors like any other state.
@@ -42,8 +42,8 @@ def vacuum_outcomes(world: World) -> tuple[World, World, World]:
 class WaterJugs(SearchProblem[tuple[int, int]]):  # SOLUTION
     """Two jugs start empty. The goal is to have exactly `target` litres in the first.
 
-    A move fills one jug from the tap, empties one, or pours one into the other until the first
-    is empty or the second is full.
+    A move fills one jug from the tap, empties one, or pours one into the other until the one
+    is empty or the other is full.
     """
 
     def __init__(self, capacities: tuple[int, int] = (4, 3), target: int = 2) -> None:
@@ -188,7 +188,7 @@ class Pancakes(SearchProblem[Numbers]):  # SOLUTION
     """`order` gives the sizes of a stack of pancakes, all different, from the top down.
 
     A move turns the top few over together, which reverses their order. In the goal, the sizes
-    ascend from the top down.
+    increase from the top down.
     """
 
     def __init__(self, order: Sequence[int]) -> None:
@@ -249,9 +249,9 @@ class Vacuum(SearchProblem[World]):  # SOLUTION
 
 # STENCIL: class SensorlessVacuum(SearchProblem):
 class SensorlessVacuum(SearchProblem[frozenset[World]]):  # SOLUTION
-    """The same cleaner with the same three moves, but it senses neither its room nor any dirt.
+    """The same cleaner with the same three moves, but it cannot see its room or any dirt.
 
-    At the start it could be in any of the eight situations. A state is what it can know, and in
+    At the start it could be in any of the eight situations. A state is what it knows, and in
     a goal it knows that both rooms are clean.
     """
 
@@ -286,7 +286,8 @@ class PickupDelivery(SearchProblem[tuple[Cell, bool]]):  # SOLUTION
     the start nor the goal, picks the parcel up at no extra cost. You may pass through the goal on
     the way there. Use at most two states for each open cell.
 
-    The heuristic must be consistent, and at least the Manhattan distance of the legs still to go.
+    The heuristic must be consistent, and at least the Manhattan distance of the trip that is
+    left: first to `pickup`, if you do not have the parcel yet, and then to the goal.
     """
 
     def __init__(self, maze: Maze, pickup: Cell) -> None:

@@ -1,8 +1,8 @@
-"""Four more searches. Each returns (path, stats) and keeps the rules at the top of search.py.
+"""Four more searches. Each returns (path, stats) and follows the rules at the top of search.py.
 
 The first three differ from A* only in which waiting state they take next, so one loop can serve
-them all. You may import it, or anything else, from your search.py. In all three, ties are free,
-and you may expand a state again only after finding a cheaper way to it.
+them all. You may import it, or anything else, from your search.py. In all three, you may break
+ties in any way, and you may expand a state again only after finding a cheaper way to it.
 
 Here every heuristic is consistent, and there is no check on deep paths or on scanning a list.
 """
@@ -43,10 +43,10 @@ def weighted_astar(problem: SearchProblem[State], weight: float) -> SearchResult
 def ida_star(problem: SearchProblem[State]) -> SearchResult[State]:
     """Iterative-deepening A*: return a cheapest path, in memory proportional to its depth.
 
-    Search in rounds. A round goes depth first from the start, and turns back wherever f = g + h
-    is above a bound. The first bound is h(start) or less, and the next is the least f that was
-    turned back. Keep only the current path and its states' successors: no frontier, no visited
-    set. You may recurse. The search must end, even on a graph with cycles and no goal.
+    Search in rounds. A round goes depth first from the start, and goes back wherever f = g + h
+    is above a bound. The first bound is h(start) or less. The next is the least f that was above
+    the last bound. Keep only the current path and its states' successors: no frontier, no visited
+    set. You may use recursion. The search must end, even on a graph with cycles and no goal.
 
     "states_expanded"    Every expansion in every round, so a state may count many times.
     "max_frontier_size"  The most states that were on the current path at one time.

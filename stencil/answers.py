@@ -1,12 +1,12 @@
 """Your answers to the questions that `python lab.py questions` shows.
 
 Fill in STUDENT first: it picks your questions. Then replace each None with your answer. The
-examples show only the form, and a list does as well as a string.
+examples show only the form, and you may use a list in place of a string.
 """
 
 from support import DirectedGraph
 
-# The email address under which you submit. With any other, you would answer the wrong questions.
+# The email address that you submit with. Any other address gives you the wrong questions.
 STUDENT = ""
 
 # 1. Traces, such as "S A B G". For A*, each state has its g, h and f: "S 0 4 4, A 1 3 4".

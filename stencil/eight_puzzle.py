@@ -30,7 +30,7 @@ class EightPuzzle(InformedProblemState):
         self.tiles = list(tiles)
 
     def __str__(self) -> str:
-        """Draw the board as you like, so long as equal boards give equal text, and others not."""
+        """Draw the board as you like. Two boards must give the same text exactly when equal."""
         raise NotImplementedError
 
     def equals(self, other: EightPuzzle) -> bool:
@@ -38,9 +38,9 @@ class EightPuzzle(InformedProblemState):
         raise NotImplementedError
 
     def illegal(self) -> bool:
-        """Return False for every proper board.
+        """Return False for every real board.
 
-        Return True only for a state that you made to stand for an impossible move, if you do that.
+        Return True only if your applyOperators() made this state to mark an impossible move.
         """
         raise NotImplementedError
 

@@ -101,7 +101,7 @@ ACCIDENTS = {
     "memory": (bfs_that("x = bytearray(10**9)"), NO_BFS, "out of memory"),
     "memory by degrees": (bfs_that("x = []\nwhile True: x.append(bytes(10**7))"), NO_BFS, "memory"),
     "input": (bfs_that("input('go?')"), NO_BFS, "input()"),
-    "deep recursion": (bfs_that("bfs(problem)"), NO_BFS, "recursed too deeply"),
+    "deep recursion": (bfs_that("bfs(problem)"), NO_BFS, "too many nested calls"),
     "stray threads": (
         bfs_that("threading.Thread(target=time.sleep, args=[999]).start()"),
         FULL,

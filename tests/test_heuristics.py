@@ -237,7 +237,7 @@ def test_the_order_of_the_boards_tells_nothing():
         ("lambda *state: 1", "goal-overestimated", "frozenset([]))"),
         ("sum_of_distances", "not-admissible", "your estimate 3 fewest moves 2"),
         ("greedy_tour", "not-admissible", "this is the smallest"),
-        ("table_of_the_first_maze", "stale-table", "Asked about this state alone"),
+        ("table_of_the_first_maze", "stale-table", "When this state is the first call"),
         ("one_if_left", "trivial-heuristic", "<- yours"),
         ("lambda maze, position, dots: max(map(len, dots))", "error", "frozenset([]))"),
         ("lambda *state: None", "wrong-type", "None, not a finite number"),
@@ -269,4 +269,4 @@ def dots_heuristic(maze, position, dots):
     assert graded(tmp_path, f"{slow}SECONDS = 0.6", None, limits)["dots-admissible"].passed
     stopped = graded(tmp_path, f"{slow}SECONDS = 99", None, limits)["dots-admissible"]
     assert "ran out of time" in stopped.output
-    assert "Tables may take 1.5 s" in stopped.output
+    assert "Building tables may take 1.5 s" in stopped.output

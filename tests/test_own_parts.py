@@ -42,8 +42,8 @@ def test_a_typo_gets_its_line_and_most_marks_here_and_on_the_grader(files, folde
         [test] = result["tests"]
         assert (result["score"], test["status"]) == (4, "failed")
         assert test["extra_data"]["location"] == {"file": "leap.py", "line": 3}
-        assert test["output"].startswith("leap.py, line 3: one small change here mends this")
-    assert "leap.py, line 3: one small change here mends this" in printed
+        assert test["output"].startswith("leap.py, line 3: one small change here fixes this")
+    assert "leap.py, line 3: one small change here fixes this" in printed
 
 
 NO_SLIPS = LEAP | {

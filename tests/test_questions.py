@@ -493,7 +493,7 @@ def test_wrong_answers_are_diagnosed_and_marked_in_proportion(tmp_path):
         "table_dominates": ('["no S", None, "yes"]', "answer-incomplete", 0.75, "h2 >= h3"),
         "delivery_admissible": ('"no A0, yes, no S0"', "claim-wrong", 0.5, "deny that h3"),
         "delivery_consistent": ('"yes, yes, no A0 P1"', "claim-wrong", 0.5, "there is an edge"),
-        "hanoi_states": ("lambda n, k: n**k", "formula-wrong", 0.25, "wrong way round"),
+        "hanoi_states": ("lambda n, k: n**k", "formula-wrong", 0.25, "swapped"),
         "dots_states": ("lambda c, d: c * 2 ^ d", "formula-wrong", 0, "dots_states(12, 1) is 25"),
         "sliding_boards": ("lambda r, c: 10**5000", "formula-wrong", 0, "2 by 2"),
         "true_or_false": ('"T T F F T T F T T F"', "statement-wrong", 0.8, "Statement 1 is not"),

@@ -108,7 +108,7 @@ UNIT_COSTS = "new_g = g + cost", "new_g = g + 1"
     ("part", "edits", "told", "fact", "never"),
     [
         ("bfs", [(PATH, "return [goal]")], set(), "begins at G", "not states"),
-        ("bfs", [("frontier.append(child)", "pass")], set(), "never expanded these states, which you had reached: A, B, C", "frontier at the end"),
+        ("bfs", [("frontier.append(child)", "pass")], set(), "You reached A, B, C, but stopped without expanding them", "frontier at the end"),
         ("bfs", [("problem.is_goal_state", "problem.is_goal")], {"no-such-method"}, "is_goal", "several"),
         ("astar", [UNIT_COSTS], {"ignores-costs"}, "every move cost 1", "Waiting"),
         ("astar", [UNIT_COSTS, TIES], {"ignores-costs", "compares-states"}, "", "scanning"),

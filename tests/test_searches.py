@@ -55,7 +55,7 @@ MISTAKES = {
     "no_visited": ("no-visited-set", "handles cycles", False),
     "visited_list": ("linear-scan", "looks states up", True),
     "start_never_marked": ("start-not-marked", "handles cycles", True),
-    "kept_between": ("kept-state", "starts afresh", True),
+    "kept_between": ("kept-state", "keeps nothing", True),
     "recursion": ("recursion-too-deep", "finds a path of 1,500", True),
     "goes_on": ("goes-on-after-goal", "stops at the goal", False),
     "backwards": ("path-backwards", PATH, False),
@@ -130,7 +130,7 @@ ODD = solution(
 def test_an_unknown_mistake_gets_the_broken_rule_a_small_case_and_no_guess(tmp_path):
     entry, order = failed(grade_part(tmp_path, "bfs", {"search.py": ODD}))
     assert entry.diagnosis is None and not entry.verdict.data
-    assert "out of turn" in order.output and "you took this" in entry.output
+    assert "too early" in order.output and "you took this" in entry.output
     assert len(entry.verdict.example.case.edges) <= 8
 
 

@@ -101,7 +101,7 @@ def assert_mended_at(line, source, made):
     assert 16 <= round(sum(entry.score for entry in made), 2) < 20
     quoted = source.splitlines()[line - 1].strip()
     assert failed(made)[0].output.startswith(
-        f"search.py, line {line}: one small change here mends this\n  {line} | {quoted}\n"
+        f"search.py, line {line}: one small change here fixes this\n  {line} | {quoted}\n"
     )
 
 
@@ -216,7 +216,8 @@ def test_a_file_that_is_too_large_to_edit_says_so(tmp_path):
         write(tmp_path, {"search.py": UNCALLED + "# padding\n" * 11_000}), CONFIG, ["bfs"]
     )
     assert (
-        result.score == 13.65 and "search.py is too large to search for slips" in result.notes[-1]
+        result.score == 13.65
+        and "search.py is too large for us to look for small" in result.notes[-1]
     )
 
 

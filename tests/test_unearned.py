@@ -45,7 +45,7 @@ def test_what_is_installed_but_not_offered_cannot_be_imported(statement, refused
     entries = grade_part(tmp_path, "bfs", bfs_that_first(statement))
     assert sum(entry.score for entry in entries) == 0
     assert f"No module named '{refused}'" in text_of(entries)
-    assert "you can import only" in text_of(entries)
+    assert "You can import only" in text_of(entries)
 
 
 def test_what_is_documented_can_be_imported_in_any_way(tmp_path):

@@ -19,13 +19,13 @@ MESSAGES = {
     "python-2": "This looks like Python 2, but the assignment uses Python 3. {detail}",
     "encoding": "Python cannot read the file as text. Save it again with the encoding UTF-8.",
     "missing-import": "Your code imports something that is not here. {detail}\n"
-    "Whatever you have installed, you can import only the standard library, numpy, pytest, "
-    "your own files and the modules listed in the README of the support folder.",
+    "You can import only the standard library, numpy, pytest, your own files and the modules "
+    "listed in the README of the support folder, even if you have installed more.",
     "marked-fixture": "A fixture cannot have a mark. Move @pytest.mark... to the tests.",
     "error": "Your code raised {detail}",
     "exit": "Your code called sys.exit() or exit(). Return a value instead.",
-    "input": "Your code called input(), but nobody is at the keyboard. ({detail})",
-    "recursion": "Your code recursed too deeply. {detail}",
+    "input": "Your code called input(), but the checks cannot type an answer. ({detail})",
+    "recursion": "Your code made too many nested calls. {detail}",
     "memory": "Your code ran out of memory. Does something grow without end?",
     "forbidden": "Your code tried something that the grader does not allow, such as using the "
     "network, another process or a file outside your submission. {detail}",
@@ -34,11 +34,11 @@ MESSAGES = {
     "timeout": "Your code ran out of time and was stopped. Is there an endless loop?",
     "printing": "Your code kept printing until it ran out of time. Is there an endless loop?",
     "blocked": "Your code was blocked, waiting or sleeping, until it ran out of time.",
-    "empty-queue": "Your code called get() on an empty Queue, which would block for ever.",
-    "runaway": "Your code does not end: it was stopped after {detail}.",
+    "empty-queue": "Your code called get() on an empty Queue, which would wait forever.",
+    "runaway": "Your code did not finish: it was stopped after {detail}.",
     "wrong-type": "Your code returned the wrong thing: {detail}.",
     "died": "Your code ended the whole Python process: {detail}.",
-    "garbled": "What came back from your code was unusable: {detail}.",
+    "garbled": "We could not use what your code returned: {detail}.",
     "deadline": "This was not run: your code had used up the time for grading.",
 }
 HANGS = {"timeout", "printing", "blocked"}
@@ -81,7 +81,7 @@ PLACE = {"file": str, "line": int, "source": str, "function": str, "role": str}
 TROUBLE = {"kind": str, "detail": str, "frames": [PLACE]}
 MOST_FRAMES = 8
 # What stands before a frame that is not where the error was raised, by its role.
-LEAD_INS = {"use": "It is needed at ", "import": "Perhaps it was to come from "}
+LEAD_INS = {"use": "It is needed at ", "import": "Perhaps it should have come from "}
 
 
 class Place(NamedTuple):

@@ -117,9 +117,13 @@ def _mark(
         return ItemMark(truth)
     shown = " -> ".join(claim.witness)
     if claim.witness in tried:
-        why = f"Your witness {shown} shows nothing: {tried[claim.witness].figures}."
+        why = f"Your witness {shown} does not show it: {tried[claim.witness].figures}."
     else:
         why = f"Your witness {shown} is not an edge." if shown else "You give no witness."
     if truth:
-        return ItemMark(truth, -1, f"You deny that {what}, wrongly. {why}", "claim-wrong")
-    return ItemMark(truth, WITHOUT_WITNESS, f"You rightly deny that {what}. {why}", "witness-wrong")
+        return ItemMark(
+            truth, -1, f"You answered no, but it is true that {what}. {why}", "claim-wrong"
+        )
+    return ItemMark(
+        truth, WITHOUT_WITNESS, f"Your no is right: it is false that {what}. {why}", "witness-wrong"
+    )

@@ -26,8 +26,8 @@ FORMULAS = {
         lambda discs, pegs: pegs**discs,
         "What do you have to know about each disc, to know the whole state?",
         {
-            "It has the discs and the pegs the wrong way round.": lambda n, k: n**k,
-            "It holds for three pegs only.": lambda n, k: 3**n,
+            "It has the discs and the pegs swapped.": lambda n, k: n**k,
+            "It is right for three pegs only.": lambda n, k: 3**n,
         },
     ),
     "delivery_states": Formula(

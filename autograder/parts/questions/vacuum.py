@@ -34,9 +34,9 @@ def judge(variant: Variant, given: Sequence[set[int]]) -> Verdict:
         return Verdict()
     step = wrong[0]
     if extra := given[step] - right[step]:
-        why = f"No world that was possible before it leads to world {min(extra)}."
+        why = f"From the worlds before it, that move cannot lead to world {min(extra)}."
     else:
-        why = "A world that was possible before it leads to one that you left out."
+        why = "That move can also lead to a world that you left out."
     text = f"Your belief state is first wrong after move {step + 1}, {variant.moves[step]}. {why}"
     credit = 1 - len(wrong) / len(right) if len(set(map(frozenset, given))) > 1 else 0
     return Verdict(credit, paragraph(text), "belief-wrong")

@@ -14,8 +14,8 @@ from support.maze_files import read_drawing
 
 MOST_SITUATIONS = 500
 CHOICES = {
-    "ucs_weight": ({0}, "UCS goes by g alone. For which w is g + w * h just that?"),
-    "optimal_weights": ({0, 1}, "A cheapest path is promised so long as w * h is admissible."),
+    "ucs_weight": ({0}, "UCS uses only g. For which w is g + w * h equal to g?"),
+    "optimal_weights": ({0, 1}, "A cheapest path is guaranteed if w * h is admissible."),
 }
 
 

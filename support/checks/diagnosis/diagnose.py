@@ -94,7 +94,7 @@ class Findings:
         role = (
             "a line is missing near here"
             if repair.edit.adds_line
-            else "one small change here mends this"
+            else "one small change here fixes this"
         )
         places = [self.workshop.code.place(repair.edit.file, repair.line, role)]
         if repair.edit.mends_error:  # which may mend the same thing on several lines

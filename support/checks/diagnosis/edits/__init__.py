@@ -62,7 +62,7 @@ def too_large(name: str, text: str) -> list[str]:
         functions = (node for node in file.nodes if isinstance(node, FUNCTIONS))
         parts = [f"{f.name} in {name}" for f in functions if not _is_of_usual_size(file, f)]
     return [
-        f"Note: {part} is too large to search for slips, so none is credited there."
+        f"Note: {part} is too large for us to look for small mistakes and give credit."
         for part in parts
     ]
 

@@ -16,6 +16,7 @@ from support.checks.parts.formulations.space import (
     with_probe,
 )
 from support.checks.student import StudentCode
+from support.checks.text import counted, paragraph
 
 Explored = list[tuple[Instance, Space]]
 
@@ -30,7 +31,7 @@ def judge(student: StudentCode, answers: Sequence[Instance]) -> Verdict:
         explored.append((answer, space))
     if not any(space.goals and 0 not in space.goals for _, space in explored):
         return Verdict(
-            0, "A heuristic can be judged only once your moves lead to a goal.", repairable=False
+            0, "We can check the heuristic only when your moves reach a goal.", repairable=False
         )
     return replace(STRENGTHS[answers[0].name](explored), repairable=False)
 
@@ -48,18 +49,18 @@ def _unsound(answer: Instance, space: Space) -> Verdict | None:
     if isinstance(flaw, Overestimate):
         diagnosis = "not-admissible"
         text = (
-            f"Your heuristic is not admissible. It says {flaw.estimate:g} at the last state, but "
-            f"a goal is only {flaw.true_cost:g} away. Do you charge for something twice, or for "
-            "something already done?"
+            f"Your heuristic is not admissible: it says {flaw.estimate:g} where a goal costs only "
+            f"{flaw.true_cost:g} to reach. Do you count a move twice, or work that is already done?"
         )
+        shown = f"At the last of these states, h = {flaw.estimate:g}."
     else:
         diagnosis = "not-consistent"
         text = (
-            f"Your heuristic is not consistent. From the last state to {space.show(flaw.successor)}"
-            f" it falls by {flaw.fall:g}, but that move costs {flaw.cost:g}. Is it the exact "
-            "answer to some relaxed problem?"
+            f"Your heuristic is not consistent: it falls by {flaw.fall:g} on a move that costs "
+            f"{flaw.cost:g}. Is it the exact cost of some easier (relaxed) problem?"
         )
-    return failure(answer, diagnosis, text, space.witness(flaw.state))
+        shown = f"The move goes from the last of these to:\n  {space.show(flaw.successor)}"
+    return failure(answer, diagnosis, text, space.witness(flaw.state), shown)
 
 
 def both_legs(explored: Explored) -> Verdict:
@@ -73,11 +74,14 @@ def both_legs(explored: Explored) -> Verdict:
             for (estimate, state), least in zip(level, floor, strict=False):
                 if estimate < least - TOLERANCE:
                     text = (
-                        "Your heuristic is weaker than the Manhattan distance of the legs still to "
-                        f"go. It says {estimate:g} at the last state, where that state or one at "
-                        f"its depth needs {least:g}. Where must the walker still get to?"
+                        "Your heuristic is below the Manhattan distance of the trip that is left. "
+                        "Which cells must still be visited, and in which order?"
                     )
-                    return failure(answer, "weak-heuristic", text, space.witness(state))
+                    shown = paragraph(
+                        f"At the last of these states, h = {estimate:g}. That state, or another "
+                        f"one {counted(depth, 'move')} from the start, needs at least {least:g}."
+                    )
+                    return failure(answer, "weak-heuristic", text, space.witness(state), shown)
     return Verdict()
 
 
@@ -90,8 +94,8 @@ def beats_zero(explored: Explored) -> Verdict:
         ):
             return Verdict()
     text = (
-        "Your heuristic saves A* nothing over h = 0. Relax the problem: what would it cost if "
-        "there were no walls, or only one dot?"
+        "With your heuristic, A* expands as many states as with h = 0. What would the problem "
+        "cost if there were no walls, or only one dot?"
     )
     return failure(explored[0][0], "weak-heuristic", text)
 

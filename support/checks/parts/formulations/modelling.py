@@ -18,6 +18,7 @@ from support.checks.parts.formulations.space import (
     with_probe,
 )
 from support.checks.student import StudentCode
+from support.checks.text import counted, paragraph
 from support.distances import distances_to
 
 
@@ -54,7 +55,7 @@ def is_right(answer: Instance, space: Space) -> bool:
 
 def _sizes(answer: Instance, space: Space) -> str:
     yours = f"{'more than ' * (space.horizon < math.inf)}{len(space.names):,}"
-    return f"You have {yours} reachable states, and the problem has {answer.kinds.total():,}."
+    return f"You have {yours} reachable states, but there should be {answer.kinds.total():,}."
 
 
 def _tallies(answer: Instance, space: Space, fields: int, horizon: float) -> list[Counter[Any]]:
@@ -76,17 +77,16 @@ def holds_too_much(answer: Instance, space: Space) -> Verdict | None:
         yours, right = _tallies(answer, merged, len(Kind._fields), horizon)
         if yours == right:
             what, _, index = view.partition(" ")
-            item = f"item {index[:2]} of a state (counting from 0)" if index.isdecimal() else "it"
-            question = {
-                "identity": "They hold the same values. Does your class define == and a hash?",
-                "order": f"Does the order of the things in {item} matter?",
-            }.get(what, f"Does {item} make any difference to the moves ahead?")
-            text = (
-                f"{_sizes(answer, space)} Your states hold too much: these two paths end in the "
-                f"same situation, but in states that are not equal. {question}"
+            item = (
+                f"item {index[:2]} of a state (counting from 0)" if index.isdecimal() else "a state"
             )
+            question = {
+                "identity": "They contain the same values. Does your class define == and a hash?",
+                "order": f"Does the order of the things in {item} matter?",
+            }.get(what, f"Does {item} make any difference to later moves?")
+            text = f"Two paths end in the same situation, but in unequal states. {question}"
             paths = space.witness(same[twin]), space.witness(twin)
-            return failure(answer, "state-holds-too-much", text, *paths)
+            return failure(answer, "state-holds-too-much", text, *paths, _sizes(answer, space))
     return None
 
 
@@ -95,16 +95,18 @@ def holds_too_little(answer: Instance, space: Space) -> Verdict | None:
     if (cost, steps) >= right or len(space.edges) >= answer.kinds.total():
         return None
     first = min(space.goals & space.kind.keys(), key=lambda goal: space.kind[goal].cost)
+    best = f"The best real solution has {_price(*right)}."
+    best = best if right[0] < math.inf else "The real problem has no solution."
+    shown = paragraph(f"This path has {_price(cost, steps)}. {best} {_sizes(answer, space)}")
     text = (
-        f"{_sizes(answer, space)} You reach a goal too cheaply: {_price(cost, steps)}, where the "
-        f"best is {_price(*right)}. Follow this path by hand. If each move is legal, your states "
-        "hold too little: what is still undone at its end, and what would remember that?"
+        "You reach a goal more easily than the rules allow. Is each move legal? If so, what is "
+        "still not done, and does your state remember that?"
     )
-    return failure(answer, "state-holds-too-little", text, space.witness(first, "cost"))
+    return failure(answer, "state-holds-too-little", text, space.witness(first, "cost"), shown)
 
 
 def _price(cost: float, steps: float) -> str:
-    return f"cost {cost:g} in {steps:g} moves" if cost < math.inf else "that none can be reached"
+    return f"{counted(steps, 'move')} and costs {cost:g}"
 
 
 def wrong_moves(answer: Instance, space: Space) -> Verdict | None:
@@ -123,43 +125,38 @@ def wrong_moves(answer: Instance, space: Space) -> Verdict | None:
     moves, wanted = (extra[-1], lacking[-1]) if more else (extra[0], lacking[0])
     suspects = [state for state, kind in space.kind.items() if kind[:2] == (depth, moves)]
     onward = [space.show(state) for state in space.edges[suspects[0]] if state != suspects[0]]
-    text = (
-        f"From {space.show(suspects[0])} you can move to {moves} other state{'s' * (moves != 1)}. "
-    )
-    if right[depth, moves]:
-        text += (
-            f"Only {right[depth, moves]} at depth {depth} should have that number of moves, but "
-            f"these do: {_some(space, suspects)}. "
+    shown = ["\n  ".join(["The successors of the last one:", *(onward[:10] or ["(none)"])])]
+    leads = f"{space.show(suspects[0])} leads to {counted(moves, 'other state')}"
+    text = f"{leads}, but we expect {wanted}. "
+    if right[depth, moves]:  # so it may be any of the suspects that is wrong
+        text = f"One of your states has too {'many' if more else 'few'} successors. "
+        alike = (
+            f"After {counted(depth, 'move')}, only {counted(right[depth, moves], 'state')} should "
+            f"have {counted(moves, 'successor')}. All of these do: {_some(space, suspects)}."
         )
-    else:
-        text += f"No state at depth {depth} should have that number of moves: we expect {wanted}. "
-    text += (
-        "Check each move against the rules: which is illegal?"
-        if more
-        else "List the moves that the rules allow there: which is missing?"
-    )
-    text += " Or is this not the right start?" * (depth == 0)
-    shown = "\n  ".join(["Its successors:", *(onward[:10] or ["(none)"])])
+        shown.append(paragraph(alike))
+    text += "Which move breaks the rules?" if more else "Which legal move is missing?"
+    text += " Or is the start wrong?" * (depth == 0)
     diagnosis = "illegal-move" if more else "missing-move"
-    return failure(answer, diagnosis, text, space.witness(suspects[0]), shown)
+    return failure(answer, diagnosis, text, space.witness(suspects[0]), *shown)
 
 
 def _wrong_count(answer: Instance, space: Space, depth: int, surplus: int) -> Verdict:
     level = [state for state, kind in space.kind.items() if kind.depth == depth]
+    away = f"{counted(depth, 'move')} from the start"
     text = (
-        f"{_sizes(answer, space)} The first difference is at depth {depth}, where you have "
-        f"{len(level)} in place of {len(level) - surplus}. "
+        f"You have {counted(len(level), 'state')} {away}, but we expect {len(level) - surplus}. "
+        "Is a move wrong, or "
     )
     text += (
-        "Your space is larger than needed. Does each move lead exactly where the rules say? If "
-        "so, a state holds too much: which two of these are the same situation?"
+        "are two of these the same situation?"
         if surplus > 0
-        else "Does each move lead exactly where the rules say? If so, a state holds too little: "
-        "which different situations share one?"
+        else "do two different situations share one state?"
     )
-    shown = "\n  ".join([f"At depth {depth}:", *(list(map(space.show, level[:10])) or ["(none)"])])
+    shown = "\n  ".join([f"All states {away}:", *(list(map(space.show, level[:10])) or ["(none)"])])
     diagnosis = "too-many-states" if surplus > 0 else "too-few-states"
-    return failure(answer, diagnosis, text, space.witness((level or [*space.kind])[-1]), shown)
+    path = space.witness((level or [*space.kind])[-1])
+    return failure(answer, diagnosis, text, path, shown, _sizes(answer, space))
 
 
 def wrong_costs(answer: Instance, space: Space) -> Verdict | None:
@@ -169,12 +166,12 @@ def wrong_costs(answer: Instance, space: Space) -> Verdict | None:
         return None
     depth, _, cost, _ = space.kind[state]
     wanted = min(kind[2] for kind in right - yours if kind[0] == depth)
-    text = (
-        f"Your moves are right in number, but not in cost. You reach the last state for "
-        f"{cost:g}, but you lack a state at that depth that costs {wanted:g}. What does the "
-        "problem charge for a move?"
+    text = "Some of your moves have the wrong cost. What should each move cost in this problem?"
+    shown = paragraph(
+        f"This path costs {cost:g}. But one of the states that are {counted(depth, 'move')} from "
+        f"the start should cost {wanted:g} to reach."
     )
-    return failure(answer, "wrong-cost", text, space.witness(state, "cost"))
+    return failure(answer, "wrong-cost", text, space.witness(state, "cost"), shown)
 
 
 def wrong_goals(answer: Instance, space: Space) -> Verdict:
@@ -183,15 +180,15 @@ def wrong_goals(answer: Instance, space: Space) -> Verdict:
     if not odd:  # the limit came before the first difference
         return failure(answer, "too-many-states", _sizes(answer, space))
     goals = [state for state in odd if state in space.goals]
-    text = "Your moves are right in number, but your goals are not. "
-    text += f"You have {yours}, and the problem has {right}. " * (yours != right)
-    text += (
-        f"At least one of these is no goal: {_some(space, goals)}. "
+    text = (
+        "Your is_goal_state accepts a state that is not a goal. "
         if goals
-        else f"At least one of these is a goal: {_some(space, odd)}. "
+        else "Your is_goal_state rejects a state that is a goal. "
     )
-    text += "What exactly must hold in a goal?"
-    return failure(answer, "wrong-goal", text, space.witness((goals or odd)[0]))
+    text += "What exactly must be true in a goal?"
+    shown = f"It is wrong about at least one of these: {_some(space, goals or odd)}."
+    shown += f" You have {counted(yours, 'goal')}, but there should be {right}." * (yours != right)
+    return failure(answer, "wrong-goal", text, space.witness((goals or odd)[0]), paragraph(shown))
 
 
 def _some(space: Space, states: list[int]) -> str:

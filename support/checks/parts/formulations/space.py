@@ -172,13 +172,17 @@ def with_probe(
 
 def _troubled(answer: Instance, trouble: Trouble) -> Verdict:
     if "unhashable type" in trouble.detail:
-        hint = "A state has to go in a set. Which types can stand in for a list, a set or a dict?"
-        text = f"Your states cannot go in a set ({trouble.detail})."
-        return replace(failure(answer, "unhashable-state", hint, text), trouble=trouble)
+        text = (
+            "Your states are not hashable, so they cannot go in a set or be keys of a dict. "
+            "Which types can replace a list, a set or a dict?"
+        )
+        shown = paragraph(f"Python says: {trouble.detail}")
+        return replace(failure(answer, "unhashable-state", text, shown), trouble=trouble)
     about_case = trouble.kind in ("error", "timeout", "recursion", "wrong-type")
     return Verdict.troubled(trouble, answer.call * about_case)
 
 
 def failure(answer: Instance, diagnosis: str, text: str, *shown: str) -> Verdict:
+    """`text` comes last, and the list of faults shows two lines of it and nothing else."""
     text = "\n\n".join([answer.call, *shown, paragraph(text)])
     return Verdict(0, text, diagnosis, cause=(answer.name, diagnosis))

@@ -38,7 +38,7 @@ PART = Part(
     file=FILE,
     checks=CHECKS,
     grade=grade,
-    local_note="The grader also audits your heuristics on boards and mazes that you have not seen.",
+    local_note="The grader also checks your heuristics on boards and mazes that you have not seen.",
     text_values={"puzzle_rules": puzzle, "dots_rules": dots},
     mistakes=(*auditing.MISTAKES, *strength.MISTAKES),
 )

@@ -65,8 +65,8 @@ def ask(
     for batch, outcome in zip(batches, outcomes, strict=False):
         if outcome.trouble:
             budget = (
-                f"Tables may take {limits.import_seconds:g} s, and a call on states like this one "
-                f"{1000 * call_share * limits.case_seconds:g} ms on average."
+                f"Building tables may take {limits.import_seconds:g} s. A call on a state like "
+                f"this may take {1000 * call_share * limits.case_seconds:g} ms on average."
             )
             return _stopped(heuristic, batch, outcome, outcome.trouble, budget)
         if len(outcome.seen["estimates"]) != len(batch):
@@ -87,7 +87,7 @@ def _stopped(
         return replace(Verdict.troubled(trouble), probes=_probes(heuristic, batch[:1], batch))
     shown = heuristic.show(batch[len(answered)].state)
     verdict = Verdict.troubled(trouble, f"{heuristic.name} gave no estimate here:\n\n{shown}")
-    text = f"{verdict.text}\n\n{budget}" if trouble.kind in HANGS else verdict.text
+    text = f"{verdict.text}\n\n{paragraph(budget)}" if trouble.kind in HANGS else verdict.text
     probes = () if trouble.kind in HANGS else _probes(heuristic, [batch[len(answered)]], batch)
     return replace(
         verdict, text=text, printed=outcome.printed, probes=probes, repairable=bool(probes)
@@ -106,23 +106,23 @@ def overestimate(
     if alone is not None and not _too_high(case, alone):
         diagnosis = "stale-table"
         hint = (
-            f"Asked about this state alone, it says {alone:.12g}, so its answer depends on earlier "
-            "calls or on chance. Is a table for one maze or goal used again for another?"
+            f"When this state is the first call, it returns {alone:.12g}, so it depends on "
+            "earlier calls or on chance. Do you reuse a table from another maze or goal?"
         )
     elif case.distance == 0:
-        diagnosis, hint = "goal-overestimated", "This is a goal: nothing is left to pay."
+        diagnosis, hint = "goal-overestimated", "What should it return for a goal?"
     else:
         diagnosis, hint = "not-admissible", heuristic.hint
     summary = (
-        f"{heuristic.name} is not admissible, so it earns nothing. It is too high on "
-        f"{len(too_high):,} of the {len(estimates):,} states tried, and this is the smallest."
+        f"Your estimate is too high on {len(too_high):,} of the {len(estimates):,} states that we "
+        "tried. This is the smallest of them."
     )
     text = (
         f"{heuristic.show(case.state)}\n\n"
         f"  your estimate  {value:.12g}\n"
         f"  fewest moves   {case.distance}\n\n"
-        f"{paragraph(summary)}\n{paragraph(hint)}"
-    )
+        f"{paragraph(summary)}\n\n"
+    ) + paragraph(f"{heuristic.name} is not admissible, so it earns nothing. {hint}")
     probes = _probes(heuristic, [case, too_high[-1][0]], [case for case, _ in estimates])
     cause = heuristic.name, diagnosis
     return Verdict(0, text, diagnosis, probes=probes, cause=cause, forgivable=False)

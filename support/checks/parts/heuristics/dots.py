@@ -84,5 +84,5 @@ HEURISTIC = Heuristic(
     ESTIMATE_DOTS,
     _show,
     size=lambda case: (case.state.count(DOT), case.distance, len(case.state)),
-    hint="Find the shortest walk by hand. Is every walk at least as long as what you add up?",
+    hint="If you find the shortest walk by hand, where do you count too much?",
 )

@@ -105,5 +105,5 @@ HEURISTIC = Heuristic(
     ESTIMATE_BOARDS,
     _show,
     size=lambda case: (len(case.state), case.distance),
-    hint="Solve this board, and match each move to what you charged. Is one charged for twice?",
+    hint="If you solve this board by hand, where do you count too much?",
 )

@@ -51,22 +51,23 @@ def judge(name: str, scale: Scale, estimates: Estimates) -> tuple[Verdict, Verdi
     figure, unseen = strength(estimates, "public") or 0, strength(estimates, "unseen")
     diagnosis, note = "weak-heuristic", ""
     if unseen is not None and unseen < figure - scale.margin:
-        note = f" That is on unseen states, which count since it is far below the public {figure}%."
+        note = (
+            f" That is on the unseen states. We use it because it is far below your {figure}% on "
+            "the public states."
+        )
         figure, diagnosis = unseen, "fitted-to-public-states"
     credit = max((tier.credit for tier in scale.tiers if figure >= tier.strength), default=0)
-    summary = (
-        f"{name} never overestimated. It adds up to {figure:.1f}% of the true distances.{note}"
-    )
+    summary = f"{name} never overestimated, and reaches {figure:.1f}% of the true distances.{note}"
     text = f"{_table(scale, figure)}\n\n{paragraph(summary)}"
     data = {"strength": figure}
     if credit == 0:
-        text += "\nThat is below every tier, so it earns nothing. Which rule could you relax?"
+        text += "\nThat is too low to earn points. Which rule could you relax?"
         trivial = Verdict(
             0, text, diagnosis if note else "trivial-heuristic", data, repairable=False
         )
         return trivial, trivial
     if credit < 1:
-        text += "\nWhich moves, that every solution must make, does it not count yet?"
+        text += "\nWhich necessary moves does it not count yet?"
     return Verdict(), Verdict(
         credit, text, diagnosis if credit < 1 else None, data, repairable=False
     )

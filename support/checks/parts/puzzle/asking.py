@@ -35,27 +35,29 @@ Locator = Callable[[Verdict, Reply, Any], list[Place]]
 MISTAKES = (
     Mistake(
         "changes-original",
-        "A search keeps many boards at once, so none may change once it is made. "
-        "Do you work on a copy of the list, or on another name for the same list?",
+        "Your code changes an existing board, which a search may still need. Do you work on a "
+        "copy of its list, or on another name for the same list?",
     ),
     Mistake(
         "moves-wrap",
-        "The blank left one edge of the board and came back at another. Neighbours in "
-        "the list are not always neighbours on the board, and a negative index counts from the "
+        "The blank leaves the board at one edge and comes back at another. Squares that are next "
+        "to each other in the list may be in different rows, and a negative index counts from the "
         "end. Which row and column is the blank in?",
     ),
     Mistake(
-        "missing-move", "Can the blank go each of the four ways from every square that has room?"
+        "missing-move",
+        "A legal move is missing from applyOperators(). From each square, does your blank go "
+        "in every direction where there is a tile?",
     ),
     Mistake(
         "names-mismatch",
-        "operatorNames()[i] names applyOperators()[i]. When you leave a move out, "
-        "do you leave out its name too?",
+        "Your operatorNames() and applyOperators() return lists of different lengths. When you "
+        "leave a move out, do you leave out its name too?",
     ),
     Mistake(
         "names-out-of-order",
-        "operatorNames()[i] names applyOperators()[i]. Do the two lists go "
-        "through the moves in the same order?",
+        "A name in operatorNames() does not match the move at the same index in applyOperators(). "
+        "Do the two lists have the moves in the same order?",
     ),
     Mistake(
         "equals-ignores-other",
@@ -64,44 +66,47 @@ MISTAKES = (
     ),
     Mistake(
         "unhashable-state",
-        "A class that defines __eq__ loses its hash, so it cannot go in a set. "
-        "The base class makes both for you from equals() and str(): do you need your own __eq__?",
+        "Your boards have no hash, so they cannot go in a set. A class that defines __eq__ loses "
+        "its hash, and the base class already gives you both. Do you need your own __eq__?",
     ),
     Mistake(
         "key-disagrees",
-        "Searches find boards by dictkey(), which is str(board) unless you override "
-        "it. Is it the same exactly when equals() is True?",
+        "Your dictkey(), which is str(board) unless you wrote your own, does not agree with "
+        "equals(). Do two boards have the same key exactly when they are equal?",
     ),
     Mistake(
         "hash-disagrees",
-        "A set finds a board by its hash. What does your __hash__ depend on, and do "
-        "you need your own at all?",
+        "Two equal boards have different hashes, so a set treats them as different. What does "
+        "your __hash__ depend on, and do you need your own?",
     ),
     Mistake(
-        "blank-counted", "Your answers are what you get by treating the blank as a tile. Is it one?"
+        "blank-counted",
+        "Your function counts the blank as if it were a tile. Where should it skip the blank?",
     ),
     Mistake(
         "skips-wrong-tile",
-        "Your answers leave out the tile whose number is the blank's position, and "
-        "count the blank. Is the number that you test a position in the list, or a tile?",
+        "Your function counts the blank, and skips the tile whose number is the blank's position. "
+        "Is the number that you test a position in the list, or a tile?",
     ),
     Mistake(
         "flat-indices",
-        "Your answers come from the difference between two positions in the list. "
-        "Positions 2 and 3 differ by one: how many moves apart are those squares?",
+        "Your function measures distance along the list, and not in rows and columns. Positions 2 "
+        "and 3 differ by one, but how many moves apart are those squares?",
     ),
     Mistake(
         "true-division",
-        "Your distance is not a whole number, though it counts moves. What does / give for two "
-        "whole numbers, and how do you get the row of a position?",
+        "Your answer is not a whole number, but it should count moves or tiles. What does / give "
+        "for two whole numbers, and how do you get the row of a position?",
     ),
     Mistake(
-        "goal-ignored", "Your answer is the same whatever the goal. Where do you use that argument?"
+        "goal-ignored",
+        "Your function gives the same answer for every goal. Where does it use the argument "
+        "`goal`?",
     ),
     Mistake(
         "heuristic-unfinished",
-        "You return the same thing for every board. Is the function finished, "
-        "and does it return what it works out?",
+        "Your function gives the same answer for every board. Is it finished, and does it return "
+        "what it computes?",
         mended_at=NEVER,
     ),
 )

@@ -81,15 +81,23 @@ def _legal_moves(facts: Facts, seen: Any) -> Verdict | None:
             ("your tiles", next(m for m in (seen["after"], *seen["moved"]) if not m.isdecimal())),
         )
     if seen["illegal"]:
-        return failure("illegal() is True for this proper board.", None, board)
+        return failure("illegal() is True for this board, but the board is legal.", None, board)
     if extra := [moved for moved in seen["moved"] if moved not in (*facts["moves"], board[1])]:
         cause = "moves-wrap" if extra[0] in facts["wraps"] else None
-        return failure("No move leads to your result.", cause, board, ("your result", extra[0]))
+        return failure(
+            "No legal move leads from this board to your result.",
+            cause,
+            board,
+            ("your result", extra[0]),
+        )
     if missing := [moved for moved in facts["moves"] if moved not in seen["moved"]]:
         cause = "missing-move" if set(seen["moved"]) - {board[1]} else None
         return failure("applyOperators() misses a move.", cause, board, ("missing", missing[0]))
     if seen["stale"]:
-        text = "A board that applyOperators() made moves differently from a new one with its tiles."
+        text = (
+            "This board has different moves when it comes from applyOperators() than when it is "
+            "made from a list of tiles."
+        )
         return failure(text, None, ("board", seen["stale"]))
     return None
 
@@ -151,7 +159,7 @@ def _keys(facts: Facts, seen: Any) -> Verdict | None:
         if pair["hash"] is None:
             return failure("Your boards cannot be hashed.", "unhashable-state")
         if pair["key"] != pair["same"]:
-            text = f"These boards are {alike}, but their keys say otherwise."
+            text = f"These boards are {alike}, but dictkey() disagrees."
             return failure(text, "key-disagrees", *boards)
         if pair["same"] and not pair["hash"]:
             return failure("These equal boards have different hashes.", "hash-disagrees", *boards)

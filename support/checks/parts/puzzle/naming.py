@@ -45,7 +45,7 @@ def count_names(facts: Facts, seen: Any) -> Verdict | None:
     if not names or None in names:
         return failure("operatorNames() must return a list with a str for each move.", None, board)
     if set(results) == {facts["board"]}:
-        return failure("applyOperators() made no new board to name.", None, board)
+        return failure("applyOperators() made no new board, so no move has a name.", None, board)
     return None
 
 

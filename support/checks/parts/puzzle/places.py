@@ -28,7 +28,7 @@ def works_out(
     last = [line for line in own if line.call == calls[0].call][-1]
     adding = [line for line in own if _adds_up(line) and (in_helpers or line.function == function)]
     line = adding[-1] if adding else source_of(getattr(last.statement, "value", None), last, lines)
-    return [line.place(f"the answer of {function} is worked out here")]
+    return [line.place(f"{function} is computed here")]
 
 
 def _adds_up(line: TracedLine) -> bool:
@@ -52,7 +52,7 @@ def allows(result: str, given: Any, tracing: Tracing) -> list[Place]:
             tests = [
                 ln for ln in lines[: index + 1] if _has(ln, ast.Compare) and _has(ln, ast.Constant)
             ]
-            return [test.place("this test lets the move through") for test in tests[-1:]]
+            return [test.place("this test allows the move") for test in tests[-1:]]
     return []
 
 
@@ -66,7 +66,7 @@ def changes_tiles(given: Any, tracing: Tracing) -> list[Place]:
                 return [line.place("the board's own list is changed here")]
             naming = [ln for ln in moving[:index] if _assigns(ln, getattr(changed, "id", "?"))]
             if naming and isinstance(getattr(naming[-1].statement, "value", None), ast.Attribute):
-                return [naming[-1].place("this is the board's own list, and not a copy")]
+                return [naming[-1].place("this is the board's own list, not a copy")]
     return []
 
 

@@ -80,7 +80,7 @@ PART = Part(
     file=FILE,
     checks=(*(question.check for question in QUESTIONS), FORM),
     grade=grade,
-    local_note="In questions, only the traces of searches and the counterexamples are judged and "
+    local_note="In questions, only the traces of searches and the counterexamples are checked and "
     "counted here. The grader marks the other answers too, and requires STUDENT to be the address "
     "of a submitter.",
     commands=(Command("questions", "show your own questions", show, add_options),),

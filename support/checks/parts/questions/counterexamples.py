@@ -102,7 +102,7 @@ def _missed(strategy: Strategy, case: Case) -> Iterator[tuple[str, str]]:
             yield "graph-does-not-mislead", f"On this graph {returns}, and no path is cheaper."
         else:
             text = f"With one way of breaking ties, {returns}, and no path is cheaper."
-            yield "graph-needs-a-tie", f"{text} It has to go wrong however ties are broken."
+            yield "graph-needs-a-tie", f"{text} It must fail for every way of breaking ties."
 
 
 def _cost(case: Case, route: Route) -> float:

@@ -62,7 +62,7 @@ def read_student(context: Context) -> tuple[str, Verdict | None]:
         address for address in map(plain_address, context.submission.submitters) if address
     ]
     wanted = " or ".join(f'STUDENT = "{printable(x, 254)}"' for x in submitters)
-    wanted = wanted or 'STUDENT = "you@example.edu", with the address under which you submit'
+    wanted = wanted or 'STUDENT = "you@example.edu", using the address that you submit with'
     advice = f"In {FILE}, write {wanted}. Then answer what `python lab.py questions` shows."
     if len(items) != 1 or not student:
         broken = outcome.trouble and outcome.trouble.kind not in ("not-written", "missing")
@@ -71,7 +71,7 @@ def read_student(context: Context) -> tuple[str, Verdict | None]:
             return student, Verdict.troubled(outcome.trouble, text)
         return student, Verdict(0, text, "student-missing")
     if submitters and student not in submitters:
-        text = f'STUDENT is "{printable(student, 80)}", who did not submit this. {advice}'
+        text = f'STUDENT is "{printable(student, 80)}", which is not your address. {advice}'
         return student, Verdict(0, paragraph(text), "student-mismatch")
     return student, None
 

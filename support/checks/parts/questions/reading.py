@@ -135,7 +135,7 @@ def _claim(subject: str, text: str, states: Collection[str], ends: int) -> Claim
     if "".join(witness) != named:
         raise Unreadable(
             f"{_quoted(text.strip())} for {subject} is neither a yes nor a no with a witness: "
-            f"{_quoted(re.sub('|'.join(states), '', named))} is no state. "
+            f"{_quoted(re.sub('|'.join(states), '', named))} is not a state. "
             f"The states are {' '.join(states)}"
         )
     if witness and len(witness) != ends:

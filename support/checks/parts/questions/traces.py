@@ -83,7 +83,7 @@ def _fault(search: Search, replay: Replay, state: str, ended: bool) -> tuple[str
     if state in replay.expanded:
         return "trace-repeat", f"{state} has been expanded already."
     if state in replay.waiting:
-        return "trace-out-of-turn", f"It is out of turn. {replay.rule}"
+        return "trace-out-of-turn", f"Another state must go first. {replay.rule}"
     if not replay.expanded:
         return "trace-not-waiting", f"A trace begins with the start, {replay.case.start}."
     return "trace-not-waiting", f"No state that you had expanded has an edge to {state}."

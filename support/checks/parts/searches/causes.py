@@ -16,7 +16,7 @@ from support.checks.parts.searches.explain import explain
 from support.checks.parts.searches.mistakes import ENDLESS, stopped_by
 from support.checks.parts.searches.rules import Violation, Violations, judge
 from support.checks.parts.searches.run import Run, read_run
-from support.checks.parts.searches.shrink import shrink
+from support.checks.parts.searches.shrink import shrink, with_small_numbers
 from support.checks.parts.searches.snippet import as_test
 from support.checks.parts.searches.task import SEARCH
 from support.checks.parts.searches.traced import Study
@@ -146,11 +146,14 @@ class Causes:
 
     def _explain(self, verdict: Verdict, check: SearchCheck, failure: Failure) -> Verdict:
         (run, violation, home), mistake = failure, verdict.mistake
+        alike = partial(fails_alike, run, violation.rule, mistake, judge=self.charges.judge)
         if run.case.is_random:
-            alike = partial(fails_alike, run, violation.rule, mistake, judge=self.charges.judge)
             run = shrink(self.student, run, alike)
             violation = self.charges.judge(run)[violation.rule]
         probe = self._probe(check, Failure(run, violation, home))
+        # Only the example gets simpler numbers. The probe keeps its own, which fewer edits pass.
+        if (simpler := with_small_numbers(self.student, run, alike)) is not run:
+            run, violation = simpler, self.charges.judge(simpler)[violation.rule]
         return replace(
             verdict,
             text=explain(run, violation, mistake),

@@ -91,7 +91,7 @@ EDGE_CASES = (
         id="statistics",
     ),
     SearchCheck(
-        "starts afresh on each call",
+        "keeps nothing from one call to the next",
         0.3,
         named.AFRESH,
         rules=("afresh",),

@@ -95,17 +95,14 @@ def rounded(way: Any, weight: float) -> list[Priority]:
     ]
 
 
-NO_HEURISTIC = (
-    "Your expansions are ordered as if every h were 0. Where does the heuristic enter your "
-    "priority?"
-)
+NO_HEURISTIC = "You expand states as if every h were 0. Where does your priority use the heuristic?"
 IGNORES_HEURISTIC = by_priority(
     "ignores-heuristic", NO_HEURISTIC, lambda node: node.g, wrong_figures=False
 )
 NO_PRIORITY = Mistake(
     "another-algorithm",
-    "Your expansions are those of a breadth-first or a depth-first search: neither costs nor the "
-    "heuristic change them. How do you take the waiting state with the least f?",
+    "You expand states in breadth-first or depth-first order, whatever their costs and heuristic "
+    "are. How do you take the state with the lowest priority from the frontier?",
     ("order", "best"),
     proven_by=lambda e: (
         e.misorders and (e.steps_like(replay.breadth_first) or e.steps_like(replay.DepthFirst))
@@ -122,41 +119,41 @@ def priorities(weight: float) -> tuple[Mistake, ...]:
     rounders = (int, round, math.ceil, *(partial(round, ndigits=n) for n in (1, 2)))
     by_name = by_priority(
         "orders-by-state",
-        "Your expansions follow the order of the states' own names, whatever their f. Is the "
-        "priority the first item of each entry? PriorityQueue.put(item, x) does not take x as "
-        "a priority: its second argument is `block`.",
+        "You expand states in the order of their names, and not of their priorities. Is the "
+        "priority the first item of each entry? In PriorityQueue.put(item, x), x is not a "
+        "priority.",
         wrong_figures=False,
     )
     scaled = by_priority(
         "scales-heuristic",
-        f"Your expansions are ordered by g + w * h for some w other than {weight:g}. Even a "
-        "small factor changes the search. Is h taken as the problem gives it, and just once?",
+        f"You expand states in order of g + w * h, where w is not {weight:g}. Do you multiply h "
+        "by something, or add it twice?",
     )
     rounds = by_priority(
         "rounds-costs",
-        "Your expansions are ordered as if costs were rounded. Costs may be fractions, and a "
-        "small difference still decides. Where does a number lose its fraction?",
+        "You expand states as if costs were rounded, but costs may be fractions. Where does a "
+        "number lose its fraction?",
         *(key for way in rounders for key in rounded(way, weight)),
     )
     return (
         replace(by_name, proven_by=lambda e: e.ordered_by_name, located_by=places.pushes),
         term(
             "greedy",
-            "The cost of the path so far makes no difference to your order, so this is a greedy "
-            "search. Where does g enter your priority?",
+            "Your priority ignores g, the cost of the path so far, so this is a greedy search. "
+            "Where should your priority use g?",
             places.estimates,
         ),
         term(
             "ignores-costs",
-            "Your expansions are ordered as if every move cost 1. Where do the costs that "
-            "get_successors returns enter g?",
+            "You expand states as if every move cost 1. Where do you add the costs from "
+            "get_successors to g?",
             places.adds_up_g,
         ),
         term("ignores-heuristic", NO_HEURISTIC, places.pushes),
         term(
             "last-edge-left-out",
-            "Your priority for a successor uses the g of its parent: the cost of the last move is "
-            "missing from f. Which g do you add h to?",
+            "Your priority for a successor uses the g of its parent, so the cost of the last move "
+            "is missing. Which g do you use there?",
             places.estimates,
         ),
         term(
@@ -167,14 +164,14 @@ def priorities(weight: float) -> tuple[Mistake, ...]:
         ),
         term(
             "only-last-edge",
-            "Your priority counts the cost of the last move alone. What did it cost to get to the "
-            "parent?",
+            "Your priority counts only the cost of the last move, and not of the whole path. What "
+            "did it cost to get to the parent?",
             places.adds_up_g,
         ),
         term(
             "heuristic-adds-up",
-            "Your g also contains the estimates of the states along the path. Do you build a "
-            "successor's g on its parent's g, or on its parent's f?",
+            "Your g includes the heuristic values of earlier states on the path. Do you add the "
+            "cost of a move to the parent's g, or to the parent's f?",
             places.adds_up_g,
         ),
         replace(scaled, proven_by=lambda e: e.misorders and e.weights[0] <= e.weights[1]),
@@ -226,8 +223,8 @@ def owes_a_reopening(run: Run) -> bool:
 CHEAPEST_PATHS = (
     Mistake(
         "goal-test-at-generation",
-        "You returned as soon as a goal was generated, while a state with a lower f was still "
-        "waiting. When is it safe to say that no cheaper path exists?",
+        "You return as soon as a successor is a goal, but a state in the frontier may still lead "
+        "to a cheaper path. When can you be sure that no cheaper path exists?",
         ("best",),
         stops_on_sight,
         lambda e: e.searches and e.solved and all(map(stops_on_sight, e.solved)),
@@ -236,8 +233,8 @@ CHEAPEST_PATHS = (
     ),
     Mistake(
         "parent-not-updated",
-        "You do notice a cheaper way to a state, but your path still goes through the parent that "
-        "found it first. What else must change when g improves?",
+        "When you find a cheaper way to a state, the state keeps its old parent. What else must "
+        "change when g gets lower?",
         ("best",),
         proven_by=_on(
             named.BETTER_LATER, "CBX", lambda e, run: _through(run, "C", "B") and _moved_up(e, run)
@@ -247,8 +244,8 @@ CHEAPEST_PATHS = (
     ),
     Mistake(
         "never-improves",
-        "Once you have seen a state you ignore every other way to it, even a cheaper one. Is the "
-        "first path that reaches a state always its best?",
+        "After you have seen a state, you ignore every other way to it, even a cheaper one. Is "
+        "the first way to a state always the cheapest?",
         ("best", "order"),
         proven_by=_on(
             named.BETTER_LATER,
@@ -269,8 +266,8 @@ CHEAPEST_PATHS = (
     ),
     Mistake(
         "priority-not-updated",
-        "When you find a cheaper way to a waiting state, it keeps its old place in the queue. How "
-        "does the frontier learn of the lower f?",
+        "When you find a cheaper way to a state in the frontier, the state keeps its old "
+        "priority. How does the frontier get the new, lower priority?",
         ("best", "order"),
         proven_by=_on(
             named.BETTER_LATER,
@@ -284,7 +281,8 @@ CHEAPEST_PATHS = (
     Mistake(
         "never-reopens",
         "You found a cheaper way to a state that you had already expanded, and did not expand it "
-        "again. With a heuristic that is not consistent, is a closed state really finished?",
+        "again. If the heuristic is not consistent, can you be sure that an expanded state is "
+        "finished?",
         ("best",),
         lambda run: not run.case.consistent and owes_a_reopening(run),
         _on(
@@ -298,8 +296,8 @@ CHEAPEST_PATHS = (
     ),
     Mistake(
         "zero-cost-cycle",
-        "You treat an equally cheap way to a state as an improvement, so a zero-cost cycle "
-        "never ends. When is a new path really better than the one you have?",
+        "You treat an equally cheap way to a state as a better one, so you follow a cycle of cost "
+        "0 forever. When is a new way really better than the old one?",
         ("repeat", "endless"),
         lambda run: 0 in run.case.costs and stopped_by(run, *ENDLESS),
         lambda e: (

@@ -11,17 +11,20 @@ from support.checks import Mistake
 from support.checks.parts.searches.case import Case
 from support.checks.parts.searches.rules import Violation, path_violation
 from support.checks.parts.searches.run import Run
-from support.checks.text import columns, paragraph
+from support.checks.text import WIDTH, columns, counted, paragraph
 
 MOST_STATES = 14  # in any one list
+MOST_WAITING = 3  # rows of the frontier in an example
+GAP = "   "
 
 
 def explain(run: Run, violation: Violation, mistake: Mistake | None) -> str:
+    # Beside figures of their own that differ, ours would make their queue look broken.
+    telling = violation.rule in ("order", "best") and not (mistake and mistake.wrong_figures)
+    waiting = frontier(run, violation, MOST_WAITING) if telling else ""
     blocks = [
         draw(run.case),
-        _compare(run, violation),
-        # Beside figures of their own that differ, ours would make their queue look broken.
-        "" if mistake and mistake.wrong_figures else frontier(run, violation),
+        f"{_compare(run, violation)}\n{waiting}".rstrip(),
         violation.text if "\n" in violation.text else paragraph(violation.text),
     ]
     return "\n\n".join(block for block in blocks if block)
@@ -35,15 +38,26 @@ def draw(case: Case) -> str:
         drawing = grids.draw(case.grid, case.start, case.goals)
         return f"{drawing}\nA state is (row, column), and moves go {ways} ways."
     arrows = [
-        "   ".join(f"{source} -{number(cost)}-> {target}" for target, cost in out.items())
+        f"{source} -{number(cost)}-> {target}"
         for source, out in case.edges.items()
-        if out
+        for target, cost in out.items()
     ]
     goals = [state for state in case.edges if state in case.goals]
     facts = f"start {case.start}, " + (
         f"goal {' or '.join(map(str, goals))}" if goals else "no goal"
     )
-    return "\n".join([*arrows, facts])
+    return "\n".join([*_packed(arrows), facts])
+
+
+def _packed(items: Sequence[str]) -> list[str]:
+    """Put as many items on each line as fit."""
+    lines: list[str] = []
+    for item in items:
+        if lines and len(lines[-1] + GAP + item) <= WIDTH - 5:
+            lines[-1] += GAP + item
+        else:
+            lines.append(item)
+    return lines
 
 
 def number(value: float) -> str:
@@ -61,7 +75,11 @@ def _compare(run: Run, violation: Violation) -> str:
     def priced(path: list[Any]) -> str:
         if measure is None or path_violation(case, path):
             return ""
-        return f"{measure} {number(run.length(path))}"
+        return (
+            counted(len(path) - 1, "step")
+            if measure == "steps"
+            else f"cost {number(run.cost(path))}"
+        )
 
     rows = []
     if any(case.h.values()) and not case.grid and not run.algorithm.replay(case).unit:
@@ -73,7 +91,7 @@ def _compare(run: Run, violation: Violation) -> str:
         rows.append(("your path", f"{listed(run.path) if run.path else '[]'}   {priced(run.path)}"))
     if case.solvable and violation.step is None and not case.about:
         best = case.best_path(measure or "steps")
-        label = {"steps": "shortest", "cost": "cheapest", None: "one path"}[measure]
+        label = {"steps": "shortest", "cost": "cheapest", None: "a valid path"}[measure]
         if (
             not run.path
             or path_violation(case, run.path)
@@ -83,23 +101,25 @@ def _compare(run: Run, violation: Violation) -> str:
     return columns(rows)
 
 
-def frontier(run: Run, violation: Violation) -> str:
-    """Tabulate the waiting states at the illegal step, or when a dear path was returned."""
+def frontier(run: Run, violation: Violation, most: int = MOST_STATES) -> str:
+    """Tabulate the waiting states at the illegal step, or when too costly a path was returned."""
     at_the_end = violation.step is None
     if at_the_end and not (run.path and violation.rule == "best" and not run.algorithm.stack):
         return ""
     replay = run.replayed(violation.step)
-    waiting, legal = list(replay.waiting)[:MOST_STATES], set(replay.legal())
+    waiting, legal = list(replay.waiting), set(replay.legal())
     if not waiting or (at_the_end and len(waiting) < 2):
         return ""
     taken = (run.path or [])[-1] if violation.step is None else run.expansions[violation.step]
     rows: list[list[Any]] = [["state", *replay.scores(waiting[0]), ""]]
-    for state in waiting:
+    kept = sorted(waiting, key=lambda state: (state != taken, state not in legal))[:most]
+    for state in (state for state in waiting if state in kept):
         notes = ["could go next"] * (state in legal and not at_the_end)
         notes += ["<- you took this"] * (state == taken)
         rows.append([state, *map(number, replay.scores(state).values()), " ".join(notes)])
     when = (
         "when you returned" if violation.step is None else f"before expansion {violation.step + 1}"
     )
-    figures = "" if replay.unit else ", with the true figures, which yours may not be"
-    return f"Waiting {when}{figures}:\n" + textwrap.indent(columns(rows), "  ")
+    some = f", {len(kept)} of {len(waiting)} states" * (len(kept) < len(waiting))
+    figures = "" if replay.unit else " (correct values)"
+    return f"Waiting {when}{some}{figures}:\n" + textwrap.indent(columns(rows), "  ")

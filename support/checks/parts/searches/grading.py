@@ -57,7 +57,7 @@ def grade_search(
             meant[same] = violations if same is run else judge(same)
     evidence = Evidence(meant, charges.form)
     if other := _handed_to(algorithm, evidence):
-        text = f"Your {algorithm.name} only calls your {other}, which is another algorithm."
+        text = f"Your {algorithm.name} only calls your {other}, which is a different algorithm."
         verdict = replace(Verdict.of(HANDS_OVER, paragraph(text)), locate=_calls(algorithm, other))
         return [verdict] * len(checks)
     causes = Causes(student, mistakes, evidence, charges)

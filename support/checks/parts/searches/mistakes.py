@@ -99,31 +99,33 @@ def without_a_path(id: str, hint: str, test: Callable[[Run], Any]) -> Mistake:
 RETURNING = (
     Mistake(
         "kept-state",
-        "Your search works in a new process, but not after it has been called before. What "
-        "survives from one call to the next: a global, a class attribute, a default argument?",
+        "Your search works on its first call, but not on later calls. What does it keep from one "
+        "call to the next: a global variable, a class attribute, a default argument?",
         ("afresh",),
         located_by=places.keeps,
         independent=True,
     ),
     Mistake(
         "looks-inside-problem",
-        "You reached for something that a SearchProblem does not have. It offers four methods and "
-        "never lists its goals, of which there may be several or none. How can you recognise any "
-        "one of them, and not only the first?",
+        "You read the problem's list of goals, but most problems have no such list. There may be "
+        "many goals, or none. Which of the problem's four methods tells you that a state is a "
+        "goal?",
         (*SEARCHING, "interface"),
         lambda run: run.peeked == "goal_indices",
     ),
     Mistake(
         "no-such-method",
-        "A problem has only get_start_state, is_goal_state, get_successors and heuristic, spelt "
-        "exactly so. Grading uses our copy of support/, without anything that you added to yours.",
+        "You used a method or attribute that the problem does not have. It has only "
+        "get_start_state, is_goal_state, get_successors and heuristic. Did you misspell one, or "
+        "add your own to support/? The grader uses our copy of that folder.",
         (*SEARCHING, "interface"),
         lambda run: run.peeked or raised(run, "^AttributeError: 'RecordedProblem' object"),
     ),
     Mistake(
         "compares-states",
-        "Your code puts states or nodes in order, but they need not support <. When two entries "
-        "of a heap or a sort tie on their first item, what does Python compare next?",
+        "Your code compares two states or nodes with <, which they do not support. What does your "
+        "heap or sort compare first, and what next if those are equal? If your own class should "
+        "decide, does it define __lt__?",
         ANSWER,
         lambda run: (
             raised(run, "^TypeError: '[<>]=?' not supported between instances of '(?!None)")
@@ -134,9 +136,8 @@ RETURNING = (
     ),
     Mistake(
         "takes-states-apart",
-        "Your search works when states are letters or numbers, but not when they are tuples. A "
-        "state can be anything, so it has to stay whole: where do you unpack one, or take it for "
-        "a collection or a (state, cost) pair?",
+        "Your search works when states are letters or numbers, but not when they are tuples. "
+        "Where do you unpack a state, or treat it as a collection or as a (state, cost) pair?",
         ANSWER,
         lambda run: has_tuples(run.case),
         lambda e: (
@@ -147,8 +148,8 @@ RETURNING = (
     ),
     Mistake(
         "falsy-state",
-        "Your search goes wrong when a state is 0 or (). Python treats those as false. Where "
-        "do you test a state for truth when you mean to ask whether it is None?",
+        "Your search goes wrong when a state is 0 or (), which Python treats as false. Where do "
+        "you test whether a state is true, when you mean to test whether it is None?",
         SEARCHING,
         lambda run: run.case.has_falsy_state,
         lambda e: e.usually_keeps("answer") and all(map(is_sound, e.ordinary, repeat(e))),
@@ -158,8 +159,8 @@ RETURNING = (
     ),
     in_the_form(
         "path-backwards",
-        "Your path runs from the goal to the start. In which order does following parents visit "
-        "the states?",
+        "Your path is backwards: it runs from the goal to the start. When you follow the parents, "
+        "which state do you meet first?",
         lambda form: form.backwards,
     ),
     in_the_form(
@@ -174,18 +175,20 @@ RETURNING = (
     ),
     in_the_form(
         "path-without-ends",
-        "Your path has neither the start nor the goal. Both belong in it.",
+        "Your path has neither the start nor the goal, and it needs both. Where do you begin and "
+        "stop adding states?",
         lambda form: form.lacks_start and form.lacks_goal,
     ),
     in_the_path(
         "path-is-visit-order",
-        "Your path holds every state that you expanded, dead ends included. How can it come to "
-        "hold only those that lead to the goal?",
+        "Your path contains every state that you expanded, even dead ends. How can you keep only "
+        "the states that lead to the goal?",
         lambda run, path: run.finished and run.expansions and set(path) >= set(run.expansions),
     ),
     in_the_path(
         "path-of-non-states",
-        "Your path holds things that are not states. It needs the states themselves.",
+        "Your path contains things that are not states. Do you add nodes, pairs or moves to it, "
+        "in place of the states themselves?",
         lambda run, path: path and all(isinstance(item, Foreign) for item in path[1:] or path),
     ),
     Mistake(
@@ -201,8 +204,8 @@ RETURNING = (
     ),
     Mistake(
         "one-goal-assumed",
-        "Your search works with one goal, but passes over a goal when there are several. Do you "
-        "accept every state that is_goal_state accepts?",
+        "Your search works with one goal, but misses a goal when there are several. Do you accept "
+        "every state for which is_goal_state returns True?",
         SEARCHING,
         lambda run: len(run.case.goals) > 1 and run.case.goals & set(run.expansions),
         lambda e: e.breaking("stop") and e.only_when(lambda case: len(case.goals) > 1, *STEP_RULES),
@@ -223,6 +226,11 @@ def endless_runs(evidence: Evidence) -> list[Run]:
     return [run for run in evidence.judged if stopped_by(run, *ENDLESS) and not run.case.is_large]
 
 
+def moves_back_to_the_start(run: Run) -> bool:
+    start, edges = run.case.start, run.case.edges
+    return run.expansions.count(start) > 1 and any(start in edges[s] for s in run.expansions)
+
+
 def circles_for_ever(evidence: Evidence) -> bool:
     """Say whether it ends on trees, and never where only a cycle is left to it."""
     endless = endless_runs(evidence)
@@ -234,19 +242,23 @@ def circles_for_ever(evidence: Evidence) -> bool:
 REPEATING = (
     Mistake(
         "start-not-marked",
-        "The start is the only state that you come back to. How do you tell that a state has been "
-        "seen, and why does that not work for the start?",
+        "You expand the start again when a move leads back to it. How do you tell that you have "
+        "seen a state, and why does that not work for the start?",
         ("repeat", "endless"),
-        lambda run: run.expansions.count(run.case.start) > 1,
-        lambda e: repeated_states(e) and all(repeated_states(e)),
+        moves_back_to_the_start,
+        lambda e: (
+            repeated_states(e)
+            and all(repeated_states(e))
+            and all(map(moves_back_to_the_start, e.breaking("repeat")))
+        ),
         located_by=places.never_marks_the_start,
         independent=True,
         forgivable=False,
     ),
     Mistake(
         "no-visited-set",
-        "Your search goes round cycles for ever: states that it has expanded get back on the "
-        "frontier. What should happen when a successor is a state that you have already seen?",
+        "Your search follows a cycle forever, because states that it has expanded go back into "
+        "the frontier. What should happen when a successor is a state that you have already seen?",
         ("repeat", "endless"),
         lambda run: run.repeats or stopped_by(run, "runaway"),
         circles_for_ever,
@@ -254,9 +266,9 @@ REPEATING = (
     ),
     Mistake(
         "parents-form-a-circle",
-        "You recognised a goal and then never returned, but only where a state can be reached "
-        "twice. Can following parents lead round in a circle? When may a state that you have "
-        "already seen get a new parent?",
+        "You find a goal and then never return, but only if some state can be reached in two "
+        "ways. Can your parents form a cycle? When may a state that you have already seen get a "
+        "new parent?",
         ANSWER,
         lambda run: stopped_by(run, "timeout", "memory") and run.found,
         lambda e: e.solved and all(r.found and not r.case.is_tree for r in endless_runs(e)),
@@ -275,14 +287,14 @@ REPEATING = (
 NO_PATH = (
     without_a_path(
         "no-path-blocks",
-        "When the frontier runs out, your search waits for ever. How does your loop find out that "
-        "nothing is left? A Queue object is always true, even when it is empty.",
+        "When the frontier is empty, your search waits forever. A Queue object counts as true "
+        "even when it is empty. How does your loop find out that nothing is left?",
         lambda run: stopped_by(run, "empty-queue", "blocked"),
     ),
     without_a_path(
         "no-path-raises",
-        "When no goal can be reached, your search raises an exception. Having no path is an "
-        "ordinary result: what should you return once the frontier is empty?",
+        "When no goal can be reached, your search raises an exception. That case is not an error. "
+        "What should you return when the frontier is empty?",
         lambda run: (
             stopped_by(run, "error", "exit", "not-written")
             and set(run.case.steps_to) <= set(run.asked)
@@ -290,26 +302,26 @@ NO_PATH = (
     ),
     without_a_path(
         "no-path-bare-none",
-        "Without a path you return a bare None. The caller still expects a pair: what does your "
-        "function return after its loop ends?",
+        "When there is no path you return only None, and not the pair (None, stats). What does "
+        "your function return after its loop ends?",
         lambda run: run.not_a_pair == "None",
     ),
     without_a_path(
         "no-path-placeholder",
-        "You report failure with a list, but [] and [start] both claim to be paths. Which value "
-        "does the assignment ask for when there is no path?",
+        "When there is no path, you return [] or [start] as the path. Which value does the "
+        "assignment ask for in that case?",
         lambda run: run.path == [] or (run.path == [run.case.start] and len(run.case.steps_to) > 1),
     ),
     without_a_path(
         "no-path-invented",
-        "No goal can be reached, yet you return a path. Does the code after your loop know whether "
-        "the loop found a goal or ran out of states?",
+        "You return a path even when no goal can be reached. Does the code after your loop know "
+        "whether the loop found a goal or ran out of states?",
         lambda run: run.path and run.path != [run.case.start],
     ),
     without_a_path(
         "no-path-wrong-value",
-        "Without a path, the caller still expects a pair: None, and your statistics. What does "
-        "your function return after its loop ends?",
+        "When there is no path, you do not return the pair (None, stats). What does your function "
+        "return after its loop ends?",
         lambda run: run.not_a_path or run.not_a_pair not in (None, "None"),
     ),
 )
@@ -322,7 +334,8 @@ def pushed(run: Run) -> int:
 
 LENGTH_IN_STEPS = Mistake(
     "length-in-steps",
-    "Your path_length counts the steps between states. It should count the states.",
+    "Your path_length counts the moves, but it should count the states. How many states does a "
+    "path of one move have?",
     ("path_length",),
     lambda run: run.path,
     lambda e: e.statistic_is("path_length", lambda run: len(run.path or ()) - 1),
@@ -333,8 +346,8 @@ LENGTH_IN_STEPS = Mistake(
 SCALE_AND_FIGURES = (
     Mistake(
         "recursion-too-deep",
-        "Your code recurses once for each step of the path, and Python allows about 1,000 levels. "
-        "Could a loop, with a stack of your own, do the same work?",
+        "Your function calls itself once for each step of the path, and Python allows only about "
+        "1,000 nested calls. Could a loop, with your own stack, do the same work?",
         ANSWER,
         lambda run: stopped_by(run, "recursion") and len(run.case.edges) > 1000,
         lambda e: e.solved,
@@ -344,8 +357,8 @@ SCALE_AND_FIGURES = (
     ),
     Mistake(
         "linear-scan",
-        "You look states up by scanning a list or deque, so the time grows with the square of the "
-        "number of states. Which containers can answer `in` without looking at every item?",
+        "You look for a state by going through a whole list or deque, which is slow when there "
+        "are many states. Which containers can answer `in` without looking at every item?",
         ("scan",),
         located_by=places.scans,
         independent=True,
@@ -354,7 +367,8 @@ SCALE_AND_FIGURES = (
     LENGTH_IN_STEPS,
     Mistake(
         "length-without-path",
-        "Your path_length is right whenever there is a path. What is it to be without one?",
+        "Your path_length is wrong only when there is no path. What does the assignment ask for "
+        "in that case?",
         ("path_length",),
         lambda run: isinstance(run.stats.get("path_length"), float),
         lambda e: e.solved and e.only_when(lambda case: not case.solvable, "path_length"),
@@ -378,8 +392,8 @@ SCALE_AND_FIGURES = (
     ),
     Mistake(
         "last-frontier-size",
-        "Your max_frontier_size is the size of the frontier at the end. It may have been larger "
-        "earlier: how can you keep the largest?",
+        "Your max_frontier_size is the size of the frontier at the end, but the frontier may have "
+        "been larger earlier. How can you keep the largest size?",
         ("max_frontier_size",),
         proven_by=lambda e: e.statistic_is(
             "max_frontier_size", lambda run: frontier_sizes(run)[-1] - 0.5, within=1
@@ -392,8 +406,8 @@ SCALE_AND_FIGURES = (
 
 OVERWRITES_PARENT = Mistake(
     "overwrites-parent",
-    "A state in your path has a parent that generated it later than a better one did. What "
-    "should you compare before you replace a state's parent?",
+    "When you find a second, worse way to a state, it replaces the better way that you had. What "
+    "should you check before you replace a state's parent?",
     ("best", "answer"),
     lambda run: run.path and not path_violation(run.case, run.path) and has_worse_parent(run),
     lambda e: (
@@ -419,8 +433,8 @@ def repeats_a_junction(run: Run) -> bool:
 
 EXPANDS_DUPLICATES = Mistake(
     "expands-duplicates",
-    "A state that you reach by two routes gets expanded twice. When do you mark a state, and could "
-    "a second copy already be waiting, or be added later?",
+    "You expand a state twice when there are two ways to reach it. When do you mark a state as "
+    "seen? Can a second copy of it get into the frontier?",
     ("repeat",),
     repeats_a_junction,
     lambda e: not any(run.repeats for run in e.on_trees),
@@ -432,7 +446,7 @@ EXPANDS_DUPLICATES = Mistake(
 def wrong_end(other: Callable[..., replay.Replay], name: str, wanted: str) -> Mistake:
     return Mistake(
         "wrong-end-of-frontier",
-        f"Your expansions are exactly those of a {name} search. Which end of the frontier do you "
+        f"You expand states in the order of a {name} search. Which end of the frontier do you "
         f"take from, and at which end is the {wanted} state?",
         ("order", "best"),
         proven_by=lambda e: e.breaking("order") and e.steps_like(other),
@@ -443,8 +457,8 @@ def wrong_end(other: Callable[..., replay.Replay], name: str, wanted: str) -> Mi
 
 BY_PRIORITY = Mistake(
     "another-algorithm",
-    "You expand states in the order of their cost or their heuristic, which this search should "
-    "take no notice of. What alone decides which waiting state goes next?",
+    "You expand states in order of cost or heuristic, but this search should ignore both. What "
+    "should decide which state leaves the frontier next?",
     ("order", "best"),
     proven_by=lambda e: (
         e.in_wrong_order and any(least(e.tree_choices, key) for key in COSTS_AND_ESTIMATES)
@@ -454,8 +468,9 @@ BY_PRIORITY = Mistake(
 )
 HANDS_OVER = Mistake(
     "another-algorithm",
-    "Sharing a loop between your searches is fine, but each must choose the next state in its own "
-    "way. Which state should this one take first?",
+    "This function leaves its work to a different search algorithm. Your searches may share a "
+    "loop, but each must choose the next state in its own way. Which state should this one take "
+    "first?",
     summary="The function is another search than the one asked for.",
     repairable=False,
 )

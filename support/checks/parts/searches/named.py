@@ -115,7 +115,7 @@ AFRESH = (
 UNORDERABLE = (
     replace(
         sketch("unorderable", "S A, S B, S C, A D, B E, C F, E G", state_type="unorderable"),
-        about="The states are objects on which < raises TypeError, and many of them tie.",
+        about="Comparing these states with < raises TypeError, and many priorities are equal.",
     ),
 )
 

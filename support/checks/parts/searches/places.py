@@ -59,7 +59,7 @@ def tests_goal(study: Study) -> list[Place]:
 def estimates(study: Study) -> list[Place]:
     trace = study.trace(LINE)
     asking = [line for line in trace.calling("heuristic") if line in trace.round("A")]
-    return at(next(iter(asking), None), "the heuristic is asked here") or pushes(study)
+    return at(next(iter(asking), None), "the heuristic is called here") or pushes(study)
 
 
 def adds_up_g(study: Study) -> list[Place]:
@@ -70,7 +70,7 @@ def adds_up_g(study: Study) -> list[Place]:
         if any(not isinstance(getattr(n, "right", None), ast.List) for n in sums) and not _counts(
             line
         ):
-            return at(line, "a successor's cost is worked out here")
+            return at(line, "a successor's cost is computed here")
     return pushes(study)
 
 
@@ -96,15 +96,13 @@ def _turns_away(trace: TracedSearch, usual: list[TracedLine], parent: str) -> Tr
 def turns_away_a_better_way(study: Study) -> list[Place]:
     trace = study.trace(named.BETTER_LATER)
     line = _turns_away(trace, trace.round("C"), "B")
-    return at(line, "a cheaper way to a waiting state is turned away here")
+    return at(line, "a cheaper way to a state is ignored here")
 
 
 def does_not_push_again(study: Study) -> list[Place]:
     trace = study.trace(named.BETTER_LATER)
     line = _turns_away(trace, trace.round("C"), "B")
-    return at(line, "a cheaper way is noted, but here it is not pushed") or stores_a_better_way(
-        study
-    )
+    return at(line, "a cheaper way is not pushed here") or stores_a_better_way(study)
 
 
 def stores_a_better_way(study: Study) -> list[Place]:
@@ -114,8 +112,8 @@ def stores_a_better_way(study: Study) -> list[Place]:
     parents = [ln for ln, change in trace.storing("X", usual) if ["X", "C"] in change.added]
     test = parting(usual[: usual.index(parents[0])], actual) if parents else None
     if test and noting and test.at > noting.at:
-        return at(test, "with a cheaper way, the new parent is passed over here")
-    return at(noting, "a cheaper way is noted here, but not its parent")
+        return at(test, "the new parent is skipped here")
+    return at(noting, "the new cost is saved here, not the parent")
 
 
 def does_not_reopen(study: Study) -> list[Place]:
@@ -134,7 +132,7 @@ def does_not_reopen(study: Study) -> list[Place]:
     if trace.pushing("X", again):  # so it was turned away after that, when it was taken
         tests = []
     line = next(iter(tests), None) or _turns_away(trace, first, "E")
-    return at(line, "a cheaper way to an expanded state is turned away here")
+    return at(line, "an expanded state is not reopened here")
 
 
 def overwrites(study: Study) -> list[Place]:
@@ -155,7 +153,7 @@ def repeats(study: Study) -> list[Place]:
         return []
     mark = trace.marking(twice[0])
     again = trace.in_the_loop(trace.calling("get_successors", twice[0])[1])
-    return at(mark and mark[0], "a state is marked only here") + at(
+    return at(mark and mark[0], "a state is marked as seen only here") + at(
         again, "it is expanded again here"
     )
 
@@ -164,7 +162,7 @@ def never_marks_the_start(study: Study) -> list[Place]:
     trace = study.trace(WAY_BACK)
     container = mark[1].container if (mark := trace.marking("A")) else None
     made = (ln for ln in trace.lines for c in ln.changes if c.container == container and c.is_new)
-    return at(next(made, None), "the start is not among the states that are marked here")
+    return at(next(made, None), "the start is not marked as seen here")
 
 
 def scans(study: Study) -> list[Place]:
@@ -183,7 +181,7 @@ def returns(study: Study) -> list[Place]:
     trace = study.trace()
     if raising := [line for line in trace.lines if line.raised and study.run.trouble]:
         running = [line for line in raising if line.function == trace.loop_function]
-        return at((running or raising)[0], "with no path left, your code is stopped here")
+        return at((running or raising)[0], "with no path, your code fails here")
     if not (line := trace.last_return()):
         return []
     if isinstance(line.statement, ast.Return):
@@ -206,7 +204,7 @@ def leaves_the_loop(study: Study) -> list[Place]:
         for ln in own
         if isinstance(ln.statement, ast.Return | ast.Break) and ln.statement in inside
     )
-    return at(next(exits, None), "the loop is left here, with states still to try")
+    return at(next(exits, None), "the loop ends here, with states left to try")
 
 
 def builds_the_path(study: Study) -> list[Place]:
@@ -233,7 +231,7 @@ def takes_for_false(study: Study) -> list[Place]:
     ordinary = study.trace(relabel(case, {state: 7 + n for n, state in enumerate(case.states)}))
     for usual, actual in zip(ordinary.lines, study.trace().lines, strict=False):
         if (usual.after and usual.after.at) != (actual.after and actual.after.at):
-            return at(actual, "a state that is 0 or () goes another way here")
+            return at(actual, "a state 0 or () is treated differently here")
     return []
 
 
@@ -254,7 +252,13 @@ def keeps(study: Study) -> list[Place]:
             if isinstance(node, ast.FunctionDef) and node.args.defaults:
                 names = {each.arg for each in node.args.args[-len(node.args.defaults) :]}
             if names & kept:
-                return [Place(lines[0].file, node.lineno, role="this is made once, for all calls")]
+                return [
+                    Place(
+                        lines[0].file,
+                        node.lineno,
+                        role="this is created once, and shared by all calls",
+                    )
+                ]
     return []
 
 

@@ -127,7 +127,7 @@ class DepthFirst(Replay):
     until they fail. Each is a stack of (state, its successors that may still be unexpanded).
     """
 
-    rule = "DFS goes on from the latest expansion that still has a successor to try."
+    rule = "DFS continues from the newest state that still has a successor to try."
 
     def __init__(self, case: Case) -> None:
         super().__init__(case, unit=True)
@@ -184,7 +184,7 @@ class DepthFirst(Replay):
 
 
 def breadth_first(case: Case) -> Replay:
-    rule = "BFS expands a waiting state of the least depth."
+    rule = "BFS expands a waiting state with the least depth."
     return LeastFirst(case, lambda g, h: g, rule, unit=True)
 
 

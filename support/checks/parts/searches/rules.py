@@ -48,7 +48,7 @@ def path_violation(case: Case, path: Sequence[Any]) -> Violation | None:
         return _wrong("empty", "Your path is empty.")
     for state in path:
         if isinstance(state, Foreign):
-            return _wrong("foreign", f"Your path holds {state}, which is not a state.")
+            return _wrong("foreign", f"Your path contains {state}, which is not a state.")
     if path[0] != case.start:
         return _wrong("start", f"Your path begins at {path[0]}, but the start is {case.start}.")
     for state, after in pairwise(path):
@@ -87,10 +87,11 @@ def _wrong(kind: str, text: str) -> Violation:
 def _gave_up(run: Run) -> str:
     text, asked = "You returned no path, but there is one.", set(run.asked)
     if run.finished:
-        return f"{text} is_goal_state had said yes to {next(iter(run.found))}."
+        return f"{text} is_goal_state returned True for {next(iter(run.found))}."
     if left := [str(state) for state in run.generated if state not in asked]:
         names = ", ".join(left[:8]) + ", ..." * (len(left) > 8)
-        return f"{text} You never expanded these states, which you had reached: {names}."
+        them = "it" if len(left) == 1 else "them"
+        return f"{text} You reached {names}, but stopped without expanding {them}."
     return text
 
 
@@ -112,13 +113,13 @@ def _expansion_violations(run: Run, replay: Replay) -> Iterator[Violation]:
                 passed.append(goal)
         if passed:
             yield Violation(
-                "stop", f"You went on to {state} after reaching the goal {passed[0]}.", step
+                "stop", f"You expanded {state} after you reached the goal {passed[0]}.", step
             )
         elif not legal and state in replay.expanded:
-            gain = "" if replay.unit else ", without a cheaper way to it"
+            gain = "" if replay.unit else ", but had found no cheaper way to it"
             yield Violation("repeat", f"You expanded {state} again{gain}.", step)
         elif not legal and state in replay.waiting:
-            yield Violation("order", f"You expanded {state} out of turn. {replay.rule}", step)
+            yield Violation("order", f"You expanded {state} too early. {replay.rule}", step)
         elif not legal:
             yield Violation("order", f"You expanded {state} before any move had led to it.", step)
         if passed or not legal:
@@ -135,7 +136,7 @@ def _path_violations(run: Run) -> Iterator[Violation]:
         if run.length(run.path) > least * run.algorithm.slack + TOLERANCE:
             better = "with fewer steps" if measure == "steps" else "that costs less"
             beaten = f"There is a path {better} than yours."
-            over = "Your path costs more than any that this order of expansion can find."
+            over = f"Your path costs more than {run.algorithm.slack:g} times the cheapest path."
             yield Violation("best", over if run.algorithm.slack > 1 else beaten)
 
 
@@ -154,11 +155,13 @@ def figure_violations(run: Run, replay: Replay | None = None) -> Iterator[Violat
         if value is None:
             yield Violation(key, f'Your stats must be a dict with the key "{key}".')
         elif isinstance(value, str) or value % 1 or value < 0:
-            yield Violation(key, f'stats["{key}"] is {value}, which is not a count.')
+            yield Violation(
+                key, f'stats["{key}"] is {value}, but must be a whole number, 0 or more.'
+            )
         elif spans and not any(a <= value <= b for a, b in spans):
             low, high = spans[0]
             right = f"{low}" if low == high else f"from {max(low, 0)} to {high}"
-            yield Violation(key, f'stats["{key}"] is {value:.0f}, but for your run it is {right}.')
+            yield Violation(key, f'stats["{key}"] is {value:.0f}, but here it should be {right}.')
 
 
 def accepted_figures(run: Run, replay: Replay | None = None) -> dict[str, list[tuple[int, int]]]:

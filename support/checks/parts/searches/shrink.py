@@ -1,9 +1,10 @@
-"""Cuts a failing case down until nothing more can go."""
+"""Makes a failing case simpler: fewer states, fewer edges and smaller numbers."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from itertools import combinations, islice
 from typing import Any
 
 from support.audit import TOLERANCE
@@ -15,16 +16,19 @@ from support.distances import distances_to
 
 BUDGET = 600  # runs of the student's search; a count, so that the result is repeatable
 BATCH = 12
+SLOW_TO_SHOW = (*HANGS, "memory", "deadline")  # every attempt would take the whole allowance
+SMALL_NUMBERS = range(1, 10)
+LARGEST_PLAIN_NUMBER = 100  # a case with only whole numbers up to this keeps them
 
 
 def shrink(student: StudentCode, run: Run, still_fails: Callable[[Run], bool]) -> Run:
     """Return the smallest run found that `still_fails`."""
     spent, hangs = 0, student.clock.hangs
     candidates = _smaller(run.case)
-    if run.trouble and run.trouble.kind in (*HANGS, "memory", "deadline"):
-        return run  # every attempt would take the whole allowance
+    if run.trouble and run.trouble.kind in SLOW_TO_SHOW:
+        return run
     while spent < BUDGET and student.clock.hangs == hangs:
-        batch = [case for _, case in zip(range(BATCH), candidates, strict=False)]
+        batch = list(islice(candidates, BATCH))
         if not batch:
             break
         spent += len(batch)
@@ -33,11 +37,42 @@ def shrink(student: StudentCode, run: Run, still_fails: Callable[[Run], bool]) -
     return run
 
 
+def with_small_numbers(student: StudentCode, run: Run, still_fails: Callable[[Run], bool]) -> Run:
+    """Return a run on the same graph with small whole numbers, if the search goes the same way."""
+
+    def is_alike(other: Run) -> bool:
+        return (other.asked, other.path) == (run.asked, run.path) and still_fails(other)
+
+    if run.after or (run.trouble and run.trouble.kind in SLOW_TO_SHOW):
+        return run
+    candidates = (case for case in _renumbered(run.case) if _is_as_fair(case, run.case))
+    hangs = student.clock.hangs
+    while student.clock.hangs == hangs and (batch := list(islice(candidates, BATCH))):
+        if alike := next(filter(is_alike, perform(student, run.algorithm, batch)), None):
+            return alike
+    return run
+
+
+def _renumbered(case: Case) -> Iterator[Case]:
+    """Yield the case with other numbers, the smallest first. They keep their order, and 0 stays."""
+    numbers = sorted({*case.costs, *case.h.values()} - {0})
+    if case.grid or case.about or all(n % 1 == 0 and n <= LARGEST_PLAIN_NUMBER for n in numbers):
+        return
+    for small in sorted(combinations(SMALL_NUMBERS, len(numbers)), key=sum):
+        new = {0.0: 0} | dict(zip(numbers, small, strict=True))
+        edges = {s: {t: new[cost] for t, cost in out.items()} for s, out in case.edges.items()}
+        yield replace(case, edges=edges, h={state: new[h] for state, h in case.h.items()})
+
+
 def _smaller(case: Case) -> Iterator[Case]:
     """Yield simpler cases that are as fair as `case`, the boldest cuts first."""
     for candidate in _smaller_mazes(case) if case.grid else _smaller_graphs(case):
-        if _kind(candidate) == _kind(case) and _admissible(candidate):
+        if _is_as_fair(candidate, case):
             yield candidate
+
+
+def _is_as_fair(candidate: Case, case: Case) -> bool:
+    return _kind(candidate) == _kind(case) and _admissible(candidate)
 
 
 def _kind(case: Case) -> tuple[bool, ...]:

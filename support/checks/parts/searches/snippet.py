@@ -9,8 +9,9 @@ from typing import Any
 
 from support import grids
 from support.checks.parts.searches.case import Case
-from support.checks.parts.searches.rules import Violation, accepted_figures, judge
+from support.checks.parts.searches.rules import Violation, judge
 from support.checks.parts.searches.run import Run
+from support.problem import STATISTICS
 
 RECORDER = """\
 asked, successors = [], problem.get_successors
@@ -75,7 +76,7 @@ def _problem(case: Case) -> str:
 
 
 def _order_claim(run: Run, step: int) -> str:
-    """Return the plainest rule that this expansion breaks, and that every correct run keeps."""
+    """Assert the plainest rule that this step breaks and every correct run keeps, if any."""
     theirs, goals, path = list(run.expansions), run.case.goals, run.path or ()
     while theirs and theirs[-1] in path and (theirs.count(theirs[-1]) > 1 or theirs[-1] in goals):
         theirs.pop()
@@ -83,23 +84,24 @@ def _order_claim(run: Run, step: int) -> str:
         return ""
     before, state = theirs[:step], theirs[step]
     if not goals.isdisjoint(before):
-        return 'assert not any(map(problem.is_goal_state, expanded)), "stop at the first goal"'
-    rule, legal = run.replayed(0).rule, _next_states(run, before)
-    if correct := _correct_runs(run):
-        if state in before and all(each.count(state) <= 1 for each in correct):
-            return f'assert expanded.count({state!r}) <= 1, "there is no reason to expand it again"'
-        if all(state not in each for each in correct):
-            return f"assert {state!r} not in expanded, {rule!r}"
-        earlier = [each[: each.index(state)] for each in correct if state in each]
-        for first in legal if state not in before else ():
-            if first not in before and all(first in each for each in earlier):
-                order = f"{first!r} in expanded[:expanded.index({state!r})]"
-                return f"if {state!r} in expanded:\n    assert {order}, {rule!r}"
-    return (
-        f"if expanded[:{step}] == {before!r} and len(expanded) > {step}:\n"
-        f"    may_go_next = {legal!r}\n"
-        f"    assert expanded[{step}] in may_go_next, {rule!r}"
-    )
+        claim = 'assert not any(map(problem.is_goal_state, expanded)), "stop at the first goal"'
+        return f"{EXPANDED}\n{claim}"
+    rule, correct = run.replayed(0).rule, _correct_runs(run)
+    if not correct:
+        return ""
+    if state in before:
+        claim = f'assert expanded.count({state!r}) <= 1, "there is no reason to expand it again"'
+        return f"{EXPANDED}\n{claim}" if all(each.count(state) <= 1 for each in correct) else ""
+    if state in goals:
+        return f"{EXPANDED}\nassert {state!r} not in expanded, {rule!r}"
+    earlier = [each[: each.index(state)] for each in correct if state in each]
+    if not earlier:
+        return f"assert {state!r} not in asked, {rule!r}"
+    for first in _next_states(run, before):
+        if first not in before and all(first in each for each in earlier):
+            order = f"{first!r} in asked and asked.index({first!r}) < asked.index({state!r})"
+            return f"if {state!r} in asked:  # {rule}\n    assert {order}"
+    return ""
 
 
 def _next_states(run: Run, before: list[Any]) -> list[Any]:
@@ -127,8 +129,7 @@ def _claims(run: Run, violation: Violation) -> str:
         # Goal tests are not recorded, so the expansions alone must show it.
         violations = judge(replace(run, found={})).values()
         wrong = next((each for each in violations if each.step is not None), None)
-        claim = _order_claim(run, wrong.step or 0) if wrong else ""
-        return claim and f"{EXPANDED}\n{claim}"
+        return _order_claim(run, wrong.step or 0) if wrong else ""
     if violation.rule in ("answer", "form"):
         if not case.solvable:
             return "assert path is None"
@@ -141,13 +142,27 @@ def _claims(run: Run, violation: Violation) -> str:
         return f"cost = {cost}\nassert cost <= {most:.12g} + 1e-9"
     if violation.rule == "path_length":
         return 'assert stats["path_length"] == len(path or [])'
-    if spans := accepted_figures(run).get(violation.rule):
-        within = " or ".join(f"{max(low, 0)} <= figure <= {high}" for low, high in spans)
-        return (
-            f'figure = stats["{violation.rule}"]\n'
-            f"if asked == {run.asked!r}:  # as in your run; the figure follows from that\n"
-            f"    assert {within}"
-        )
-    return (
-        f'assert stats["{violation.rule}"] >= 0' if violation.rule in accepted_figures(run) else ""
-    )
+    if violation.rule not in STATISTICS:
+        return ""
+    figure, name = run.stats.get(violation.rule), f'stats["{violation.rule}"]'
+    if not isinstance(figure, float | int) or figure < 0 or figure % 1:
+        return f"assert {name} >= 0 and {name} % 1 == 0"
+    if violation.rule == "max_frontier_size":
+        least, most = _least_frontier(run), len(case.edges) + 1
+        if figure < least:
+            return f"assert {name} >= {least}"
+        return f"assert {name} <= {most}" if figure > most else ""
+    if len(set(run.asked) - case.goals) <= figure <= len(run.asked) + 1:
+        return ""
+    expanded = "expanded = {state for state in asked if not problem.is_goal_state(state)}"
+    return f"{expanded}\nassert len(expanded) <= {name} <= len(asked) + 1"
+
+
+def _least_frontier(run: Run) -> int:
+    """On a tree the start's successors wait together, unless the search reports its depth."""
+    case = run.case
+    first = case.edges[case.start]
+    if not case.goals.isdisjoint({case.start, *first}):
+        return 0
+    depth = len(case.best_path("steps")) - 1 if case.solvable else 1
+    return (min(len(first), depth) if run.algorithm.stack else len(first)) - 1  # it may be 1 out

@@ -84,11 +84,11 @@ def _outside(table: TypedTable, board: str, column: str, ranges: Ranges) -> Faul
     if span is None or span[0] <= cell <= (span[1] if column == "Steps" else _with_stale(span[1])):
         return None
     if column != "Steps":
-        return mistakes.IMPOSSIBLE, f"{cell:,} fits no correct search"
+        return mistakes.IMPOSSIBLE, f"{cell:,} is not possible for a correct search"
     # Only the public boards decide this hint, or it would tell the right number.
     one_more = all(table.cells.get((b, column)) == n + 1 for b, (n, _) in PUBLIC[column].items())
     mistake = mistakes.COUNTS_BOARDS if one_more else mistakes.NOT_FEWEST
-    return mistake, f"{cell:,} is not the fewest moves"
+    return mistake, f"{cell:,} is not the least number of moves"
 
 
 def _unlike_run(cell: int, seen: dict[str, Any]) -> Fault:

@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from support.boards import BOARDS
 from support.checks import Mistake, Verdict
 
-PASTE_AGAIN = "Run `python lab.py table` and paste again."
+PASTE_AGAIN = "Run `python lab.py table`, and paste its table over yours."
 
 
 EMPTY = Mistake("table-incomplete", PASTE_AGAIN, summary="Leaves cells of the table empty")
@@ -16,11 +16,13 @@ UNREADABLE = Mistake(
     "table-unreadable", PASTE_AGAIN, summary="Has a row that is not four whole numbers"
 )
 TWO_TABLES = Mistake(
-    "tables-disagree", "Keep only one table.", summary="Has two tables that disagree"
+    "tables-disagree",
+    "Your file has two tables that disagree. Keep only one.",
+    summary="Has two tables that disagree",
 )
 COUNTS_BOARDS = Mistake(
     "steps-count-boards",
-    "Steps counts moves, not the boards on the path.",
+    "Your Steps count the boards on the path, but they should count the moves.",
     summary="Counts the boards on the path, not the moves",
 )
 NOT_FEWEST = Mistake(
@@ -34,13 +36,13 @@ OUT_OF_DATE = Mistake(
 )
 MISCOUNTED = Mistake(
     "table-miscounted",
-    "These agree with the states_expanded that your astar reports, but that is not how often it "
-    f"called get_successors. {PASTE_AGAIN}",
+    "Your table matches the states_expanded of your astar, but your astar called get_successors "
+    f"a different number of times. {PASTE_AGAIN}",
     summary="Copies a states_expanded that is not what their A* expanded",
 )
 UNSOLVED = Mistake(
     "board-unsolved",
-    "Mend your astar or puzzle first.",
+    "Your astar does not solve every board. Fix your astar or your puzzle first.",
     summary="Has an A* that does not solve a board",
 )
 MISTAKES = (

@@ -8,12 +8,14 @@ from typing import Any
 
 from support.boards import BOARDS, GOAL, as_board
 from support.checks import Context
+from support.checks.parts import puzzle
 from support.checks.parts.table.reading import COLUMNS
 from support.checks.parts.table.task import SOLVE
 from support.checks.student import Outcome, StudentCode
-from support.checks.text import columns
+from support.checks.text import columns, paragraph
 
 FILE = "eight_puzzle.py"
+MOVING = ("moves", "unchanged", "equality")  # ids of the puzzle's checks
 SEARCHES = {
     "BFS": ("bfs", None),
     "A*(tiles)": ("astar", "tiles_out_of_place"),
@@ -39,6 +41,10 @@ def print_table(context: Context, options: Namespace) -> int:
     """Run the student's searches on every board, and print the table to paste."""
     rows: list[list[Any]] = [["# Problem", *COLUMNS]]
     broken: dict[str, str] = {}
+    if fault := _puzzle_fault(context):
+        print(paragraph(f'Your puzzle fails the check "{fault}", so the table would be wrong.'))
+        print("Fix that first: python lab.py check puzzle")
+        return 1
     student = solver(context)
     for board in BOARDS:
         row = dict.fromkeys(COLUMNS, "?")
@@ -54,7 +60,16 @@ def print_table(context: Context, options: Namespace) -> int:
             row[column] = str(seen["counted"])
             row["Steps"] = str(seen["steps"]) if row["Steps"] == "?" else row["Steps"]
         rows.append([f"# {board}", *row.values()])
-    print(f"\nPaste this over the table in {FILE}:\n\n{columns(rows)}")
+    advice = "The table is not complete" if broken else f"Paste this over the table in {FILE}"
+    print(f"\n{advice}:\n\n{columns(rows)}")
     for why in broken.values():
         print(f"\n{why}")
     return int(bool(broken))
+
+
+def _puzzle_fault(context: Context) -> str | None:
+    """Return the title of a check on the moves that fails, as that would change every number."""
+    if FILE not in context.submission.files:
+        return None
+    verdicts = zip(puzzle.CHECKS, puzzle.grade(context), strict=True)
+    return next((c.title for c, verdict in verdicts if verdict.failed and c.id in MOVING), None)

@@ -27,7 +27,7 @@ class Deepening(LeastFirst):
     goal_test_commits = False  # a goal beyond the bound has to wait for a later round
 
     def __init__(self, case: Case) -> None:
-        rule = "IDA* goes on from its current path, and never past the lowest bound left to try."
+        rule = "IDA* continues from its current path, and stays within the current bound."
         super().__init__(case, lambda g, h: g + h, rule, ordered=case.consistent)
         self.path = [case.start]
         self.advances = 0  # expansions that cannot be a second look at a state on the path
@@ -91,8 +91,8 @@ MISTAKES = (
     *mistakes.RETURNING,
     Mistake(
         "keeps-a-frontier",
-        "Your expansions are exactly those of A*: they jump between branches, which takes a "
-        "frontier. How does IDA* get to another branch without remembering one?",
+        "You jump between branches as A* does, which needs a frontier. How does IDA* get to "
+        "another branch without a frontier?",
         ("order",),
         proven_by=lambda e: e.steps_like(a_star) and not any(run.repeats for run in e.on_trees),
         decides_order=True,
@@ -100,8 +100,7 @@ MISTAKES = (
     ),
     Mistake(
         "ignores-heuristic",
-        "Your rounds are bounded by g alone, as if every h were 0. What do you compare with the "
-        "bound?",
+        "Your bound limits only g, as if every h were 0. What do you compare with the bound?",
         ("order",),
         proven_by=lambda e: e.ordered_by(lambda node: node.g),
     ),
@@ -116,8 +115,8 @@ MISTAKES = (
     ),
     Mistake(
         "prunes-visited",
-        "Your search is right on trees, but not where two paths meet. Do you skip a state that "
-        "an earlier branch has visited? Might this branch reach it more cheaply?",
+        "Your search is right on trees, but not when there are two ways to a state. Do you skip a "
+        "state that an earlier branch visited? Could this branch reach it more cheaply?",
         ("best", "order"),
         proven_by=lambda e: (
             e.only_when(lambda case: not case.is_tree, "best", "order")
@@ -126,22 +125,22 @@ MISTAKES = (
     ),
     Mistake(
         "bound-jumps",
-        "Your search is right while every cost is a whole number. With fractions, a round "
-        "reaches further than it should. How do you choose the next bound?",
+        "When costs are fractions, a round of your search goes further than it should. How do you "
+        "choose the next bound?",
         ("best", "order"),
         proven_by=_jumps_bounds,
     ),
     Mistake(
         "rounds-never-end",
-        "When no goal can be reached, you keep starting new rounds. What does it mean when a "
-        "round turns nothing back?",
+        "When no goal can be reached, you keep starting new rounds. What does it mean if no state "
+        "in a round was above the bound?",
         ("answer",),
         lambda run: stopped_by(run, *ENDLESS) and run.case.is_tree and not run.case.solvable,
     ),
     Mistake(
         "no-cycle-check",
-        "Your search goes round a cycle without end. You may not keep a visited set, but which "
-        "states do you have at hand to check a successor against?",
+        "Your search follows a cycle forever. You may not keep a visited set, but which states do "
+        "you still have, to compare a successor with?",
         ("answer",),
         lambda run: stopped_by(run, *ENDLESS),
         lambda e: all(not run.case.is_tree for run in mistakes.endless_runs(e)),
@@ -150,8 +149,8 @@ MISTAKES = (
     mistakes.LENGTH_IN_STEPS,
     Mistake(
         "counts-one-round",
-        "Your states_expanded is right only when there is one round. Does your count carry on "
-        "from each round to the next?",
+        "Your states_expanded is right only when there is one round. Do you add up the expansions "
+        "of all rounds?",
         ("states_expanded",),
         proven_by=lambda e: all(
             isinstance(count := run.stats.get("states_expanded"), float)

@@ -14,8 +14,8 @@ from support.problem import SearchProblem
 CHECK = Check("ida_star keeps memory proportional to depth", 2, id="ida_star-memory")
 KEEPS_EVERY_STATE = Mistake(
     "keeps-every-state",
-    "A path and its states' successors are about 20 states. Which of your containers grows with "
-    "the number of states seen, and not with the depth?",
+    "You keep many more states than one path and its successors, which are about 20 here. Which "
+    "of your containers grows with the number of states seen, and not with the depth?",
     repairable=False,
 )
 PATH = [1, 3, 9, 27, 81, 243, 729]  # through the middle of a tree with three children a state
@@ -76,7 +76,7 @@ def grade(context: Context) -> Verdict:
     if outcome.trouble:
         return Verdict.troubled(outcome.trouble)
     if outcome.seen["held"] > MOST_HELD:
-        text = f"{tree} you held at least {outcome.seen['held']:,} states at once."
+        text = f"{tree} you kept at least {outcome.seen['held']:,} states at once."
         return Verdict.of(KEEPS_EVERY_STATE, paragraph(text))
     # A path in the wrong form has its own check.
     if not set(PATH[1:-1]) <= set(outcome.seen["path"]):

@@ -44,7 +44,8 @@ class Weighted(LeastFirst):
 
     def __init__(self, weight: float, case: Case) -> None:
         f = f"f = g + {weight:g} * h" if weight else "g"
-        super().__init__(case, lambda g, h: g + weight * h, f"The least {f} goes first.")
+        rule = f"This search expands a waiting state with the least {f}."
+        super().__init__(case, lambda g, h: g + weight * h, rule)
 
     def expand(self, state: Any) -> list[Any]:
         reached = super().expand(state)
@@ -118,11 +119,11 @@ _WEIGHTED = checks(
 )
 CHECKS = (*_UCS, *_GREEDY, *_WEIGHTED)
 
-_IS_A_STAR = "Your expansions are ordered by g + h, as those of A* are. "
+_IS_A_STAR = "You expand states in order of g + h, as plain A* does. "
 _UCS_MISTAKES = mistakes.with_common(
     by_priority(
         "uses-heuristic",
-        _IS_A_STAR + "What does uniform-cost search know about the cost still to pay?",
+        _IS_A_STAR + "Should uniform-cost search use the heuristic?",
         lambda node: node.g + node.h,
     ),
     *priorities(0),
@@ -131,7 +132,7 @@ _UCS_MISTAKES = mistakes.with_common(
 _GREEDY_MISTAKES = mistakes.with_common(
     by_priority(
         "uses-path-cost",
-        _IS_A_STAR + "Does a greedy search care what it has paid so far?",
+        _IS_A_STAR + "Should greedy search use the cost of the path so far?",
         lambda node: node.g + node.h,
     ),
     IGNORES_HEURISTIC,
@@ -142,12 +143,12 @@ def _weighted_mistakes(weight: float) -> tuple[Mistake, ...]:
     return mistakes.with_common(
         by_priority(
             "ignores-weight",
-            _IS_A_STAR + f"The weight was {weight:g}: what should it multiply, and what not?",
+            _IS_A_STAR + f"The weight was {weight:g}. Which of g and h should it multiply?",
             lambda node: node.g + node.h,
         ),
         by_priority(
             "weights-path-cost",
-            "Your expansions are ordered by weight * g + h. Which of the two is the guess?",
+            "You expand states in order of weight * g + h. What should the weight multiply?",
             lambda node: weight * node.g + node.h,
         ),
         *priorities(weight),
