@@ -15,6 +15,7 @@ from autograder.course.parts import module_name
 from autograder.course.settings import settings_of
 from autograder.course.sources import read_folder, unix_lines
 from autograder.course.stencil import starter_files
+from autograder.course.terms import for_support
 from autograder.release.library import support_files
 from autograder.release.text import TEMPLATES, assignment_text
 from support.checks.files import fingerprint
@@ -22,12 +23,21 @@ from support.checks.grading.assignment import Assignment
 from support.checks.uploads.choosing import defined_in
 
 # Stored under other names, so that git and packaging tools do not act on them here.
-RENAMED = {"gitignore": ".gitignore", "workflow.yml": ".github/workflows/check.yml"}
+RENAMED = {
+    "gitignore": ".gitignore",
+    "workflow.yml": ".github/workflows/check.yml",
+    "devcontainer.json": ".devcontainer/devcontainer.json",
+    **{
+        f"vscode/{n}.json": f".vscode/{n}.json"
+        for n in ("extensions", "launch", "settings", "tasks")
+    },
+}
 
 
 def handout(config: Config) -> Files:
     starters = starter_files(config)
     ours = support_files(config, starters)
+    ours |= {name: path.read_bytes() for name, path in for_support(config).items()}
     shipped = {name: fingerprint(data) for name, data in (starters | ours).items()}
     settings = course(config)
     defines = {name: defined_in(starters.get(name, b"")) for name in settings.files.values()}
@@ -41,6 +51,8 @@ def handout(config: Config) -> Files:
             f"{clashes[0]} another name, or open the assignment's text with handout.intro"
         )
     usual = read_folder(TEMPLATES / "files")
+    if not config.handout.workflow:
+        del usual["workflow.yml"]
     return {RENAMED.get(name, name): data for name, data in usual.items()} | starters | ours
 
 
@@ -56,7 +68,7 @@ def course(config: Config) -> Assignment:
             for name in (*config.given, *config.enabled)
         },
         settings={
-            name: replace(settings_of(config, name, secret_cases=False), mutants={})
+            name: replace(settings_of(config, name, secret_cases=False), mutants={}, drawn={})
             for name in config.enabled
         },
         slips=config.slip_policy,

@@ -45,6 +45,7 @@ class Settings:
     #: For a part that staff mark: its file as handed out, cut after each place for an answer.
     starter: Sequence[str] = ()
     written: Sequence[str] = ()  # those of its `needs_one_of` that students write
+    drawn: Table = field(default_factory=dict)  # for the course's term; a handout has it as a file
 
 
 @dataclass
@@ -152,10 +153,14 @@ class Part:
     mistakes: Sequence[Mistake] | Mapping[str, str] = field(default_factory=dict)
     #: A dataclass whose fields are the keys of a course's own case. They are checked against it.
     case_keys: type | None = None
+    #: Those keys that name a file. The part gets its text too: `maze_text` for `maze`.
+    case_files: Sequence[str] = ()
     #: Raises ValueError for a course's own case that is unfit. None if it takes no cases.
     validate_case: Callable[[Table], object] | None = None
     #: Likewise for a course's own mutant, by its name and table.
     validate_mutant: Callable[[str, Table], object] | None = None
+    #: Draws the part's material for a term, which may take a minute. None if it has no `term`.
+    draw: Callable[[str], Table] | None = None
     samples: Callable[[Settings], Sequence[Sample]] = lambda settings: ()
 
     def __post_init__(self) -> None:
