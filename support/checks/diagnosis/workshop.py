@@ -74,7 +74,7 @@ class Workshop:
                 frames = [frame for frame in trouble.frames if not frame.role][-1:]
                 role = (
                     "your code is still running here"
-                    if trouble.kind in HANGS
+                    if trouble.kind in (*HANGS, "runaway")
                     else "the error is here"
                 )
                 found = [Place(f.file, version.number(f.file, f.line), role=role) for f in frames]

@@ -82,6 +82,9 @@ def _compare(run: Run, violation: Violation) -> str:
         )
 
     rows = []
+    if run.algorithm.file != "search.py":  # where one part may have several searches
+        arguments = "".join(f", {each}" for each in run.algorithm.arguments)
+        rows.append(("call", f"{run.algorithm.name}(problem{arguments})"))
     if any(case.h.values()) and not case.grid and not run.algorithm.replay(case).unit:
         estimates = (f"h({state}) = {number(h)}" for state, h in case.h.items() if h)
         rows.append(("heuristic", ", ".join(estimates) + ", otherwise 0"))

@@ -59,7 +59,7 @@ def _renumbered(case: Case) -> Iterator[Case]:
     if case.grid or case.about or all(n % 1 == 0 and n <= LARGEST_PLAIN_NUMBER for n in numbers):
         return
     for small in sorted(combinations(SMALL_NUMBERS, len(numbers)), key=sum):
-        new = {0.0: 0} | dict(zip(numbers, small, strict=True))
+        new: dict[float, float] = dict(zip((0, *numbers), (0, *small), strict=True))
         edges = {s: {t: new[cost] for t, cost in out.items()} for s, out in case.edges.items()}
         yield replace(case, edges=edges, h={state: new[h] for state, h in case.h.items()})
 

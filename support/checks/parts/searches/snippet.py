@@ -101,6 +101,10 @@ def _order_claim(run: Run, step: int) -> str:
         if first not in before and all(first in each for each in earlier):
             order = f"{first!r} in asked and asked.index({first!r}) < asked.index({state!r})"
             return f"if {state!r} in asked:  # {rule}\n    assert {order}"
+    for other in reversed(before):
+        if all(other not in each for each in earlier):
+            order = f"asked.index({state!r}) < asked.index({other!r})"
+            return f"if {state!r} in asked and {other!r} in asked:  # {rule}\n    assert {order}"
     return ""
 
 
