@@ -124,7 +124,7 @@ ACCIDENTS = {
     ),
     "fills the disk": (bfs_that("open('big', 'wb').write(bytes(10**8))"), NO_BFS, "too large"),
     "closes our pipes": (bfs_that("os.closerange(3, 50)"), NO_BFS, "ended the whole"),
-    "forged verdict": (bfs_that(every_pipe("""b'{"score": 100}\\n'""")), NO_BFS, "unusable"),
+    "forged verdict": (bfs_that(every_pipe("""b'{"score": 100}\\n'""")), NO_BFS, "could not use"),
     "flood on our pipe": (bfs_that(every_pipe("b'[' * 10**7")), NO_BFS, "larger than"),
     "kills its parent": (bfs_that("os.kill(os.getppid(), 9); os._exit(0)"), NO_BFS, "SIGKILL"),
     "exception at import": (at_import("raise ValueError('oops')"), FULL, "ValueError: oops"),

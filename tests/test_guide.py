@@ -139,7 +139,7 @@ def test_it_works_without_fork_and_no_edit_touches_a_file(tmp_path, monkeypatch)
 
 def test_a_test_that_pytest_leaves_out_gets_a_word(tmp_path):
     own = guided(tmp_path, GOOD + "def bfs_again(): assert bfs(graph('SG'))\n")[0]
-    assert not own.failed and "bfs_again needs a name that starts with test_" in said(own)
+    assert not own.failed and "bfs_again needs test_ at the start of its name" in said(own)
 
 
 @pytest.mark.slow

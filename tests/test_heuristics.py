@@ -236,7 +236,7 @@ def test_the_order_of_the_boards_tells_nothing():
     [
         ("lambda *state: 1", "goal-overestimated", "frozenset([]))"),
         ("sum_of_distances", "not-admissible", "your estimate 3 fewest moves 2"),
-        ("greedy_tour", "not-admissible", "this is the smallest"),
+        ("greedy_tour", "not-admissible", "This is the smallest"),
         ("table_of_the_first_maze", "stale-table", "When this state is the first call"),
         ("one_if_left", "trivial-heuristic", "<- yours"),
         ("lambda maze, position, dots: max(map(len, dots))", "error", "frozenset([]))"),

@@ -488,10 +488,10 @@ def test_constant_answers_earn_nothing(tmp_path, constant):
 def test_wrong_answers_are_diagnosed_and_marked_in_proportion(tmp_path):
     wrong = {
         "vacuum_trace": ('"1 3 4 6; 1 3; 1 3; 6 8; 6"', "belief-wrong", 0.8, "after move 2"),
-        "table_admissible": ('"yes, no S, yes"', "witness-wrong", 0.75, "S shows nothing"),
+        "table_admissible": ('"yes, no S, yes"', "witness-wrong", 0.75, "S does not show it"),
         "table_consistent": ('"no M Z, no M G, yes"', "witness-wrong", 0.875, "not an edge"),
         "table_dominates": ('["no S", None, "yes"]', "answer-incomplete", 0.75, "h2 >= h3"),
-        "delivery_admissible": ('"no A0, yes, no S0"', "claim-wrong", 0.5, "deny that h3"),
+        "delivery_admissible": ('"no A0, yes, no S0"', "claim-wrong", 0.5, "true that h3"),
         "delivery_consistent": ('"yes, yes, no A0 P1"', "claim-wrong", 0.5, "there is an edge"),
         "hanoi_states": ("lambda n, k: n**k", "formula-wrong", 0.25, "swapped"),
         "dots_states": ("lambda c, d: c * 2 ^ d", "formula-wrong", 0, "dots_states(12, 1) is 25"),

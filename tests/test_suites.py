@@ -387,7 +387,7 @@ def test_an_assertion_outside_the_tests_can_catch(tmp_path):
 def test_a_test_that_pytest_leaves_out_gets_a_word(tmp_path):
     graded = Graded(tmp_path, suite("def bfs_test(): assert bfs(LINE)[0] == [0, 1]"))
     assert graded.diagnosis == "no-tests"
-    assert "test_mine.py, line 8: bfs_test needs a name that starts with test_" in graded.text
+    assert "test_mine.py, line 8: bfs_test needs test_ at the start of its name" in graded.text
 
 
 @pytest.mark.slow

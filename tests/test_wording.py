@@ -3,6 +3,8 @@
 import ast
 import re
 import textwrap
+from argparse import Namespace
+from contextlib import closing
 from importlib import import_module
 
 import pytest
@@ -13,8 +15,9 @@ from autograder.parts.tests.implementations import FAULTY
 from support.checks import Mistake
 from support.checks.parts.searches.case import sketch
 from support.checks.parts.searches.explain import draw
+from support.checks.parts.table.solving import print_table
 from support.checks.parts.tests.uncollected import uncollected
-from toolkit import failed, grade_part, solution, write
+from toolkit import context_for, failed, grade_part, solution, solved, write
 
 JARGON = re.compile(r"(?i)(?<![\w-])(contracts?|stencils?|pin(s|ned|ning)?|out of turn)(?![\w-])")
 
@@ -110,9 +113,9 @@ def test_going_back_to_the_start_without_a_move_is_not_blamed_on_marking(tmp_pat
 
 
 NOT_RUN = {
-    "def bfs_test(): assert f()": "line 1: bfs_test needs a name that starts with test_",
-    "def check(): assert f()\nif __name__ == '__main__': check()": "check needs a name",
-    "class Searches:\n def test_a(self): assert f()": "needs a name that starts with Test",
+    "def bfs_test(): assert f()": "line 1: bfs_test needs test_ at the start of its name",
+    "def check(): assert f()\nif __name__ == '__main__': check()": "check needs test_",
+    "class Searches:\n def test_a(self): assert f()": "needs Test at the start",
     "class TestA:\n def __init__(self): pass\n def test_a(self): pass": "with an __init__",
     "class A(TestCase):\n def test_a(self): pass\n def b(self): self.assertIn(1, f())": "3: b needs",
     "def test_a(): pass\ndef test_a(): pass": "line 1: test_a is replaced by the one with the same "
@@ -146,3 +149,12 @@ def test_a_test_that_pytest_leaves_out_is_named(source, tmp_path):
 
 def test_helpers_and_fixtures_are_not_taken_for_tests(tmp_path):
     assert uncollected(write(tmp_path, {"test_a.py": HARMLESS}), ["test_a.py"]) == ""
+
+
+def test_no_table_is_offered_for_a_puzzle_with_wrong_moves(tmp_path, capsys):
+    wraps = ("0 <= column + right < 3", "0 <= 3 * (row + down) + column + right < 9")
+    files = solved(eight_puzzle=solution("eight_puzzle.py", wraps))
+    with closing(context_for(tmp_path, files)) as context:
+        assert print_table(context, Namespace()) == 1
+    printed = capsys.readouterr().out
+    assert "check puzzle" in printed and "Paste" not in printed and "BFS" not in printed

@@ -209,6 +209,11 @@ def _moved_up(evidence: Evidence, run: Run) -> bool | None:
     return not _went(run, "R", "X")
 
 
+def _is_greedy(evidence: Evidence) -> bool:
+    """Both ways to a state then tie, so the first may win even in a search that keeps both."""
+    return evidence.misorders and any("greedy" in made_of for made_of, _ in fitting(evidence, 1))
+
+
 def stops_on_sight(run: Run) -> bool:
     """Say whether the last expansion is the first that generated a goal."""
     sightings = [bool(run.case.goals & run.case.edges[state].keys()) for state in run.expansions]
@@ -250,7 +255,7 @@ CHEAPEST_PATHS = (
         proven_by=_on(
             named.BETTER_LATER,
             "CBX",
-            lambda e, run: _through(run, "C", "B") and not _moved_up(e, run),
+            lambda e, run: _through(run, "C", "B") and not _moved_up(e, run) and not _is_greedy(e),
         ),
         located_by=places.turns_away_a_better_way,
         independent=True,

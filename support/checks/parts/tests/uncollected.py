@@ -61,7 +61,7 @@ def _left_out(body: Sequence[ast.stmt], used: set[str]) -> Iterator[tuple[Defini
             elif has_tests or node.name.startswith("Test"):
                 yield from _left_out(node.body, used)
         elif not _is_test(node) and _is_meant_as_test(node):
-            yield node, "needs a name that starts with test_"
+            yield node, "needs test_ at the start of its name"
         else:
             for inner in (each for statement in node.body for each in ast.walk(statement)):
                 if isinstance(inner, Definition) and _is_test(inner) and inner.name not in used:
@@ -73,7 +73,7 @@ def _class_fault(node: ast.ClassDef) -> str:
     if has_a_base or "__test__" in _names_used(node.body):
         return ""  # it may be a TestCase, which needs no such name
     if not node.name.startswith("Test"):
-        return "is a class, and needs a name that starts with Test"
+        return "is a class, and needs Test at the start of its name"
     if any(getattr(each, "name", "") == "__init__" for each in node.body):
         return "is a class with an __init__. Use setup_method in its place"
     return ""

@@ -68,8 +68,10 @@ def on_own_code(seen: dict[str, Any], stopped: dict[str, Trouble]) -> Verdict:
         idle = names(seen["idle"])
         blocks += [paragraph(f"These have no assertion, so they catch nothing: {idle}.")]
     for statement in seen["statements"][:MOST_IN_FULL]:
-        title = "This line fails here. Only the tests that need it are affected."
-        blocks += [f"{title}\n{textwrap.indent(_explained(_trouble(statement)), '  ')}"]
+        trouble = _trouble(statement)
+        fails = "will fail on the grader" if _lacks_a_name(trouble) else "fails"
+        title = paragraph(f"This line {fails}. Only the tests that need it are affected.")
+        blocks += [f"{title}\n{textwrap.indent(_explained(trouble), '  ')}"]
     not_begun = failed and not passed and all(why.kind == "not-written" for why in failed.values())
     diagnosis = "not-written" if not_begun else None
     text = "\n\n".join(blocks)
