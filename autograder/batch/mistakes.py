@@ -22,7 +22,7 @@ TROUBLES = {
     "error": "The code raised an exception.",
     "runaway": "The code went on past its budget of steps, and was stopped.",
     "wrong-type": "A function returned the wrong kind of value.",
-    "slip": "A slip, which one small change mends.",
+    "slip": "A slip, which one small change fixes.",
     "missed-faults": "The tests let some of our faulty programs pass.",
 }
 

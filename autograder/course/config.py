@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import posixpath
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path, PureWindowsPath
 from typing import Annotated, Any, Literal
@@ -13,9 +14,9 @@ from msgspec import Meta, Struct
 from msgspec.structs import asdict, astuple
 
 from autograder import ROOT, StaffError
-from autograder.course.parts import public_part, staff_part
+from autograder.course.parts import part_names, public_part, staff_part
 from support.checks.grading.marks import SlipPolicy
-from support.checks.part import Part
+from support.checks.part import Check, Part
 from support.checks.points import total
 from support.checks.student import Limits
 
@@ -173,10 +174,30 @@ class Config(Section, frozen=True, dict=True):
         return self.path(folder) if folder else None
 
     def public_part(self, name: str) -> Part:
-        return public_part(name, self.own_folder(name))
+        return self._testing_own_parts(name, public_part(name, self.own_folder(name)))
 
     def staff_part(self, name: str) -> Part:
-        return staff_part(name, self.own_folder(name))
+        part = self._testing_own_parts(name, staff_part(name, self.own_folder(name)))
+        more = [
+            Check(f"catch faults in {own}", 4, id=own) for own in self.own_parts_tested_by(name)
+        ]
+        return replace(part, checks=(*part.checks, *more)) if more else part
+
+    def own_parts_tested_by(self, name: str) -> list[str]:
+        """The course's own parts that this part's mutants edit, in the order of their file."""
+        file = self.parts[name].mutants if name in self.parts else ""
+        entries = self.tables[file].values() if file and self.path(file).is_file() else ()
+        lists = (each.get("parts") for each in entries if isinstance(each, dict))
+        named = dict.fromkeys(
+            str(part) for each in lists if isinstance(each, list) for part in each
+        )
+        return [part for part in named if part in self.on and part not in part_names()]
+
+    def _testing_own_parts(self, name: str, part: Part) -> Part:
+        if not (own := self.own_parts_tested_by(name)):
+            return part
+        examples = part.extra_files if set(part.needs_one_of) & set(self.enabled) else ()
+        return replace(part, needs_one_of=(*part.needs_one_of, *own), extra_files=examples)
 
     @property
     def texts(self) -> dict[str, str]:

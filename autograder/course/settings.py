@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from autograder.course.cases import cases_of, with_files_read
 from autograder.course.config import Config, PartPolicy
+from autograder.course.mutants import mutants_of
 from autograder.course.stencil import masters
 from autograder.course.terms import drawn_for
 from support.checks import Settings
@@ -18,7 +19,7 @@ def settings_of(config: Config, name: str, secret_cases: bool = True) -> Setting
         policy.points,
         policy.weights,
         cases=[case for case in cases if secret_cases or case.get("public", True)],
-        mutants=config.tables[policy.mutants] if policy.mutants else {},
+        mutants=mutants_of(config, name),
         starter=_cut_at_answers(config, part.file) if part.marked_by_staff and part.file else [],
         written=[other for other in part.needs_one_of if other in config.enabled],
         drawn=drawn_for(config, name),

@@ -14,6 +14,7 @@ import msgspec
 from autograder import StaffError
 from autograder.course.cases import with_files_read
 from autograder.course.config import VISIBILITIES, Config, PartPolicy, Section
+from autograder.course.mutants import mutants_of
 from autograder.course.named import handout_files, secret_files
 from autograder.course.parts import PUBLIC_FILE
 from support.checks.part import Part, Table
@@ -57,7 +58,7 @@ def check_named(config: Config) -> None:
                 _check_cases(config, name, config.tables[policy.cases])
         if policy.mutants:
             with about(config.file, f"parts.{name}.mutants: {policy.mutants}"):
-                _check_mutants(config.staff_part(name), config.tables[policy.mutants])
+                _check_mutants(config, name)
     _check_handout(config)
 
 
@@ -166,12 +167,13 @@ def _check_keys(case: Table, keys: type) -> None:
     convert(case, keys)
 
 
-def _check_mutants(part: Part, tables: Table) -> None:
+def _check_mutants(config: Config, part_name: str) -> None:
+    part = config.staff_part(part_name)
     if not part.validate_mutant:
         raise ValueError("this part takes no mutants")
-    if not tables:
+    if not config.tables[config.parts[part_name].mutants]:
         raise ValueError("it holds no mutant. Begin each with its [name], or take this key out")
-    for name, table in tables.items():
+    for name, table in mutants_of(config, part_name).items():
         try:
             if not isinstance(table, dict):
                 raise ValueError("begin each mutant with its [name], in single brackets")

@@ -16,7 +16,10 @@ def samples(config: Config) -> list[Sample]:
     for name in dict.fromkeys([*part_names(), *config.parts]):
         for sample in config.staff_part(name).samples(settings_of(config, name)):
             # Ours say nothing about a course's own part that has the name of one of ours.
-            parts = [p for p in sample.parts if config.own_folder(name) or not config.own_folder(p)]
+            replaced = [
+                p for p in part_names() if config.own_folder(p) and not config.own_folder(name)
+            ]
+            parts = [part for part in sample.parts if part not in replaced]
             if parts or not sample.parts:
                 found.append(replace(sample, parts=tuple(parts)))
     return found

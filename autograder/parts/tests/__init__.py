@@ -6,7 +6,7 @@ from contextlib import closing
 from dataclasses import replace
 
 from autograder.parts.tests import feedback, mutants
-from autograder.parts.tests.implementations import CORRECT, FAULTY
+from autograder.parts.tests.implementations import FAULTY
 from autograder.parts.tests.mutants import GROUPS
 from autograder.parts.tests.scoring import SuiteReport, examine
 from autograder.parts.tests.suite_runner import OverTheLimit, Suite
@@ -20,9 +20,10 @@ CHECKS = tuple(GROUPS.values())
 def grade(context: Context) -> list[Verdict | None]:
     context.close()  # the other workers are not needed meanwhile
     faulty = mutants.planted(context.settings, context.settings.written)
-    with closing(Suite(context)) as suite:
+    correct, own = mutants.every_correct(context.settings), mutants.own_code(context.settings)
+    with closing(Suite(context, own)) as suite:
         try:
-            report = examine(suite, CORRECT, faulty) if suite.files else SuiteReport()
+            report = examine(suite, correct, faulty) if suite.files else SuiteReport()
         except OverTheLimit:
             report = SuiteReport(too_many=True)
     if not report.too_many:
@@ -32,7 +33,7 @@ def grade(context: Context) -> list[Verdict | None]:
     diagnosis = None if report.caught and not report.lucky else feedback.why_nothing(report)
     nothing_valid = Verdict(0, overview, diagnosis)
     verdicts: list[Verdict | None] = []
-    for group in GROUPS:
+    for group in (*GROUPS, *(each.part for each in own)):
         planted = [each for each in faulty if each.group == group]
         caught = [each.name for each in planted if each.name in report.caught]
         data = {"caught": caught, "survived": [e.name for e in planted if e.name not in caught]}

@@ -5,27 +5,46 @@ from __future__ import annotations
 import ast
 import marshal
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from functools import cache
 from pathlib import Path
 from types import CodeType
-from typing import Any, Literal
+from typing import Any
 
 import msgspec
 from msgspec.structs import replace
 
 from autograder import StaffError
+from support.checks.worker.demos import bound_names
 
 BASE = Path(__file__).with_name("base")
 DISGUISE = Path(__file__).with_name("disguise.py").read_text(encoding="utf-8")
 FILES = {"bfs": "search.py", "dfs": "search.py", "astar": "search.py", "puzzle": "eight_puzzle.py"}
 
 
+class OwnCode(msgspec.Struct, frozen=True):
+    """The file of a course's own part, which stands where base/ does for ours."""
+
+    part: str
+    file: str
+    solution: str
+    stencil: str
+
+    @property
+    def module(self) -> str:
+        return self.file.removesuffix(".py")
+
+    @property
+    def names(self) -> list[str]:
+        """Those that students were given, and so may use in a test."""
+        return sorted(name for each in ast.parse(self.stencil).body for name in bound_names(each))
+
+
 class Implementation(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """An entry of correct.toml or faulty.toml, which say what the fields mean."""
 
     name: str
-    parts: tuple[Literal["bfs", "dfs", "astar", "puzzle"], ...]
+    parts: tuple[str, ...]
     about: str
     edits: tuple[tuple[str, str], ...] = ()
     hint: str = ""
@@ -33,10 +52,18 @@ class Implementation(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     test: str = ""
     builds_on: tuple[str, ...] = ()
     disguise: int = 0  # with each number, it has other code and makes other free choices
+    correct: bool = False  # in a course's file, which may hold both kinds
+    own: OwnCode | None = None
 
     @property
     def group(self) -> str:
-        return self.name.partition("-")[0]
+        return self.own.part if self.own else self.name.partition("-")[0]
+
+    def file(self, part: str) -> str:
+        return self.own.file if self.own else FILES[part]
+
+    def base(self, part: str) -> str:
+        return self.own.solution if self.own and part == self.own.part else _base(FILES[part])
 
     def layers(self) -> list[Implementation]:
         """List the entries whose edits it has, in order, with itself last."""
@@ -46,22 +73,27 @@ class Implementation(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         return [*(layer for name in self.builds_on for layer in known[name].layers()), self]
 
     def source(self, part: str) -> str:
-        text = _base(FILES[part])
+        text = self.base(part)
         edits = [edit for each in self.layers() if part in each.parts for edit in each.edits]
         for old, new in edits if part in self.parts else ():
             if text.count(old) != 1:
+                where = f"the solved {self.own.file}" if self.own else BASE / FILES[part]
                 raise StaffError(
-                    f"{self.name} no longer applies, because {BASE / FILES[part]} has {old!r} "
+                    f"{self.name} no longer applies, because {where} has {old!r} "
                     f"{text.count(old)} times, not once"
                 )
             text = text.replace(old, new)
         return text
 
-    def bytecode(self) -> dict[str, str]:
+    def bytecode(self, own: Iterable[OwnCode] = ()) -> dict[str, str]:
+        """Compile each of our parts under its name, and each of `own` under its file's."""
         sources, disguise = {part: self.source(part) for part in FILES}, self.disguise
         for part in FILES if disguise else ():
             name, kind = ("EightPuzzle", part) if part == "puzzle" else (part, "search")
             sources[part] += f"\n\n{DISGUISE}\n{name} = disguise_{kind}({name}, {disguise})"
+        for each in own:
+            is_edited = self.own and self.own.file == each.file and self.parts
+            sources[each.file] = self.source(self.parts[0]) if is_edited else each.solution
         compiled = {part: _compiled(source, disguise) for part, source in sources.items()}
         return compiled | {"variants": _compiled(_base("more_search.py"), 0)}
 
@@ -75,7 +107,7 @@ class Implementation(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     def telltales(self) -> tuple[str, ...]:
         """Its name, and whatever it adds that is too long to stand anywhere by chance."""
         added = [new for _, new in self.edits if len(re.findall(r"\w+|\S", new)) >= 11]
-        return (self.name, *(new for new in added if new not in _base(FILES[self.parts[0]])))
+        return (self.name, *(new for new in added if new not in self.base(self.parts[0])))
 
 
 def from_table(name: str, table: Mapping[str, Any]) -> Implementation:

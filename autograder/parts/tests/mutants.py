@@ -13,9 +13,11 @@ from autograder.parts.tests.implementations import (
     FAULTY,
     FILES,
     Implementation,
+    OwnCode,
     from_table,
 )
 from support.checks.part import Check, Sample, Settings, Table
+from support.checks.parts.tests.facade import MODULES
 
 GROUPS = {
     "bfs": Check("catch faults in bfs", 4, id="bfs"),
@@ -26,13 +28,26 @@ GROUPS = {
 }
 
 
+def own_entries(settings: Settings) -> list[Implementation]:
+    return [read_own(name, table) for name, table in settings.mutants.items()]
+
+
+def own_code(settings: Settings) -> list[OwnCode]:
+    """Return the course's own parts that are tested, in the order of their checks."""
+    return list(dict.fromkeys(each.own for each in own_entries(settings) if each.own))
+
+
+def every_correct(settings: Settings) -> list[Implementation]:
+    return [*CORRECT, *(each for each in own_entries(settings) if each.correct)]
+
+
 def every_mutant(settings: Settings) -> list[Implementation]:
-    return [*FAULTY, *(read_own(name, table) for name, table in settings.mutants.items())]
+    return [*FAULTY, *(each for each in own_entries(settings) if not each.correct)]
 
 
 def planted(settings: Settings, parts: Collection[str]) -> list[Implementation]:
     """Students cannot be asked to test what they were not asked to write."""
-    written = FILES.keys() & parts or FILES.keys()
+    written = set(parts or FILES)
     return [each.only_in(written) for each in every_mutant(settings) if written & set(each.parts)]
 
 
@@ -47,21 +62,37 @@ def read_own(name: str, table: Table) -> Implementation:
     except msgspec.ValidationError as error:
         raise ValueError(str(error)) from None
     _check(mutant)
-    if all(mutant.source(part) == CORRECT[0].source(part) for part in mutant.parts):
+    if all(mutant.source(part) == mutant.base(part) for part in mutant.parts):
         raise ValueError("its edits change nothing")
     return mutant
 
 
 def _check(mutant: Implementation) -> None:
-    if mutant.group not in GROUPS or not re.fullmatch(r"\w+-[\w-]+", mutant.name):
-        starts = ", ".join(f"{group}-" for group in GROUPS)
-        raise ValueError(f"its name must be words with hyphens, and start with one of {starts}")
-    if not mutant.hint or not mutant.about:
-        raise ValueError("it needs a hint and an about")
-    if len({FILES[part] for part in mutant.parts}) != 1:
+    if mutant.own:
+        if mutant.parts != (mutant.own.part,) or mutant.builds_on:
+            raise ValueError(
+                f"an entry for {mutant.own.part} names no other part, and builds on nothing"
+            )
+        if not mutant.own.module.isidentifier() or mutant.own.module in MODULES:
+            raise ValueError(
+                f"tests can import only a module with a name of its own, not {mutant.own.file}"
+            )
+    elif unknown := set(mutant.parts) - FILES.keys():
+        raise ValueError(
+            f"parts: {min(unknown)} is none of {', '.join(FILES)}, nor a part of yours"
+        )
+    elif len({FILES[part] for part in mutant.parts}) != 1:
         raise ValueError("its parts must be puzzle alone, or some of bfs, dfs and astar")
+    groups = [mutant.group] if mutant.own else GROUPS
+    if mutant.group not in groups or not re.fullmatch(
+        rf"{re.escape(mutant.group)}-[\w-]+", mutant.name
+    ):
+        starts = ", ".join(f"{group}-" for group in groups)
+        raise ValueError(f"its name must be words with hyphens, and start with one of {starts}")
+    if not mutant.about or not (mutant.hint or mutant.correct):
+        raise ValueError("it needs an about" if mutant.correct else "it needs a hint and an about")
     try:
-        mutant.bytecode()
+        mutant.bytecode([mutant.own] if mutant.own else [])
         compile(mutant.test, "its test", "exec")
     except StaffError as error:
         raise ValueError(str(error)) from None
@@ -82,7 +113,7 @@ def samples(settings: Settings) -> list[Sample]:
         except ValueError as error:
             raise StaffError(f"the mutant {mutant.name}: {error}") from None
     faulty = every_mutant(settings)
-    offered = [sample for each in CORRECT for sample in _correct_samples(each)]
+    offered = [sample for each in every_correct(settings) for sample in _correct_samples(each)]
     offered += [
         Sample(each.name, each.parts, _files(each), True, each.diagnosis, each.telltales())
         for each in faulty
@@ -95,7 +126,7 @@ def _correct_samples(each: Implementation) -> list[Sample]:
     """One that builds on others may give each of its parts another text of the same file."""
     by_text: dict[tuple[str, str], tuple[str, ...]] = {}
     for part in each.parts:
-        key = FILES[part], each.source(part)
+        key = each.file(part), each.source(part)
         by_text[key] = (*by_text.get(key, ()), part)
     suffix = " in {}" if len(by_text) > 1 else ""
     return [
@@ -105,4 +136,4 @@ def _correct_samples(each: Implementation) -> list[Sample]:
 
 
 def _files(implementation: Implementation) -> dict[str, str]:
-    return {FILES[part]: implementation.source(part) for part in implementation.parts}
+    return {implementation.file(part): implementation.source(part) for part in implementation.parts}

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from autograder import ROOT
-from autograder.parts.tests.implementations import Implementation
+from autograder.parts.tests.implementations import Implementation, OwnCode
 from autograder.sandbox import WorkerProgram
 from support.checks import Context
 from support.checks.parts.tests.limit import plainly_too_many
@@ -45,8 +46,8 @@ class SuiteRun:
 
 
 class Suite:
-    def __init__(self, context: Context) -> None:
-        self.context, folder = context, context.submission.folder
+    def __init__(self, context: Context, own: Sequence[OwnCode] = ()) -> None:
+        self.context, self.own, folder = context, own, context.submission.folder
         self.files = sorted(
             str(p.relative_to(folder)) for p in folder.rglob("test_*.py") if p.is_file()
         )
@@ -118,6 +119,7 @@ class Suite:
                 files=self._wanted(),
                 folders=list(dict.fromkeys(str(Path(place).parent) for place in places)),
                 fatal=self._fatal(self._unloadable),
+                own={each.module: each.names for each in self.own},
                 collect_first=self._collect_first,
                 import_seconds=self._seconds(limits.suite_seconds),
             )
@@ -155,7 +157,7 @@ class Suite:
         process, clock = self._process or self._start(), self.context.clock
         seconds = self._seconds(self.context.limits.test_seconds)
         process.send(fork=True)
-        bytecode = implementation.bytecode()  # compiled while the worker forks
+        bytecode = implementation.bytecode(self.own)  # compiled while the worker forks
         if not fits(message := process.receive(clock.after(0)), {"ready": bool}):
             raise _ending(message)
         process.send(

@@ -26,14 +26,14 @@ class Fault(NamedTuple):
 
 
 def faults_of(entries: Sequence[Entry]) -> list[Fault]:
-    """`entries` are those of one part, here and below."""
+    """`entries` are those of one part, here and below. What is not written yet comes last."""
     faults = []
     for first in entries:
         for finding, price in first.priced:
             costed = (e for e in entries if any(f.costs == finding.costs for f in e.findings))
             shown = finding if first.show_lines else replace(finding, places=())
             faults.append(Fault(shown, price, next(costed, first)))
-    return faults
+    return sorted(faults, key=lambda fault: fault.finding.diagnosis in NOT_BEGUN)
 
 
 def is_not_begun(entries: Sequence[Entry]) -> bool:
@@ -92,6 +92,7 @@ def _briefly(number: int, fault: Fault) -> str:
     finding = fault.finding
     # A hint says what we saw, and then asks a question.
     detail = re.split(r"(?<=\.) (?=[A-Z])", finding.hint)[0] or _outcome(finding)
+    detail = f"Once the others are fixed: {detail}" if finding.hidden else detail
     return "\n".join(filter(None, (_opening(number, fault), _wrapped(detail, 2))))
 
 

@@ -16,7 +16,7 @@ from support.checks.text import WIDTH, paragraph
 from support.checks.verdict import Verdict
 
 MAX_OUTPUT = 20_000
-HIDDEN = "With your other faults mended, this would happen:"
+HIDDEN = "With your other faults fixed, this would happen:"
 
 
 @dataclass(frozen=True)

@@ -28,6 +28,7 @@ class Runner(Session):
     def __init__(self, server: Server) -> None:
         self.server, self.send = server, server.channel.send
         self.plan = server.channel.receive()
+        facade.create_own(self.plan["own"])
         super().__init__(self.plan["folders"])
 
     def work(self) -> None:

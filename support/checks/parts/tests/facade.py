@@ -78,23 +78,23 @@ def step() -> bool:
     return True
 
 
-def _installed(name: str) -> Callable[..., Any]:
+def need_implementation() -> dict[str, Callable[..., Any]]:
     if Current.functions is None:
         Current.called_too_early = True
         raise TooEarly
-    return Current.functions[name]
+    return Current.functions
 
 
 def _forward(name: str, module: str) -> Callable[..., Any]:
     def search(problem: SearchProblem[Any]) -> Any:
         outer, Current.steps = Current.steps, FREE_STEPS  # a heuristic may itself search
         try:
-            return _installed(name)(Metered(problem))
+            return need_implementation()[name](Metered(problem))
         finally:
             Current.steps = outer
 
     def other(*arguments: Any, **keywords: Any) -> Any:
-        return _installed(name)(*arguments, **keywords)
+        return need_implementation()[name](*arguments, **keywords)
 
     function: Any = search if name in SEARCHES else other
     function.__name__ = function.__qualname__ = name

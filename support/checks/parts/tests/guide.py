@@ -9,6 +9,7 @@ from itertools import chain, zip_longest
 from typing import TYPE_CHECKING, Any
 
 from support.checks import Context, Part, Settings, Task, Verdict
+from support.checks.grading.assignment import Assignment
 from support.checks.parts.tests import wording
 from support.checks.parts.tests.facade import MODULES
 from support.checks.parts.tests.limit import TOO_MANY
@@ -75,7 +76,9 @@ def _run(context: Context, task: Task, **given: Any) -> Outcome:
     for file in (f"{module}.py" for module in MODULES):
         if file in submission.files:
             student.use(file)
+    own = [name for name in context.settings.written if name not in TESTED]  # the course's parts
     given |= {
+        "own": [Assignment.load().files.get(name) for name in own],
         "graded": submission.files | submission.staged,
         "seconds": SLOWER * limits.test_seconds,
     }

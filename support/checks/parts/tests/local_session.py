@@ -51,7 +51,7 @@ class LocalSession(Session):
         importing.install(self.folders, self.given["graded"])
         self.code = OwnCode(self.given["correct"])
         for name in self.given["graded"]:  # the grader does not let a test import the others
-            if name.removesuffix(".py") not in MODULES:
+            if name.removesuffix(".py") not in MODULES and name not in self.given["own"]:
                 sys.modules[name.removesuffix(".py")] = None  # type: ignore[assignment]
         self.start()
         if self._error:
