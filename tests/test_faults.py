@@ -5,7 +5,7 @@ import pytest
 from autograder.grading import grade
 from test_searches import CORRECT
 from test_slips import BFS, UNCALLED, configured, line_of, located
-from toolkit import failed, solution, write
+from toolkit import CONFIG, failed, solution, write
 
 ASTAR = """\
 import heapq
@@ -263,3 +263,25 @@ def test_an_unknown_name_is_mended_where_it_is_read_and_not_in_the_caller(tmp_pa
         ("slip", line_of("return through", source)),
         ("never-improves", line_of("not in best:", source)),
     }
+
+
+GIVES_UP_ON_A_DEAD_END = """\
+def dfs(problem, here=None, seen=set(), trail=[]):
+    if here is None:
+        here = problem.get_start_state()
+    seen.add(here)
+    trail.append(here)
+    stats = {"path_length": len(trail), "states_expanded": len(seen), "max_frontier_size": 1}
+    if problem.is_goal_state(here):
+        return trail, stats
+    for child in problem.get_successors(here):
+        if child not in seen:
+            return dfs(problem, child, seen, trail)
+    return None, stats | {"path_length": 0}
+"""
+
+
+def test_no_fault_is_reported_that_only_our_own_edit_made(tmp_path):
+    entries = grade(write(tmp_path, {"search.py": GIVES_UP_ON_A_DEAD_END}), CONFIG, ["dfs"]).entries
+    findings = [finding for entry in entries for finding, _ in entry.priced]
+    assert findings[0].places[0].line == 11 and "runaway" not in [each.id for each in findings]

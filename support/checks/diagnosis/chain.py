@@ -16,6 +16,7 @@ from support.checks.diagnosis.edits.scope import Edit
 from support.checks.diagnosis.experiments import Attempt
 from support.checks.diagnosis.workshop import Graded, Workshop
 from support.checks.findings import Cause
+from support.checks.trouble import HANGS
 from support.checks.verdict import Probe, Verdict
 
 MOST_REPAIRS = 4
@@ -191,7 +192,7 @@ class RepairSearch:
         )
         if gain <= 0 or (breaks and (self.first.is_minor or gain < WORTH_UNCOVERING)):
             return False
-        if len(self._uncovered(graded)) > MOST_UNCOVERED:
+        if len(self._uncovered(graded)) > MOST_UNCOVERED or self._makes_it_endless(graded):
             return False
         if all(graded.credits[cost.check] >= 1 for cost in cause.costs):
             return not (self.first.is_minor and self._leaves_a_riddle(graded))
@@ -205,6 +206,12 @@ class RepairSearch:
     def _uncovered(self, graded: Graded) -> list[Verdict]:
         known = self.first.start.causes
         return [cause.verdict for key, cause in graded.causes.items() if key not in known]
+
+    def _makes_it_endless(self, graded: Graded) -> bool:
+        """Say whether code that used to return now goes on for ever, for no reason that we know."""
+        unexplained = (each.trouble for each in self._uncovered(graded) if not each.mistake)
+        is_endless = any(trouble and trouble.kind in (*HANGS, "runaway") for trouble in unexplained)
+        return is_endless and not self.first.verdict.trouble
 
     def _leaves_a_riddle(self, graded: Graded) -> bool:
         """Say whether there is a new fault that may well be the edit's own doing."""
