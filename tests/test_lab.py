@@ -64,7 +64,7 @@ def test_the_stencil_is_not_written_yet(lab):
     assert status == 1 and "Public checks: 0 / 75" in output
     lines = output.splitlines()
     assert all("not written yet" in line for line in lines[:6]) and len(lines) < 12
-    assert lines[-1] == "Next: write bfs in search.py, and run: python lab.py check bfs"
+    assert lines[-1] == "Next: open search.py, do bfs, and run: python lab.py check bfs"
     assert "bfs is not written yet" in lab(program=["search.py"])[1]
 
 

@@ -138,7 +138,7 @@ def test_a_student_is_told_that_it_is_blank_and_the_zip_holds_the_answer(tmp_pat
         return subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
 
     assert "routes tie" not in (folder / "written.md").read_text(encoding="utf-8")
-    assert "still blank" in lab("check", "written").stdout
+    assert "not written yet" in lab("check", "written").stdout
     assert "still blank" in lab("zip").stdout
     write(folder, {"written.pdf": PDF})
     assert lab("check", "written").returncode == lab("zip").returncode == 0

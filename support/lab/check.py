@@ -137,7 +137,7 @@ def _next_steps(
         yield f"Every check, with tests to paste: python lab.py check {faulty[0].part} --all"
     if not faulty and (waiting := [each[0].part for each in results if each not in begun]):
         file = course.files.get(waiting[0], "your test_*.py files")
-        yield f"Next: write {waiting[0]} in {file}, and run: python lab.py check {waiting[0]}"
+        yield f"Next: open {file}, do {waiting[0]}, and run: python lab.py check {waiting[0]}"
 
 
 def _without(names: list[str]) -> str:
