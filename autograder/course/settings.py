@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from autograder.course.cases import cases_of, with_files_read
 from autograder.course.config import Config, PartPolicy
+from autograder.course.solution_cases import cases_from_solution
 from autograder.course.stencil import masters
 from autograder.course.terms import drawn_for
 from support.checks import Settings
@@ -14,6 +15,7 @@ def settings_of(config: Config, name: str, secret_cases: bool = True) -> Setting
     """Return a part's settings, with the files that they name read."""
     policy, part = config.parts.get(name, PartPolicy()), config.public_part(name)
     cases = [with_files_read(config, name, case) for case in cases_of(config, name)]
+    cases += cases_from_solution(config, name)
     return Settings(
         policy.points,
         policy.weights,

@@ -68,8 +68,8 @@ def _answer(name: str, arguments: list[Any]) -> Instance:
     levels: dict[int, list[float]] = {}
     for state, estimate in space.h.items():
         levels.setdefault(space.kind[state].depth, []).append(estimate)
-    census = [[*kind, count] for kind, count in sorted(space.kinds.items())]
-    return Instance(name, arguments, census, [sorted(levels[depth]) for depth in sorted(levels)])
+    floor = [sorted(levels[depth]) for depth in sorted(levels)]
+    return Instance(name, arguments, space.census, floor)
 
 
 PART = replace(formulations.PART, grade=grade)

@@ -161,6 +161,9 @@ class Part:
     validate_mutant: Callable[[str, Table], object] | None = None
     #: Draws the part's material for a term, which may take a minute. None if it has no `term`.
     draw: Callable[[str], Table] | None = None
+    #: Works out `Settings.cases` on the staff's side, in a context whose submission is the
+    #: solution. Raises ValueError if that is unfit.
+    cases_from_solution: Callable[[Context], Sequence[Table]] | None = None
     samples: Callable[[Settings], Sequence[Sample]] = lambda settings: ()
 
     def __post_init__(self) -> None:

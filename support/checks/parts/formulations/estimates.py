@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -15,6 +16,7 @@ from support.checks.parts.formulations.space import (
     optimum,
     with_probe,
 )
+from support.checks.parts.formulations.task import HUGE
 from support.checks.student import StudentCode
 from support.checks.text import counted, paragraph
 
@@ -26,22 +28,28 @@ def judge(student: StudentCode, answers: Sequence[Instance]) -> Verdict:
     for answer, space in explore(student, answers, "h"):
         if isinstance(space, Verdict):
             return with_probe(space, answer, "h", _is_sound)
-        if verdict := _unsound(answer, space):
+        if verdict := unsound(answer, space):
             return with_probe(verdict, answer, "h", _is_sound)
         explored.append((answer, space))
+    return strength(explored)
+
+
+def strength(explored: Explored) -> Verdict:
     if not any(space.goals and 0 not in space.goals for _, space in explored):
         return Verdict(
             0, "We can check the heuristic only when your moves reach a goal.", repairable=False
         )
-    return replace(STRENGTHS[answers[0].name](explored), repairable=False)
+    measure = both_legs if explored[0][0].is_our("PickupDelivery") else beats_zero
+    return replace(measure(explored), repairable=False)
 
 
 def _is_sound(answer: Instance, space: Space) -> bool:
-    return not _unsound(answer, space)
+    return not unsound(answer, space)
 
 
-def _unsound(answer: Instance, space: Space) -> Verdict | None:
+def unsound(answer: Instance, space: Space) -> Verdict | None:
     h = {state: space.h.get(state, 0) for state in range(len(space.names))}
+    h |= {state: math.inf for state in h if h[state] == HUGE}
     known = {s: {t: cost for t, cost in space.edges[s].items() if t in h} for s in h}
     flaw = next(iter(flaws(known, space.goals & h.keys(), h)), None)
     if flaw is None:
@@ -93,11 +101,10 @@ def beats_zero(explored: Explored) -> Verdict:
             cost < best <= cost + space.h.get(state, 0) for state, cost in space.cost_to.items()
         ):
             return Verdict()
+    answer = explored[0][0]
+    easier = "there were no walls, or only one dot"
     text = (
         "With your heuristic, A* expands as many states as with h = 0. What would the problem "
-        "cost if there were no walls, or only one dot?"
+        f"cost if {easier if answer.is_our('EatAllDots') else 'one of its rules were dropped'}?"
     )
-    return failure(explored[0][0], "weak-heuristic", text)
-
-
-STRENGTHS = {"PickupDelivery": both_legs, "EatAllDots": beats_zero}
+    return failure(answer, "weak-heuristic", text)

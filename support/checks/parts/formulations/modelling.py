@@ -40,7 +40,7 @@ def judge(student: StudentCode, answers: Sequence[Instance]) -> Verdict:
 def is_right(answer: Instance, space: Space) -> bool:
     if space.horizon < math.inf:
         return False
-    if answer.name != "PickupDelivery":
+    if not answer.is_our("PickupDelivery"):
         return space.kinds == answer.kinds
     # Picking up may be a free move of its own, or be noted on leaving the cell.
     cells = sum(mark not in "#\n" for mark in answer.arguments[0])

@@ -36,8 +36,16 @@ class Instance:
 
     name: str
     arguments: list[Any]
-    census: list[list[Any]]  # rows of [*kind, count]
+    census: list[list[Any]] = field(default_factory=list)  # rows of [*kind, count]
     floor: list[list[float]] = field(default_factory=list)  # at each depth, the least h's, sorted
+    own_file: str = ""  # for a course's own problem, which gets its arguments just as they are
+
+    @property
+    def file(self) -> str:
+        return self.own_file or FILE
+
+    def is_our(self, name: str) -> bool:
+        return self.name == name and not self.own_file
 
     @cached_property
     def kinds(self) -> Counter[Kind]:
@@ -45,9 +53,12 @@ class Instance:
 
     @property
     def call(self) -> str:
-        texts = ["maze" if isinstance(x, str) else repr(frozen(x)) for x in self.arguments]
-        mazes = "".join(f"\n\n{x}" for x in self.arguments if isinstance(x, str))
-        return f"{self.name}({', '.join(texts)}){mazes}"
+        """Show the call, with each maze or text of several lines below it."""
+        arguments = self.arguments if self.own_file else frozen(self.arguments)
+        drawn = [x for x in arguments if isinstance(x, str) and ("\n" in x or not self.own_file)]
+        word = "text" if self.own_file else "maze"
+        listed = ", ".join(word if x in drawn else repr(x) for x in arguments)
+        return "\n\n".join([f"{self.name}({listed})", *(text.strip("\n") for text in drawn)])
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,6 +114,10 @@ class Space(Case):
     def kinds(self) -> Counter[Kind]:
         return Counter(self.kind.values())
 
+    @property
+    def census(self) -> list[list[Any]]:
+        return [[*kind, count] for kind, count in sorted(self.kinds.items())]
+
     def merged(self, view: str) -> Space:
         """Return the space that is left when the states that `view` cannot tell apart are one."""
         same = dict(enumerate(self.views[view]))
@@ -130,10 +145,14 @@ def optimum(kinds: Counter[Kind]) -> tuple[float, float]:
 
 
 def explore(
-    student: StudentCode, answers: Sequence[Instance], extra: Extra
+    student: StudentCode, answers: Sequence[Instance], extra: Extra, limit: int = 0
 ) -> Iterator[tuple[Instance, Space | Verdict]]:
-    """Yield the student's space for each answer, or the verdict on what prevented that."""
-    outcomes = student.run(EXPLORE, [_given(answer, extra) for answer in answers], scale=15)
+    """Yield the student's space for each answer, or the verdict on what prevented that.
+
+    Without a `limit` on the states, it goes well past the number that there should be.
+    """
+    inputs = [_given(each, extra, limit or 1000 + 2 * each.kinds.total()) for each in answers]
+    outcomes = student.run(EXPLORE, inputs, scale=15)
     for answer, outcome in zip(answers, outcomes, strict=False):
         if outcome.trouble:
             verdict = replace(_troubled(answer, outcome.trouble), printed=outcome.printed)
@@ -143,9 +162,15 @@ def explore(
             yield answer, _read(outcome) or Verdict.troubled(garbled)
 
 
-def _given(answer: Instance, extra: Extra) -> dict[str, Any]:
-    limit = 1000 + 2 * answer.kinds.total()
-    return {"name": answer.name, "arguments": answer.arguments, "extra": extra, "limit": limit}
+def _given(answer: Instance, extra: Extra, limit: int) -> dict[str, Any]:
+    return {
+        "module": answer.file.removesuffix(".py"),
+        "name": answer.name,
+        "arguments": ascii(answer.arguments),  # JSON would lose tuples, sets and keys
+        "is_ours": not answer.own_file,
+        "extra": extra,
+        "limit": limit,
+    }
 
 
 def _read(outcome: Outcome) -> Space | None:
@@ -166,7 +191,7 @@ def with_probe(
     def passes(outcomes: list[Outcome]) -> bool:
         return bool((space := _read(outcomes[0])) and is_right(answer, space))
 
-    given = _given(answer, extra) | {"limit": 2 * size + 10}
+    given = _given(answer, extra, 2 * size + 10)
     return replace(verdict, probes=(Probe(EXPLORE, [given], passes, 5_000 + 500 * size),))
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ast
 import math
 from collections.abc import Mapping
 from contextlib import suppress
@@ -16,6 +17,7 @@ from support.problem import SearchProblem
 
 MOST_MOVES = 30_000
 MOST_ITEMS = 8  # of one state
+HUGE = 1e15  # stands for anything larger, as JSON has no infinity
 Extra = Literal["h", "views"] | None  # what to work out for each state, besides its moves
 
 
@@ -50,8 +52,17 @@ class ListedProblem(SearchProblem[Any]):
 
 def amount(value: Any, role: str) -> float:
     if isinstance(value, Real) and 0 <= float(value) < math.inf:
-        return min(float(value), 1e15)
+        return min(float(value), HUGE)
     raise errors.Stop("wrong-type", f"{role} was {show(value)}, not a finite number of 0 or more")
+
+
+def estimate(value: Any) -> float:
+    """Infinity is a fair estimate for a dead end."""
+    return (
+        HUGE
+        if isinstance(value, Real) and float(value) == math.inf
+        else amount(value, "an estimate")
+    )
 
 
 def show(state: Any) -> str:
@@ -91,7 +102,7 @@ def frozen(value: Any) -> Any:
 
 
 def build(kind: Any, arguments: list[Any]) -> Any:
-    """Make a problem from JSON, in which a text is a maze and a list is a tuple."""
+    """Make one of our nine problems from JSON, in which a text is a maze and a list is a tuple."""
     return kind(
         *(support.Maze.from_text(x) if isinstance(x, str) else frozen(x) for x in arguments)
     )
@@ -109,7 +120,7 @@ def describe(problem: SearchProblem[Any], limit: int, extra: Extra) -> dict[str,
         "costs": [list(out.values()) for out in moves],
         "goals": [numbers[state] for state in states if listing.is_goal_state(state)],
         "names": [show(state) for state in states],
-        "h": [amount(problem.heuristic(state), "an estimate") for state in states if extra == "h"],
+        "h": [estimate(problem.heuristic(state)) for state in states if extra == "h"],
         "views": [],
     }
     if extra == "views":
@@ -119,7 +130,9 @@ def describe(problem: SearchProblem[Any], limit: int, extra: Extra) -> dict[str,
 
 
 def explore(given: dict[str, Any], seen: dict[str, Any]) -> None:
-    problem = build(importing.need("formulations", given["name"]), given["arguments"])
+    kind = importing.need(given["module"], given["name"])
+    arguments = ast.literal_eval(given["arguments"])
+    problem = build(kind, arguments) if given["is_ours"] else kind(*arguments)
     seen.update(describe(problem, given["limit"], given["extra"]))
 
 

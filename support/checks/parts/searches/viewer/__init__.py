@@ -35,7 +35,5 @@ def _debug(context: Context, options: Namespace) -> int | None:
     return debug(context, options)
 
 
-COMMANDS = (
-    Command("watch", "play one of your searches step by step", _watch, _add_watch_options),
-    Command("debug", "run the last failing search in this process", _debug),
-)
+WATCH = Command("watch", "play one of your searches step by step", _watch, _add_watch_options)
+COMMANDS = (WATCH, Command("debug", "run the last failing search in this process", _debug))

@@ -2,8 +2,13 @@
 
 from __future__ import annotations
 
+from collections import Counter
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
+from typing import Any
 
+from support.checks import Context
 from support.checks.grading.assignment import Assignment
 from support.checks.parts.searches import own_cases
 from support.checks.parts.searches.case import Case
@@ -17,6 +22,22 @@ def algorithms(course: Assignment) -> dict[str, Algorithm]:
     return {each.label: each for each in found}
 
 
+def formulated(course: Assignment) -> dict[str, Callable[[Context], tuple[Case, str]]]:
+    """Name each instance of a problem that the student formulates, as PART:NAME if two share it.
+
+    Its function returns their space, and what is wrong with their heuristic on it.
+    """
+    parts: dict[str, Any] = {key: course.part(key) for key in course.modules}
+    found = [(key, name) for key in parts for name in getattr(parts[key], "instances", dict)()]
+    uses = Counter(name.lower() for _, name in found)
+    return {
+        (name if uses[name.lower()] == 1 else f"{key}:{name}").lower(): partial(
+            parts[key].watched, name
+        )
+        for key, name in sorted(found)
+    }
+
+
 def maze_file(name: str, handout: Path) -> Path | None:
     """Look in the current folder, and then in the handout's."""
     return next((path for path in (Path(name), handout / name) if path.is_file()), None)
@@ -27,9 +48,8 @@ def find(name: str, course: Assignment) -> Case:
     for known in (cases, {key.lower(): case for key, case in cases.items()}):
         if case := known.get(name) or known.get(name.lower()):
             return case
-    raise ValueError(
-        f"{name!r} is not a maze file, a board A to H, or a named case: {', '.join(cases)}"
-    )
+    names = ", ".join([*formulated(course), *cases])
+    raise ValueError(f"{name!r} is not a maze file, a board A to H, or a named case: {names}")
 
 
 def named_cases(course: Assignment) -> dict[str, Case]:

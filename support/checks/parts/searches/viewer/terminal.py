@@ -114,7 +114,7 @@ def _indented(text: str, spaces: int) -> str:
 
 
 def _scored(state: Any, scores: Scores) -> str:
-    return f"{printable(str(state), 40)} [{' '.join(map(explain.number, scores.values()))}]"
+    return f"{printable(str(state), 120)} [{' '.join(map(explain.number, scores.values()))}]"
 
 
 def _boards(boards: list[tuple[str, str]]) -> str:

@@ -34,6 +34,9 @@ class Subject:
 
     case: Case | None = None
     board: str = ""
+    # For a problem that the student formulates:
+    is_theirs: bool = False
+    heuristic_flaw: str = ""
     # For a case that `check` found:
     search: str = ""
     earlier: Sequence[Any] = ()
@@ -43,7 +46,8 @@ class Subject:
 def add_options(parser: ArgumentParser) -> None:
     course = Assignment.load()
     known = problems.algorithms(course)
-    parser.epilog = f"Named cases: {', '.join(problems.named_cases(course))}.".replace("%", "%%")
+    names = [*problems.formulated(course), *problems.named_cases(course)]
+    parser.epilog = f"Named cases: {', '.join(names)}.".replace("%", "%%")
     add = parser.add_argument
     add(
         "searches",
@@ -65,6 +69,8 @@ def add_options(parser: ArgumentParser) -> None:
 
 def watch(context: Context, options: Namespace) -> int:
     course = Assignment.load()
+    if not problems.algorithms(course):
+        raise ValueError("watch plays a search, and this assignment has none")
     is_last, folder = options.problem == "last", context.submission.folder
     subject = _last(folder) if is_last else None
     labels = [label for word in options.searches for label in word.lower().split(",") if label]
@@ -74,7 +80,7 @@ def watch(context: Context, options: Namespace) -> int:
     if not options.text:
         _refuse_to_overwrite(options.out, options.force)
     reviewer = Reviewer(course, context)
-    subject = subject or _named(options.problem, folder, course, reviewer, labels[0])
+    subject = subject or _named(options.problem, context, course, reviewer, labels[0])
     chosen = [_choose(label, problems.algorithms(course), bool(subject.board)) for label in labels]
     traces = []
     for label, (algorithm, heuristic) in zip(labels, chosen, strict=True):
@@ -130,11 +136,16 @@ def _why_no_search(failed: last_failure.LastFailure | None) -> str:
     return why + ". Try python lab.py debug last" if failed.task else why
 
 
-def _named(name: str, folder: Path, course: Assignment, reviewer: Reviewer, label: str) -> Subject:
-    if path := problems.maze_file(name, folder):
+def _named(
+    name: str, context: Context, course: Assignment, reviewer: Reviewer, label: str
+) -> Subject:
+    if path := problems.maze_file(name, context.submission.folder):
         return Subject(maze_case(str(path)))
     if fault := re.fullmatch(r"fault([0-9]{1,3})", name):
         return _fault(int(fault[1]), label.partition(":")[0], reviewer)
+    if explore := problems.formulated(course).get(name.lower()):
+        case, flaw = explore(context)
+        return Subject(case, is_theirs=True, heuristic_flaw=flaw)
     if name.upper() in BOARDS:
         return Subject(board=name.upper())
     return Subject(problems.find(name, course))
@@ -175,7 +186,9 @@ def _trace(
             earlier=subject.earlier if algorithm.label == subject.search else (),
         )
         trace = Trace(label, read_run(algorithm, case, call.outcome()))
-        if case.grid and not subject.search:  # a maze file, which no check has sized
+        if subject.heuristic_flaw and heuristic != "h0" and "h" in trace.start:
+            trace.remarks = [subject.heuristic_flaw]
+        if (case.grid and not subject.search) or subject.is_theirs:  # which no check has sized
             trace = excused_if_long(trace)
     return trace, call
 

@@ -1,0 +1,3 @@
+from support.checks.parts.own import sokoban
+
+PART = sokoban.PART.with_unseen({"pillar": "G...\n.#$.\n.$@.\n..G.", "stuck": "$.@\n..G"})
