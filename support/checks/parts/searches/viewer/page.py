@@ -75,7 +75,8 @@ def _run(trace: Trace, numbers: Numbers) -> dict[str, Any]:
     case, rounds = trace.run.case, [step.round for step in trace.steps if step.round]
     made = trace.calls_made
     is_board = case.state_type == "board"
-    draws_h = "h" in trace.start and any(case.h.values()) and not is_board
+    has_map = case.grid or len(numbers) <= MOST_NODES  # among squares, contours would mean nothing
+    draws_h = "h" in trace.start and any(case.h.values()) and has_map and not is_board
     return {
         "label": trace.label,
         "store": trace.store,

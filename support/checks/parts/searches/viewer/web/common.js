@@ -6,7 +6,7 @@ const data = JSON.parse(document.getElementById("data").textContent);
 const $ = (selector, within = document) => within.querySelector(selector);
 const count = (number) => number.toLocaleString("en");
 const counted = (number, noun) => `${count(number)} ${noun}${number === 1 ? "" : "s"}`;
-const figure = (number) => String(+number.toFixed(4));
+const figure = (number) => (number >= 1e15 ? "\u221e" : String(+number.toFixed(4))); // JSON has no infinity
 const colour = (name) => getComputedStyle(document.body).getPropertyValue(`--${name}`);
 const [CROSS, TICK] = ["\u2715", "\u2713"];
 
