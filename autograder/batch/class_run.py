@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import Path
 
 from autograder import StaffError
-from autograder.batch import adjustments, disk, job, older_folders, out_folder, state
+from autograder.batch import adjustments, disk, job, older_folders, oral, out_folder, state
 from autograder.batch.class_list import ClassList, canvas_ids
 from autograder.batch.fingerprints import marking_print, round_prints, supplied_files
 from autograder.batch.marks import Concern, Mark
@@ -33,6 +33,8 @@ OTHER_SETTINGS = (
 
 def grade_class(options: Options, config: Config) -> int:
     """Grade the download, join it to the class in `options.out`, and return the exit status."""
+    if options.oral:
+        oral.need_parts(config)
     with out_folder.locked(options.out):
         return ClassRun(options, config).run()
 
@@ -56,7 +58,11 @@ class ClassRun:
             adjusted = adjustments.read(options.out / adjustments.FILE, config, rows)
             # A new adjustment is about the work that the staff have seen, which is the earlier.
             adjustments.note_work(self.state.adjusted_work, adjusted, listed.earlier.rows)
-            self._grade(listed, rows)
+            handout, supplied = handed_out(config).handout, supplied_files(config)
+            setup = job.Setup(config, options.path, self.out, self.prints, handout, supplied)
+            self._grade(listed, rows, setup)
+            if options.oral and not self.disk_is_full:
+                found.warnings += oral.write_pages(listed.new, setup, options.jobs or cores())
         rows, warnings = listed.rows()
         self._flag_old(rows, bool(found.sources))
         found.warnings += warnings
@@ -80,13 +86,9 @@ class ClassRun:
             self._note_full_disk(error)
             return Class()
 
-    def _grade(self, listed: ClassList, rows: list[Row]) -> None:
-        options, config = self.options, self.config
+    def _grade(self, listed: ClassList, rows: list[Row], setup: job.Setup) -> None:
+        options = self.options
         waiting = {row: work for row, work in listed.new.items() if not row.mark.error}
-        handout = handed_out(config).handout
-        setup = job.Setup(
-            config, options.path, self.out, self.prints, handout, supplied_files(config)
-        )
         try:
             disk.need_room()
             if not options.unconfined:

@@ -41,6 +41,7 @@ def add_options(parser: ArgumentParser) -> None:
         metavar="STUDENT",
         help="forget an earlier run's submission, by its name or its student's id",
     )
+    add("--oral", action="store_true", help="write a page of questions on each student's own code")
     add("--force", action="store_true", help="replace files that are edited or not ours")
 
 

@@ -55,11 +55,17 @@ class Setup:
 
 
 def run(row: Row, work: StudentWork, setup: Setup) -> Mark:
+    with scratch_folder() as folder:
+        return _mark(row, work, setup, folder)
+
+
+@contextmanager
+def scratch_folder() -> Iterator[Path]:
     # The pool ends a job with SIGTERM. Unwinding first removes the sandbox and its processes.
     before = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         with tempfile.TemporaryDirectory(prefix="searchlab-") as folder:
-            return _mark(row, work, setup, Path(folder))
+            yield Path(folder)
     except KeyboardInterrupt:
         os._exit(1)
     finally:

@@ -20,5 +20,6 @@ class Options:
     extensions: Path | None
     publish: str | None
     remove: list[str]
+    oral: bool
     force: bool
     unconfined: bool

@@ -31,6 +31,10 @@ def feedback_name(submission: str) -> str:
     return f"feedback/{submission}.html"
 
 
+def oral_name(submission: str) -> str:
+    return f"oral/{submission}.html"
+
+
 def stored_result(out: OutputFolder, submission: str) -> dict[str, Any]:
     name = result_name(submission)
     return dict(json.loads((out.folder / name).read_bytes())) if out.is_ours(name) else {}

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import multiprocessing
+from collections.abc import Iterator
 from concurrent.futures import Future, TimeoutError, as_completed
+from contextlib import contextmanager
 
 import pebble
 from tqdm import tqdm
@@ -24,9 +26,7 @@ def grade_all(waiting: dict[Row, StudentWork], setup: job.Setup, jobs: int) -> N
     A failure that is not about one submission is raised.
     """
     seconds = setup.config.limits.deadline_seconds + GRACE_SECONDS
-    # Forked on every Python, so that the jobs have a course's own parts as they were loaded here.
-    pool = pebble.ProcessPool(min(jobs, len(waiting)), context=multiprocessing.get_context("fork"))
-    try:
+    with forked_pool(min(jobs, len(waiting))) as pool:
         futures: dict[Future[Mark], Row] = {
             pool.schedule(job.run, [row, work, setup], timeout=seconds): row
             for row, work in waiting.items()
@@ -43,6 +43,14 @@ def grade_all(waiting: dict[Row, StudentWork], setup: job.Setup, jobs: int) -> N
                 why = f"the grader itself failed ({type(error).__name__}: {error})"
                 row.mark = Mark.failed("our failure", why)
             del waiting[row]
+
+
+@contextmanager
+def forked_pool(jobs: int) -> Iterator[pebble.ProcessPool]:
+    # Forked on every Python, so that the jobs have a course's own parts as they were loaded here.
+    pool = pebble.ProcessPool(jobs, context=multiprocessing.get_context("fork"))
+    try:
+        yield pool
     finally:
         pool.stop()  # type: ignore[no-untyped-call]
         pool.join()

@@ -13,12 +13,14 @@ from autograder.batch.handing_back import Pages
 from autograder.batch.lateness import last_deadline
 from autograder.batch.naming import members_of
 from autograder.batch.options import Options
+from autograder.batch.oral import current_pages
 from autograder.batch.out_folder import (
     FEEDBACK_ZIP,
     GRADEBOOK,
     MARKS,
     REPORT,
     left_behind,
+    oral_name,
     result_name,
 )
 from autograder.batch.rows import Row
@@ -60,7 +62,12 @@ def write_class(
     pages.write_all(students)
     filled = _write_marks(out, listed, students, histories, warnings)
     summaries = [GRADEBOOK, REPORT, *[MARKS] * bool(filled), *{FEEDBACK_ZIP} & pages.names]
-    keep = {*summaries, *pages.names}
+    oral = current_pages(out, rows)
+    lacking = [row.name for row in rows if not row.mark.error and oral_name(row.name) not in oral]
+    if options.oral and lacking:
+        names = ", ".join(lacking)
+        warnings.append(f"These get an oral page when --oral is run on their download: {names}")
+    keep = {*summaries, *pages.names, *oral}
     for row in (row for row in rows if not row.mark.error):
         keep |= {result_name(row.name), *row.mark.to_mark.values(), *row.mark.code_copies}
     if stale := left_behind(out, keep):
@@ -82,7 +89,8 @@ def write_class(
 
     summary.warn(students, list(listed.new), found.unplaced, warnings)
     summary.count(students, list(listed.new), [each for each in history if each.now.since == now])
-    wrote = f"results/, feedback/, {', '.join(summaries[:-1])} and {summaries[-1]}"
+    folders = ["results/", "feedback/", *["oral/"] * options.oral]
+    wrote = f"{', '.join([*folders, *summaries[:-1]])} and {summaries[-1]}"
     print(*filter(None, (filled, f"Wrote {wrote} in {out.folder}")), sep="\n")
 
 

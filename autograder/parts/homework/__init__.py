@@ -6,11 +6,13 @@ import json
 import subprocess
 import sys
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from autograder import ROOT, StaffError
 from autograder.course.config import Config
-from autograder.course.homework import Homework
+from autograder.course.homework import Homework, OralCheck
+from support.checks import Context, Part
+from support.checks.findings import Finding
 
 TRIAL_SECONDS = 120
 
@@ -31,7 +33,7 @@ def is_maze(path: str) -> bool:
 
 def find_searches(code: Mapping[str, str], config: Config) -> list[str]:
     """Name each function that finds a path, unless it is the kind of search that is given."""
-    if not any(_is_search(config, name) for name in config.enabled):
+    if not written_searches(config):
         return []
     start = f"import sys; sys.path[0] = {str(ROOT)!a}; import {__name__}.trial as t; t.main()"
     with tempfile.TemporaryDirectory() as folder:
@@ -55,8 +57,20 @@ def find_searches(code: Mapping[str, str], config: Config) -> list[str]:
     ]
 
 
+def written_searches(config: Config) -> list[str]:
+    return [name for name in config.enabled if _is_search(config, name)]
+
+
+def oral_check(
+    context: Context, parts: Mapping[str, Part], found: Mapping[str, Sequence[Finding]], seed: str
+) -> OralCheck:
+    from autograder.parts.homework import oral  # which no other command needs
+
+    return oral.oral_check(context, parts, found, seed)
+
+
 def _is_search(config: Config, name: str) -> bool:
     return hasattr(config.public_part(name), "algorithms")
 
 
-HOMEWORK = Homework(is_used, "mazes", is_maze, find_searches)
+HOMEWORK = Homework(is_used, "mazes", is_maze, find_searches, written_searches, oral_check)

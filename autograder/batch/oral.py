@@ -1,0 +1,110 @@
+"""Writes each student's page for an oral check. Nothing that happens here affects a mark."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Iterable, Mapping
+from contextlib import closing, suppress
+from dataclasses import replace
+
+from tqdm import tqdm
+
+from autograder import StaffError
+from autograder.batch import job
+from autograder.batch.assembling import StudentWork
+from autograder.batch.marks import ALL_FILES
+from autograder.batch.out_folder import oral_name, stored_result
+from autograder.batch.pages import render
+from autograder.batch.pool import forked_pool
+from autograder.batch.rows import Row
+from autograder.course.config import Config
+from autograder.course.homework import OralCheck, Question, homework
+from autograder.course.named import named_files
+from autograder.course.seed import seed_file
+from autograder.grading import _own_files
+from autograder.grading.rounds import rounds
+from autograder.intake import take_in
+from autograder.outputs import OutputFolder
+from autograder.sandbox import Sandbox
+from support.checks.findings import Finding, Judgement
+from support.checks.part import Context
+from support.checks.student import Clock
+from support.checks.uploads.names import listed
+
+SECONDS, GRACE_SECONDS = 60, 20  # on the clock, for one page: a backstop
+CASE_SECONDS, IMPORT_SECONDS = 0.2, 1  # of CPU time, which is plenty for graphs this small
+
+
+def need_parts(config: Config) -> None:
+    if not homework().oral_parts(config):
+        raise StaffError(
+            f"--oral asks about a student's own search, but {config.file} has no part in which "
+            "students write one"
+        )
+
+
+def write_pages(work: Mapping[Row, StudentWork], setup: job.Setup, jobs: int) -> list[str]:
+    """Write a page for each of these rows that has a mark, and return warnings."""
+    setup.out.refresh()
+    rows, failed, warnings = [row for row in work if not row.mark.error], [], []
+    with forked_pool(min(jobs, len(rows)) or 1) as pool:
+        futures = [
+            pool.schedule(_ask, [row, work[row], setup], timeout=SECONDS + GRACE_SECONDS)
+            for row in rows
+        ]
+        for row, future in zip(rows, tqdm(futures, unit=" oral pages"), strict=True):
+            if error := future.exception():
+                why = f"searchlab failed or ran out of time ({type(error).__name__}: {error})."
+                check = OralCheck([Question(why_not=why)])
+                failed.append(row.name)
+            else:
+                check = future.result()
+            try:
+                page = render(
+                    "oral.html", check=check, row=row, config=setup.config, work=_stamp(row)
+                )
+                setup.out.write(oral_name(row.name), page)
+            except (StaffError, OSError) as error:
+                warnings.append(f"An oral page was not written: {error}")
+    if failed:
+        warnings.append(f"No oral questions could be made for: {listed(failed)}")
+    return warnings
+
+
+def current_pages(out: OutputFolder, rows: Iterable[Row]) -> set[str]:
+    """Name the pages that are about the work that now has the mark."""
+    names = set()
+    for row in (row for row in rows if row.mark.work and not row.mark.error):
+        with suppress(OSError):
+            if _stamp(row).encode() in (out.folder / oral_name(row.name)).read_bytes():
+                names.add(oral_name(row.name))
+    return names
+
+
+def _stamp(row: Row) -> str:
+    return row.mark.work[ALL_FILES]
+
+
+def _ask(row: Row, work: StudentWork, setup: job.Setup) -> OralCheck:
+    config = setup.config
+    limits = replace(config.worker_limits, case_seconds=CASE_SECONDS, import_seconds=IMPORT_SECONDS)
+    parts = {name: config.public_part(name) for name in homework().oral_parts(config)}
+    course = [config.file, seed_file(config), *map(config.path, named_files(config))]
+    with job.scratch_folder() as folder:
+        submission, _ = take_in(config, work.latest_upload(setup.handout), folder)
+        secrets = [setup.path, setup.out.folder, folder, *course]
+        clock = Clock(time.monotonic() + SECONDS)
+        with (
+            closing(Sandbox(folder, limits, secrets, _own_files(config))) as sandbox,
+            closing(Context(submission, sandbox.launch, limits, clock)) as context,
+        ):
+            seed = f"{config.unseen.seed} oral {row.name}"
+            return homework().oral_check(context, parts, _findings(row, setup), seed)
+
+
+def _findings(row: Row, setup: job.Setup) -> dict[str, list[Finding]]:
+    stored = stored_result(setup.out, row.name)["extra_data"]["rounds"]
+    found: dict[str, list[Finding]] = {}
+    for step in rounds(setup.config, setup.config.enabled):
+        found.setdefault(step.name, []).extend(Judgement.from_json(stored[step.key]).findings)
+    return found

@@ -1,0 +1,52 @@
+"""Makes three questions about one of a student's searches, and answers them by running it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from random import Random
+from typing import cast
+
+from autograder.course.homework import OralCheck, Question
+from autograder.parts.homework.oral import faults, listing, order, variable
+from autograder.parts.homework.oral.trials import Trial, try_searches
+from support.checks import Context, Part
+from support.checks.findings import Finding
+from support.checks.parts.searches.part import SearchPart
+
+
+def oral_check(
+    context: Context, parts: Mapping[str, Part], found: Mapping[str, Sequence[Finding]], seed: str
+) -> OralCheck:
+    # A part with several searches is a last resort: its findings do not say which they are about.
+    searches = {name: cast(SearchPart, part) for name, part in parts.items()}
+    searches = {name: p for name, p in searches.items() if len(p.algorithms) == 1} or searches
+    trials = try_searches(context, searches, seed)
+    rng = Random(seed)
+    trials_in_turn = rng.sample(trials, len(trials))
+
+    def finding(trial: Trial) -> Finding | None:
+        return faults.costliest(found.get(trial.name, ()), trial.part)
+
+    trial = max(trials_in_turn, key=lambda t: (t.runs, t.is_written, bool(finding(t)), not t.other))
+    faulty = next((t for t in (trial, *trials_in_turn) if t.is_written and finding(t)), trial)
+    questions = [
+        _attempt(partial(order.question, trial)),
+        _attempt(partial(variable.question, context, trial, rng)),
+        _attempt(partial(faults.question, context, faulty, finding(faulty), rng)),
+    ]
+    names = [each.algorithm.name for each in (trial, faulty) if each.is_written]
+    quoted = [place for question in questions for place in question.places]
+    check = OralCheck(questions, [each.note for each in trials if each.note])
+    if not names:
+        return check
+    file, code = listing.code_of(context.submission, trial.algorithm.file, names, quoted)
+    return replace(check, file=file, code=code)
+
+
+def _attempt(ask: Callable[[], Question]) -> Question:
+    try:
+        return ask()
+    except Exception as error:  # our fault, which must not cost the other questions
+        return Question(why_not=f"searchlab itself failed ({type(error).__name__}: {error}).")
