@@ -32,7 +32,7 @@ from support.checks.student import Clock
 from support.checks.uploads.names import listed
 
 SECONDS, GRACE_SECONDS = 60, 20  # on the clock, for one page: a backstop
-CASE_SECONDS, IMPORT_SECONDS = 0.2, 1  # of CPU time, which is plenty for graphs this small
+IMPORT_SECONDS = 0.7  # of CPU time, which each of three workers loses on a statement that hangs
 
 
 def need_parts(config: Config) -> None:
@@ -87,7 +87,7 @@ def _stamp(row: Row) -> str:
 
 def _ask(row: Row, work: StudentWork, setup: job.Setup) -> OralCheck:
     config = setup.config
-    limits = replace(config.worker_limits, case_seconds=CASE_SECONDS, import_seconds=IMPORT_SECONDS)
+    limits = replace(config.worker_limits, import_seconds=IMPORT_SECONDS)
     parts = {name: config.public_part(name) for name in homework().oral_parts(config)}
     course = [config.file, seed_file(config), *map(config.path, named_files(config))]
     with job.scratch_folder() as folder:

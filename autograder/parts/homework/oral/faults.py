@@ -2,35 +2,34 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from contextlib import closing
-from dataclasses import replace
+from functools import partial
 from random import Random
-from typing import NamedTuple
 
 from autograder.course.homework import Question
 from autograder.parts.homework.oral.order import OF_THE_SEARCH
 from autograder.parts.homework.oral.trials import Trial
-from support.checks import Context, Part
-from support.checks.diagnosis.experiments import EditableContext
+from support.checks import Context, Part, Probe
+from support.checks.diagnosis.edits import edits_of
+from support.checks.diagnosis.edits.scope import Edit
+from support.checks.diagnosis.experiments import EditableContext, EditedCode
 from support.checks.diagnosis.versions import Version
 from support.checks.findings import Finding
-from support.checks.parts.searches.checks import CYCLES, PATH, SearchCheck
 from support.checks.parts.searches.explain import explain
 from support.checks.parts.searches.rules import Violation, judge
-from support.checks.parts.searches.run import Run, perform
-from support.checks.parts.searches.shrink import shrink, with_small_numbers
-from support.checks.parts.tests.faults import faults_of
+from support.checks.parts.searches.run import Run, perform, read_run
+from support.checks.parts.searches.shrink import shrink
+from support.checks.parts.searches.task import SEARCH
+from support.checks.parts.tests.faults import Fault
+from support.checks.source import read_source
 from support.checks.text import printable
 from support.checks.trouble import Place
 
-LARGEST_EXAMPLE = 10  # states, before it is shrunk
-
-
-class Failure(NamedTuple):
-    version: Version
-    run: Run
-    violation: Violation
+MOST_EDITS, MOST_CONFIRMED, GRAPHS = 70, 3, 6
+LIKELY = 3.2  # the cost up to which an edit is a slip that people make
+STEPS_PER_GRAPH = 2_000
 
 
 def costliest(findings: Sequence[Finding], part: Part) -> Finding | None:
@@ -45,8 +44,16 @@ def question(context: Context, trial: Trial, finding: Finding | None, rng: Rando
         return Question(why_not="No search is written.")
     if finding:
         return _about_finding(trial, finding)
-    if failure := _planted(context, trial, rng):
-        return _about_edit(trial, failure)
+    submission, file = context.submission, trial.algorithm.file
+    path, source = submission.files[file], read_source(submission.folder / submission.files[file])
+    with closing(context.as_a(EditableContext)) as editable:
+        student = editable.edited(file)
+        for edit in _wrong_edits(student, trial, path, source, rng)[:MOST_CONFIRMED]:
+            editable.version = Version.of({path: source}).edited(edit)
+            runs = perform(student, trial.algorithm, trial.cases[-GRAPHS:])
+            if run := max(filter(_violation, runs), key=_interest, default=None):
+                run = shrink(student, run, partial(_fails_alike, run))
+                return _about_edit(Fault(trial.name, file, source, edit, ""), run)
     return Question(why_not="We found no change of one line that fails on a small graph.")
 
 
@@ -63,52 +70,46 @@ def _about_finding(trial: Trial, finding: Finding) -> Question:
     )
 
 
-def _about_edit(trial: Trial, failure: Failure) -> Question:
-    [repair] = failure.version.repairs
-    [(_, [old], new)] = repair.hunks
-    change = "changed to this" if new else "deleted"
+def _about_edit(fault: Fault, run: Run) -> Question:
+    violation, line = _violation(run), fault.source.count("\n", 0, fault.edit.start)
+    assert violation
+    old, new = (
+        printable(text.split("\n")[line].strip(), 200) for text in (fault.source, fault.edited())
+    )
     return Question(
-        f"If line {old.origin} were {change}, what would go wrong in `{trial.algorithm.name}`, and "
-        "on which graph?",
-        printable("\n".join(line.text.strip() for line in new), 200),
-        explain(failure.run, failure.violation, None),
-        ["This is the changed code on a small graph. Accept any graph that shows a fault."],
-        places=[Place(repair.edit.file, old.origin, printable(old.text.strip(), 200))],
+        f"If line {line + 1} were changed to this, what would go wrong in "
+        f"`{run.algorithm.name}`, and on which graph?",
+        new,
+        explain(run, violation, None),
+        ["This is a run of the changed code. Accept any graph that shows a fault."],
+        places=[Place(fault.edit.file, line + 1, old)],
     )
 
 
-def _planted(context: Context, trial: Trial, rng: Random) -> Failure | None:
-    """Find an edit of one line that our checks call wrong, with a shrunk example."""
-    algorithm = trial.algorithm
-    own = [each for each in trial.part.checks if isinstance(each, SearchCheck)]
-    checks = own if len(trial.part.algorithms) == 1 else [PATH, CYCLES]
-    faults = faults_of(
-        trial.name, replace(trial.part, algorithms=[algorithm], checks=checks), context
-    )
-    named = (case for check in checks for case in check.named if case.state_type == "plain")
-    cases = [trial.run.case, *(c for c in named if len(c.edges) <= LARGEST_EXAMPLE and not c.about)]
-    with closing(context.as_a(EditableContext)) as editable:
-        student, failures = editable.edited(algorithm.file), []
-        for fault in rng.sample(faults, len(faults)):
-            whole = fault.edit._replace(start=0, end=len(fault.source), text=fault.edited())
-            version = Version.of({whole.file: fault.source}).edited(whole)
-            if [(len(h.old), len(h.new) < 2) for h in version.repairs[0].hunks] != [(1, True)]:
-                continue
-            editable.version = version
-            runs = perform(student, algorithm, cases)
-            failures += [Failure(version, r, v) for r in runs if (v := _violation(r))][:1]
-            if failures and _interest(failures[-1]) == (True, True):
-                break
-        if not failures:
-            return None
-        failure = max(failures, key=_interest)
+def _wrong_edits(
+    student: EditedCode, trial: Trial, path: str, source: str, rng: Random
+) -> list[Edit]:
+    """Return edits of one line that break a rule, with the best to ask about first."""
+    algorithm, cases = trial.algorithm, trial.cases[-GRAPHS:]
+    inputs = [algorithm.call | {"case": case.to_json()} for case in cases]
+    probe = Probe(SEARCH, inputs, bool, STEPS_PER_GRAPH * len(inputs))
+    edits = [e for e in edits_of(path, source, student.observe(probe)) if _is_natural(e, source)]
+    edits = sorted(edits, key=lambda edit: edit.cost + 2 * rng.random())[:MOST_EDITS]
+    interest = {}
+    for edit, attempt in zip(edits, student.screen(edits, probe, MOST_EDITS), strict=True):
+        runs = list(map(partial(read_run, algorithm), cases, attempt.outcomes))
+        failing = [run for run in runs if _violation(run)]
+        if failing and not any(run.not_a_pair or run.not_a_path for run in runs):
+            sometimes_right = len(failing) < len(runs)
+            interest[edit] = *max(map(_interest, failing)), sometimes_right, -edit.cost
+    return sorted(interest, key=interest.__getitem__, reverse=True)
 
-        def fails_alike(run: Run) -> bool:
-            return _kind(run) == _kind(failure.run)
 
-        editable.version = failure.version
-        run = with_small_numbers(student, shrink(student, failure.run, fails_alike), fails_alike)
-        return failure._replace(run=run, violation=judge(run)[failure.violation.rule])
+def _is_natural(edit: Edit, source: str) -> bool:
+    """Edits are made to mend slips. Those that add words to correct code look like nobody's."""
+    old, new = source[edit.start : edit.end], edit.text
+    adds_words = len(re.findall(r"\w+", new)) > len(re.findall(r"\w+", old))
+    return edit.cost <= LIKELY and not adds_words and "\n" not in old + new
 
 
 def _violation(run: Run) -> Violation | None:
@@ -122,6 +123,10 @@ def _kind(run: Run) -> tuple[object, ...] | None:
     return violation.rule, violation.kind, run.trouble and run.trouble.kind
 
 
-def _interest(failure: Failure) -> tuple[bool, bool]:
+def _fails_alike(one: Run, other: Run) -> bool:
+    return _kind(one) == _kind(other)
+
+
+def _interest(run: Run) -> tuple[bool, bool]:
     """A wrong order or a worse path says more than a broken answer, and that more than a crash."""
-    return not failure.run.trouble, failure.violation.rule != "answer"
+    return not run.trouble, "answer" not in judge(run)

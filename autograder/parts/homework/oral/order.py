@@ -21,12 +21,12 @@ def question(trial: Trial) -> Question:
     run, name = trial.run, f"`{trial.algorithm.name}`"
     if not trial.runs:
         orders = sorted({listed(each) for each in _correct_orders(run, [])})
+        why = "does not run here" if trial.is_written else "is not written"
         return Question(
-            f"Your {name} cannot be followed on this graph. In which order could a correct one "
-            "expand the states?",
+            f"Your {name} {why}. In which order could a correct one expand this graph's states?",
             _table(run),
             "\n".join(orders[:MOST_ORDERS] + ["..."] * (len(orders) > MOST_ORDERS)),
-            ["Any of these is right. They come from our rules, and not from the student's code."],
+            ["Our rules allow each of these. They do not come from the student's code."],
         )
     if trial.other:
         return Question(
@@ -51,7 +51,7 @@ def _table(run: Run) -> str:
     for state, out in case.edges.items():
         moves = (to + f" ({number(cost)})" * with_costs for to, cost in out.items())
         rows.append([state, *[number(case.h[state])] * with_costs, ", ".join(moves) or "none"])
-    return f"{columns(rows)}\n\nStart S, goal G. Successors come in this order."
+    return f"{columns(rows)}\n\nStart S, goal G.\nSuccessors come in this order."
 
 
 def _remarks(run: Run) -> Iterator[str]:

@@ -31,6 +31,7 @@ class Step(NamedTuple):
 class Trial:
     name: str  # of the part
     part: SearchPart
+    cases: list[Case]
     run: Run
     other: Run | None  # another order on the same graph, if the order is random
 
@@ -64,19 +65,18 @@ def try_searches(context: Context, parts: Mapping[str, SearchPart], seed: str) -
     searches = [(name, each) for name, part in parts.items() for each in part.algorithms]
 
     def runs(algorithm: Algorithm, cases: list[Case], worker_seed: int) -> list[Run]:
-        context.clock.restart(context.clock.deadline)
         return perform(context.student(algorithm.file, worker_seed), algorithm, cases, apart=True)
 
     first = [runs(algorithm, cases, 1) for _, algorithm in searches]
     trials = []
     for (name, algorithm), some in zip(searches, first, strict=True):
         if not (good := [run for run in some if _can_be_followed(run)]):
-            trials.append(Trial(name, parts[name], some[-1], None))
+            trials.append(Trial(name, parts[name], cases, some[-1], None))
             continue
         pairs = list(zip(runs(algorithm, [run.case for run in good], 0), good, strict=False))
         differing = [(run, other) for run, other in pairs if run.expansions != other.expansions]
         run, other = max(differing or pairs, key=lambda pair: _interest(pair[0]))
-        trials.append(Trial(name, parts[name], run, other if differing else None))
+        trials.append(Trial(name, parts[name], cases, run, other if differing else None))
     return trials
 
 
