@@ -61,8 +61,8 @@ def _about_finding(trial: Trial, finding: Finding) -> Question:
     places = finding.places[:2]
     lines = " and ".join(dict.fromkeys(f"line {place.line}" for place in places))
     return Question(
-        f"Your `{trial.name}` has a fault.{lines and f' Look at {lines}.'} What goes wrong, and on "
-        "which graph? How would you mend it?",
+        f"Your code for `{trial.name}` has a fault.{lines and f' Look at {lines}.'} What goes "
+        "wrong, and on which graph? How would you mend it?",
         answer=finding.example,
         remarks=[finding.hint] if finding.hint else [],
         repair=finding.repair,

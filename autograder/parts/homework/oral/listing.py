@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections.abc import Sequence
 
@@ -10,7 +11,7 @@ from support.checks.student import Submission
 from support.checks.text import printable
 from support.checks.trouble import Place
 
-MOST_ROWS, ROW_WIDTH = 50, 72  # of the page
+MOST_ROWS, ROW_WIDTH, HANGING_INDENT = 50, 72, 20  # of the printed page
 DOCSTRING = re.compile(r"""(?<=:\n)[ \t]*r?("{3}|'{3})[\s\S]*?\1""")
 TOP_LEVEL = re.compile(r"(?:(?:def|class) +)?(\w+)")
 
@@ -32,7 +33,10 @@ def code_of(
     essential = {n for each in definitions.values() if asked & each.keys() for n in each}
     kept, rows = {}, 0
     for number in sorted(lines, key=lambda number: number not in essential):
-        if (rows := rows + 1 + len(lines[number]) // ROW_WIDTH) <= MOST_ROWS:
+        rows += max(
+            1, math.ceil((len(lines[number]) - HANGING_INDENT) / (ROW_WIDTH - HANGING_INDENT))
+        )
+        if rows <= MOST_ROWS:
             kept[number] = lines[number]
     return path, dict(sorted(kept.items()))
 

@@ -50,7 +50,8 @@ def question(context: Context, trial: Trial, rng: Random) -> Question:
         remarks.append("This is one run, and others may differ.")
     else:
         remarks.append(f"By then it has expanded {listed(run.expansions[: value.step])}.")
-    if len(value.items) > 1 and (trial.other or not run.replayed(0).unit or _is_unordered(value)):
+    may_be_heap = not (run.replayed(0).unit or run.algorithm.stack)
+    if len(value.items) > 1 and (trial.other or may_be_heap or _is_unordered(value)):
         remarks.append("Accept the items in any order.")
     return Question(
         f"{when} What does `{value.name}` hold when it next gets to line {line}?",
