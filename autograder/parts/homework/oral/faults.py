@@ -15,7 +15,6 @@ from support.checks import Context, Part, Probe
 from support.checks.diagnosis.edits import edits_of
 from support.checks.diagnosis.edits.scope import Edit
 from support.checks.diagnosis.experiments import EditableContext, EditedCode
-from support.checks.diagnosis.versions import Version
 from support.checks.findings import Finding
 from support.checks.parts.searches.explain import explain
 from support.checks.parts.searches.rules import Violation, judge
@@ -23,7 +22,6 @@ from support.checks.parts.searches.run import Run, perform, read_run
 from support.checks.parts.searches.shrink import shrink
 from support.checks.parts.searches.task import SEARCH
 from support.checks.parts.tests.faults import Fault
-from support.checks.source import read_source
 from support.checks.text import printable
 from support.checks.trouble import Place
 
@@ -44,16 +42,17 @@ def question(context: Context, trial: Trial, finding: Finding | None, rng: Rando
         return Question(why_not="No search is written.")
     if finding:
         return _about_finding(trial, finding)
-    submission, file = context.submission, trial.algorithm.file
-    path, source = submission.files[file], read_source(submission.folder / submission.files[file])
     with closing(context.as_a(EditableContext)) as editable:
-        student = editable.edited(file)
-        for edit in _wrong_edits(student, trial, path, source, rng)[:MOST_CONFIRMED]:
-            editable.version = Version.of({path: source}).edited(edit)
+        student = editable.edited(trial.algorithm.file)
+        original = student.original  # now, since it cannot be fetched in the middle of a run
+        for edit in _wrong_edits(student, trial, rng)[:MOST_CONFIRMED]:
+            editable.version = original.edited(edit)
             runs = perform(student, trial.algorithm, trial.cases[-GRAPHS:])
             if run := max(filter(_violation, runs), key=_interest, default=None):
                 run = shrink(student, run, partial(_fails_alike, run))
-                return _about_edit(Fault(trial.name, file, source, edit, ""), run)
+                return _about_edit(
+                    Fault(trial.name, edit.file, original.text(edit.file), edit, ""), run
+                )
     return Question(why_not="We found no change of one line that fails on a small graph.")
 
 
@@ -86,14 +85,15 @@ def _about_edit(fault: Fault, run: Run) -> Question:
     )
 
 
-def _wrong_edits(
-    student: EditedCode, trial: Trial, path: str, source: str, rng: Random
-) -> list[Edit]:
+def _wrong_edits(student: EditedCode, trial: Trial, rng: Random) -> list[Edit]:
     """Return edits of one line that break a rule, with the best to ask about first."""
     algorithm, cases = trial.algorithm, trial.cases[-GRAPHS:]
     inputs = [algorithm.call | {"case": case.to_json()} for case in cases]
     probe = Probe(SEARCH, inputs, bool, STEPS_PER_GRAPH * len(inputs))
-    edits = [e for e in edits_of(path, source, student.observe(probe)) if _is_natural(e, source)]
+    observed, edits = student.observe(probe), []
+    for file in student.original.files:
+        source = student.original.text(file)
+        edits += [edit for edit in edits_of(file, source, observed) if _is_natural(edit, source)]
     edits = sorted(edits, key=lambda edit: edit.cost + 2 * rng.random())[:MOST_EDITS]
     interest = {}
     for edit, attempt in zip(edits, student.screen(edits, probe, MOST_EDITS), strict=True):
