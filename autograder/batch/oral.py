@@ -19,13 +19,10 @@ from autograder.batch.pool import forked_pool
 from autograder.batch.rows import Row
 from autograder.course.config import Config
 from autograder.course.homework import OralCheck, Question, homework
-from autograder.course.named import named_files
-from autograder.course.seed import seed_file
-from autograder.grading import _own_files
+from autograder.grading import sandbox_for
 from autograder.grading.rounds import rounds
 from autograder.intake import take_in
 from autograder.outputs import OutputFolder
-from autograder.sandbox import Sandbox
 from support.checks.findings import Finding, Judgement
 from support.checks.part import Context
 from support.checks.student import Clock
@@ -89,13 +86,12 @@ def _ask(row: Row, work: StudentWork, setup: job.Setup) -> OralCheck:
     config = setup.config
     limits = replace(config.worker_limits, import_seconds=IMPORT_SECONDS)
     parts = {name: config.public_part(name) for name in homework().oral_parts(config)}
-    course = [config.file, seed_file(config), *map(config.path, named_files(config))]
     with job.scratch_folder() as folder:
         submission, _ = take_in(config, work.latest_upload(setup.handout), folder)
-        secrets = [setup.path, setup.out.folder, folder, *course]
+        secrets = [setup.path, setup.out.folder]
         clock = Clock(time.monotonic() + SECONDS)
         with (
-            closing(Sandbox(folder, limits, secrets, _own_files(config))) as sandbox,
+            closing(sandbox_for(config, folder, limits, secrets)) as sandbox,
             closing(Context(submission, sandbox.launch, limits, clock)) as context,
         ):
             seed = f"{config.unseen.seed} oral {row.name}"

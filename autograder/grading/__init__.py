@@ -23,7 +23,7 @@ from autograder.sandbox import Sandbox
 from support.checks.findings import Judgement
 from support.checks.grading.loop import Round, grade_rounds
 from support.checks.part import Context
-from support.checks.student import Clock
+from support.checks.student import Clock, Limits
 from support.checks.uploads.listing import Upload
 
 
@@ -49,12 +49,11 @@ def grade(
     aside = [step for step in to_run if spare_core and not step.part.file]
     checkpoint(sheet.result())
     saving, contexts = threading.Lock(), list[Context]()
-    course = [config.file, seed_file(config), *map(config.path, named_files(config))]
 
     def run(steps: Sequence[Round]) -> None:
-        closed = [p for p in (source, folder, *course, *secrets) if isinstance(p, Path)]
+        closed = [p for p in (source, *secrets) if isinstance(p, Path)]
         with (
-            closing(Sandbox(folder, limits, closed, _own_files(config))) as sandbox,
+            closing(sandbox_for(config, folder, limits, closed)) as sandbox,
             closing(Context(submission, sandbox.launch, limits, Clock(0))) as context,
         ):
             contexts.append(context)
@@ -89,6 +88,12 @@ def grade(
     if not to_run:
         checkpoint(sheet.result())  # with the notes on the upload
     return sheet.result()
+
+
+def sandbox_for(config: Config, folder: Path, limits: Limits, secrets: Sequence[Path]) -> Sandbox:
+    """Return a sandbox for the submission in `folder`, to which the course's files are closed."""
+    course = [config.file, seed_file(config), *map(config.path, named_files(config))]
+    return Sandbox(folder, limits, [folder, *course, *secrets], _own_files(config))
 
 
 def _own_files(config: Config) -> dict[str, Path]:
