@@ -120,7 +120,7 @@ ACCIDENTS = {
     "nan statistics": (
         bfs_that("path, stats = right(problem); return path, dict.fromkeys(stats, float('nan'))"),
         FULL | {"bfs": 14.48},
-        "not a count",
+        "must be a whole number",
     ),
     "fills the disk": (bfs_that("open('big', 'wb').write(bytes(10**8))"), NO_BFS, "too large"),
     "closes our pipes": (bfs_that("os.closerange(3, 50)"), NO_BFS, "ended the whole"),

@@ -339,7 +339,7 @@ def test_check_shows_prints_and_replaces_only_its_own_json(tmp_path):
     refused = check("search.py")
     assert refused.returncode == 2 and "--force" in refused.stderr
     assert (folder / "search.py").read_text() == chatty
-    assert check("out.json").returncode == 1
-    again = check("out.json")
+    first, again = check("out.json"), check("out.json")
+    assert (first.returncode, again.returncode) == (1, 1)
     assert "| at S ..." in again.stdout and "more characters" in again.stdout
-    assert "Looking for the faulty lines" in again.stderr
+    assert "Looking for the faulty lines" in first.stderr

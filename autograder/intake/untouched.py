@@ -8,19 +8,21 @@ from collections.abc import Mapping
 from pathlib import Path, PurePosixPath
 
 from autograder import ROOT
+from autograder.course.sources import read_folder
 from support.checks.files import fingerprint
 from support.checks.uploads.choosing import fingerprint_of
 from support.checks.uploads.items import Item
 
-# Version 1.0's handouts list no fingerprints of their own, as later ones do.
-VERSION_1_0 = Path(__file__).with_name("handout-1.0.json")
+# An upload seldom holds the course.json that lists its handout's fingerprints, and 1.0 had none.
+EARLIER = Path(__file__).with_name("earlier-handouts.json")
 
 
 def fingerprints(starter: Mapping[str, bytes]) -> set[tuple[str, str]]:
-    """Return each name and fingerprint in today's `starter` files, and in those of version 1.0."""
-    first = json.loads(VERSION_1_0.read_bytes())
-    known = [(path, mark) for path, marks in first.items() for mark in marks]
-    known += [(path, fingerprint(content)) for path, content in starter.items()]
+    """Return each name and fingerprint in `starter`, in our whole stencil, and in earlier ones."""
+    earlier = json.loads(EARLIER.read_bytes())
+    known = [(path, mark) for path, marks in earlier.items() for mark in marks]
+    for files in (starter, read_folder(ROOT / "stencil")):
+        known += [(path, fingerprint(content)) for path, content in files.items()]
     return {(PurePosixPath(path).name, mark) for path, mark in known}
 
 
