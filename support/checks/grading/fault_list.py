@@ -79,7 +79,8 @@ def after_verdict(entries: Sequence[Entry], earlier: Sequence[Entry]) -> str:
             example,
             _wrapped(first.finding.hint),
         ]
-        return "\n".join([heading(entries), "", *filter(None, in_full), *[""] * bool(rest), *rest])
+        costliest = "\n".join(filter(None, in_full)).rstrip()
+        return "\n\n".join(filter(None, [heading(entries), costliest, "\n".join(rest)]))
 
     if first.finding.example == shown:
         return listed("")
