@@ -27,10 +27,9 @@ from support.checks.text import counted
 
 def canvas_ids(roster: Path | None) -> set[str]:
     """Read the ids that tell how to split the names in a download from Canvas."""
-    with suppress(StaffError):  # which is raised again when the roster is read in earnest
-        return (
-            {line.person.key("canvas") for line in read_roster(roster).lines} if roster else set()
-        )
+    if roster:
+        with suppress(StaffError):  # which is raised again when the roster is read in earnest
+            return {line.person.key("canvas") for line in read_roster(roster).lines}
     return set()
 
 
@@ -80,7 +79,8 @@ class ClassList:
                 gone.update(member.row for member in directory.find(name))
             except LookupError as error:
                 raise StaffError(f"--remove: among those graded before, {error}") from None
-        if back := [row.name for row in new if EarlierRows(list(gone)).of(row)]:
+        forgotten = EarlierRows(list(gone))
+        if back := [row.name for row in new if forgotten.of(row)]:
             self.warnings.append(f"Removed, but in the download, so graded anew: {', '.join(back)}")
         return [row for row in earlier if row not in gone]
 

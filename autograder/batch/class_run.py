@@ -47,6 +47,7 @@ class ClassRun:
         _need_same_homework(self.state, options, config)
         self.config, self.options = config, _with_kept_files(options, self.out)
         self.prints = round_prints(config)
+        self.marking = marking_print(config, self.prints)
         self.disk_is_full = False  # the temporary one
 
     def run(self) -> int:
@@ -59,7 +60,9 @@ class ClassRun:
             # A new adjustment is about the work that the staff have seen, which is the earlier.
             adjustments.note_work(self.state.adjusted_work, adjusted, listed.earlier.rows)
             handout, supplied = handed_out(config).handout, supplied_files(config)
-            setup = job.Setup(config, options.path, self.out, self.prints, handout, supplied)
+            setup = job.Setup(
+                config, options.path, self.out, self.prints, self.marking, handout, supplied
+            )
             self._grade(listed, rows, setup)
             if options.oral and not self.disk_is_full:
                 found.warnings += oral.write_pages(listed.new, setup, options.jobs or cores())
@@ -119,12 +122,11 @@ class ClassRun:
         self.disk_is_full = True
 
     def _flag_old(self, rows: list[Row], download_was_read: bool) -> None:
-        settings = marking_print(self.config, self.prints)
         for row in (row for row in rows if not row.mark.error):
             if why := row.not_regraded if download_was_read else disk.no_room():
                 why = f"This mark is from an earlier run. It could not be graded again: {why}."
                 row.flags.append(Concern("old", why))
-            elif row.mark.settings != settings:
+            elif row.mark.settings != self.marking:
                 row.flags.append(Concern("old", OTHER_SETTINGS))
 
 

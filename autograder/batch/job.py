@@ -18,7 +18,7 @@ import msgspec
 
 from autograder.batch import concerns, disk, feedback, mistakes
 from autograder.batch.assembling import StudentWork
-from autograder.batch.fingerprints import RoundPrint, digest, fingerprints, marking_print, own_files
+from autograder.batch.fingerprints import RoundPrint, digest, fingerprints, own_files
 from autograder.batch.marks import ALL_FILES, Mark
 from autograder.batch.out_folder import copy_to_mark, result_name, stored_result
 from autograder.batch.rows import Row
@@ -46,6 +46,7 @@ class Setup:
     path: Path
     out: OutputFolder
     prints: dict[str, RoundPrint]
+    marking: str  # a hash of all that a score depends on, apart from the submission
     handout: Handout
     supplied: set[str]  # the hashes of the handout's files that are not graded
 
@@ -113,7 +114,7 @@ def _mark(row: Row, work: StudentWork, setup: Setup, folder: Path) -> Mark:
         code_copies=_copy_code(row, submission, own, setup),
         work={ALL_FILES: whole} | {name: own.get(files[name] or "", whole) for name in files},
         written=_written(submission, own, begun, setup),
-        settings=marking_print(config, setup.prints),
+        settings=setup.marking,
     )
     if reused:
         data["execution_time"] = stored.get("execution_time", 0)
@@ -150,7 +151,7 @@ def _copy_code(
     row: Row, submission: Submission, own: dict[str, str], setup: Setup
 ) -> tuple[str, ...]:
     """Copy out the graded code for a tool that compares it. Intake has made notebooks Python."""
-    places = {Path(place).name: place for place in sorted(own) if name_as_test(Path(place).name)}
+    places = {Path(place).name: place for place in _test_files(own)}
     places |= {
         name: place for name, place in submission.files.items() if name in setup.handout.graded
     }
@@ -171,13 +172,17 @@ def _written(
         if part.file and (part.marked_by_staff or part.file.endswith(CODE))
     ]
     if any(not part.file for part in parts):
-        places += [place for place in own if name_as_test(Path(place).name)]
+        places += _test_files(own)
     hashes = {}
     for place in sorted(own.keys() & places):
         content, name = (submission.folder / place).read_bytes(), Path(place).name
         if content.strip() and (name, fingerprint(content)) not in setup.handout.fingerprints:
             hashes[name] = digest(content.split())
     return hashes
+
+
+def _test_files(own: dict[str, str]) -> list[str]:
+    return sorted(place for place in own if name_as_test(Path(place).name))
 
 
 def _still_true(stored: dict[str, Any], prints: dict[str, str]) -> dict[str, Judgement]:
