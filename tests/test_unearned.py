@@ -57,6 +57,15 @@ def test_what_is_documented_can_be_imported_in_any_way(tmp_path):
     assert not failed(grade_part(tmp_path, "bfs", files))
 
 
+@pytest.mark.parametrize("call", ["audit_heuristic(romania())", "flaws({}, [], {})"])
+def test_true_costs_are_for_demos_and_not_for_graded_calls(call, tmp_path):
+    code = f"from support import romania; from support.audit import audit_heuristic, flaws; {call}"
+    refused = grade_part(tmp_path / "graded", "bfs", bfs_that_first(code))
+    assert "audit_heuristic is for demos and tests" in text_of(refused)
+    demo = solution("search.py", (BFS, f"    assert AUDITED\n{BFS}")) + f"{code}; AUDITED = 1\n"
+    assert not failed(grade_part(tmp_path / "demo", "bfs", {"search.py": demo}))
+
+
 def test_a_copy_of_our_code_is_not_run_and_staff_are_told(tmp_path):
     files = bfs_that_first("from far import all_edges; all_edges(problem, 0)")
     write(tmp_path / "in", files | {"far.py": (ROOT / "support/distances.py").read_text()})
