@@ -87,3 +87,24 @@ def test_results_are_shown_once_every_deadline_has_passed(tmp_path):
         )
         assert ("ZeroDivisionError" in run.page("a")) == is_shown
         assert (run.out / "staff/a.html").exists() != is_shown
+
+
+@pytest.mark.parametrize(
+    ("in_roster", "extensions"),
+    [
+        ("", "12,,2026-03-10\n12,,2026-03-07\n"),
+        ("", "12,,2026-03-07 10:00 -05:00\n12,,2026-03-10\n"),
+        ("", ",a@example.edu,2026-03-10\n12,,2026-03-07\n"),
+        ("2026-03-10", "12,,2026-03-07\n"),
+    ],
+    ids=["later first", "later last", "by two ids", "later in the roster"],
+)
+def test_the_latest_of_a_students_extensions_counts(in_roster, extensions, tmp_path):
+    roster = f"account,id,email,submitted,due\na,12,a@example.edu,2026-03-09,{in_roster}\n"
+    files = {"r.csv": roster, "e.csv": f"id,email,due\n{extensions}", "clones/a/notes.txt": ""}
+    options = f"--roster={tmp_path}/r.csv", f"--extensions={tmp_path}/e.csv"
+    run = batch(write(tmp_path, files), "clones", *options, "--due=2026-03-06 23:59 -05:00")
+    assert run.column("late", "extension") == [("", "2026-03-10 23:59:59 -0500")]
+
+    write(tmp_path, {"e.csv": "id,due\n12,2026-03-08\n"})
+    assert batch(tmp_path, "clones", *options).column("late") == ["" if in_roster else "LATE"]

@@ -82,7 +82,7 @@ def last_deadline(records: Iterable[Record], config: Config) -> datetime | None:
 
 
 def _deadlines(record: Record) -> list[datetime]:
-    own = (person.due for person in record.people)
+    own = (due for person in record.people for due in (person.due, *person.extensions))
     return [time for time in (record.given_due, record.due, *own) if time]
 
 

@@ -38,6 +38,12 @@ class Index:
             raise Ambiguous(" and ".join(own[row].person.label for row in sorted(own)))
         return list(own.values()) or next(filter(None, found.values()), [])
 
+    def find_all(self, person: Person) -> list[RosterLine]:
+        """Return every line with one of these ids, in a file that may list a person many times."""
+        if person.key("folder"):
+            return self.find(person)
+        return [line for key in sorted(person.ids) for line in self._lines(key)]
+
     def _owners_of_folder(self, name: str, id: str) -> list[RosterLine]:
         """Moodle's number may be a group's, and a participant's too, so the name has to agree."""
         if members := self.exact.get(("group", name)):

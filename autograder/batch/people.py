@@ -23,6 +23,7 @@ class Person:
     keys: frozenset[Key] = frozenset()
     due: datetime | None = None  # their own deadline, after an extension
     lines: tuple[int, ...] = ()  # their rows of the roster
+    extensions: tuple[datetime, ...] = ()  # their dates in the file of --extensions
 
     @property
     def label(self) -> str:

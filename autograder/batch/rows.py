@@ -85,12 +85,9 @@ def grant_extensions(rows: Sequence[Row], extensions: Roster) -> list[str]:
     for row, people in _people_by_folder(rows, index).items():
         granted = []
         for person in people:
-            try:
-                lines = [line for line in index.find(person) if line.person.due]
-            except Ambiguous:
-                lines = []
-            used.update(line.row for line in lines)
-            granted.append(replace(person, due=lines[-1].person.due) if lines else person)
+            dates = {line.row: due for line in index.find_all(person) if (due := line.person.due)}
+            used.update(dates)
+            granted.append(replace(person, extensions=tuple(dates.values())))
         row.set_people(granted)
     unused = [
         str(line.row + 1) for line in extensions.lines if line.person.due and line.row not in used
