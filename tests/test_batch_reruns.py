@@ -127,3 +127,20 @@ def test_a_folder_from_version_1_1_keeps_its_class(tmp_path):
     assert run.column("State-space search (71)", name="marks.csv") == ["13.5", "15", "0"]
     assert "Bob (102) 0 15" in run.section("changes")
     assert zipfile.ZipFile(run.out / "feedback.zip").read("ann_101_9001_feedback.html") == page
+
+
+def test_changed_marks_need_a_worksheet_from_after_the_last_import(tmp_path):
+    def warned(in_worksheet, mark):
+        worksheet = "Identifier,Full name,Status,Grade,Last modified (grade)\n"
+        worksheet += f"Participant 1,Ann,,{in_worksheet},-\nParticipant 2,Bob,,,-\n"
+        files = {f"in/{who}_assignsubmission_file/notes.txt": "" for who in ("Ann_1", "Bob_2")}
+        files |= {"w.csv": worksheet, "out/adjustments.csv": f"student,mark\n1,{mark}\n"}
+        run = batch(write(tmp_path, files), "in", f"--roster={tmp_path}/w.csv")
+        assert run.column("Grade", name="marks.csv") == [str(mark), "0"]
+        return "1 mark has changed" in run.output and "fresh worksheet" in run.section("look")
+
+    assert not warned("", 10) and not warned("", 10)
+    assert warned("", 12) and warned("", 12)
+    assert not warned("10.00", 12) and not warned("12.00", 12)
+    assert not warned("12.00", 13)
+    assert warned("12.00", 12)  # Moodle may have 13 by now

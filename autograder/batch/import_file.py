@@ -6,6 +6,8 @@ import html
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from datetime import datetime
+from itertools import pairwise
 
 from autograder import StaffError
 from autograder.batch.changes import History, differ
@@ -14,6 +16,7 @@ from autograder.batch.roster import Roster
 from autograder.batch.sheet import Sheet, as_text, figure, number, plain
 from autograder.batch.totals import Student
 from autograder.course.config import Config
+from support.checks.text import counted
 
 ASSIGNMENT = re.compile(r"(.*?) *\((\d+)\)")  # in Canvas's gradebook
 PLAIN_HEADINGS = ("score", "mark", "marks", "grade", "points")
@@ -117,6 +120,29 @@ def cautions(roster: Roster, column: Column, config: Config) -> list[str]:
     if any("\ufffd" in line.person.name for line in roster.lines):
         found.append(f"{sheet.path} is not UTF-8, so some names look wrong, except in marks.csv.")
     return found
+
+
+def skipped_by_moodle(
+    roster: Roster, column: Column, lines: Mapping[int, History], now: datetime
+) -> list[str]:
+    """Warn of changed marks in a worksheet from before the import of the marks that they replace.
+
+    Moodle skips a row that is older than its own mark. A newer worksheet would show that mark.
+    """
+    changed = 0
+    for line, history in lines.items() if roster.system == "moodle" else ():
+        given = [past for past in history.marks if past.final is not None]
+        changes = [(old, new) for old, new in pairwise(given) if differ(old.final, new.final)]
+        for old, new in changes[-1:]:
+            shown = number(roster.sheet.cell(line, column.index))
+            is_imported = new.since != now and not differ(shown, new.final)
+            changed += differ(shown, old.final) and not is_imported
+    warning = (
+        f"{counted(changed, 'mark has', 'marks have')} changed since an earlier marks.csv. If you "
+        "imported that one, Moodle will skip the changes, because this worksheet is older than the "
+        "import. Download a fresh worksheet, and run this again with it as --roster."
+    )
+    return [warning] if changed else []
 
 
 def _assignments(sheet: Sheet) -> list[int]:

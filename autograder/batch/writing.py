@@ -60,7 +60,7 @@ def write_class(
     out.refresh()
     pages = Pages(out, config, options.publish or _published(rows, config, now, warnings))
     pages.write_all(students)
-    filled = _write_marks(out, listed, students, histories, warnings)
+    filled = _write_marks(out, listed, students, histories, now, warnings)
     summaries = [GRADEBOOK, REPORT, *[MARKS] * bool(filled), *{FEEDBACK_ZIP} & pages.names]
     oral = current_pages(out, rows)
     lacking = [row.name for row in rows if not row.mark.error and oral_name(row.name) not in oral]
@@ -126,6 +126,7 @@ def _write_marks(
     listed: ClassList,
     students: Sequence[Student],
     histories: Mapping[Student, History],
+    now: datetime,
     warnings: list[str],
 ) -> str:
     """Fill in the roster, if there is one, and say what it now holds."""
@@ -136,5 +137,7 @@ def _write_marks(
     lines = import_file.own_lines(roster, column, histories, students)
     marks = {line: student.final for line, student in lines.items() if student.final is not None}
     comments = {line: lines[line].comment for line in marks if lines[line].comment}
+    past_marks = {line: histories[lines[line]] for line in marks}
+    warnings += import_file.skipped_by_moodle(roster, column, past_marks, now)
     out.write(MARKS, import_file.fill(roster, column, marks, comments))
     return f'{MARKS} has {counted(len(marks), "mark")} in the column "{column.heading}".'
