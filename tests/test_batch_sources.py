@@ -8,7 +8,7 @@ import pytest
 from autograder import StaffError
 from autograder.batch.metadata import read_metadata
 from autograder.batch.sources import open_class
-from batch_toolkit import SEARCH, tarred
+from batch_toolkit import SEARCH, batch, tarred
 from support.checks.uploads.items import Item
 from toolkit import CONFIG, write, zipped
 
@@ -188,3 +188,37 @@ def test_aliases_and_binary_names_are_read_around_damage(encoding, line_end):
 def test_damage_to_one_entry_costs_no_other(damage):
     read = records(f"submission_1:\n{damage}\nsubmission_2:\n  :score: 3\n".encode("latin-1"))
     assert not read["submission_1"].people and read["submission_2"].score == 3
+
+
+BLACKBOARD = {
+    f"HW_1_{user}_attempt_2026-03-06-10-00-00{ending}": ""
+    for user in ("1042", "bob")
+    for ending in (".txt", "_search.py", "_work.zip")
+}
+
+
+@pytest.mark.parametrize(
+    ("files", "system"),
+    [
+        ({"12-345 - A B - Mar 6, 2026 1159 PM/search.py": "", "index.html": ""}, "Brightspace"),
+        ({"12-345 - A B-C - 6 mars 2026 2359 - search.py": ""}, "Brightspace"),
+        (BLACKBOARD, "Blackboard"),
+        (under("gradebook", BLACKBOARD), "Blackboard"),
+        ({"one.zip": zipped(BLACKBOARD), "two.zip": zipped(BLACKBOARD)}, "Blackboard"),
+        ({"HW_ann_poging_2026-03-06-10-00-00_search.py": ""}, "Blackboard"),
+    ],
+)
+def test_another_systems_download_is_refused_with_a_layout_to_follow(files, system, tmp_path):
+    with pytest.raises(StaffError, match=f"(?s)from {system}.*submissions/abc123/.*name,id"):
+        found(tmp_path, files, "zip")
+
+
+def test_such_a_download_is_read_once_it_is_sorted_into_folders(tmp_path):
+    files = {f"{name.split('_')[2]}/{name}": "" for name in BLACKBOARD}
+    assert list(found(tmp_path, files)[0]) == ["1042", "bob"]
+
+
+def test_a_roster_that_matches_nobody_stops_the_run(tmp_path):
+    write(tmp_path, under("clones", PAIR) | {"r.csv": "OrgDefinedId,Username\n#1,#a\n#2,#b\n"})
+    run = batch(tmp_path, "clones", f"--roster={tmp_path}/r.csv")
+    assert run.status == 2 and "no submission matches" in run.output and not run.out.exists()

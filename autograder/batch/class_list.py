@@ -16,13 +16,15 @@ from autograder.batch.lateness import lateness
 from autograder.batch.marks import Concern
 from autograder.batch.naming import Directory
 from autograder.batch.options import Options
+from autograder.batch.other_systems import HOW_TO_LAY_OUT
 from autograder.batch.roster import DUE, Roster, read_roster
 from autograder.batch.rows import Row
 from autograder.batch.state import State
 from autograder.batch.times import time_or_none
 from autograder.course.config import Config
 from autograder.grading.policy import show_time
-from support.checks.text import counted
+from support.checks.text import counted, printable
+from support.checks.uploads.names import listed
 
 
 def canvas_ids(roster: Path | None) -> set[str]:
@@ -52,6 +54,7 @@ class ClassList:
             heading = options.column or _if_there(state.column, self.roster)
             self.column = import_file.find_column(self.roster, config, heading)
             rows.match(state.rows, list(work), self.roster)
+            _need_a_match(everyone, options.roster)
         elif options.column:
             raise StaffError("--column names a column of the roster, so it needs --roster")
         if options.extensions:
@@ -113,6 +116,17 @@ def _row_of(source: StudentWork, download: Path) -> Row:
     if not row.people:
         row.record = replace(row.record, committed=last_commit(download / source.path))
     return row
+
+
+def _need_a_match(everyone: Sequence[Row], roster: Path) -> None:
+    """One submission may be a stranger's, but a whole class of them shows a wrong input."""
+    names = sorted({row.folder for row in everyone})
+    if len(names) > 1 and not any(person.lines for row in everyone for person in row.people):
+        raise StaffError(
+            f"no submission matches an id, email or account in {roster}, so nothing was graded. "
+            f"Is it this class's roster? The submissions are {printable(listed(names), 500)}.\n"
+            f"{HOW_TO_LAY_OUT}"
+        )
 
 
 def _if_there(heading: str | None, roster: Roster) -> str | None:

@@ -14,6 +14,7 @@ from autograder.batch.assembling import StudentWork, from_entry, from_pieces
 from autograder.batch.downloads import Piece
 from autograder.batch.folders import CLASS_BOUNDS, TreeNode, open_archive, open_folder
 from autograder.batch.metadata import METADATA, SUBMISSION, read_metadata
+from autograder.batch.other_systems import HOW_TO_LAY_OUT, other_system
 from autograder.batch.people import Record
 from autograder.course.config import Config
 from support.checks.uploads.archives import is_archive
@@ -85,6 +86,11 @@ class SubmissionFinder:
         return top
 
     def collect(self, folder: TreeNode, nesting: int = 0) -> None:
+        if system := other_system([node.name for node in folder.children]):
+            raise StaffError(
+                f"this is a download from {system}, which searchlab does not read. "
+                f"Nothing was graded.\n{HOW_TO_LAY_OUT}"
+            )
         pieces = wrappers.pieces_in(folder.children, self.canvas_ids)
         students: dict[tuple[str, ...], list[tuple[Piece, TreeNode]]] = defaultdict(list)
         records: dict[str, Record] | None = None

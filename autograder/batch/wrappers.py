@@ -12,6 +12,7 @@ from pathlib import PurePosixPath
 from autograder.batch.downloads import Piece, read_names
 from autograder.batch.folders import CLASS_BOUNDS, TreeNode, open_archive
 from autograder.batch.metadata import METADATA
+from autograder.batch.other_systems import other_system
 from support.checks.uploads.archives import is_archive
 from support.checks.uploads.items import Refused
 from support.checks.uploads.listing import MAX_ZIP_BYTES, MAX_ZIP_NESTING
@@ -81,6 +82,8 @@ def _holds(node: TreeNode, graded: Collection[str], alone: bool, nesting: int = 
                 return _holds(inside, graded, alone, nesting + 1)
         return Holds.UNCLEAR
     if any(item.path == PurePosixPath(METADATA) for item in node.files.items):
+        return Holds.DOWNLOAD
+    if other_system([child.name for child in node.children], least_students=2):
         return Holds.DOWNLOAD
     if has_own_work(node, graded) and not pieces_in(node.children):
         return Holds.ONE
