@@ -1,6 +1,7 @@
 """assignment.toml, and what it does to a result."""
 
 import json
+import random
 from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
@@ -305,6 +306,31 @@ def test_a_regrade_reaches_the_work_behind_an_upload_that_was_over_the_cap(submi
     regraded = submit(24.5, WRONG, *POLICY, ("points = 15", "points = 20"))
     assert regraded["score"] == 18 and regraded["output"].count("Over the limit") == 1
     assert submit(24.6, WRONG, *POLICY, ("points = 15", "points = 30"))["score"] == 27
+
+
+NOISE = random.Random(0).randbytes(70_000)
+
+
+@pytest.mark.parametrize("name", ["picture.png", "written.pdf"])
+def test_a_large_file_does_not_keep_the_code_from_a_regrade(name, submit):
+    rules = (*POLICY, ("[unseen]", "[parts.written]\npoints = 5\n\n[unseen]"))
+    assert submit(-2, RIGHT | {name: NOISE}, *rules)["score"] == 15
+    regraded = submit(-1, WRONG, *rules, ("points = 15", "points = 20"))
+    assert regraded["score"] == 20 and f"no room for {name}" in regraded["output"]
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"search.py": RIGHT["search.py"] + f"# {NOISE.hex()}"},
+        {"search.py": "from helper import *", "helper.py": f"{RIGHT['search.py']}# {NOISE.hex()}"},
+    ],
+    ids=["graded file", "helper"],
+)
+def test_work_that_is_too_large_to_keep_loses_nothing_in_a_regrade(files, submit):
+    assert submit(-3, files, *POLICY)["score"] == 15
+    assert submit(-2, WRONG, *POLICY, ("points = 15", "points = 20"))["score"] == 15
+    assert submit(-1, WRONG, *POLICY, ("points = 15", "points = 30"))["score"] == 15
 
 
 def test_runs_that_never_started_use_up_nothing(submit, tmp_path):

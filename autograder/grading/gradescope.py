@@ -27,12 +27,14 @@ from autograder.grading.policy import after_penalty, attempt_allowed, penalty_at
 from autograder.grading.results import to_gradescope, write_json
 from autograder.grading.rounds import Result, rounds
 from autograder.sandbox import missing_notice
+from support.checks.uploads.names import listed
 from support.course import GRADING_PYTHON
 
 NO_DATES = "The submission's dates could not be read, so no late or daily rule was applied."
 NOT_COUNTED = "The grader did not finish its work, so this does not use up a submission."
 OVER_THE_CAP = "Over the limit, so this was not graded and your previous result stands."
 GRADED_ANYWAY = "This is over the limit, but was graded because the grader has changed."
+NOT_KEPT = "This was graded again from a copy, which had no room for {}. The staff have it all."
 METADATA, RESULTS = "submission_metadata.json", "results/results.json"
 
 Data = dict[str, Any]  # a results.json
@@ -50,6 +52,7 @@ def run(root: Path) -> None:
         return write_grade(upload, root, config, lambda data: with_note(data, note))
 
     allowed, left = attempt_allowed(metadata, config.attempts, config.zone)
+    kept = {}
     if not allowed:
         previous, why = metadata.attempts[-1], f"{OVER_THE_CAP} {left}"
         if previous.build in (None, describe_build(config)["build"]):
@@ -58,10 +61,13 @@ def run(root: Path) -> None:
         if work := kept_work.kept_in(previous.extra_data):
             return regrade(work, why, root, metadata, config)
         left = f"{GRADED_ANYWAY} {left}"
-    kept = kept_work.keep(upload, metadata.created_at, config) if config.attempts.enabled else {}
+    elif config.attempts.enabled:
+        kept = kept_work.keep(upload, metadata.created_at, config)
 
     def under_rules(data: Data) -> Data:
         data = under_late_rule(with_extra(data, kept), metadata, config)
+        if not allowed:
+            data = no_worse_than(metadata.attempts[-1], data, config)
         free = config.attempts.enabled and grader_failed(data)
         return with_record(with_note(data, NOT_COUNTED if free else left), metadata)
 
@@ -89,6 +95,10 @@ def regrade(
 
     def in_place_of_previous(data: Data) -> Data:
         data = under_late_rule(with_extra(data, work.as_extra_data()), then, config)
+        if work.left_out:
+            data = with_note(data, NOT_KEPT.format(listed(work.left_out)))
+        if work.may_need_more:
+            data = no_worse_than(previous, data, config)
         again = replace(previous, score=data["score"], results=data)
         standing = previous if grader_failed(data) else again
         return with_record(carried_over(standing, why, config), metadata)
@@ -105,7 +115,7 @@ def under_late_rule(data: Data, metadata: Metadata, config: Config) -> Data:
 
 
 def no_worse_than(best: Earlier | None, data: Data, config: Config) -> Data:
-    """Let an earlier score stand, if this late one is lower."""
+    """Let an earlier score stand, if this one is lower."""
     # The points may have been lowered since.
     earlier = min(best.earned or 0, sum(test["max_score"] for test in data["tests"])) if best else 0
     if hides_total(config):  # the words must not tell which of the two is better

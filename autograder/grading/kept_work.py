@@ -6,7 +6,9 @@ So a regrade can reach work whose result was carried over to an upload beyond th
 from __future__ import annotations
 
 import base64
+import os
 import tempfile
+from collections.abc import Sequence
 from datetime import datetime
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -19,31 +21,61 @@ from support.checks.files import zipped
 
 KEY = "graded_work"  # in a result's extra_data
 MOST_BYTES = 60_000  # of the zip
+MOST_NAMES = 11  # of files that were left out, which is one more than a note lists
 
 
 class KeptWork(NamedTuple):
     archive: bytes
     submitted: datetime
+    left_out: Sequence[str]  # files that did not fit
+    may_need_more: bool  # whether one of those is code, or is named by the code
 
     def as_extra_data(self) -> dict[str, Any]:
-        text = base64.b64encode(self.archive).decode()
-        return {KEY: {"zip": text, "submitted": self.submitted.isoformat()}}
+        kept = {
+            "zip": base64.b64encode(self.archive).decode(),
+            "submitted": self.submitted.isoformat(),
+            "left_out": self.left_out,
+            "may_need_more": self.may_need_more,
+        }
+        return {KEY: kept}
 
 
 def keep(source: Path, submitted: datetime, config: Config) -> dict[str, Any]:
-    """Return what to add to the result's extra_data, which is nothing if the work is too large."""
+    """Return what to add to the result's extra_data: nothing, if a graded file does not fit."""
     with tempfile.TemporaryDirectory(prefix="searchlab-") as folder:
         submission, _ = take_in(config, source, Path(folder))
         files = read_folder(Path(folder))
-    starter, graded = starter_files(config), submission.files.values()
-    own = {
-        name: data for name, data in files.items() if name in graded or starter.get(name) != data
-    }
-    archive = zipped(own)
-    return KeptWork(archive, submitted).as_extra_data() if len(archive) <= MOST_BYTES else {}
+    starter, handed_in = starter_files(config), set(submission.files.values())
+    own = {n: data for n, data in files.items() if n in handed_in or starter.get(n) != data}
+    staff_files = (config.public_part(name).file or "" for name in config.marked_by_staff)
+    graded = handed_in.difference(map(submission.files.get, staff_files))
+    code = b"\n".join(data for name, data in own.items() if name.endswith(".py"))
+    used = {n for n in own if n.endswith(".py") or os.fsencode(Path(n).name) in code}
+
+    sizes = {name: len(zipped({name: data})) for name, data in own.items()}
+    order = sorted(
+        own, key=lambda n: (n not in graded, n not in used, n not in handed_in, sizes[n])
+    )
+    room, left_out = MOST_BYTES, []
+    for name in order:
+        if sizes[name] <= room:
+            room -= sizes[name]
+        else:
+            left_out.append(name)
+            del own[name]
+    if graded.intersection(left_out):
+        return {}
+    may_need_more = bool(used.intersection(left_out))
+    return KeptWork(zipped(own), submitted, left_out[:MOST_NAMES], may_need_more).as_extra_data()
 
 
 def kept_in(extra_data: dict[str, Any]) -> KeptWork | None:
     if kept := extra_data.get(KEY):
-        return KeptWork(base64.b64decode(kept["zip"]), datetime.fromisoformat(kept["submitted"]))
+        archive, submitted = (
+            base64.b64decode(kept["zip"]),
+            datetime.fromisoformat(kept["submitted"]),
+        )
+        return KeptWork(
+            archive, submitted, kept.get("left_out", ()), bool(kept.get("may_need_more"))
+        )
     return None
