@@ -299,3 +299,12 @@ def test_an_interrupted_run_cleans_up_is_marked_and_resumes(tmp_path):
     assert (tmp_path / "out/UNFINISHED.txt").exists()
     clones(tmp_path, b=SEARCH)
     assert "1 graded, 1 unchanged" in batch(tmp_path, "clones").output
+
+
+def test_an_empty_or_large_file_is_called_what_it_is(tmp_path):
+    texts = {"a": "", "b": "\ufeff \r\n", "c": SEARCH + "#" * 3 * 2**20, "d": "#" * 26 * 2**20}
+    write(tmp_path / "clones", {f"{name}/search.py": text for name, text in texts.items()})
+    run = batch(tmp_path, "clones")
+    assert run.column("look") == ["empty", "empty", "too large", "too large"]
+    assert "search.py is empty" in run.page("a") and "missing" not in run.output
+    assert all("too large: a file may be 2 MB at most" in run.page(name) for name in "cd")

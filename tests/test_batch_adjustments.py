@@ -1,13 +1,15 @@
 """The staff's own marks, in adjustments.csv."""
 
+import zipfile
+
 import pytest
 
-from autograder import StaffError
+from autograder import ROOT, StaffError
 from autograder.batch import adjustments
 from autograder.batch.people import Person, Record, keys
 from autograder.batch.rows import Row
 from batch_toolkit import LATE_RULE, RAISES, SEARCH, WRITTEN, batch, clones, words
-from toolkit import CONFIG, solution, write
+from toolkit import CONFIG, solution, write, zipped
 
 HEADINGS = "student,part,mark,change,comment\n"
 ROSTER = "name,id,account,score,comment\nAnn,0012,a,,\nBob,0047,b,,\nCat,0050,c,,\nDan,0051,d,,\n"
@@ -142,3 +144,21 @@ def test_the_late_rule_spares_the_staffs_points_and_a_hidden_part_stays_hidden(t
     secrets, full = ("12.25", "19.8", "Nearly"), words(run.text("staff/a.html"))
     assert all(secret in full and secret not in run.page("a") for secret in secrets)
     assert 'href="staff/a.html"' in run.text("report.html")
+
+
+def test_answers_under_any_name_wait_for_the_staffs_mark(tmp_path):
+    blank = (ROOT / "stencil/written.md").read_text()
+    files = {
+        "a/HW1 answers.pdf": "%PDF-1.4" + "a" * 3 * 2**20,
+        "a/written.md": blank,
+        "b/work.zip": zipped({"q1.pdf": "%PDF-1.4 one", "q2.pdf": "%PDF-1.4 two"}),
+        "c/hw1.docx": "PK",
+        "d/written.md": blank,
+        "d/README.md": "About my code.",
+    }
+    write(tmp_path / "clones", files)
+    run = batch(tmp_path, "clones", edits=[WRITTEN])
+    assert run.column("written") == ["", "", "", "0"]
+    assert sorted(path.name for path in run.out.glob("to-mark/*/*")) == ["a.pdf", "b.zip", "c.docx"]
+    assert run.text("to-mark/written/a.pdf") == files["a/HW1 answers.pdf"]
+    assert zipfile.ZipFile(run.out / "to-mark/written/b.zip").read("work.zip/q2.pdf")[-3:] == b"two"

@@ -92,7 +92,11 @@ UPLOADS = {
         NO_BFS,
         "outside the zip",
     ),
-    "large video": (BOTH | {"demo.mp4": bytes(3 * 2**20)}, FULL, "demo.mp4 was left out"),
+    "large video": (
+        BOTH | {"demo.mp4": bytes(3 * 2**20)},
+        FULL,
+        "demo.mp4 was left out as too large",
+    ),
     "many files": (BOTH | {f"data/{n}.txt": "" for n in range(1100)}, FULL, "1,000 files"),
     "deep folders": (named("a/" * 25 + "search.py"), NO_BFS, "nested more than 20"),
 }
@@ -166,12 +170,22 @@ def test_the_first_releases_files_are_not_called_edited(tmp_path):
         ({"Written (1).MD": "mine"}, "written.md"),
         ({"written.md.txt": "mine"}, "written.md"),
         ({"written.md": "blank", "Written copy.PDF": "mine" * 2**21}, "written.pdf"),
-        ({"notes.md": "mine", "report.pdf": "mine", "written.docx": "mine"}, None),
+        ({"written.md": "blank", "notes.md": "other", "HW1 answers.PDF": "mine"}, "written.pdf"),
+        ({"written.md": "mine", "figure.pdf": "other"}, "written.md"),
+        ({"hw1.md": "mine", "README.md": "other"}, "written.md"),
+        ({"q1.pdf": "mine", "q2.pdf": "mine too", "written.docx": "mine"}, None),
     ],
-    ids=range(5),
+    ids=range(8),
 )
-def test_a_file_that_is_not_python_matches_only_its_own_name(files, found, tmp_path):
+def test_a_document_is_found_by_its_name_or_as_the_only_one(files, found, tmp_path):
     handout = Handout({"written.md": [".pdf"]}, {("written.md", fingerprint(b"blank"))})
     layout = find_files(upload.Upload(write(tmp_path, files)), handout)
     assert layout.files.get("written.md") == found
     assert layout.contents[found].startswith(b"mine") if found else "written.md" in layout.absent
+
+
+def test_a_pdf_from_the_handout_is_not_taken_for_the_answers(tmp_path):
+    files = {"slides.pdf": b"%PDF-1.4 \xe2\xe3\0", "hw1.pdf": b"%PDF-1.4 mine"}
+    handout = Handout({"written.md": [".pdf"]}, {("slides.pdf", fingerprint(files["slides.pdf"]))})
+    layout = find_files(upload.Upload(write(tmp_path, files)), handout)
+    assert layout.contents["written.pdf"] == files["hw1.pdf"]

@@ -121,7 +121,11 @@ def test_a_file_must_be_what_its_name_says(tmp_path, name, data, diagnosis):
 
 @pytest.mark.parametrize(
     ("upload", "diagnosis"),
-    [({"written.pdf": PDF}, None), ({"notes.txt": "Words", "photo.pdf": PDF}, "no-file")],
+    [
+        ({"written.pdf": PDF}, None),
+        ({"HW1 answers.pdf": PDF}, None),
+        ({"notes.txt": "Words"}, "no-file"),
+    ],
 )
 def test_the_grader_confirms_arrival_and_gives_no_points(tmp_path, upload, diagnosis):
     config = course(tmp_path)

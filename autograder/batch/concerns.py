@@ -44,14 +44,15 @@ def begun(result: Result) -> set[str]:
 def about(
     result: Result, submission: Submission, no_code: bool, unreadable: str
 ) -> tuple[Concern, ...]:
-    absent = [*submission.absent.values()]
+    absent = [why for name, why in submission.absent.items() if name not in submission.unusable]
     found = [Concern("unreadable", f"{unreadable}.")] if unreadable else []
+    found += [Concern(kind, submission.absent[name]) for name, kind in submission.unusable.items()]
     diagnoses = {entry.diagnosis for entry in result.entries} - {None}
     if absent and no_code:
         found.append(Concern("empty", absent[0]))
     elif absent:
         found.append(Concern("missing file", " ".join(absent)))
-    elif not result.score and diagnoses and diagnoses <= NOTHING_THERE:
+    elif not (result.score or submission.unusable) and diagnoses and diagnoses <= NOTHING_THERE:
         found.append(Concern("empty", "Nothing is written yet. Is it the untouched handout?"))
     if submission.copies:
         where = listed(submission.copies)

@@ -20,8 +20,9 @@ from autograder.batch import concerns, disk, feedback, mistakes
 from autograder.batch.assembling import StudentWork
 from autograder.batch.fingerprints import RoundPrint, digest, fingerprints, own_files
 from autograder.batch.marks import ALL_FILES, Mark
-from autograder.batch.out_folder import copy_to_mark, result_name, stored_result
+from autograder.batch.out_folder import result_name, stored_result
 from autograder.batch.rows import Row
+from autograder.batch.to_mark import copy_to_mark, possible_answers
 from autograder.batch.wrappers import CODE
 from autograder.course.config import Config
 from autograder.grading import grade
@@ -106,11 +107,7 @@ def _mark(row: Row, work: StudentWork, setup: Setup, folder: Path) -> Mark:
         missing_protections=frozenset(result.missing_protections),
         faults=mistakes.faults_in(result, config),
         concerns=concerns.about(result, submission, no_code, unreadable),
-        to_mark={
-            name: copy_to_mark(out, name, row.name, folder / file)
-            for name in config.marked_by_staff
-            if name in begun and (file := files[name])
-        },
+        to_mark=_copy_answers(row, work, submission, begun, setup),
         code_copies=_copy_code(row, submission, own, setup),
         work={ALL_FILES: whole} | {name: own.get(files[name] or "", whole) for name in files},
         written=_written(submission, own, begun, setup),
@@ -145,6 +142,22 @@ def _room_on_disk() -> Iterator[None]:
         raise full
     for error in errors:
         traceback.print_exception(error)
+
+
+def _copy_answers(
+    row: Row, work: StudentWork, submission: Submission, begun: set[str], setup: Setup
+) -> dict[str, str]:
+    """Return the copy's name for each part in which the staff have something to mark."""
+    copies = {}
+    for part in setup.config.marked_by_staff:
+        name, files = setup.config.public_part(part).file or "", {}
+        if part in begun and (place := submission.files.get(name)):
+            files = {place: (submission.folder / place).read_bytes()}
+        elif name and setup.handout.is_document(name):
+            files = possible_answers(work, setup.handout, name)
+        if files:
+            copies[part] = copy_to_mark(setup.out, part, row.name, files)
+    return copies
 
 
 def _copy_code(

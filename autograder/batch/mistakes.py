@@ -17,7 +17,7 @@ from support.checks.trouble import MESSAGES
 # For the troubles whose message is mostly the details of one student's case.
 TROUBLES = {
     "missing": "A function or class that is graded is not defined.",
-    "no-file": "A graded file is missing, unreadable or doubled.",
+    "no-file": "A graded file is missing, empty, too large, unreadable or doubled.",
     "syntax": "The code has a syntax error.",
     "error": "The code raised an exception.",
     "runaway": "The code went on past its budget of steps, and was stopped.",

@@ -12,7 +12,6 @@ from typing import Any
 
 from autograder import StaffError
 from autograder.outputs import OutputFolder
-from support.checks.files import fingerprint
 
 GRADEBOOK, REPORT, MARKS, FEEDBACK_ZIP = "gradebook.csv", "report.html", "marks.csv", "feedback.zip"
 UNFINISHED, LOCK = "UNFINISHED.txt", ".searchlab-batch.lock"
@@ -38,21 +37,6 @@ def oral_name(submission: str) -> str:
 def stored_result(out: OutputFolder, submission: str) -> dict[str, Any]:
     name = result_name(submission)
     return dict(json.loads((out.folder / name).read_bytes())) if out.is_ours(name) else {}
-
-
-def copy_to_mark(out: OutputFolder, part: str, submission: str, file: Path) -> str:
-    """Return the copy's name. One with notes in it stays, and newer work goes beside it."""
-    content = file.read_bytes()
-    endings = ("", f"-{fingerprint(content)}")
-    names = [f"to-mark/{part}/{submission}{ending}{file.suffix}" for ending in endings]
-    for name in names:
-        if out.once_held(name, content):
-            return name
-    usual = names[0]
-    name = usual if out.is_ours(usual) or not (out.folder / usual).exists() else names[1]
-    if out.is_ours(name) or not (out.folder / name).exists():
-        out.write(name, content)
-    return name
 
 
 @contextmanager

@@ -24,8 +24,13 @@ def warn(
 ) -> None:
     """`new` has the rows of this download."""
     lines = [*warnings, other_versions()]
-    if lacking := [row.name for row in new if any(f.id == "no-file" for f in row.mark.faults)]:
-        lines.append(f"A graded file is missing, unreadable or doubled in: {', '.join(lacking)}")
+    for kind, text in {
+        "missing file": "A graded file is missing, unreadable or doubled in",
+        "empty": "A graded file is empty, or there is no work, in",
+        "too large": "A graded file is too large in",
+    }.items():
+        if lacking := [row.name for row in new if kind in dict(row.mark.concerns)]:
+            lines.append(f"{text}: {', '.join(lacking)}")
     if unplaced:
         lines.append(f"Unplaced, and so not graded: {', '.join(unplaced)}")
     for row in new:

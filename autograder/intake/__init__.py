@@ -60,4 +60,5 @@ def take_in(
     )
     layout.write(folder)
     files = layout.files | {name: name for name in given_files}
-    return Submission(folder, files, layout.absent, copies=copies), layout.shown_notes()
+    submission = Submission(folder, files, layout.absent, copies=copies, unusable=layout.unusable)
+    return submission, layout.shown_notes()

@@ -45,6 +45,8 @@ class Submission:
     copies: tuple[str, ...] = ()  # the files that held some of our checking code
     #: On a student's machine, all that the worker's copy of the folder holds.
     contents: dict[str, bytes] = field(default_factory=dict)
+    #: Each absent file that did arrive -> "empty" or "too large".
+    unusable: dict[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

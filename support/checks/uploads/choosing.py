@@ -7,12 +7,13 @@ import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from itertools import islice
 from pathlib import PurePosixPath
 
 from support.checks.files import fingerprint
 from support.checks.source import NOTEBOOK, source_text
 from support.checks.uploads import names
-from support.checks.uploads.items import Item, Refused
+from support.checks.uploads.items import Item, Refused, TooLarge
 
 MAX_FILE_BYTES = 2 * 2**20
 MAX_DOCUMENT_BYTES = 25 * 2**20  # of a notebook, or a graded file that is not code
@@ -65,6 +66,27 @@ class Handout:
         named = self._with_work(self.candidates(items, name), name)
         return named or self._with_work(self._defining(items, name), name)
 
+    def is_document(self, name: str) -> bool:
+        return ".pdf" in names.suffixes_of(name, self.graded[name])
+
+    def possible_answers(self, items: Sequence[Item], name: str) -> list[Item]:
+        """List the student's own files, under any name, that may stand for the document `name`."""
+        taken = {i for other in self.graded if other != name for i in self.candidates(items, other)}
+        found: dict[PurePosixPath, Item] = {}
+        for item in items:
+            if item not in taken and names.could_hold_answers(item.path.name, name):
+                found.setdefault(item.path, item)  # of two uploads, the later comes first
+        own = (i for i in found.values() if not self.is_ours(i) and not self.is_untouched(i))
+        return self._with_work(islice(own, MOST_CANDIDATES), name)
+
+    def _only_document(self, items: Sequence[Item], name: str) -> list[Item]:
+        """Return the one file of the preferred kind, such as the only PDF, or else nothing."""
+        possible = self.possible_answers(items, name) if self.is_document(name) else []
+        for suffix in names.suffixes_of(name, self.graded[name]):
+            if found := [item for item in possible if names.split_name(item.path.name, [suffix])]:
+                return found if len(found) == 1 else []
+        return []
+
     def _defining(self, items: Sequence[Item], name: str) -> Iterator[Item]:
         wanted = set(self.defines.get(name, ()) if name.endswith(".py") else ())
         for item in notebooks_among(items) if wanted else ():
@@ -85,7 +107,8 @@ class Handout:
 
     def choose(self, items: list[Item], name: str, notes: list[str]) -> Item:
         """Return the file to grade as `name`, or raise Refused."""
-        found = self.written(items, name) or self.candidates(items, name)[:1]
+        found = self.written(items, name) or self._only_document(items, name)
+        found = found or self.candidates(items, name)[:1]
         if not found:
             alike = [item for item in items if item.path.suffix.lower() in (".py", NOTEBOOK)]
             shown = names.listed(alike if alike and name.endswith(".py") else items)
@@ -134,19 +157,24 @@ def code_of(item: Item) -> bytes:
     except ValueError as error:
         raise Refused(f"{item.path} cannot be read: {error}") from None
     if len(code) > MAX_FILE_BYTES:
-        raise Refused(f"{item.path} was left out: code may be {MAX_FILE_BYTES >> 20} MB at most")
+        most = MAX_FILE_BYTES >> 20
+        raise TooLarge(f"{item.path} was left out as too large: code may be {most} MB at most")
     return code
 
 
 def refuse_over(most: int, item: Item) -> None:
     if item.size > most:
-        raise Refused(f"{item.path} was left out: a file may be {most >> 20} MB at most")
+        raise TooLarge(
+            f"{item.path} was left out as too large: a file may be {most >> 20} MB at most"
+        )
 
 
 def fingerprint_of(item: Item) -> str:
     """A file that cannot be read is like no other."""
     try:
         refuse_over(MAX_DOCUMENT_BYTES, item)
+        if item.path.name.lower().endswith(names.BINARY_DOCUMENTS):
+            return fingerprint(item.read())
         return fingerprint(source_text(item.read(), "").encode(errors="replace"))
     except Refused:
         return str(item.path)

@@ -19,7 +19,7 @@ from support.checks.uploads.choosing import (
     is_code,
     refuse_over,
 )
-from support.checks.uploads.items import Item, Refused
+from support.checks.uploads.items import Item, Refused, TooLarge
 from support.checks.uploads.layout import Layout
 from support.checks.uploads.listing import Upload
 from support.checks.uploads.unpacking import unpacked
@@ -50,7 +50,7 @@ def find_files(upload: Upload, handout: Handout) -> Layout:
 
     for name, item in layout.sources.items():
         folder = item.path.parent.relative_to(top) if item.path.is_relative_to(top) else ""
-        suffix = names.suffix_as(item, name, handout.graded[name])
+        _, suffix = names.split_name(item.path.name, handout.graded[name]) or ("", "")
         proper = PurePosixPath(folder, name)
         layout.files[name] = str(proper.with_suffix(suffix) if suffix else proper)
         layout.contents[layout.files[name]] = graded[name]
@@ -75,11 +75,20 @@ def _read_graded(items: list[Item], handout: Handout, layout: Layout) -> dict[st
             layout.absent[name] = printable(str(refusal), 1000)
             continue
         try:
-            refuse_over(MAX_DOCUMENT_BYTES, item)
-            contents[name] = code_of(item) if is_code(item) else item.read()
-            layout.sources[name] = item
+            if not is_code(item):
+                refuse_over(MAX_DOCUMENT_BYTES, item)
+            content = code_of(item) if is_code(item) else item.read()
         except Refused as refusal:
             layout.absent[name] = printable(f"{refusal}.", 1000)
+            if isinstance(refusal, TooLarge):
+                layout.unusable[name] = "too large"
+            continue
+        # The part that asks for a document says itself when that is blank.
+        if content.strip() or handout.is_document(name) or handout.is_untouched(item, name):
+            contents[name], layout.sources[name] = content, item
+        else:
+            layout.absent[name] = printable(f"{item.path} is empty. Did you save your work?", 1000)
+            layout.unusable[name] = "empty"
     return contents
 
 

@@ -16,6 +16,10 @@ class Refused(Exception):
     """Part of an upload that we will not or cannot read. Its text says why."""
 
 
+class TooLarge(Refused):
+    """A file that is over a limit."""
+
+
 @dataclass(frozen=True)
 class Item:
     path: PurePosixPath  # within the upload; an archive counts as a folder

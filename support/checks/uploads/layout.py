@@ -24,6 +24,7 @@ class Layout:
     files: dict[str, str] = field(default_factory=dict)  # each graded file -> its path there
     sources: dict[str, Item] = field(default_factory=dict)  # each graded file -> what it came as
     absent: dict[str, str] = field(default_factory=dict)  # the other graded files -> why
+    unusable: dict[str, str] = field(default_factory=dict)  # of those, the "empty" or "too large"
     edited: list[Item] = field(default_factory=list)  # changed copies of our code, never used
     notes: list[str] = field(default_factory=list)  # for the student
 

@@ -13,6 +13,9 @@ from support.checks.uploads.items import Item
 COPY_MARKS = re.compile(r"^copy of |(?: ?\(\d+\)|[ _-]+copy(?: \d+)?|[ -]\d+)+$")
 LONGEST_NAME = 255  # that a disk allows; a zip allows far more
 TEST_NAME = re.compile(r"test_(.*)|(.*)_test", re.IGNORECASE)
+PHOTOS = (".heic", ".jpeg", ".jpg", ".png")
+BINARY_DOCUMENTS = (".pdf", ".doc", ".docx", ".odt", ".pages", ".rtf", *PHOTOS)
+PROJECT_NOTES = {"readme.md", "license.md", "changelog.md", "contributing.md"}
 
 
 def suffixes_of(name: str, others: Sequence[str] = ()) -> list[str]:
@@ -34,6 +37,14 @@ def suffix_as(item: Item, name: str, suffixes: Sequence[str]) -> str | None:
     """Return the suffix under which `item` could be the file `name`, or None if it could not."""
     split = split_name(item.path.name, suffixes)
     return split[1] if split and _plain(split[0]) == _plain(PurePosixPath(name).stem) else None
+
+
+def could_hold_answers(file: str, wanted: str) -> bool:
+    """Might a student have put in `file` the answers that we ask for in the document `wanted`?"""
+    file = file.lower()
+    says_so = "answer" in file or PurePosixPath(wanted).stem.lower() in file
+    is_document = file.endswith((".md", ".tex", *BINARY_DOCUMENTS)) and file not in PROJECT_NOTES
+    return is_document or (says_so and file.endswith((".txt", NOTEBOOK)))
 
 
 def is_later_download(name: str) -> bool:
