@@ -1,5 +1,6 @@
 """The staff's own marks, in adjustments.csv."""
 
+import os
 import zipfile
 
 import pytest
@@ -8,6 +9,8 @@ from autograder import ROOT, StaffError
 from autograder.batch import adjustments
 from autograder.batch.people import Person, Record, keys
 from autograder.batch.rows import Row
+from autograder.batch.scaling import Scales
+from autograder.batch.state import State
 from batch_toolkit import LATE_RULE, RAISES, SEARCH, WRITTEN, batch, clones, words
 from toolkit import CONFIG, solution, write, zipped
 
@@ -28,9 +31,10 @@ CLASS = [
 
 def read(tmp_path, content):
     path = write(tmp_path, {"adjustments.csv": content}) / "adjustments.csv"
+    scales = Scales(State(), CONFIG, path)
     return {
         member.person.name: [(a.part, a.mark, a.change, a.comment) for a in rows]
-        for member, rows in adjustments.read(path, CONFIG, CLASS).items()
+        for member, rows in adjustments.read(path, CONFIG, CLASS, scales.scaled).items()
     }
 
 
@@ -162,3 +166,49 @@ def test_answers_under_any_name_wait_for_the_staffs_mark(tmp_path):
     assert sorted(path.name for path in run.out.glob("to-mark/*/*")) == ["a.pdf", "b.zip", "c.docx"]
     assert run.text("to-mark/written/a.pdf") == files["a/HW1 answers.pdf"]
     assert zipfile.ZipFile(run.out / "to-mark/written/b.zip").read("work.zip/q2.pdf")[-3:] == b"two"
+
+
+def marked(tmp_path, rows, bfs=15, written=15, headings=HEADINGS, saved_last=False):
+    """Run with these rows and points, on an upload that has no code to grade."""
+    write(tmp_path, {"clones/a/written.md": "Mine.", "out/adjustments.csv": headings + rows})
+    os.utime(tmp_path / "out/adjustments.csv", (2**32 - 1,) * 2 if saved_last else (0, 0))
+    edits = [
+        ("[parts.bfs]\npoints = 15", f"[parts.bfs]\npoints = {bfs}"),
+        ("[unseen]", f"[parts.written]\npoints = {written}\n\n[unseen]"),
+    ]
+    return batch(tmp_path, "clones", edits=edits)
+
+
+def test_a_mark_is_scaled_when_its_parts_points_change(tmp_path):
+    rows = "a,bfs,14,,\na,written,12,-3,\na,,,-5,\n"
+    assert marked(tmp_path, rows, bfs=20).column("final_score") == ["18"]
+    for text in (rows, rows.replace("14,,", "14,,A new comment.")):
+        run = marked(tmp_path, text, bfs=30, written=10, saved_last=True)
+        assert run.column("bfs", "written", "final_score") == [("21", "6", "22")]
+        assert "bfs: 14 → 21 written: 9 → 6" in run.section("changes")
+        assert "21 / 30" in run.page("a") and "row 2: scaled from 20 to the 30" in run.output
+    assert marked(tmp_path, rows, bfs=20).column("bfs", "written") == [("14", "9")]
+
+
+def test_a_number_typed_after_the_change_is_out_of_the_new_points(tmp_path):
+    marked(tmp_path, "a,bfs,14,,\n", bfs=20)
+    marked(tmp_path, "a,bfs,14,,\n", bfs=30)
+    for mark in ("16", "14"):
+        assert marked(tmp_path, f"a,bfs,{mark},,\n", bfs=30).column("bfs") == [mark]
+
+
+@pytest.mark.parametrize(
+    ("typed", "saved_last", "mark"),
+    [
+        ("14,", False, "21"),
+        ("14,", True, "14"),
+        ("25,", False, "25"),
+        ("14,30", False, "14"),
+        ("7,10", True, "21"),
+    ],
+)
+def test_a_mark_and_the_points_change_between_the_same_runs(typed, saved_last, mark, tmp_path):
+    marked(tmp_path, "", bfs=20)
+    headings = "student,part,mark,Out of\n"
+    run = marked(tmp_path, f"a,bfs,{typed}\n", 30, headings=headings, saved_last=saved_last)
+    assert run.column("bfs") == [mark]

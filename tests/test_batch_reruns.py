@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from autograder.batch import disk, out_folder
-from batch_toolkit import LATE_RULE, RAISES, SEARCH, batch, clones, own
+from batch_toolkit import LATE_RULE, RAISES, SEARCH, WRITTEN, batch, clones, own
 from toolkit import write, zipped
 
 GRADES = """\
@@ -144,3 +144,64 @@ def test_changed_marks_need_a_worksheet_from_after_the_last_import(tmp_path):
     assert not warned("10.00", 12) and not warned("12.00", 12)
     assert not warned("12.00", 13)
     assert warned("12.00", 12)  # Moodle may have 13 by now
+
+
+def hand_in(tmp_path, text, day, points=15):
+    """Grade an upload of that day in March. The deadline is the 6th."""
+    clones(tmp_path, a=text)
+    write(tmp_path, {"r.csv": f"account,submitted\na,{f'2026-03-{day:02}' if day else ''}\n"})
+    options = f"--roster={tmp_path}/r.csv", "--due=2026-03-06 23:59"
+    edits = [LATE_RULE, ("points = 15", f"points = {points}")]
+    return batch(tmp_path, "clones", *options, edits=edits)
+
+
+def test_a_late_upload_never_lowers_the_score(tmp_path):
+    hand_in(tmp_path, SEARCH, 7)
+    for text, day in ((SEARCH, 9), (RAISES, 10), (RAISES, 10)):
+        run = hand_in(tmp_path, text, day)
+        assert run.column("final_score", "look") == [("13.5", "late")]
+    assert "earlier submission earned 13.5" in run.page("a")
+    assert hand_in(tmp_path, RAISES, 10, points=10).column("final_score") == ["9"]
+    assert batch(tmp_path, "clones", "--remove=a", edits=[LATE_RULE]).column("final_score") == ["0"]
+
+
+def test_an_upload_is_not_its_own_earlier_one_when_its_time_becomes_known(tmp_path):
+    hand_in(tmp_path, SEARCH, None)
+    assert hand_in(tmp_path, SEARCH, 9).column("final_score", "look") == [("10.5", "")]
+
+
+def test_an_upload_that_is_on_time_replaces_a_better_one(tmp_path):
+    hand_in(tmp_path, SEARCH, 5)
+    assert hand_in(tmp_path, RAISES, 6).column("final_score", "look") == [("0", "")]
+
+
+def test_the_earlier_score_stands_with_the_staffs_change(tmp_path):
+    write(tmp_path, {"out/adjustments.csv": "student,part,change\na,bfs,10\n"})
+    hand_in(tmp_path, RAISES, 5)
+    assert hand_in(tmp_path, RAISES + "# again", 9).column("final_score") == ["10"]
+
+
+def test_a_late_upload_to_canvas_lowers_nothing_either(first_run, tmp_path):
+    write(tmp_path, {"late.zip": zipped({"ann_LATE_101_9020_search.py": RAISES})})
+    assert marks(batch(tmp_path, "late.zip", edits=[LATE_RULE])) == ["15", "0", ""]
+
+
+def test_written_answers_stay_to_be_marked_after_a_late_upload_without_them(tmp_path):
+    write(tmp_path, {"1/a_1_5_written.md": "Mine.", "2/a_LATE_1_6_notes.txt": ""})
+    for download in "122":
+        run = batch(tmp_path, download, edits=[LATE_RULE, WRITTEN])
+        assert run.column("written") == [""] and run.text("to-mark/written/a_1.md") == "Mine."
+
+
+def test_a_folder_with_state_of_format_1_knows_what_its_marks_were_out_of(tmp_path):
+    """It has an upload of the 5th with 15 for bfs, and the staff's 12 of 15 for written."""
+    shutil.copytree(Path(__file__).parent / "batch-state-1", tmp_path / "out")
+    clones(tmp_path, a=RAISES)
+    write(tmp_path, {"r.csv": "account,submitted\na,2026-03-09\n"})
+    edits = [
+        LATE_RULE,
+        ("points = 15", "points = 20"),
+        (WRITTEN[0], WRITTEN[1].replace("15", "10")),
+    ]
+    run = batch(tmp_path, "clones", f"--roster={tmp_path}/r.csv", edits=edits)
+    assert run.column("written", "final_score") == [("8", "28")]

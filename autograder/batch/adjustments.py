@@ -6,7 +6,7 @@ import csv
 import io
 import re
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from difflib import get_close_matches
@@ -34,6 +34,7 @@ from support.checks.text import printable
 
 FILE = "adjustments.csv"
 HEADINGS = ("student", "part", "mark", "change", "comment")
+OUT_OF = "outof"  # a column that the staff may add
 TOTAL = ALL_FILES  # in place of a part's name
 NUMBER = re.compile(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)")
 MOST_ERRORS = 20
@@ -47,17 +48,18 @@ class Adjustment:
     mark: float | None
     change: float | None
     comment: str
-
-    @property
-    def key(self) -> str:
-        """Know it again on a later run, wherever it then stands and however it was saved."""
-        return digest(
-            loosely(self.student.casefold()), self.part, self.mark, self.change, self.comment
-        )
+    out_of: float | None  # if the row says what its numbers are out of
+    who: str  # the student, however the file was saved
+    key: str  # by which a later run knows the row again, wherever it then stands
 
     @property
     def has_points(self) -> bool:
         return self.mark is not None or self.change is not None
+
+
+def points_of(config: Config) -> dict[str, float]:
+    parts = {name: config.parts[name].points for name in config.enabled}
+    return {TOTAL: config.whole_points, **parts}
 
 
 def blank_file(rows: Sequence[Row]) -> bytes:
@@ -68,8 +70,10 @@ def blank_file(rows: Sequence[Row]) -> bytes:
     return stream.getvalue().encode(ENCODING, "backslashreplace")
 
 
-def read(path: Path, config: Config, rows: Sequence[Row]) -> dict[Member, list[Adjustment]]:
-    """Return each student's adjustments, a group's before a member's own.
+def read(
+    path: Path, config: Config, rows: Sequence[Row], scaled: Callable[[Adjustment], Adjustment]
+) -> dict[Member, list[Adjustment]]:
+    """Return each student's adjustments at today's points, a group's before a member's own.
 
     Raise StaffError with every row that cannot be used.
     """
@@ -83,7 +87,8 @@ def read(path: Path, config: Config, rows: Sequence[Row]) -> dict[Member, list[A
     marks: dict[tuple[frozenset[Member], str], Adjustment] = {}
     for number in sheet.body:
         try:
-            if adjustment := _adjustment(sheet, number, config):
+            if typed := _adjustment(sheet, number, config):
+                adjustment = scaled(typed)
                 found[adjustment] = members = directory.find(adjustment.student)
                 if adjustment.mark is not None:
                     first = marks.setdefault((frozenset(members), adjustment.part), adjustment)
@@ -135,13 +140,16 @@ def _adjustment(sheet: Sheet, row: int, config: Config) -> Adjustment | None:
         return None
     if "\ufffd" in student + comment:
         raise ValueError('some of its letters cannot be read: save the file as "CSV UTF-8"')
-    points = {name.casefold(): (name, config.parts[name].points) for name in config.enabled}
-    points = dict.fromkeys(("", "total"), (TOTAL, config.whole_points)) | points
-    if part.casefold() not in points:
+    parts = {"total": TOTAL} | {name.casefold(): name for name in points_of(config)}
+    if part.casefold() not in parts:
         raise ValueError(f'there is no part "{part}": choose from {", ".join(config.enabled)}')
-    part, most = points[part.casefold()]
-    figures = _number(mark, "mark", 0, most), _number(change, "change", -most, most)
-    return Adjustment(row + 1, student, part, *figures, comment)
+    part, who = parts[part.casefold()], loosely(student.casefold())
+    figures = _number(mark, "mark"), _number(change, "change")
+    out_of = _number(sheet.cell(row, sheet.column(OUT_OF)), "out_of")
+    if out_of is not None and out_of <= 0:
+        raise ValueError(f"out_of is {out_of:g}: it must be more than 0, or empty")
+    key = digest(who, part, *figures, comment)
+    return Adjustment(row + 1, student, part, *figures, comment, out_of, who, key)
 
 
 def _is_misspelt(heading: str) -> bool:
@@ -151,15 +159,10 @@ def _is_misspelt(heading: str) -> bool:
     )
 
 
-def _number(text: str, heading: str, least: float, most: float) -> float | None:
+def _number(text: str, heading: str) -> float | None:
     if not text:
         return None
     spelt = re.sub("[\u2212\u2013]", "-", normalize("NFKC", text)).replace(" ", "")
     if not NUMBER.fullmatch(spelt):
         raise ValueError(f'the {heading} "{text}" is not a number')
-    value = float(spelt.replace(",", "."))
-    if not least <= value <= most:
-        raise ValueError(
-            f"the {heading} {text} is out of range: it must be from {least:g} to {most:g}"
-        )
-    return value
+    return float(spelt.replace(",", "."))

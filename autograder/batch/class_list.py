@@ -73,7 +73,18 @@ class ClassList:
         rows.unmatch_doubles(everyone)
         if self.extensions:
             warnings += rows.grant_extensions(everyone, self.extensions)
-        return everyone, warnings + self._judge_lateness(everyone)
+        warnings += self._judge_lateness(everyone)
+        for row in everyone:
+            if row.lateness.cannot_lower(self.config) and not row.mark.error:
+                self._keep_earlier_answers(row)
+        return everyone, warnings
+
+    def _keep_earlier_answers(self, row: Row) -> None:
+        """Written answers are still to be marked if a late upload comes without them."""
+        for earlier in self.earlier.of(row):
+            copies = earlier.mark.to_mark.items()
+            kept = {part: copy for part, copy in copies if part in self.config.marked_by_staff}
+            row.mark = replace(row.mark, to_mark=kept | row.mark.to_mark)
 
     def _without(self, removed: Sequence[str], earlier: list[Row], new: list[Row]) -> list[Row]:
         directory, gone = Directory(earlier), set[Row]()

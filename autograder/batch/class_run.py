@@ -17,6 +17,7 @@ from autograder.batch.options import Options
 from autograder.batch.out_folder import FEEDBACK_ZIP, GRADEBOOK, MARKS, REPORT
 from autograder.batch.pool import grade_all
 from autograder.batch.rows import Row
+from autograder.batch.scaling import Scales
 from autograder.batch.sources import Class, open_class
 from autograder.batch.state import Homework, State
 from autograder.batch.writing import write_class
@@ -56,7 +57,9 @@ class ClassRun:
             found = self._open_download(cleanup)
             listed = ClassList(found.sources, self.state, options, config)
             rows, _ = listed.rows()
-            adjusted = adjustments.read(options.out / adjustments.FILE, config, rows)
+            file = options.out / adjustments.FILE
+            scales = Scales(self.state, config, file)
+            adjusted = adjustments.read(file, config, rows, scales.scaled)
             # A new adjustment is about the work that the staff have seen, which is the earlier.
             adjustments.note_work(self.state.adjusted_work, adjusted, listed.earlier.rows)
             handout, supplied = handed_out(config).handout, supplied_files(config)
@@ -70,7 +73,7 @@ class ClassRun:
         self._flag_old(rows, bool(found.sources))
         found.warnings += warnings
         self.state.homework = Homework.of(config)
-        write_class(self.out, self.state, rows, listed, found, options, config)
+        write_class(self.out, self.state, rows, listed, found, scales, options, config)
         if self.disk_is_full:
             remedy = "Free some room, or set TMPDIR to a folder on another disk, and run this again"
             print(f"searchlab: {disk.no_room()}. Earlier marks stay. {remedy}.", file=sys.stderr)

@@ -138,6 +138,7 @@ def page(
         is_whole=not hidden_parts,
         final=None if hidden_parts else student.final,
         lateness=student.row.lateness,
+        floor=0 if hidden_parts else student.floor,
         later=later,
         held=held,
         unmarked=[n for n in by_staff if student.parts[n] is None and student.final is None],

@@ -54,6 +54,7 @@ class EarlierRows:
             dues = [due, *(each.record.given_due for each in before), *(d for d, _ in usual)]
             row.record = replace(row.record, given_due=next(filter(None, dues), None))
             row.other_names = _names_of(before, but=row.name)
+            row.uploads = [upload for each in before for upload in each.uploads]
             admitted.append(row)
         return admitted
 

@@ -22,8 +22,12 @@ class Lateness:
     kept: float = 1  # the share of the score
     why: str = ""  # for the student too
     extension: str = ""  # the time to which the deadline was moved
-    floor: float = 0  # an earlier upload's score, which stands if the penalty leaves less
+    floor: float = 0  # the best earlier score in Gradescope's export, which stands if it is better
     committed_late: bool = False
+
+    def cannot_lower(self, config: Config) -> bool:
+        """Under the late rule, the handout promises that a late upload lowers no score."""
+        return config.late.enabled and (self.late or self.committed_late)
 
     def applied_to(self, score: float) -> float:
         return max(after_penalty(score, self.kept), self.floor)
@@ -61,13 +65,14 @@ def lateness(record: Record, config: Config) -> Lateness:
         else after_penalty(upload.score, share_at(upload.submitted))
         for upload in record.history
     ]
+    late = days_late(submitted, deadline, policy) > 0
     return Lateness(
-        late=days_late(submitted, deadline, policy) > 0,
+        late=late,
         judged=True,
         kept=kept,
         why=why,
         extension=show_time(deadline, zone) if usual and deadline > _placed(usual, zone) else "",
-        floor=min(max(others, default=0), config.total_points) if kept < 1 else 0,
+        floor=min(max(others, default=0), config.total_points) if late else 0,
     )
 
 

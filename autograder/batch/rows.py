@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from autograder.batch.assembling import StudentWork
+from autograder.batch.graded_uploads import GradedUpload
 from autograder.batch.lateness import Lateness
 from autograder.batch.marks import Concern, Mark
 from autograder.batch.matching import Ambiguous, Index
@@ -27,6 +28,7 @@ class Row:
     remarks: list[Concern] = field(default_factory=list)  # on the upload
     other_names: list[str] = field(default_factory=list)  # of its students' other uploads
     not_regraded: str = ""  # why the latest attempt failed, and left this mark standing
+    uploads: list[GradedUpload] = field(default_factory=list)  # its students', with this one last
     # These are worked out anew on each run.
     flags: list[Concern] = field(default_factory=list)
     lateness: Lateness = field(default_factory=Lateness)

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from autograder.batch.adjustments import FILE, TOTAL, Adjustment
+from autograder.batch.lateness import lateness
 from autograder.batch.marks import Concern
 from autograder.batch.people import Person
 from autograder.batch.rows import Row
@@ -23,6 +24,7 @@ class Student:
     adjustments: Sequence[Adjustment] = ()
     parts: dict[str, float | None] = field(default_factory=dict)  # None while there is no mark
     penalty: float | None = None
+    floor: float = 0  # an earlier upload's score, if that stands in place of this late one's
     final: float | None = None
     flags: list[Concern] = field(default_factory=list)
     excused: bool = False
@@ -70,18 +72,19 @@ def add_up(row: Row, person: Person, adjustments: Sequence[Adjustment], config: 
             points = None
         student.parts[name] = _adjusted(student, name, points, config.parts[name].points)
 
-    final, lateness = None, row.lateness
+    final = None
     if student.score is not None:
         automatic = total(p or 0 for name, p in student.parts.items() if name not in by_staff)
-        after_late_rule = lateness.applied_to(automatic)
+        after_late_rule = after_penalty(automatic, row.lateness.kept)
+        if (floor := _best_earlier_score(student, config)) > after_late_rule:
+            student.floor = after_late_rule = floor
+            why = f"An earlier upload's {floor:g} stands, since a late one never lowers a score."
+            if floor > row.lateness.floor:
+                why += " To forget that upload, add --remove with this submission's name."
+            student.flags.append(Concern("late", why))
         student.penalty = max(0, total((automatic, -after_late_rule)))
         if None not in student.parts.values():
             final = total((student.score, -automatic, after_late_rule))
-        if lateness.floor and after_late_rule == lateness.floor > after_penalty(
-            automatic, lateness.kept
-        ):
-            why = f"An earlier upload's {lateness.floor:g} stands. It was not graded again."
-            student.flags.append(Concern("late", why))
     student.final = _adjusted(student, TOTAL, final, config.whole_points)
 
     if student.final is None and (adjustments or not row.mark.error):
@@ -101,6 +104,19 @@ def flag_changed_work(student: Student, seen: Mapping[str, Sequence[str]]) -> No
                 "applies. Once you have looked, edit its mark or comment to clear this."
             )
             student.flags.append(Concern("changed work", why))
+
+
+def _best_earlier_score(student: Student, config: Config) -> float:
+    """Return the most that an earlier upload would get today, if the present one is late."""
+    row, scores = student.row, [student.row.lateness.floor]
+    for upload in row.uploads[:-1] if row.lateness.cannot_lower(config) else ():
+        then, parts = replace(student, flags=[]), []  # whose flags are of no interest
+        for name in (name for name in config.enabled if name not in config.marked_by_staff):
+            most = config.parts[name].points
+            parts.append(_adjusted(then, name, upload.shares.get(name, 0) * most, most) or 0)
+        record = replace(row.record, submitted=upload.submitted, date_only=upload.date_only)
+        scores.append(after_penalty(total(parts), lateness(record, config).kept))
+    return max(scores)
 
 
 def _adjusted(student: Student, part: str, points: float | None, most: float) -> float | None:

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from datetime import datetime
 from pathlib import Path
 
 from autograder.batch import adjustments, changes, copying, gradebook, import_file, report, summary
 from autograder.batch.changes import History
 from autograder.batch.class_list import ClassList
+from autograder.batch.graded_uploads import GradedUpload, with_latest
 from autograder.batch.handing_back import Pages
 from autograder.batch.lateness import last_deadline
 from autograder.batch.naming import members_of
@@ -24,6 +25,7 @@ from autograder.batch.out_folder import (
     result_name,
 )
 from autograder.batch.rows import Row
+from autograder.batch.scaling import Scales
 from autograder.batch.sources import Class
 from autograder.batch.state import EXTENSIONS, ROSTER, State
 from autograder.batch.totals import Student, add_up, flag_changed_work
@@ -41,11 +43,17 @@ def write_class(
     rows: Sequence[Row],
     listed: ClassList,
     found: Class,
+    scales: Scales,
     options: Options,
     config: Config,
 ) -> None:
     now, warnings = datetime.now().astimezone(), found.warnings
-    students = _students(rows, state, out.folder / adjustments.FILE, config)
+    copying.flag_identical(rows)
+    copying.withhold_borrowed_questions(rows)
+    _remember_uploads(rows, {row.name for row in listed.new if not row.mark.error}, config)
+    students = _students(rows, state, out.folder / adjustments.FILE, scales, config)
+    scales.save_in(state)
+    warnings += scales.warnings()
     histories, gone = changes.continued(state.histories, students, now)
     state.rows, state.histories = [row for row in rows if row.name], [*histories.values(), *gone]
     state.column = listed.column.heading if listed.column else None
@@ -94,10 +102,18 @@ def write_class(
     print(*filter(None, (filled, f"Wrote {wrote} in {out.folder}")), sep="\n")
 
 
-def _students(rows: Sequence[Row], state: State, file: Path, config: Config) -> list[Student]:
-    copying.flag_identical(rows)
-    copying.withhold_borrowed_questions(rows)
-    adjusted = adjustments.read(file, config, rows)
+def _remember_uploads(rows: Sequence[Row], just_graded: Collection[str], config: Config) -> None:
+    for row in (row for row in rows if row.name in just_graded):
+        points = {
+            name: config.graded_points(name) for name in config.enabled if name not in row.withheld
+        }
+        row.uploads = with_latest(row.uploads, GradedUpload.of(row.record, row.mark, points))
+
+
+def _students(
+    rows: Sequence[Row], state: State, file: Path, scales: Scales, config: Config
+) -> list[Student]:
+    adjusted = adjustments.read(file, config, rows, scales.scaled)
     adjustments.note_work(state.adjusted_work, adjusted, rows)
     members = [member for row in rows for member in members_of(row)]
     students = [add_up(*member, adjusted.get(member, []), config) for member in members]

@@ -23,7 +23,13 @@ from autograder.grading.metadata import (
     read_metadata,
     read_submitters,
 )
-from autograder.grading.policy import after_penalty, attempt_allowed, penalty_at, show_time
+from autograder.grading.policy import (
+    after_penalty,
+    attempt_allowed,
+    days_late,
+    penalty_at,
+    show_time,
+)
 from autograder.grading.results import to_gradescope, write_json
 from autograder.grading.rounds import Result, rounds
 from autograder.sandbox import missing_notice
@@ -111,7 +117,13 @@ def regrade(
 def under_late_rule(data: Data, metadata: Metadata, config: Config) -> Data:
     kept, why = penalty_at(metadata.created_at, metadata.due, config.late, config.zone)
     data = with_note(data | {"score": after_penalty(data["score"], kept)}, why)
-    return no_worse_than(metadata.best_earlier, data, config) if kept < 1 else data
+    if (
+        config.late.enabled
+        and metadata.due
+        and days_late(metadata.created_at, metadata.due, config.late)
+    ):
+        return no_worse_than(metadata.best_earlier, data, config)
+    return data
 
 
 def no_worse_than(best: Earlier | None, data: Data, config: Config) -> Data:
