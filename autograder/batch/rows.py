@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from autograder.batch.assembling import StudentWork
+from autograder.batch.graded_uploads import GradedUpload
 from autograder.batch.lateness import Lateness
 from autograder.batch.marks import Concern, Mark
 from autograder.batch.matching import Ambiguous, Index
@@ -27,6 +28,7 @@ class Row:
     remarks: list[Concern] = field(default_factory=list)  # on the upload
     other_names: list[str] = field(default_factory=list)  # of its students' other uploads
     not_regraded: str = ""  # why the latest attempt failed, and left this mark standing
+    uploads: list[GradedUpload] = field(default_factory=list)  # its students', with this one last
     # These are worked out anew on each run.
     flags: list[Concern] = field(default_factory=list)
     lateness: Lateness = field(default_factory=Lateness)
@@ -85,12 +87,9 @@ def grant_extensions(rows: Sequence[Row], extensions: Roster) -> list[str]:
     for row, people in _people_by_folder(rows, index).items():
         granted = []
         for person in people:
-            try:
-                lines = [line for line in index.find(person) if line.person.due]
-            except Ambiguous:
-                lines = []
-            used.update(line.row for line in lines)
-            granted.append(replace(person, due=lines[-1].person.due) if lines else person)
+            dates = {line.row: due for line in index.find_all(person) if (due := line.person.due)}
+            used.update(dates)
+            granted.append(replace(person, extensions=tuple(dates.values())))
         row.set_people(granted)
     unused = [
         str(line.row + 1) for line in extensions.lines if line.person.due and line.row not in used
