@@ -7,6 +7,7 @@ import os
 import signal
 import sys
 from collections.abc import Sequence
+from importlib import import_module
 from pathlib import Path
 
 from autograder import StaffError
@@ -24,6 +25,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     if hasattr(sys.stdout, "reconfigure"):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
+        if options.run not in (init, manual):
+            require_unix()
         course = [read_course(options)] if "config" in options else []
         status = int(options.run(options, *course))
         sys.stdout.flush()
@@ -44,6 +47,16 @@ def script() -> int:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     sys.setswitchinterval(0.0005)  # or a thread that judges holds up one that feeds a worker
     return main()
+
+
+def require_unix() -> None:
+    try:
+        for module in ("fcntl", "pwd", "resource"):
+            import_module(module)
+    except ImportError:
+        raise StaffError(
+            "this command needs Linux or macOS, so on Windows install and run searchlab in WSL"
+        ) from None
 
 
 def read_course(options: argparse.Namespace) -> Config:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import sys
 import tempfile
-import traceback
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -43,8 +42,8 @@ def run(root: Path) -> None:
     has_rules = config.late.enabled or config.attempts.enabled
     try:
         metadata = read_metadata(root / METADATA) if has_rules else None
-    except UNREADABLE:
-        traceback.print_exc()
+    except UNREADABLE as error:
+        print(f"{NO_DATES} {METADATA}: {getattr(error, 'strerror', error)}", file=sys.stderr)
     if not metadata:
         note = NO_DATES if has_rules else ""
         return write_grade(upload, root, config, lambda data: with_note(data, note))
