@@ -71,6 +71,27 @@ def test_the_solution_runs_anywhere_even_beside_a_broken_wrapper(searchlab):
     assert "Total: 10 / 10" in searchlab(WITHOUT_LANDLOCK, "grade", SOLUTION, bwrap="/bin/false").stdout  # fmt: skip
 
 
+@pytest.mark.parametrize(
+    ("script", "cause"),
+    [
+        ("echo 'bwrap: Creating new namespace failed: Operation not permitted' >&2", "forbids it the namespaces"),
+        ("echo \"bwrap: Can't mount proc on /newroot/proc: Operation not permitted\" >&2", "/proc are masked"),
+        ("echo 'bwrap: Unknown option --cap-drop' >&2", "(bwrap: Unknown option --cap-drop)"),
+        ("exit 0", "cannot start a worker"),
+    ],
+    ids=["namespaces", "proc", "old", "silent"],
+)  # fmt: skip
+@pytest.mark.slow_except("proc", "silent")
+def test_a_broken_wrapper_is_named_and_unconfined_gets_past_it(searchlab, tmp_path, script, cause):
+    write(tmp_path, {"broken": f"#!/bin/sh\n{script}\n"})
+    (tmp_path / "broken").chmod(0o755)
+    stopped = searchlab(WITHOUT_LANDLOCK, "grade", "class/ada", bwrap=tmp_path / "broken")
+    assert stopped.returncode == 2 and cause in stopped.stderr and "no Landlock" in stopped.stderr
+    assert "Install bubblewrap" not in stopped.stderr
+    done = searchlab(WITHOUT_LANDLOCK, "grade", "class/ada", "--unconfined")
+    assert "Total: 10 / 10" in done.stdout and "bwrap:" not in done.stderr
+
+
 @needs_bubblewrap
 @pytest.mark.parametrize("machine", [WITHOUT_LANDLOCK, WITHOUT_SECCOMP], ids=["files", "network"])
 def test_bubblewrap_stands_in(searchlab, machine):

@@ -15,17 +15,18 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterable, Mapping
-from contextlib import suppress
+from contextlib import closing
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import IO
 
 from autograder import ROOT
 from autograder.sandbox.confine import landlock_version
 from autograder.sandbox.users import claim_user
 from autograder.sandbox.warden import MAX_PROCESSES, Guarded
-from autograder.sandbox.wrappers import PYTHON, Access, system_paths, wrapper
-from support.checks.process import ONE_THREAD, Lost
+from autograder.sandbox.wrappers import PYTHON, Access, system_paths, wrapper, wrapper_tool
+from support.checks.process import Lost
 from support.checks.student import Limits
 
 SET_CHILD_SUBREAPER = 36
@@ -57,6 +58,7 @@ class WorkerProgram:
 
 
 SERVE = WorkerProgram("support.checks.worker.serve")
+WRAPPER_TRIAL = WorkerProgram("probing.libraries", Path(__file__).with_name("probing"))
 
 
 class Sandbox:
@@ -86,6 +88,17 @@ class Sandbox:
         self, hash_seed: int, program: WorkerProgram = SERVE, omit: Iterable[str] = ()
     ) -> Guarded:
         """Start `program` on a fresh copy of the submission, less the files to `omit`."""
+        wrapped = bool(lacking_features()) and not wrapper_failure()
+        return self._start(hash_seed, program, omit, wrapped)
+
+    def _start(
+        self,
+        hash_seed: int,
+        program: WorkerProgram,
+        omit: Iterable[str],
+        wrapped: bool,
+        stderr: IO[bytes] | None = None,
+    ) -> Guarded:
         library, scratch = self._library(program), Path(tempfile.mkdtemp(dir=self._stage))
         shutil.copytree(self.submission, scratch / "submission")
         for name in omit:
@@ -124,15 +137,15 @@ class Sandbox:
             "MALLOC_ARENA_MAX": "1",  # or each thread reserves 64 MB of the limit
         }
         start = f"import sys; sys.path[0] = {str(library)!a}; import confine; confine.main()"
-        python = [*wrapper(access, bool(self._user)), PYTHON] if _wrapped() else [sys.executable]
+        python = [*wrapper(access, bool(self._user)), PYTHON] if wrapped else [sys.executable]
         command = [*python, "-S", "-B", "-c", start, json.dumps(plan)]
-        worker = Guarded(command, scratch, env, self.limits.memory_mb)
+        worker = Guarded(command, scratch, env, self.limits.memory_mb, stderr)
         try:
             have = worker.receive(time.monotonic() + 60)["have"]
-        except Lost as lost:
+        except (Lost, KeyError) as lost:
             worker.close()
             raise RuntimeError("the worker did not start") from lost
-        if _wrapped():
+        if wrapped:
             worker.look_inside_wrapper()
             have += ["files", "signals", "network"]
         have += ["sampling"] if worker.can_sample() else []
@@ -185,20 +198,34 @@ def _libraries() -> list[str]:
     return [os.path.realpath(p) for p in sys.path if p.endswith(("site-packages", "dist-packages"))]
 
 
+def lacking_features() -> list[str]:
+    """Name what a worker would need here to confine itself. If anything, it needs a wrapper."""
+    features = {
+        "Landlock": sys.platform == "linux" and landlock_version(),
+        "libseccomp": _seccomp_filter(),
+    }
+    return [name for name, present in features.items() if not present]
+
+
 @cache
-def _wrapped() -> bool:
-    """Say whether workers need a wrapper here, and there is one in which our libraries load."""
-    if sys.platform == "linux" and landlock_version() and _seccomp_filter():
-        return False
-    paths = filter(os.path.exists, (*system_paths(), *_libraries()))
-    trial = f"import sys; sys.path += {_libraries()!a}; import ctypes, numpy, pytest"
-    with tempfile.TemporaryDirectory(prefix="searchlab-") as folder, suppress(OSError):
-        access = Access([os.path.realpath(path) for path in paths], [], Path(folder).resolve())
-        if before := wrapper(access, changes_user=os.geteuid() == 0):
-            command = [*before, PYTHON, "-S", "-B", "-c", trial]
-            done = subprocess.run(command, cwd=folder, env=ONE_THREAD, stdin=subprocess.DEVNULL)
-            return done.returncode == 0
-    return False
+def wrapper_failure() -> str:
+    """Start a real worker in the wrapper. Return why that fails, or nothing if it works."""
+    if not wrapper_tool():
+        return "it is not installed"
+    with (
+        tempfile.TemporaryDirectory(prefix="searchlab-") as empty,
+        tempfile.TemporaryFile() as stderr,
+        closing(Sandbox(Path(empty), Limits())) as sandbox,
+    ):
+        try:
+            sandbox._start(0, WRAPPER_TRIAL, (), wrapped=True, stderr=stderr).close()
+        except (RuntimeError, OSError) as error:
+            if getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT):
+                raise  # a full disk says nothing about the wrapper
+            stderr.seek(0)
+            said = stderr.read().decode(errors="replace").strip()
+            return said.rpartition("\n")[2] or str(error)
+    return ""
 
 
 def shared_temp() -> str:

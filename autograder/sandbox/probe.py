@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import socket
 import sys
 import tempfile
@@ -10,7 +11,14 @@ from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 
 from autograder import StaffError
-from autograder.sandbox import Sandbox, WorkerProgram, shared_temp
+from autograder.sandbox import (
+    Sandbox,
+    WorkerProgram,
+    lacking_features,
+    shared_temp,
+    wrapper_failure,
+)
+from autograder.sandbox.wrappers import wrapper_tool
 from support.checks.process import Lost
 from support.checks.student import Limits
 
@@ -20,21 +28,45 @@ SECRETS = {
     "read the solution": "solution.py",
     "read another submission": "classmate.py",
 }
+HOW_TO_GET = {
+    "Landlock": "use Linux 5.13 or later, with Landlock on",
+    "libseccomp": "install libseccomp",
+}
+#: What bubblewrap's error means, by a pattern that it matches.
+BUBBLEWRAP_ERRORS = {
+    r"mount proc": "Parts of /proc are masked here, as in most containers, so it cannot mount its "
+    "own. Grade outside the container, or unmask /proc (in Docker, with "
+    "`--security-opt systempaths=unconfined`)",
+    r"namespace|[ug]id map|RTM_NEW|make / slave": "This machine forbids it the namespaces that it "
+    "needs, as most containers do. Grade outside the container, or have user namespaces allowed",
+}
 
 
 def require_confinement() -> None:
-    """Stop, with the remedy, unless the probe fails at everything that it tries."""
+    """Stop, with the cause, unless the probe fails at everything that it tries."""
     if managed := breaches():
-        remedy = "Grade on Linux, in a virtual machine if need be"
-        if sys.platform == "linux":
-            remedy = (
-                "Install bubblewrap, and see that `bwrap --unshare-all --ro-bind / / true` works; "
-                "or use Linux 5.13 or later, with Landlock on and libseccomp installed"
-            )
         raise StaffError(
             f"nothing was graded, because on this machine student code could: {', '.join(managed)}."
-            f"\n{remedy}.\nIf you trust the code, run it with your own rights: add --unconfined."
+            f"\n{_cause_and_remedy()}"
+            "\nIf you trust the code, run it with your own rights: add --unconfined."
         )
+
+
+def _cause_and_remedy() -> str:
+    if not (lacking := lacking_features()):
+        return "Landlock and libseccomp are here, but did not hold. Grade on another machine."
+    tool, failure = wrapper_tool(), wrapper_failure()
+    outcome = f"cannot start a worker ({failure})" if failure else "did not confine the worker"
+    if sys.platform != "linux":
+        tried = f"{tool} {outcome}. " if tool else ""
+        return f"{tried}Grade on Linux, in a virtual machine if need be."
+    lacks = f"This machine has no {' and no '.join(lacking)}"
+    otherwise = f"Or {', and '.join(HOW_TO_GET[name] for name in lacking)}."
+    if not tool:
+        return f"{lacks}, and no bubblewrap to stand in.\nInstall bubblewrap. {otherwise}"
+    known = (remedy for error, remedy in BUBBLEWRAP_ERRORS.items() if re.search(error, failure))
+    remedy = next(known, "Repair or reinstall bubblewrap")
+    return f"{lacks}, and {tool} {outcome}.\n{remedy}. {otherwise}"
 
 
 def breaches() -> list[str]:

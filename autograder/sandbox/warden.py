@@ -7,7 +7,7 @@ import signal
 import time
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 import psutil
 
@@ -26,8 +26,16 @@ class Guarded(Process):
     The kernel's limits hold for each process and each file. The totals are sampled here.
     """
 
-    def __init__(self, command: list[str], scratch: Path, env: dict[str, str], memory_mb: int):
-        super().__init__(command, scratch / "submission", env, start_new_session=True)
+    def __init__(
+        self,
+        command: list[str],
+        scratch: Path,
+        env: dict[str, str],
+        memory_mb: int,
+        stderr: IO[bytes] | None = None,
+    ) -> None:
+        folder = scratch / "submission"
+        super().__init__(command, folder, env, start_new_session=True, stderr=stderr)
         self._scratch, self._memory = scratch, memory_mb * 2**20
         self._inspected = time.monotonic()
         self._pid, self._own = self.popen.pid, {self.popen.pid}

@@ -47,12 +47,17 @@ def system_paths() -> list[str]:
     return [*SYSTEM, *own]
 
 
+def wrapper_tool() -> str:
+    """Return the path of this system's wrapper, or nothing if it is not installed."""
+    tool = shutil.which("/usr/bin/sandbox-exec" if sys.platform == "darwin" else "bwrap")
+    return os.path.abspath(tool) if tool else ""
+
+
 def wrapper(access: Access, changes_user: bool) -> list[str]:
-    """Return what to put before a command to confine it, or nothing if no tool is installed."""
+    """Return what to put before a command to confine it."""
     if sys.platform == "darwin":
-        return ["/usr/bin/sandbox-exec", "-p", macos_profile(access)]
-    tool = shutil.which("bwrap")
-    return [os.path.abspath(tool), *_bubblewrap_options(access, changes_user)] if tool else []
+        return [wrapper_tool(), "-p", macos_profile(access)]
+    return [wrapper_tool(), *_bubblewrap_options(access, changes_user)]
 
 
 def macos_profile(access: Access) -> str:
