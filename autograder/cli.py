@@ -175,7 +175,9 @@ def grade(options: argparse.Namespace, config: Config) -> int:
     print(*result.notes, show_entries(result.entries), show_total(result.entries), sep="\n\n")
     if any(entry.visibility != "visible" for entry in result.entries):
         print(f"Students see: {results.summary(result).splitlines()[0]}")
-    for notice in filter(None, (other_versions(), missing_notice(result.missing_protections))):
+    for notice in filter(
+        None, (other_versions(config), missing_notice(result.missing_protections))
+    ):
         print(notice, file=sys.stderr)
     return 0
 

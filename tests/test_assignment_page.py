@@ -99,3 +99,28 @@ def test_the_dark_theme_is_for_screens(page, media, dark):
     colours = page.evaluate("(s => [s.color, s.backgroundColor])(getComputedStyle(document.body))")
     ink, paper = (int(re.findall(r"\d+", colour)[1]) for colour in colours)
     assert (ink - paper if dark else paper - ink) > 150
+
+
+@pytest.mark.parametrize("place", ["GitHub Classroom", "your repository", "the GitLab of CS 410"])
+def test_with_submit_to_a_repository_a_student_is_told_to_push(tmp_path, place):
+    handout = contents.handout(course(tmp_path, f'submit_to = "{place}"\nparts.bfs.points = 1'))
+    text = handout["README.md"].decode()
+    assert text.count(f"push them to {place}.") == 2 and "submission.zip" not in text
+    said = run(write(tmp_path / "hw", handout), sys.executable, "lab.py", "zip").stdout
+    assert f"push them to {place}." in said and "Upload" not in said
+
+
+def test_a_picture_is_shipped_or_named(tmp_path, capsys):
+    intro = "![a](figures/my%20map.png) ![b][b] ![c](gone.png) ![d](https://example.edu/d.png)\n"
+    intro += '[key](key.pdf) [ours](requirements.txt) <img src="raw.gif">\n\n[b]: ./b.svg\n'
+    intro += "\n<!-- BEGIN SOLUTION -->\n![answer](answer.png)\n<!-- END SOLUTION -->\n"
+    files = {"intro.md": intro, "texts/bfs.md": "![e](e.jpg) ![f](../answer.png)"}
+    files |= dict.fromkeys(["figures/my map.png", "b.svg", "raw.gif", "texts/e.jpg"], b"picture")
+    files |= dict.fromkeys(["key.pdf", "answer.png"], b"secret")
+    config = 'handout.intro = "intro.md"\nparts.bfs = { points = 1, text = "texts/bfs.md" }'
+    handout = contents.handout(course(tmp_path, config, files))
+    shipped = {name for name, data in handout.items() if data in (b"picture", b"secret")}
+    assert shipped == {"figures/my map.png", "b.svg", "raw.gif", "e.jpg"}
+    assert handout["assignment.html"].count(b'src="data:image/') == 3
+    named = re.findall(r": (\S+) is not in the handout", capsys.readouterr().err)
+    assert named == ["gone.png", "key.pdf", "../answer.png"]

@@ -92,9 +92,8 @@ def test_the_newest_syntax_is_graded(tmp_path):
     assert result["score"] == 15 and "Warning" not in result["output"]
 
 
-def test_the_handouts_workflow_uses_the_graders_python_and_no_node_20_action():
+def test_the_handouts_workflow_uses_no_node_20_action():
     text = (ROOT / "autograder/handout/files/workflow.yml").read_text()
-    assert f'python-version: "{GRADING}"' in text
     first_on_node_24 = {"actions/checkout": 5, "actions/setup-python": 6}
     used = dict(re.findall(r"uses: (\S+)@v(\d+)", text))
     assert used and all(int(used[name]) >= first_on_node_24[name] for name in used)

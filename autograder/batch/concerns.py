@@ -56,6 +56,9 @@ def about(
     if submission.copies:
         where = listed(submission.copies)
         found.append(Concern("copied checks", f"It holds a copy of our checking code: {where}."))
+    if submission.outdated:
+        why = f"Their handout has other public checks for {', '.join(submission.outdated)}."
+        found.append(Concern("old handout", why))
     hanging = {
         name.split()[0]: None
         for name, judged in result.judged.items()

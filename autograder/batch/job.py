@@ -28,6 +28,7 @@ from autograder.grading import grade
 from autograder.grading.results import to_gradescope
 from autograder.grading.rounds import MarkSheet, Result, rounds
 from autograder.intake import take_in
+from autograder.intake.newer_syntax import newer_syntax
 from autograder.outputs import OutputFolder
 from support.checks.files import fingerprint
 from support.checks.findings import Judgement
@@ -97,6 +98,8 @@ def _mark(row: Row, work: StudentWork, setup: Setup, folder: Path) -> Mark:
     data = to_gradescope(result)
     if (mark := Mark.of(data)).error:
         return mark
+    if result.score < config.total_points and (why := newer_syntax(submission)):
+        return Mark.failed("newer Python", f"{why}. Run searchlab on a newer Python to mark it")
     no_code = found_none and not any(item.path.name.endswith(CODE) for item in work.upload().items)
     begun = concerns.begun(result)
     files = {name: submission.files.get(config.public_part(name).file or "") for name in mark.parts}

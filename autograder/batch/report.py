@@ -21,7 +21,7 @@ BINS = 10
 # The kinds of concern, with those that leave a student without the right mark first.
 URGENCY = (
     *("our failure", "unreadable", "missing", "old", "unmatched", "questions", "kept"),
-    *("changed work", "empty", "missing file", "hanging"),
+    *("newer Python", "changed work", "empty", "missing file", "hanging", "old handout"),
 )
 
 

@@ -10,7 +10,6 @@ from autograder.batch.changes import Change, from_export
 from autograder.batch.out_folder import REPORT
 from autograder.batch.rows import NO_FILES, Row
 from autograder.batch.totals import Student
-from autograder.course.build_id import other_versions
 from autograder.sandbox import missing_notice
 from support.checks.text import counted, printable
 from support.checks.uploads.names import listed
@@ -23,7 +22,7 @@ def warn(
     warnings: Sequence[str],
 ) -> None:
     """`new` has the rows of this download."""
-    lines = [*warnings, other_versions()]
+    lines = list(warnings)
     if lacking := [row.name for row in new if any(f.id == "no-file" for f in row.mark.faults)]:
         lines.append(f"A graded file is missing, unreadable or doubled in: {', '.join(lacking)}")
     if unplaced:

@@ -27,6 +27,7 @@ from autograder.batch.rows import Row
 from autograder.batch.sources import Class
 from autograder.batch.state import EXTENSIONS, ROSTER, State
 from autograder.batch.totals import Student, add_up, flag_changed_work
+from autograder.course.build_id import other_versions
 from autograder.course.config import Config
 from autograder.grading.policy import show_time
 from autograder.grading.rounds import rounds
@@ -87,7 +88,7 @@ def write_class(
     out.write(GRADEBOOK, gradebook.to_csv(students, config))
     out.finish(keep)
 
-    summary.warn(students, list(listed.new), found.unplaced, warnings)
+    summary.warn(students, list(listed.new), found.unplaced, [*warnings, other_versions(config)])
     summary.count(students, list(listed.new), [each for each in history if each.now.since == now])
     folders = ["results/", "feedback/", *["oral/"] * options.oral]
     wrote = f"{', '.join([*folders, *summaries[:-1]])} and {summaries[-1]}"

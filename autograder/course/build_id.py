@@ -28,13 +28,15 @@ def describe_build(config: Config | None) -> dict[str, str]:
         "build": _digest([_our_digest().encode(), *course]),
         "python": sys.version.split()[0],
         **{name: versions.installed()[name] for name in GRADING_PACKAGES},
-        "other_versions": other_versions(),
+        "other_versions": other_versions(config),
         "seed_hash": _seed_hash(config.unseen.seed) if config else "",
     }
 
 
-def other_versions() -> str:
-    """Say how this installation differs from the one on Gradescope, if it does."""
+def other_versions(config: Config | None) -> str:
+    """Say how this installation differs from the one on Gradescope, for a course that uses it."""
+    if config and not config.on_gradescope:
+        return ""
     return versions.compared(names) if (names := versions.differing()) else ""
 
 

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import posixpath
+import re
+import sys
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path, PureWindowsPath
@@ -19,6 +21,7 @@ from support.checks.grading.marks import SlipPolicy
 from support.checks.part import Check, Part
 from support.checks.points import total
 from support.checks.student import Limits
+from support.course import GRADING_PYTHON
 
 FILE_NAME = "assignment.toml"
 DEFAULT = ROOT / FILE_NAME
@@ -33,6 +36,7 @@ SHOWN = {
     "after_published": "shown when grades are published",
     "hidden": "never shown",
 }
+REPOSITORY = re.compile(r"(?i)\b(git(hub|lab|ea)?|bitbucket|codeberg|repos?|repositor(y|ies))\b")
 Seconds = Annotated[float, Meta(ge=0.2, le=86_400)]
 Points = Annotated[float, Meta(ge=0, le=10_000)]
 
@@ -155,6 +159,19 @@ class Config(Section, frozen=True, dict=True):
     def whole_points(self) -> float:
         """The grader's points and the staff's together."""
         return total(self.parts[name].points for name in self.enabled)
+
+    @property
+    def on_gradescope(self) -> bool:
+        return "gradescope" in self.submit_to.lower()
+
+    @property
+    def submit_by_push(self) -> bool:
+        return not self.on_gradescope and bool(REPOSITORY.search(self.submit_to))
+
+    @property
+    def grading_python(self) -> tuple[int, int]:
+        """Gradescope's image installs its own. Elsewhere the staff grade with the one they run."""
+        return GRADING_PYTHON if self.on_gradescope else min(sys.version_info[:2], GRADING_PYTHON)
 
     @property
     def zone(self) -> ZoneInfo | None:

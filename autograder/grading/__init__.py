@@ -19,6 +19,7 @@ from autograder.course.seed import seed_file
 from autograder.course.terms import for_support
 from autograder.grading.rounds import MarkSheet, Result, rounds
 from autograder.intake import take_in
+from autograder.intake.newer_syntax import newer_syntax
 from autograder.sandbox import Sandbox
 from support.checks.findings import Judgement
 from support.checks.grading.loop import Round, grade_rounds
@@ -78,6 +79,8 @@ def grade(
         folder = Path(cleanup.enter_context(tempfile.TemporaryDirectory(prefix="searchlab-")))
         submission, sheet.upload_notes = take_in(config, source, folder, only)
         submission = replace(submission, submitters=tuple(submitters))
+        if too_new := newer_syntax(submission):
+            sheet.upload_notes.append(f"{too_new}.")
         thread = cleanup.enter_context(ThreadPoolExecutor(1))
         cleanup.callback(give_up)
         meanwhile = thread.submit(run, aside) if aside else None

@@ -26,7 +26,6 @@ from autograder.grading.policy import after_penalty, attempt_allowed, penalty_at
 from autograder.grading.results import to_gradescope, write_json
 from autograder.grading.rounds import Result, rounds
 from autograder.sandbox import missing_notice
-from support.course import GRADING_PYTHON
 
 NO_DATES = "The submission's dates could not be read, so no late or daily rule was applied."
 NOT_COUNTED = "The grader did not finish its work, so this does not use up a submission."
@@ -76,7 +75,7 @@ def write_grade(source: Path, root: Path, config: Config, finish: Callable[[Data
     result = grade(source, config, checkpoint=save, submitters=read_submitters(root / METADATA))
     # Students do not see standard output.
     print(missing_notice(result.missing_protections))
-    if sys.version_info[:2] < GRADING_PYTHON:
+    if sys.version_info[:2] < config.grading_python:
         print(f"Graded on Python {sys.version.split()[0]}, which is older than the handout says.")
 
 

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from autograder.course.config import Config
 from autograder.course.parts import part_names
 from autograder.course.stencil import starter_files, stencil
+from autograder.intake.old_handout import changed_parts, how_to_update
 from autograder.intake.untouched import fingerprints, is_present_support
 from support.checks.student import Submission
 from support.checks.uploads.choosing import Handout, defined_in
@@ -50,6 +51,7 @@ def take_in(
     with closing(source if isinstance(source, Upload) else Upload(source)) as upload:
         layout = find_files(upload, handout)
         layout.note_edits([item for item in layout.edited if not is_present_support(item)])
+        outdated = changed_parts(upload.items, config)
     copies = layout.disable_copies()
     layout.supply(
         {
@@ -60,4 +62,6 @@ def take_in(
     )
     layout.write(folder)
     files = layout.files | {name: name for name in given_files}
-    return Submission(folder, files, layout.absent, copies=copies), layout.shown_notes()
+    notes = [how_to_update(outdated)] if outdated else []
+    submission = Submission(folder, files, layout.absent, copies=copies, outdated=outdated)
+    return submission, notes + layout.shown_notes()

@@ -12,6 +12,7 @@ from autograder.course.build_id import our_files
 from autograder.course.config import FILE_NAME, Config, packed_name, read_toml
 from autograder.course.named import Files, named_files
 from autograder.course.parts import module_name
+from autograder.course.public_checks import check_prints
 from autograder.course.settings import settings_of
 from autograder.course.sources import read_folder, unix_lines
 from autograder.course.stencil import starter_files
@@ -21,6 +22,7 @@ from autograder.release.text import TEMPLATES, assignment_text
 from support.checks.files import fingerprint
 from support.checks.grading.assignment import Assignment
 from support.checks.uploads.choosing import defined_in
+from support.course import GRADING_PYTHON
 
 # Stored under other names, so that git and packaging tools do not act on them here.
 RENAMED = {
@@ -38,22 +40,35 @@ def handout(config: Config) -> Files:
     starters = starter_files(config)
     ours = support_files(config, starters)
     ours |= {name: path.read_bytes() for name, path in for_support(config).items()}
+    ours["support/course.py"] = ours["support/course.py"].replace(
+        f"GRADING_PYTHON = {GRADING_PYTHON}".encode(),
+        f"GRADING_PYTHON = {config.grading_python}".encode(),
+    )
     shipped = {name: fingerprint(data) for name, data in (starters | ours).items()}
     settings = course(config)
     defines = {name: defined_in(starters.get(name, b"")) for name in settings.files.values()}
-    settings = replace(settings, shipped=shipped, defines=defines)
+    settings = replace(settings, shipped=shipped, defines=defines, checks=check_prints(config))
     ours["support/course.json"] = settings.to_json().encode()
-    ours |= assignment_text(config)
+    usual = _usual_files(config)
+    text, pictures = assignment_text(config, usual | starters | ours)
+    ours |= text
     taken = {name.partition("/")[0].lower() for name in ours}
     if clashes := [name for name in starters if name.partition("/")[0].lower() in taken]:
         raise StaffError(
             f"{config.file}: the handout's {clashes[0].partition('/')[0]} is ours: give your "
             f"{clashes[0]} another name, or open the assignment's text with handout.intro"
         )
+    return usual | pictures | starters | ours
+
+
+def _usual_files(config: Config) -> Files:
+    """Return the settings for editors, git and pip."""
+    python = "{}.{}".format(*config.grading_python).encode()
     usual = read_folder(TEMPLATES / "files")
+    usual = {name: data.replace(b"GRADING_PYTHON", python) for name, data in usual.items()}
     if not config.handout.workflow:
         del usual["workflow.yml"]
-    return {RENAMED.get(name, name): data for name, data in usual.items()} | starters | ours
+    return {RENAMED.get(name, name): data for name, data in usual.items()}
 
 
 def course(config: Config) -> Assignment:
@@ -73,6 +88,7 @@ def course(config: Config) -> Assignment:
         },
         slips=config.slip_policy,
         submit_to=config.submit_to,
+        submit_by_push=config.submit_by_push,
     )
 
 

@@ -19,33 +19,48 @@ from autograder.course.config import SHOWN, Config
 from autograder.course.homework import homework
 from autograder.course.named import Files
 from autograder.course.parts import TEXT_FILE, part_names
-from autograder.course.sources import decode, extra_files
+from autograder.course.sources import decode, extra_files, sources
+from autograder.release.pictures import Text, embed_pictures, pictures_for
 from autograder.templating import environment
 from support.checks.points import total
-from support.course import GRADING_PYTHON
 
 TEMPLATES = ROOT / "autograder" / "handout"
+FILES = ("README.md", "assignment.html")
 MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table")
 MARKDOWN.use(anchors_plugin, max_level=6)  # gives each heading the id that GitHub gives it
 
 
-def assignment_text(config: Config) -> Files:
+def assignment_text(config: Config, handout: Files) -> tuple[Files, Files]:
+    """Return the text's two files, and the pictures that `handout` lacks for a course's texts."""
     jinja = _environment(config)
     frame = jinja.get_template("assignment.md")
-    intro, background = (
-        name and _course_text(config.path(name), config)
-        for name in (config.handout.intro, config.handout.background)
-    )
+    opening = {
+        key: Text(config.path(name), _course_text(config.path(name), config))
+        for key in ("intro", "background")
+        if (name := getattr(config.handout, key))
+    }
+    sections = [_section(jinja, config, name) for name in config.enabled]
+    texts = [*opening.values(), *sections, *_markdown_files(config, handout)]
+    pictures = pictures_for(texts, handout | dict.fromkeys(FILES, b""), config.file.parent)
     values = {
-        "intro": intro,
-        "background": background,
-        "sections": [_section(jinja, config, name) for name in config.enabled],
+        "intro": "",
+        "background": "",
+        **{key: each.markdown for key, each in opening.items()},
+        "sections": [each.markdown for each in sections],
     }
     headings = _sections(MARKDOWN.parse(frame.render(values, contents="")))
     links = [f"[{literal(words)}](#{anchor})" for words, anchor in headings]
     text = frame.render(values, contents=f"**Contents:** {' · '.join(links)}")
-    page = jinja.get_template("page.html").render(body=MARKDOWN.render(text))
-    return {"README.md": text.encode(), "assignment.html": page.encode()}
+    embed_pictures(tokens := MARKDOWN.parse(text), handout | pictures)
+    body = MARKDOWN.renderer.render(tokens, MARKDOWN.options, {})
+    page = jinja.get_template("page.html").render(body=body)
+    return dict(zip(FILES, (text.encode(), page.encode()), strict=True)), pictures
+
+
+def _markdown_files(config: Config, handout: Files) -> Iterator[Text]:
+    for name, source in sources(config).items():
+        if name.endswith(".md") and name in handout:
+            yield Text(source.path, decode(handout[name], name), name.rpartition("/")[0])
 
 
 def literal(text: str) -> str:
@@ -68,7 +83,7 @@ def _environment(config: Config) -> jinja2.Environment:
         "total": total(config.parts[name].points for name in config.enabled),
         "commands": {c.name: c.help[:1].upper() + c.help[1:] for c in reversed(commands)},
         "extra_files": [f"[{literal(n)}]({quote(n)})" for n in extra_files(config)],
-        "grading_python": "{}.{}".format(*GRADING_PYTHON),
+        "grading_python": "{}.{}".format(*config.grading_python),
         "shown": SHOWN,
     }
     for name in config.on:
@@ -76,7 +91,7 @@ def _environment(config: Config) -> jinja2.Environment:
     return jinja
 
 
-def _section(jinja: jinja2.Environment, config: Config, name: str) -> str:
+def _section(jinja: jinja2.Environment, config: Config, name: str) -> Text:
     """Return a part's text. One that has no heading is given its name."""
     folder, points = config.own_folder(name), config.parts[name].points
     path = folder / TEXT_FILE if folder else TEMPLATES / "tasks" / f"{name}.md"
@@ -93,7 +108,7 @@ def _section(jinja: jinja2.Environment, config: Config, name: str) -> str:
         ) from None
     if not text.startswith("#"):
         text = f"## {literal(name)} ({points:g} points)\n\n{text}"
-    return text.replace("(1 points)", "(1 point)", 1)
+    return Text(path, text.replace("(1 points)", "(1 point)", 1))
 
 
 def _course_text(path: Path, config: Config) -> str:

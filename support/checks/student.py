@@ -43,6 +43,7 @@ class Submission:
     staged: dict[str, str] = field(default_factory=dict)
     submitters: tuple[str, ...] = ()  # their email addresses, where those are known
     copies: tuple[str, ...] = ()  # the files that held some of our checking code
+    outdated: tuple[str, ...] = ()  # the parts whose public checks differ in the student's handout
     #: On a student's machine, all that the worker's copy of the folder holds.
     contents: dict[str, bytes] = field(default_factory=dict)
 

@@ -21,13 +21,12 @@ from support.checks.uploads.finding import find_files
 from support.checks.uploads.layout import Layout
 from support.checks.uploads.listing import Upload
 from support.checks.uploads.names import name_as_test
-from support.course import GRADING_PYTHON
+from support.course import GRADING_PYTHON, NUMPY_NEEDS
 
 ZIP = "submission.zip"
 # Ours, or made by lab.py. None of them is handed in.
 NOT_THEIRS = {"support", "lab.py", "requirements.txt", ZIP}
 NOT_THEIRS |= {"assignment.html", "questions.html", "watch.html"}
-NUMPY_NEEDS = (3, 12)  # the oldest Python on which the grader's numpy runs
 
 
 @dataclass(frozen=True)
@@ -87,7 +86,8 @@ def differences(context: Context, course: Assignment) -> list[str]:
 
 def _other_versions(context: Context) -> Iterator[str]:
     differing = versions.differing()
-    cannot_match = {"Python"} if sys.version_info >= NUMPY_NEEDS else {"Python", "numpy"}
+    older = min(sys.version_info[:2], GRADING_PYTHON)
+    cannot_match = {"Python"} if older >= NUMPY_NEEDS else {"Python", "numpy"}
     if packages := [name for name in differing if name not in cannot_match]:
         yield f"{versions.compared(packages)} Run: python -m pip install -r requirements.txt"
     if differing and context.deprecated:

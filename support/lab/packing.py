@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import re
 from argparse import Namespace
 from collections.abc import Iterable
@@ -10,7 +11,7 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 
 from support.checks.files import refuse_to_replace, write_atomically, zipped
-from support.checks.grading.assignment import Assignment
+from support.checks.grading.assignment import CHECKS_FILE, Assignment
 from support.checks.grading.loop import judge
 from support.checks.part import Context
 from support.checks.uploads.choosing import MAX_DOCUMENT_BYTES
@@ -37,7 +38,7 @@ def make_zip(course: Assignment, context: Context, options: Namespace) -> int:
     target = folder / NAME
     refuse_to_replace(target, re.escape(SIGNATURE) + rb"\Z", "lab.py", options.force)
     items, too_large = _what_fits(_their_items(folder, context.submission.files.values()))
-    write_atomically(target, _zipped(items))
+    write_atomically(target, _zipped(items, course))
     for item in items[:MOST_LISTED]:
         print(f"  {item.path}")
     if len(items) > MOST_LISTED:
@@ -54,6 +55,9 @@ def make_zip(course: Assignment, context: Context, options: Namespace) -> int:
         print(warning)
     if layout.absent:
         print(f"Wrote {NAME}, but the grader could not use its {' or '.join(layout.absent)}.")
+    elif course.submit_by_push:
+        print(f"Found every graded file. Commit your files, and push them to {course.submit_to}.")
+        print(f"You do not hand in {NAME}.")
     else:
         print(f"Wrote {NAME}, and found every graded file in it. Upload it to {course.submit_to}.")
     return int(bool(layout.absent))
@@ -88,9 +92,11 @@ def _what_fits(items: list[Item]) -> tuple[list[Item], list[Item]]:
     return [i for i in items if i not in too_large], [i for i in items if i in too_large]
 
 
-def _zipped(items: list[Item]) -> bytes:
+def _zipped(items: list[Item], course: Assignment) -> bytes:
     try:
         files = {str(item.path).encode(errors="replace").decode(): item.read() for item in items}
     except Refused as refusal:
         raise ValueError(f"{refusal}, so no zip was made") from None
+    # By this the grader knows a handout that is out of date.
+    files[CHECKS_FILE] = json.dumps({"checks": course.checks}).encode()
     return zipped(files, comment=SIGNATURE)

@@ -10,7 +10,7 @@ jobs:
       - uses: actions/checkout@v5
       - uses: actions/setup-python@v6
         with:
-          python-version: "3.15"
+          python-version: "GRADING_PYTHON"
       - run: python -m pip install -r requirements.txt
       - name: Check, and show the report as this run's summary
         shell: bash

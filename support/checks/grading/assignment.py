@@ -14,6 +14,7 @@ from support.checks.part import Part, Settings, part_of
 from support.checks.student import Limits
 
 SETTINGS = Path(__file__).parents[2] / "course.json"  # written when the handout is built
+CHECKS_FILE = "support/public-checks.json"  # what a student's zip holds of those settings
 
 
 @dataclass(frozen=True)
@@ -25,8 +26,10 @@ class Assignment:
     settings: dict[str, Settings] = field(default_factory=dict)
     slips: SlipPolicy = field(default_factory=SlipPolicy)
     submit_to: str = "the grader"
+    submit_by_push: bool = False
     shipped: dict[str, str] = field(default_factory=dict)  # each file of code -> its fingerprint
     defines: dict[str, list[str]] = field(default_factory=dict)  # each graded file -> its names
+    checks: dict[str, str] = field(default_factory=dict)  # each part -> a hash of its public checks
 
     @classmethod
     def load(cls) -> Assignment:
