@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import sys
 import tempfile
-import traceback
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -34,7 +33,6 @@ from autograder.grading.results import to_gradescope, write_json
 from autograder.grading.rounds import Result, rounds
 from autograder.sandbox import missing_notice
 from support.checks.uploads.names import listed
-from support.course import GRADING_PYTHON
 
 NO_DATES = "The submission's dates could not be read, so no late or daily rule was applied."
 NOT_COUNTED = "The grader did not finish its work, so this does not use up a submission."
@@ -51,8 +49,8 @@ def run(root: Path) -> None:
     has_rules = config.late.enabled or config.attempts.enabled
     try:
         metadata = read_metadata(root / METADATA) if has_rules else None
-    except UNREADABLE:
-        traceback.print_exc()
+    except UNREADABLE as error:
+        print(f"{NO_DATES} {METADATA}: {getattr(error, 'strerror', error)}", file=sys.stderr)
     if not metadata:
         note = NO_DATES if has_rules else ""
         return write_grade(upload, root, config, lambda data: with_note(data, note))
@@ -89,7 +87,7 @@ def write_grade(source: Path, root: Path, config: Config, finish: Callable[[Data
     result = grade(source, config, checkpoint=save, submitters=read_submitters(root / METADATA))
     # Students do not see standard output.
     print(missing_notice(result.missing_protections))
-    if sys.version_info[:2] < GRADING_PYTHON:
+    if sys.version_info[:2] < config.grading_python:
         print(f"Graded on Python {sys.version.split()[0]}, which is older than the handout says.")
 
 
