@@ -93,7 +93,7 @@ def parser() -> argparse.ArgumentParser:
     top.add_argument("--version", action="version", version=f"searchlab {__version__}")
     commands = top.add_subparsers(required=True, metavar="COMMAND")
     parsers = {}
-    for run in (init, build, verify, grade, batch, manual):
+    for run in (init, build, verify, grade, batch, rubric, manual):
         name = run.__name__
         parsers[name] = commands.add_parser(name, help=run.__doc__, description=run.__doc__)
         parsers[name].set_defaults(run=run)
@@ -152,7 +152,7 @@ def grade(options: argparse.Namespace, config: Config) -> int:
     from autograder.sandbox import missing_notice
     from autograder.sandbox.probe import require_confinement
     from support.checks.files import refuse_to_replace
-    from support.checks.grading.report import show_entries, show_total
+    from support.checks.grading import wording
 
     names = (name.strip().lower() for name in (options.only or "").split(","))
     only = list(dict.fromkeys(filter(None, names)))
@@ -172,13 +172,22 @@ def grade(options: argparse.Namespace, config: Config) -> int:
             results.write_json(options.json, results.to_gradescope(result))
 
     result = grading.grade(options.path, config, only, save, [options.config], grading.cores() > 1)
-    print(*result.notes, show_entries(result.entries), show_total(result.entries), sep="\n\n")
-    if any(entry.visibility != "visible" for entry in result.entries):
+    parts = "\n".join(wording.in_short(each) + "\n" * bool(each.faults) for each in result.reports)
+    print(*result.notes, parts.rstrip(), wording.show_total(result.reports), sep="\n\n")
+    if any(report.round.visibility != "visible" for report in result.reports):
         print(f"Students see: {results.summary(result).splitlines()[0]}")
     for notice in filter(
         None, (other_versions(config), missing_notice(result.missing_protections))
     ):
         print(notice, file=sys.stderr)
+    return 0
+
+
+def rubric(options: argparse.Namespace, config: Config) -> int:
+    """List each part's faults and checks, with their ids and prices."""
+    from autograder.course.rubric import rubric_text
+
+    print(rubric_text(config))
     return 0
 
 

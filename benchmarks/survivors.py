@@ -13,14 +13,12 @@ import ast
 import resource
 import signal
 import sys
-import tempfile
 import warnings
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
 from functools import cache, partial
-from pathlib import Path
 from random import Random
 from types import ModuleType
 from typing import Any, NamedTuple, NoReturn, cast
@@ -28,7 +26,8 @@ from typing import Any, NamedTuple, NoReturn, cast
 from autograder import ROOT
 from autograder.course.config import read_toml
 from autograder.parts.puzzle import random_answers
-from benchmarks.slips import SETS, graded
+from benchmarks.grades import graded
+from benchmarks.slips import SETS
 from support.checks.diagnosis.edits import edits_of
 from support.checks.parts import astar, bfs, dfs, puzzle
 from support.checks.parts.searches import generated
@@ -153,11 +152,10 @@ def tried(program: Program, edits: int | None, problems: int, seed: int) -> Coun
         counts["pass the public cases"] += 1
         if fault := broken_rule(edited, hard, PATIENT):
             counts["of which wrong"] += 1
-            with tempfile.TemporaryDirectory() as folder:
-                if graded(edited.part, edited.source, Path(folder)).share >= 1:
-                    counts["of which with full marks"] += 1
-                    old, new = program.source[edit.start : edit.end], edit.text
-                    print(f"{program.name}:{edit.line}: {old!r} to {new!r}: {fault}", flush=True)
+            if graded(edited.part, edited.source).share >= 1:
+                counts["of which with full marks"] += 1
+                old, new = program.source[edit.start : edit.end], edit.text
+                print(f"{program.name}:{edit.line}: {old!r} to {new!r}: {fault}", flush=True)
     return counts
 
 

@@ -16,7 +16,8 @@ from autograder.course.parts import staff_part
 from autograder.release import contents
 from support.checks.grading.loop import Round, judge
 from support.checks.grading.marks import SlipPolicy
-from support.checks.grading.report import entries
+from support.checks.grading.report import Report
+from support.checks.grading.wording import every_check
 from support.checks.part import Context
 from support.checks.process import launch_plainly
 from support.checks.student import Clock, Limits, Submission
@@ -52,17 +53,22 @@ def context_for(folder, files, seed=None):
 def run_part(name, part, points, context, seconds):
     """Judge one part and score it, without looking for a slip."""
     round = Round(name, part, points, context.settings, context.seed)
-    return entries(round, judge(round, context, seconds), SlipPolicy())
+    return Report.of(round, judge(round, context, seconds), SlipPolicy())
 
 
 def grade_part(folder, part, files, seed=1):
-    """Grade one part, with unseen cases but no sandbox, and return its entries."""
+    """Grade one part, with unseen cases but no sandbox, and return its report."""
     with closing(context_for(folder, files, seed)) as context:
         return run_part(part, staff_part(part), CONFIG.parts[part].points, context, 300)
 
 
-def failed(entries):
-    return [entry for entry in entries if not entry.passed]
+def failed(report):
+    return [entry for entry in report.entries if not entry.passed]
+
+
+def told(report):
+    """Everything that a report says, on one line."""
+    return " ".join(every_check(report, with_prints=True).split())
 
 
 def solved(**replacements):
@@ -117,7 +123,7 @@ def run_autograder(root, **env):
     json.dumps(result, ensure_ascii=False, allow_nan=False).encode()  # no lone surrogate, no nan
     assert result["output_format"] == "text"
     for test in result.get("tests", []):
-        assert 0 <= test["score"] <= test["max_score"]
+        assert 0 <= test.get("score", 0) <= test.get("max_score", 0)
         assert test["status"] in ("passed", "failed")
         assert len(test["output"]) < 100_000
     return result
@@ -126,7 +132,7 @@ def run_autograder(root, **env):
 def scores(result):
     totals = {}
     for test in result["tests"]:
-        totals[test["tags"][0]] = round(totals.get(test["tags"][0], 0) + test["score"], 2)
+        totals[test["tags"][0]] = round(totals.get(test["tags"][0], 0) + test.get("score", 0), 2)
     return totals
 
 

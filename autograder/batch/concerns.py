@@ -6,7 +6,7 @@ from contextlib import closing
 
 from autograder.batch.marks import Concern
 from autograder.grading.rounds import Result
-from support.checks.grading.fault_list import NOT_BEGUN
+from support.checks.grading.report import NOT_BEGUN
 from support.checks.student import Submission
 from support.checks.trouble import HANGS
 from support.checks.uploads.items import Refused
@@ -35,9 +35,10 @@ def unreadable(upload: Upload) -> str:
 def begun(result: Result) -> set[str]:
     """Name the parts in which the student has written something."""
     return {
-        entry.part
-        for entry in result.entries
-        if entry.passed or any(f.diagnosis not in NOTHING_THERE for f in entry.findings)
+        report.part
+        for report in result.reports
+        if any(not entry.verdict.failed for entry in report.entries)
+        or any(fault.finding.diagnosis not in NOTHING_THERE for fault in report.faults)
     }
 
 
@@ -47,7 +48,7 @@ def about(
     absent = [why for name, why in submission.absent.items() if name not in submission.unusable]
     found = [Concern("unreadable", f"{unreadable}.")] if unreadable else []
     found += [Concern(kind, submission.absent[name]) for name, kind in submission.unusable.items()]
-    diagnoses = {entry.diagnosis for entry in result.entries} - {None}
+    diagnoses = {diagnosis for report in result.reports for diagnosis in report.diagnoses}
     if absent and no_code:
         found.append(Concern("empty", absent[0]))
     elif absent:
@@ -67,4 +68,8 @@ def about(
     }
     if hanging:
         found.append(Concern("hanging", f"It ran out of time in {', '.join(hanging)}."))
+    unexplained = {r.part: None for r in result.reports if any(f.for_review for f in r.faults)}
+    if unexplained:
+        why = f"We found no cause for a fault that costs half or more of {', '.join(unexplained)}."
+        found.append(Concern("unexplained", why))
     return tuple(found)

@@ -36,7 +36,7 @@ class Span(NamedTuple):
 
 @dataclass(frozen=True)
 class ShownCheck:
-    title: str
+    title: str  # empty for the test that holds a part's points and its list of faults
     passed: bool
     score: float
     max_score: float
@@ -79,7 +79,7 @@ class Code:
 
 def code_to_show(submission: Submission, own: Collection[str], result: Result) -> dict[str, str]:
     """Return the graded files, and then the other code among the student's `own` files."""
-    findings = (finding for entry in result.entries for finding in entry.findings)
+    findings = (finding for judged in result.judged.values() for finding in judged.findings)
     located = {place.file for finding in findings for place in finding.places}
     code = [name for name in own if name.endswith(CODE)]
     texts, room = {}, MOST_CHARACTERS
@@ -116,7 +116,9 @@ def page(
             parts[part].append(_check(test, code))
         else:
             hidden_parts.add(part)
-            points = config.parts[part].points if part in by_staff else test["max_score"]
+            points = test.get("max_score", 0)
+            if part in by_staff and "max_score" in test:
+                points = config.parts[part].points
             later[WHEN_SHOWN[test["visibility"]]] += points
     faults = [
         text
@@ -164,6 +166,7 @@ def _check(test: dict[str, Any], code: Code) -> ShownCheck:
     if place := test["extra_data"].get("location"):
         file, line = place["file"], place["line"]
         location = code.link(f"Go to line {line} of {file}", file, line)
-    title, output = test["name"].removeprefix(f"{test['tags'][0]}: "), code.linked(test["output"])
-    passed = test["status"] == "passed"
-    return ShownCheck(title, passed, test["score"], test["max_score"], output, location)
+    _, _, title = test["name"].partition(": ")
+    passed, output = test["status"] == "passed", code.linked(test["output"])
+    points = test.get("score", 0), test.get("max_score", 0)
+    return ShownCheck(title, passed, *points, output, location)

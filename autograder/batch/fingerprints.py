@@ -1,4 +1,4 @@
-"""Hashes all that a round's verdicts depend on, which is never points, weights or late policy."""
+"""Hashes all that a round's verdicts depend on, which is never points, prices or late policy."""
 
 from __future__ import annotations
 
@@ -54,14 +54,14 @@ def fingerprints(
 
 def round_prints(config: Config) -> dict[str, RoundPrint]:
     code, prints = _code_by_part(config), {}
-    common = digest(code[ENGINE], config.limits, config.slip_policy.wanted, installed())
+    common = digest(code[ENGINE], config.limits, installed())
     for step in rounds(config, config.enabled):
         part, used = step.part, _parts_used(step.name, code, config)
         inputs = digest(
             common,
             [code[name] for name in sorted(used)],
             step.seed if part.uses_seed else None,
-            replace(step.settings, points=0, weights={}),
+            replace(step.settings, points=0, weights={}, prices={}, waive=()),
             None if part.file else (sorted(config.enabled), sorted(starter_files(config).items())),
         )
         uses_submitters = any(b"submitters" in text for n in used for text in code[n].values())
@@ -72,7 +72,8 @@ def round_prints(config: Config) -> dict[str, RoundPrint]:
 def marking_print(config: Config, prints: Mapping[str, RoundPrint]) -> str:
     """Hash all that a score depends on, apart from the submission."""
     prices = [
-        (step.key, step.points, step.settings.weights) for step in rounds(config, config.enabled)
+        (step.key, step.points, step.settings.weights, step.settings.prices, step.settings.waive)
+        for step in rounds(config, config.enabled)
     ]
     return digest(prints, prices, config.slip_policy)
 

@@ -33,8 +33,7 @@ from autograder.intake.newer_syntax import newer_syntax
 from autograder.outputs import OutputFolder
 from support.checks.files import fingerprint
 from support.checks.findings import Judgement
-from support.checks.grading.fault_list import summary
-from support.checks.grading.report import by_round
+from support.checks.grading.wording import summary
 from support.checks.student import Submission
 from support.checks.uploads.choosing import Handout
 from support.checks.uploads.names import name_as_test
@@ -95,6 +94,8 @@ def _mark(row: Row, work: StudentWork, setup: Setup, folder: Path) -> Mark:
         with _room_on_disk():
             upload, secrets = work.latest_upload(setup.handout), [setup.path, out.folder, folder]
             result = grade(upload, config, secrets=secrets, submitters=submitters, known=known)
+    for name in known:
+        result.edits[name] = stored["extra_data"]["edits"].get(name, ())
 
     data = to_gradescope(result)
     if (mark := Mark.of(data)).error:
@@ -108,7 +109,7 @@ def _mark(row: Row, work: StudentWork, setup: Setup, folder: Path) -> Mark:
     mark = replace(
         mark,
         missing_protections=frozenset(result.missing_protections),
-        faults=mistakes.faults_in(result, config),
+        faults=mistakes.faults_in(result),
         concerns=concerns.about(result, submission, no_code, unreadable),
         to_mark=_copy_answers(row, work, submission, begun, setup),
         code_copies=_copy_code(row, submission, own, setup),
@@ -121,9 +122,10 @@ def _mark(row: Row, work: StudentWork, setup: Setup, folder: Path) -> Mark:
     data["extra_data"] |= {
         "fingerprint": digest(prints),
         "rounds": {n: j.to_json() | {"fingerprint": prints[n]} for n, j in result.judged.items()},
+        "edits": result.edits,
         "mark": msgspec.to_builtins(mark),
         "notes": result.notes,
-        "faults": [(e[0].part, e[0].visibility, summary(e)) for e in by_round(result.entries)],
+        "faults": [(r.part, r.round.visibility, summary(r)) for r in result.reports],
         "code": feedback.code_to_show(submission, own, result),
     }
     out.write(result_name(row.name), json.dumps(data, indent=2, allow_nan=False) + "\n")

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from autograder.grading.metadata import diagnoses
 from support.checks.grading.loop import OUR_FAULT
 from support.checks.points import total
 
@@ -55,8 +56,8 @@ class Mark:
         caught, survived, broken, address = set(), set(), set(), ""
         for test in result["tests"]:
             part, extra = test["tags"][0], test["extra_data"]
-            parts[part] = total((parts.get(part, 0), test["score"]))
-            if OUR_FAULT in (extra.get("diagnosis"), extra.get("further_diagnosis")):
+            parts[part] = total((parts.get(part, 0), test.get("score", 0)))
+            if OUR_FAULT in diagnoses(test):
                 broken.add(part)
             caught.update(extra.get("caught", ()))
             survived.update(extra.get("survived", ()))

@@ -11,6 +11,7 @@ from autograder.batch.rows import Row
 from autograder.course.config import Config
 from autograder.course.settings import settings_of
 from autograder.grading.rounds import Result
+from support.checks.findings import UNKNOWN
 from support.checks.points import total
 from support.checks.trouble import MESSAGES
 
@@ -22,7 +23,8 @@ TROUBLES = {
     "error": "The code raised an exception.",
     "runaway": "The code went on past its budget of steps, and was stopped.",
     "wrong-type": "A function returned the wrong kind of value.",
-    "slip": "A slip, which one small change fixes.",
+    "slip": "A slip, which one small edit mends.",
+    "typo": "The code has typos, so it does not run as written.",
     "missed-faults": "The tests let some of our faulty programs pass.",
 }
 
@@ -43,19 +45,19 @@ class CommonMistake:
         return max(self.lines, key=lambda pair: uses[pair[1].source.strip()], default=None)
 
 
-def faults_in(result: Result, config: Config) -> tuple[PricedFault, ...]:
+def faults_in(result: Result) -> tuple[PricedFault, ...]:
     faults = []
-    missed_some = {entry.part for entry in result.entries if entry.extra_data.get("survived")}
-    for entry in result.entries:
-        part = config.staff_part(entry.part)
-        for finding, price in entry.priced:
-            id = finding.diagnosis or finding.id
-            if id == "unknown" and entry.part in missed_some:
-                id = "missed-faults"
+    for report in result.reports:
+        part, key = report.round.part, report.round.key
+        missed_some = any(entry.verdict.data.get("survived") for entry in report.entries)
+        edits = dict(enumerate(result.edits.get(key, ())))
+        for _, points, entries, position, _ in report.faults:
+            finding = result.judged[key].findings[position]  # which has even the hidden lines
+            id = "missed-faults" if finding.id == UNKNOWN and missed_some else finding.id
             words = part.summaries.get(id) or _trouble(id)
-            if id == "unknown":
-                words = f'The check "{part.checks[finding.checks[0]].title}" failed.'
-            fault = PricedFault(entry.part, id, words, price, repair=finding.repair)
+            if id == UNKNOWN:
+                words = f'The check "{entries[0].title}" failed.'
+            fault = PricedFault(report.part, id, words, points, repair=edits.get(position, ""))
             for place in finding.places[:1]:
                 fault = fault._replace(
                     where=f"{place.file}, line {place.line}", source=place.source

@@ -18,12 +18,12 @@ from autograder.batch.pages import render
 from autograder.batch.pool import forked_pool
 from autograder.batch.rows import Row
 from autograder.course.config import Config
-from autograder.course.homework import OralCheck, Question, homework
+from autograder.course.homework import Noted, OralCheck, Question, homework
 from autograder.grading import sandbox_for
 from autograder.grading.rounds import rounds
 from autograder.intake import take_in
 from autograder.outputs import OutputFolder
-from support.checks.findings import Finding, Judgement
+from support.checks.findings import Judgement
 from support.checks.part import Context
 from support.checks.student import Clock
 from support.checks.uploads.names import listed
@@ -98,9 +98,12 @@ def _ask(row: Row, work: StudentWork, setup: job.Setup) -> OralCheck:
             return homework().oral_check(context, parts, _findings(row, setup), seed)
 
 
-def _findings(row: Row, setup: job.Setup) -> dict[str, list[Finding]]:
-    stored = stored_result(setup.out, row.name)["extra_data"]["rounds"]
-    found: dict[str, list[Finding]] = {}
+def _findings(row: Row, setup: job.Setup) -> dict[str, list[Noted]]:
+    stored = stored_result(setup.out, row.name)["extra_data"]
+    found: dict[str, list[Noted]] = {}
     for step in rounds(setup.config, setup.config.enabled):
-        found.setdefault(step.name, []).extend(Judgement.from_json(stored[step.key]).findings)
+        findings = Judgement.from_json(stored["rounds"][step.key]).findings
+        edits = dict(enumerate(stored["edits"].get(step.key, ())))
+        noted = (Noted(finding, edits.get(n, "")) for n, finding in enumerate(findings))
+        found.setdefault(step.name, []).extend(noted)
     return found

@@ -51,6 +51,8 @@ class PartPolicy(Section, frozen=True):
     visibility: Visibility = "visible"
     given: bool = False
     weights: dict[str, Points] = {}
+    prices: dict[str, Annotated[float, Meta(ge=0, le=1)]] = {}
+    waive: tuple[str, ...] = ()
     cases: str = ""
     mutants: str = ""
     folder: str = ""

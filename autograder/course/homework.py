@@ -5,11 +5,17 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from importlib import import_module
+from typing import NamedTuple
 
 from autograder.course.config import Config
 from support.checks.findings import Finding
 from support.checks.part import Context, Part
 from support.checks.trouble import Place
+
+
+class Noted(NamedTuple):
+    finding: Finding
+    edit: str  # that mends it, if we know one; for the staff alone
 
 
 @dataclass(frozen=True)
@@ -48,7 +54,7 @@ class Homework:
     oral_parts: Callable[[Config], list[str]]
     #: Makes one student's check from those parts, the findings in each, and a seed.
     oral_check: Callable[
-        [Context, Mapping[str, Part], Mapping[str, Sequence[Finding]], str], OralCheck
+        [Context, Mapping[str, Part], Mapping[str, Sequence[Noted]], str], OralCheck
     ]
 
 

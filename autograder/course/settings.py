@@ -25,6 +25,8 @@ def settings_of(config: Config, name: str, secret_cases: bool = True) -> Setting
         starter=_cut_at_answers(config, part.file) if part.marked_by_staff and part.file else [],
         written=[other for other in part.needs_one_of if other in config.enabled],
         drawn=drawn_for(config, name),
+        prices=policy.prices,
+        waive=list(policy.waive),
     )
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import fields
 from pathlib import Path
@@ -17,6 +17,7 @@ from autograder.course.config import VISIBILITIES, Config, PartPolicy, Section
 from autograder.course.mutants import mutants_of
 from autograder.course.named import handout_files, secret_files
 from autograder.course.parts import PUBLIC_FILE
+from autograder.course.rubric import priceable
 from support.checks.part import Part, Table
 
 PART_NAME = re.compile(r"[a-z][a-z0-9_-]*")
@@ -53,6 +54,12 @@ def check_named(config: Config) -> None:
         if policy.weights:
             with about(config.file, f"parts.{name}.weights"):
                 _check_weights(config.staff_part(name), policy.weights)
+        if policy.prices:
+            with about(config.file, f"parts.{name}.prices"):
+                _check_ids("mistake", policy.prices, priceable(config.staff_part(name)))
+        if policy.waive:
+            with about(config.file, f"parts.{name}.waive"):
+                _check_ids("check", policy.waive, [c.id for c in config.staff_part(name).checks])
         if policy.cases:
             with about(config.file, f"parts.{name}.cases: {policy.cases}"):
                 _check_cases(config, name, config.tables[policy.cases])
@@ -128,10 +135,15 @@ def _check_term(part: Part, policy: PartPolicy) -> None:
         raise ValueError('it names a file, so use letters, digits and hyphens: "2027-spring"')
 
 
+def _check_ids(kind: str, given: Iterable[str], known: Collection[str]) -> None:
+    if unknown := [each for each in given if each not in known]:
+        advice = f"choose from {', '.join(known)}" if known else "this part has none"
+        raise ValueError(f"there is no {kind} {unknown[0]!r}; {advice}")
+
+
 def _check_weights(part: Part, weights: dict[str, float]) -> None:
     own = {check.id: check.weight for check in part.checks}
-    if unknown := [each for each in weights if each not in own]:
-        raise ValueError(f"there is no check {unknown[0]!r}; choose from {', '.join(own)}")
+    _check_ids("check", weights, own)
     if not any((own | weights).values()):
         raise ValueError("at least one check needs a weight above 0")
 

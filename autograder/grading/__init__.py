@@ -58,12 +58,15 @@ def grade(
             closing(Context(submission, sandbox.launch, limits, Clock(0))) as context,
         ):
             contexts.append(context)
-            locate = config.slip_policy.wanted
-            for step, judgement in grade_rounds(steps, context, time_left, locate):
+            for step, judgement in grade_rounds(steps, context, time_left, for_staff=keep_edits):
                 with saving:
                     sheet.judged[step.key] = judgement
                     sheet.missing_protections |= sandbox.missing
                     checkpoint(sheet.result())
+
+    def keep_edits(step: Round, edits: Sequence[str]) -> None:
+        with saving:
+            sheet.edits[step.key] = edits
 
     def time_left() -> float:
         return deadline - time.monotonic()

@@ -127,7 +127,8 @@ def under_late_rule(data: Data, metadata: Metadata, config: Config) -> Data:
 def no_worse_than(best: Earlier | None, data: Data, config: Config) -> Data:
     """Let an earlier score stand, if this one is lower."""
     # The points may have been lowered since.
-    earlier = min(best.earned or 0, sum(test["max_score"] for test in data["tests"])) if best else 0
+    most = sum(test.get("max_score", 0) for test in data["tests"])
+    earlier = min(best.earned or 0, most) if best else 0
     if hides_total(config):  # the words must not tell which of the two is better
         data = with_note(data, "If an earlier submission scored more, that score stands.")
     elif best and earlier > data["score"]:

@@ -134,8 +134,15 @@ def read_submitters(path: Path) -> list[str]:
 
 def grader_failed(results: dict[str, Any]) -> bool:
     """Say whether any check in a results.json was lost through our fault."""
-    extras = [test.get("extra_data") or {} for test in results.get("tests") or ()]
-    return any(OUR_FAULT in (e.get("diagnosis"), e.get("further_diagnosis")) for e in extras)
+    return any(OUR_FAULT in diagnoses(test) for test in results.get("tests") or ())
+
+
+def diagnoses(test: dict[str, Any]) -> list[str]:
+    """List those of one test in a results.json. Format 1 has `further_diagnosis`."""
+    extra = test.get("extra_data") or {}
+    found = [extra.get("diagnosis"), extra.get("further_diagnosis")]
+    found += [each.get("diagnosis") for each in extra.get("findings") or ()]
+    return list(dict.fromkeys(filter(None, found)))
 
 
 def _number(value: Any) -> float | None:

@@ -15,17 +15,23 @@ from autograder.course.build_id import describe_build
 from autograder.course.config import SHOWN
 from autograder.grading.rounds import Result
 from support.checks.files import write_atomically
-from support.checks.grading import fault_list
-from support.checks.grading.report import Entry, by_round, show_total
+from support.checks.grading import wording
+from support.checks.grading.report import Report
 
-FORMAT = 1
-SIGNATURE = rb'\n  "extra_data": \{\n    "format": 1,'  # by which a result is known again
+FORMAT = 2
+SIGNATURE = rb'\n  "extra_data": \{\n    "format": [12],'  # by which a result is known again
 
 
 def to_gradescope(result: Result) -> dict[str, Any]:
+    tests = [
+        test | {"visibility": report.round.visibility}
+        for report in result.reports
+        for test in wording.as_tests(report)
+    ]
+
     def finish(data: dict[str, Any]) -> None:
-        for test, entry in zip(data["tests"], result.entries, strict=True):
-            test["output"], test["extra_data"] = entry.output, entry.extra_data
+        for written, test in zip(data["tests"], tests, strict=True):
+            written["output"], written["extra_data"] = test["output"], test["extra_data"]
         # Without "text", Gradescope would render a student's words as HTML.
         data |= dict.fromkeys(("output_format", "test_output_format", "test_name_format"), "text")
         data["output"] = summary(result)
@@ -36,22 +42,23 @@ def to_gradescope(result: Result) -> dict[str, Any]:
     runner = JSONTestRunner(
         stream, visibility="visible", stdout_visibility="hidden", post_processor=finish
     )
-    runner.run(unittest.TestSuite(_as_test(*pair) for pair in enumerate(result.entries, 1)))
+    runner.run(unittest.TestSuite(_as_test(*pair) for pair in enumerate(tests, 1)))
     return dict(json.loads(stream.getvalue()))
 
 
 def summary(result: Result) -> str:
-    visible = [entry for entry in result.entries if entry.visibility == "visible"]
-    if len(visible) == len(result.entries):
-        total = show_total(visible)
+    visible = [report for report in result.reports if report.round.visibility == "visible"]
+    if len(visible) == len(result.reports):
+        total = wording.show_total(visible)
     else:
-        total = f"{show_total(visible, 'Visible subtotal')}. {_when_shown(result.entries)}"
-    faults = "\n".join(map(fault_list.summary, by_round(visible)))
-    return "\n\n".join(filter(None, [total, faults, *result.notes]))
+        total = f"{wording.show_total(visible, 'Visible subtotal')}. {_when_shown(result.reports)}"
+    parts = "\n".join(map(wording.heading, visible))
+    return "\n\n".join(filter(None, [total, parts, *result.notes]))
 
 
-def _when_shown(entries: list[Entry]) -> str:
-    whens = [SHOWN[name] for name in SHOWN if any(entry.visibility == name for entry in entries)]
+def _when_shown(reports: list[Report]) -> str:
+    used = {report.round.visibility for report in reports}
+    whens = [SHOWN[name] for name in SHOWN if name in used]
     if whens == [SHOWN["hidden"]]:
         return "The other checks count, but their results are never shown."
     if len(whens) > 1:
@@ -59,21 +66,22 @@ def _when_shown(entries: list[Entry]) -> str:
     return f"The other checks are not shown yet. They are {whens[0]}."
 
 
-def _as_test(number: int, entry: Entry) -> unittest.TestCase:
-    def report(case: unittest.TestCase, set_score: Any) -> None:
-        set_score(entry.score)
-        case.assertTrue(entry.passed)
+def _as_test(number: int, test: dict[str, Any]) -> unittest.TestCase:
+    def report(case: unittest.TestCase, set_score: Any = None) -> None:
+        if set_score:
+            set_score(test["score"])
+        case.assertEqual(test["status"], "passed")
 
-    report.__doc__ = entry.name
+    report.__doc__ = test["name"]
     for decorate in (
-        decorators.tags(entry.part),
+        decorators.tags(*test["tags"]),
         decorators.number(number),
-        decorators.visibility(entry.visibility),
-        decorators.partial_credit(entry.max_score),
+        decorators.visibility(test["visibility"]),
+        *([decorators.partial_credit(test["max_score"])] if "score" in test else []),
     ):
         report = decorate(report)
-    test: unittest.TestCase = type("Check", (unittest.TestCase,), {"runTest": report})()
-    return test
+    case: unittest.TestCase = type("Check", (unittest.TestCase,), {"runTest": report})()
+    return case
 
 
 def write_json(path: Path, data: Any) -> None:

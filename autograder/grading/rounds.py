@@ -10,7 +10,7 @@ from autograder.course.config import VISIBILITIES, Config
 from autograder.course.settings import settings_of
 from support.checks.findings import Judgement
 from support.checks.grading.loop import OUR_FAULT, Round
-from support.checks.grading.report import Entry, entries
+from support.checks.grading.report import Report
 from support.checks.points import total
 from support.checks.verdict import Verdict
 
@@ -44,16 +44,18 @@ def rounds(config: Config, names: Sequence[str]) -> list[Round]:
 
 @dataclass
 class Result:
-    entries: list[Entry] = field(default_factory=list)
+    reports: list[Report] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)  # for the student; they betray nothing hidden
     missing_protections: set[str] = field(default_factory=set)
     seconds: float = 0
     judged: dict[str, Judgement] = field(default_factory=dict)  # by the key of the round
     config: Config | None = None
+    #: For the staff alone, by the same key: the edit, if any, that mends each finding.
+    edits: dict[str, Sequence[str]] = field(default_factory=dict)
 
     @property
     def score(self) -> float:
-        return total(entry.score for entry in self.entries)
+        return total(report.score for report in self.reports)
 
 
 class MarkSheet:
@@ -64,6 +66,7 @@ class MarkSheet:
     ) -> None:
         self.config, self.plan = config, plan
         self.judged = {step.key: known[step.key] for step in plan if step.key in known}
+        self.edits: dict[str, Sequence[str]] = {}
         self.upload_notes: list[str] = []
         self.missing_protections: set[str] = set()
         self.began = time.monotonic()
@@ -74,7 +77,7 @@ class MarkSheet:
             judgement = self.judged.get(step.key) or Judgement.of(
                 [CUT_SHORT] * len(step.part.checks)
             )
-            made += entries(step, judgement, self.config.slip_policy)
+            made.append(Report.of(step, judgement, self.config.slip_policy))
             notes += judgement.warnings if step.visibility == "visible" else ()
         return Result(
             made,
@@ -83,4 +86,5 @@ class MarkSheet:
             time.monotonic() - self.began,
             dict(self.judged),
             self.config,
+            dict(self.edits),
         )

@@ -18,7 +18,7 @@ from autograder.course.named import Files, write_files
 from autograder.course.stencil import solved_files, starter_files
 from autograder.grading import grade
 from autograder.release.leaks import readable
-from support.checks.grading.report import Entry
+from support.checks.grading.report import Report
 
 FENCED = re.compile(r"^ *```.*\n((?:.*\n)*?) *```", re.MULTILINE)
 
@@ -26,7 +26,7 @@ FENCED = re.compile(r"^ *```.*\n((?:.*\n)*?) *```", re.MULTILINE)
 def find_answers(handout: Files, config: Config) -> list[str]:
     config = replace(config, slips=Slips(keep=0, show_line=False))
     starters, blank = starter_files(config), starter_files(config, with_given=False)
-    if earned := [entry.name for entry in _graded(starters, config) if entry.score]:
+    if earned := [report.part for report in _graded(starters, config) if report.score]:
         return [f"the untouched handout earns points for {name}" for name in earned[:3]]
     # From here on a given part counts as blank, since its code is meant to be there.
     code = dict(_python(handout | blank))
@@ -75,16 +75,16 @@ def _can_replace(config: Config, file: str, blank: str, text: str, function: str
 
     def passes(ending: str) -> bool:
         upload = solved | {file: solved[file] + ending.encode()}
-        return all(entry.passed for entry in _graded(upload, config, parts))
+        return all(report.passed for report in _graded(upload, config, parts))
 
     load = f"{blank} = None\n_other = {{'__name__': 'other'}}\nexec({text!r}, _other)\n"
     return passes(f"{load}{blank} = _other[{function!r}]\n") and not passes(f"{blank} = None\n")
 
 
-def _graded(files: Files, config: Config, only: Sequence[str] = ()) -> list[Entry]:
+def _graded(files: Files, config: Config, only: Sequence[str] = ()) -> list[Report]:
     with tempfile.TemporaryDirectory() as folder:
         write_files(Path(folder), files)
-        return grade(Path(folder), config, only).entries
+        return grade(Path(folder), config, only).reports
 
 
 def _parsed(text: str) -> list[ast.stmt]:

@@ -19,6 +19,7 @@ from autograder.course.config import Config
 from autograder.course.named import Files, write_files
 from autograder.course.stencil import solved_files
 from autograder.grading import cores
+from autograder.grading.metadata import diagnoses
 from autograder.release import building
 from autograder.release.samples import samples
 from support.checks.grading.loop import OUR_FAULT
@@ -120,16 +121,16 @@ def _read(path: Path) -> Graded:
     tests = result.get("tests", [])
     failed = [test for test in tests if test["status"] != "passed"]
     data = [test["extra_data"] for test in failed]
-    causes = dict.fromkeys(filter(None, (each.get("diagnosis") for each in data)))
-    seen = f"{result['score']:g} / {sum(test['max_score'] for test in tests):g}"
-    seen += f" ({', '.join(causes) or failed[0]['name']})" if failed else ""
+    causes = dict.fromkeys(name for test in failed for name in diagnoses(test))
+    seen = f"{result['score']:g} / {sum(test.get('max_score', 0) for test in tests):g}"
+    checks = [test["name"] for test in failed if "check" in test["extra_data"]]
+    seen += f" ({', '.join(causes) or checks[0]})" if failed else ""
     survivors = [name for each in data for name in each.get("survived", ())]
     if survivors and not causes:
         seen += f"; no test catches {', '.join(survivors)}: give its entry a `test`"
-    further = {each["further_diagnosis"] for each in data if "further_diagnosis" in each}
-    further |= {finding["id"] for each in data for finding in each.get("findings", ())}
+    ids = {finding["id"] for each in data for finding in each.get("findings", ())}
     score = None if OUR_FAULT in causes or not tests else result["score"]
-    return Graded(score, not failed, {*causes, *further}, seen)
+    return Graded(score, not failed, {*causes, *ids}, seen)
 
 
 def _local_check(files: Files, expected: int, folder: Path) -> tuple[bool, str]:

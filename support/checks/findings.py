@@ -1,22 +1,27 @@
-"""One object for each fault, and all that running a part found out. Neither holds points."""
+"""One object for each fault, and all that running a part found out.
+
+Neither holds points, nor any edit of the student's code: they are saved on students' machines.
+"""
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Hashable, Sequence
 from dataclasses import asdict, dataclass, field, replace
-from typing import Any, Literal, NamedTuple, Protocol, runtime_checkable
+from typing import Any, NamedTuple, Protocol, runtime_checkable
 
 from support.checks.trouble import Place
 from support.checks.verdict import Verdict
 
 Verdicts = Sequence[Verdict | None]  # one for each check, or None if it does not apply
 
+# The ids of findings that are not a mistake of the part's own.
+TYPO, SLIP, UNKNOWN = "typo", "slip", "unknown"
+UNCLEAR_ORDER = "unclear-order"  # a typo leaves open which state goes next
 
-class Cost(NamedTuple):
+
+class Loss(NamedTuple):
     check: int  # by its position in the part
-    share: float  # of that check's points, which this fault alone costs
-    forgivable: bool = False  # whether it is a slip's, of which the student keeps some
+    share: float  # of that check, which the fault fails
 
 
 @runtime_checkable
@@ -45,32 +50,37 @@ class Replay(NamedTuple):
 class Finding:
     """One fault in the program."""
 
-    id: str  # a diagnosis, "slip", or "unknown"
-    costs: Sequence[Cost]
+    id: str  # that of a mistake, which its price goes by, or else one of those above
+    losses: Sequence[Loss]
     example: str  # the smallest failing case, and what went wrong on it
+    outcome: str = ""  # what went wrong on that case, in a sentence
     diagnosis: str | None = None
     hint: str = ""
+    question: str = ""
     test: str = ""  # for the student to paste
     printed: str = ""  # by their code, on that case
     places: Sequence[Place] = ()  # the likeliest first
-    found_by: Literal["rules", "trace", "repair"] = "rules"
+    slips: int = 0  # 1 if a small edit mends it; for typos, how many kinds there are
+    unexplained: bool = False  # whether the code is a real attempt, and we found no cause
     hidden: bool = False  # whether the example shows only once other faults are mended
-    repair: str = ""  # the lines before and after it, for the staff alone
     replay: Replay = field(default_factory=Replay, compare=False)
 
     @property
     def checks(self) -> list[int]:
-        return [cost.check for cost in self.costs]
+        return [loss.check for loss in self.losses]
 
     @classmethod
-    def of(cls, verdict: Verdict, costs: Sequence[Cost]) -> Finding:
+    def of(cls, verdict: Verdict, losses: Sequence[Loss]) -> Finding:
         """Describe the fault behind a verdict that has been explained."""
+        mistake = verdict.mistake
         return cls(
-            verdict.diagnosis or "unknown",
-            costs,
+            mistake.id if mistake else verdict.diagnosis or UNKNOWN,
+            losses,
             verdict.text,
+            verdict.outcome,
             verdict.diagnosis,
-            verdict.mistake.hint if verdict.mistake else "",
+            mistake.hint if mistake else "",
+            mistake.question if mistake else "",
             verdict.test,
             verdict.printed,
             replay=Replay.of(verdict),
@@ -81,17 +91,17 @@ class Cause(NamedTuple):
     """A reason for failing, with its first verdict and the checks that fail for it."""
 
     verdict: Verdict
-    costs: list[Cost]
+    losses: list[Loss]
 
 
 def causes(verdicts: Verdicts) -> dict[Hashable, Cause]:
-    """Gather the failures by their causes. Those of one check share its loss evenly."""
+    """Gather the failures by their causes."""
     found: dict[Hashable, Cause] = {}
     for check, verdict in enumerate(verdicts):
         if verdict and verdict.failed:
-            share = (1 - verdict.credit) / (1 + len(verdict.also))
             for each in (verdict, *verdict.also):
-                found.setdefault(each.cause, Cause(each, [])).costs.append(Cost(check, share))
+                cause = found.setdefault(each.cause, Cause(each, []))
+                cause.losses.append(Loss(check, 1 - verdict.credit))
     return found
 
 
@@ -103,28 +113,27 @@ def explained(verdict: Verdict) -> Verdict:
 class Judgement:
     """All that running the student's code gave in one round."""
 
-    verdicts: Verdicts
+    verdicts: Verdicts  # on the code as it is written
     findings: Sequence[Finding] = ()
     warnings: Sequence[str] = ()
-    #: Each check's credit once the slips are mended, if there are any.
-    repaired: Sequence[float] = ()
 
     @classmethod
     def of(cls, verdicts: Verdicts) -> Judgement:
         """Make a finding of each cause, and explain it."""
-        told = {key: explained(cause.verdict) for key, cause in causes(verdicts).items()}
-        findings = [Finding.of(told[key], cause.costs) for key, cause in causes(verdicts).items()]
-        seen = Counter[Hashable]()
+        found = causes(verdicts)
+        told = {key: explained(cause.verdict) for key, cause in found.items()}
+        findings = [Finding.of(told[key], cause.losses) for key, cause in found.items()]
 
-        def first_in_full(verdict: Verdict) -> Verdict:
-            seen[verdict.cause] += 1
-            whole = told[verdict.cause] if seen[verdict.cause] == 1 else verdict
-            also = tuple(map(first_in_full, verdict.also))
-            # The finding has the text. What is left here is a check's own brief word, if any.
-            text = verdict.text if verdict.explain else ""
-            return replace(whole, credit=verdict.credit, text=text, also=also)
+        def without_text(verdict: Verdict) -> Verdict:
+            also = tuple(map(without_text, verdict.also))
+            return replace(
+                told[verdict.cause], credit=verdict.credit, data=verdict.data, text="", also=also
+            )
 
-        return cls([first_in_full(v) if v and v.failed else v for v in verdicts], findings)
+        return cls([without_text(v) if v and v.failed else v for v in verdicts], findings)
+
+    def without_lines(self) -> Judgement:
+        return replace(self, findings=[replace(each, places=()) for each in self.findings])
 
     def to_json(self, with_replays: bool = False) -> dict[str, Any]:
         """Return all that a result is made from. The replays can be large."""
@@ -134,7 +143,7 @@ class Judgement:
         findings = [
             asdict(f if with_replays else replace(f, replay=Replay())) for f in self.findings
         ]
-        return vars(self) | {"verdicts": verdicts, "findings": findings}
+        return {"verdicts": verdicts, "findings": findings, "warnings": self.warnings}
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> Judgement:
@@ -142,10 +151,10 @@ class Judgement:
         findings = [
             replace(
                 Finding(**each),
-                costs=[Cost(*cost) for cost in each["costs"]],
+                losses=[Loss(*loss) for loss in each["losses"]],
                 places=[Place(*place) for place in each["places"]],
                 replay=Replay(*each["replay"]),
             )
             for each in stored["findings"]
         ]
-        return cls(verdicts, findings, stored["warnings"], stored["repaired"])
+        return cls(verdicts, findings, stored["warnings"])

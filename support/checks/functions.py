@@ -67,12 +67,13 @@ def check_function(
         verdict = Verdict.troubled(outcome.trouble, f"{shown} gave no answer.")
     elif _kind(first.returned) != _kind(first.expected):
         wanted = KINDS.get(type(first.expected), "another kind of value")
-        verdict = Verdict(0, f"{shown}: Expected {wanted}, got {_show(first.returned)}.")
+        text = f"{shown}: Expected {wanted}, got {_show(first.returned)}."
+        verdict = Verdict(0, text, outcome=text)
     else:
         text = f"{shown} should be {_show(first.expected)}, but yours is {_show(first.returned)}."
         wrong = [calls[number] for number in failing if not outcomes[number].trouble]
         fitting = (mistake for mistake in mistakes if _fits(mistake, wrong, calls))
-        verdict = Verdict.of(next(fitting, None), text)
+        verdict = replace(Verdict.of(next(fitting, None), text), outcome=text)
     probes = (_probe(inputs[n], calls[n].expected) for n in sorted({failing[0], failing[-1]}))
     return replace(verdict, printed=outcome.printed, probes=tuple(probes))
 

@@ -9,28 +9,35 @@ from typing import Any
 from support.checks.trouble import Place
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Mistake:
-    """A mistake, with the behaviour that gives it away.
+    """A mistake, with the behaviour that gives it away, its place and its price.
 
     The two tests take the part's own records: a search's Run and Evidence, or for
     `check_function` one Call and the list of all of them. A part that can tell its mistakes in
     some other way leaves them out, and names the mistake in `Verdict.of`.
     """
 
-    id: str  # the diagnosis in results, so it must not change
-    hint: str = ""  # for the student: what we saw, and a question that leads to the fault
+    id: str  # the diagnosis in results and the key in `prices`, so it must not change
+    hint: str = ""  # for the student: what we saw
     rules: tuple[str, ...] = ()  # a search that makes it breaks one of these
     shown_by: Callable[[Any], Any] = lambda failing_case: True
     proven_by: Callable[[Any], Any] = lambda all_cases: True
     _: KW_ONLY
-    summary: str = ""  # for the class report; by default the hint
+    question: str = ""  # for the student: it leads to the fault
+    price: float | None = None  # as a share of the part; with None it costs the checks that fail
+    summary: str = ""  # for the staff; by default the hint
+    cases: Sequence[Any] = ()  # that a search is run on, to bring this mistake out
     #: Returns its places, given the part's handle on a traced run. See diagnosis/trace.py.
     located_by: Callable[[Any], Sequence[Place]] | None = None
-    independent: bool = False  # True if its proof holds beside other mistakes in the same check
-    decides_order: bool = False  # True if it is in which state goes next, and so is not forgivable
-    forgivable: bool = True  # False for a missing idea, which costs its checks however it is mended
-    repairable: bool = True  # False if it is never a slip, so that no edit is tried
-    #: A pattern that the lines of a repair must match, before or after it, for the hint to stand.
-    mended_at: str = ""
+    #: The ids of mistakes that cause this one too. Beside one of them, only that one is charged.
+    follows_from: tuple[str, ...] = ()
+    #: True if its proof holds even where an earlier mistake accounts for the same failures.
+    independent: bool = False
+    #: True if it says how the code fails but not why, so that a slip is sought first.
+    symptom: bool = False
     wrong_figures: bool = False  # True if the student's own figures differ from those we would show
+
+    def __post_init__(self) -> None:
+        if self.price is not None and not 0 <= self.price <= 1:
+            raise ValueError(f"the price of {self.id} must be a share from 0 to 1")

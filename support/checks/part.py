@@ -28,6 +28,10 @@ class Check:
     title: str
     weight: float  # relative to the other checks of the part
     id: str = field(default="", kw_only=True)  # for `weights` and results; by default the title's
+    #: In a part that marks several functions one by one, the function that it is about.
+    function: str = field(default="", kw_only=True)
+    #: True if it is about ordinary answers, so that a slip which fails it costs all of `slips.cap`.
+    ordinary: bool = field(default=False, kw_only=True)
 
     def __post_init__(self) -> None:
         if not self.id:
@@ -46,6 +50,8 @@ class Settings:
     starter: Sequence[str] = ()
     written: Sequence[str] = ()  # those of its `needs_one_of` that students write
     drawn: Table = field(default_factory=dict)  # for the course's term; a handout has it as a file
+    prices: Mapping[str, float] = field(default_factory=dict)  # by the id of a mistake
+    waive: Sequence[str] = ()  # the ids of checks that everyone passes
 
 
 @dataclass
@@ -151,6 +157,8 @@ class Part:
     text_values: Mapping[str, Any] = field(default_factory=dict)  # for its text in the handout
     #: The mistakes that it can name, as Mistakes or as a table from each id to its summary.
     mistakes: Sequence[Mistake] | Mapping[str, str] = field(default_factory=dict)
+    #: The price of each mistake that has one, by its id. Those of `mistakes` are added to it.
+    prices: Mapping[str, float] = field(default_factory=dict)
     #: A dataclass whose fields are the keys of a course's own case. They are checked against it.
     case_keys: type | None = None
     #: Those keys that name a file. The part gets its text too: `maze_text` for `maze`.
@@ -167,6 +175,9 @@ class Part:
     samples: Callable[[Settings], Sequence[Sample]] = lambda settings: ()
 
     def __post_init__(self) -> None:
+        if not isinstance(self.mistakes, Mapping):
+            prices = {each.id: each.price for each in self.mistakes if each.price is not None}
+            object.__setattr__(self, "prices", {**self.prices, **prices})
         object.__setattr__(self, "mistakes", self.summaries)
 
     @property
@@ -177,8 +188,12 @@ class Part:
         return {mistake.id: mistake.summary or mistake.hint for mistake in self.mistakes}
 
     @property
+    def grades_code(self) -> bool:
+        return not self.marked_by_staff and str(self.file).endswith(".py")
+
+    @property
     def seeks_slips(self) -> bool:
-        return self.repairable and not self.marked_by_staff and str(self.file).endswith(".py")
+        return self.repairable and self.grades_code
 
     def shares(self, points: float, weights: Mapping[str, float]) -> list[tuple[Check, float]]:
         """Return each check with its points, for the handout."""

@@ -12,6 +12,7 @@ from typing import Any
 
 from support.checks.process import Lost, Process
 from support.checks.shapes import fits, misfit
+from support.checks.source import read_source
 from support.checks.task import Task, function_named
 from support.checks.text import printable
 from support.checks.trouble import HANGS, TROUBLE, Place, Trouble
@@ -119,6 +120,12 @@ class StudentCode:
     @property
     def files(self) -> list[str]:
         return list(self._attempts)
+
+    def source(self, file: str) -> str:
+        """Return the text of a graded file, or nothing if it cannot be read."""
+        with suppress(LookupError, OSError, ValueError):
+            return read_source(self.submission.folder / self.submission.files[file])
+        return ""
 
     def use(self, file: str) -> StudentCode:
         """Have `file` imported before the next task."""

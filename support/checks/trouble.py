@@ -139,6 +139,10 @@ class Trouble:
             lines += [f"    {source}"] if source else []
         return "\n".join(lines)
 
+    @property
+    def message(self) -> str:
+        return MESSAGES[self.kind].format(detail=self.detail)
+
     def __str__(self) -> str:
         frames = "".join(f"\n  {line}" for line in self.traceback().splitlines())
-        return MESSAGES[self.kind].format(detail=self.detail) + frames
+        return self.message + frames

@@ -37,12 +37,12 @@ class Verdict:
     probes: tuple[Probe, ...] = field(default=(), compare=False)
     _: KW_ONLY
     mistake: Mistake | None = None  # whose hint is shown
+    outcome: str = ""  # what went wrong on the case, in a sentence that can stand alone
     test: str = ""  # for the student to paste
     trouble: Trouble | None = None  # what stopped the code, if anything did
     #: Returns the places of the fault. It is given a `diagnosis.trace.Tracing` to find them with.
     locate: Callable[[Any], Sequence[Place]] | None = field(default=None, compare=False)
     also: tuple[Verdict, ...] = ()  # further faults for which the same check fails
-    forgivable: bool = True  # False if the fault costs the check in full, however small its repair
     repairable: bool = True  # False if no slip is to be sought
     #: Verdicts with equal causes are one finding. A copy of a verdict keeps its cause.
     cause: Hashable = field(default_factory=object, compare=False)
@@ -58,7 +58,7 @@ class Verdict:
         """Return a failure, which is named as `mistake` if there is one."""
         if not mistake:
             return cls(credit, text)
-        return cls(credit, text, mistake.id, mistake=mistake, repairable=mistake.repairable)
+        return cls(credit, text, mistake.id, mistake=mistake)
 
     @classmethod
     def troubled(cls, trouble: Trouble, context: str = "") -> Verdict:
@@ -67,6 +67,7 @@ class Verdict:
             0,
             f"{context}\n\n{trouble}".strip(),
             trouble.kind,
+            outcome=trouble.message,
             trouble=trouble,
             repairable=trouble.kind not in ("not-written", "no-file", "encoding", "deadline"),
             cause=trouble,

@@ -5,24 +5,23 @@ from __future__ import annotations
 import json
 from argparse import Namespace
 from collections.abc import Iterator, Sequence
-from itertools import chain
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
 from support.checks.files import refuse_to_replace, write_atomically
-from support.checks.grading import fault_list, last_failure
+from support.checks.grading import last_failure, wording
 from support.checks.grading.assignment import Assignment
 from support.checks.grading.last_failure import LastFailure
 from support.checks.grading.local import check_part
-from support.checks.grading.report import Entry, show_entries, show_total
+from support.checks.grading.report import Report
 from support.checks.part import Context
 from support.checks.points import total
 from support.checks.text import paragraph
 from support.checks.uploads.names import name_as_test
 from support.lab.own_folder import differences
 
-WRITTEN_HERE = {"format": 1, "local": True}
-SIGNATURE = rb'\n    "format": 1,\n    "local": true'  # by which such a file is known again
+WRITTEN_HERE = {"format": 2, "local": True}
+SIGNATURE = rb'\n    "format": [12],\n    "local": true'  # by which such a file is known again
 
 
 def add_command(commands: Any, course: Assignment) -> None:
@@ -41,35 +40,32 @@ def check(course: Assignment, context: Context, options: Namespace) -> int:
     if options.json:
         refuse_to_replace(options.json, SIGNATURE, "check", options.force)
     context.student(course.files.get(names[0])).start()  # while we load the checks
-    results: list[list[Entry]] = []
+    reports: list[Report] = []
     warnings: list[str] = []
     for name in names:
-        earlier: list[Entry] = []
+        earlier = None
         round = course.round(name, quick=not options.parts)
-        for judgement, graded in check_part(course, context, round):
-            _save(options.json, [*chain(*results), *graded])
+        for judgement, report in check_part(course, context, round):
+            _save(options.json, [*reports, report])
             warnings += judgement.warnings
-            if not (earlier or options.all) and _has_faults_to_list(graded):
-                print("\n" * bool(results) + fault_list.verdict(earlier := graded))
-        results.append(graded)
-        print(_shown(graded, earlier, options.all, len(names) == 1))
+            if not (earlier or options.all) and _has_faults_to_list(report):
+                print("\n" * bool(reports) + wording.verdict(earlier := report))
+        reports.append(report)
+        print(_shown(report, earlier, options.all, len(names) == 1))
     print()
     for warning in dict.fromkeys((*warnings, *differences(context, course))):
         print(warning, end="\n\n")
-    scored = list(chain(*results))
-    if any(entry.max_score for entry in scored):
+    if any(report.max_score for report in reports):
         unscored = [name for name in names if not course.part(name).scored_locally]
-        print(show_total(scored, "Public checks") + _without(unscored))
+        print(wording.show_total(reports, "Public checks") + _without(unscored))
     passing = (
-        each[0].part
-        for each in results
-        if not (_has_faults_to_list(each) or fault_list.is_not_begun(each))
+        each.part for each in reports if not (_has_faults_to_list(each) or each.is_not_begun)
     )
     for note in filter(None, dict.fromkeys(course.part(name).local_note for name in passing)):
         print(paragraph(note))
-    for line in _next_steps(results, course, context.submission.folder, options.all):
+    for line in _next_steps(reports, course, context.submission.folder, options.all):
         print(line)
-    return int(not all(entry.passed for entry in scored))
+    return int(not all(report.passed for report in reports))
 
 
 def _parts_named(words: Sequence[str], course: Assignment) -> list[str]:
@@ -92,35 +88,28 @@ def _parts_named(words: Sequence[str], course: Assignment) -> list[str]:
     return list(dict.fromkeys(names))
 
 
-def _has_faults_to_list(entries: list[Entry]) -> bool:
+def _has_faults_to_list(report: Report) -> bool:
     """A part that has no points here gives advice, which is shown check by check."""
-    failing = any(entry.max_score and not entry.passed for entry in entries)
-    return failing and not fault_list.is_not_begun(entries)
+    return bool(report.max_score and report.faults) and not report.is_not_begun
 
 
-def _shown(entries: list[Entry], earlier: list[Entry], every_check: bool, alone: bool) -> str:
+def _shown(report: Report, earlier: Report | None, every_check: bool, alone: bool) -> str:
     if every_check:
-        return show_entries(entries, fold=False) + "\n" * (not alone)
-    if earlier:
-        return fault_list.after_verdict(entries, earlier) + "\n" * (not alone)
-    to_say = [entry for entry in entries if entry.output]
-    if fault_list.is_not_begun(entries) or not to_say:
-        return fault_list.heading(entries)
-    if all(entry.passed for entry in entries) and any(entry.max_score for entry in entries):
-        return f"{fault_list.heading(entries)}\n{show_entries(to_say, fold=False)}"
-    return show_entries(entries)
+        return wording.every_check(report, with_prints=True) + "\n" * (not alone)
+    if earlier and report.faults:
+        return wording.after_verdict(report, earlier) + "\n" * (not alone)
+    return wording.heading(report) if report.is_not_begun else wording.in_short(report)
 
 
 def _next_steps(
-    results: list[list[Entry]], course: Assignment, folder: Path, every_check: bool
+    reports: list[Report], course: Assignment, folder: Path, every_check: bool
 ) -> Iterator[str]:
     """Say what to do next, and keep the failure that `watch last` and `debug last` will run."""
-    begun = [each for each in results if not fault_list.is_not_begun(each)]
-    faults = [fault for each in begun for fault in fault_list.faults_of(each)]
+    faults = [fault for each in reports if not each.is_not_begun for fault in each.faults]
     # A fault that another one hides cannot be seen in a run of their code.
     runnable = (f for f in faults if any(f.finding.replay) and not f.finding.hidden)
     fault = next(runnable, faults[0] if faults else None)
-    failure = LastFailure.of(fault.entry, fault.finding) if fault else None
+    failure = LastFailure.of(fault) if fault else None
     try:
         last_failure.record(folder, failure)
     except OSError as error:
@@ -133,9 +122,9 @@ def _next_steps(
         commands["Debug it"] = "debug last"
     if commands:
         yield "    ".join(f"{what}: python lab.py {command}" for what, command in commands.items())
-    if (faulty := next(filter(_has_faults_to_list, results), None)) and not every_check:
-        yield f"Every check, with tests to paste: python lab.py check {faulty[0].part} --all"
-    if not faulty and (waiting := [each[0].part for each in results if each not in begun]):
+    if (faulty := next(filter(_has_faults_to_list, reports), None)) and not every_check:
+        yield f"Every check, with tests to paste: python lab.py check {faulty.part} --all"
+    if not faulty and (waiting := [each.part for each in reports if each.is_not_begun]):
         file = course.files.get(waiting[0], "your test_*.py files")
         yield f"Next: open {file}, do {waiting[0]}, and run: python lab.py check {waiting[0]}"
 
@@ -144,15 +133,10 @@ def _without(names: list[str]) -> str:
     return f", not counting {' and '.join(names)}" if names else ""
 
 
-def _save(path: Path | None, scored: list[Entry]) -> None:
+def _save(path: Path | None, reports: list[Report]) -> None:
     """Write the keys that the grader's results.json has for the same things."""
     if path is None:
         return
-    tests = [
-        {"name": e.name, "tags": [e.part], "score": e.score, "max_score": e.max_score}
-        | {"status": "passed" if e.passed else "failed", "output": e.output}
-        | {"extra_data": e.extra_data}
-        for e in scored
-    ]
-    result = {"score": total(e.score for e in scored), "tests": tests, "extra_data": WRITTEN_HERE}
+    tests = [test for report in reports for test in wording.as_tests(report)]
+    result = {"score": total(r.score for r in reports), "tests": tests, "extra_data": WRITTEN_HERE}
     write_atomically(path, json.dumps(result, indent=2) + "\n")

@@ -10,9 +10,8 @@ from collections.abc import Mapping, Sequence
 
 from autograder import ROOT, StaffError
 from autograder.course.config import Config
-from autograder.course.homework import Homework, OralCheck
+from autograder.course.homework import Homework, Noted, OralCheck
 from support.checks import Context, Part
-from support.checks.findings import Finding
 
 TRIAL_SECONDS = 120
 
@@ -62,7 +61,7 @@ def written_searches(config: Config) -> list[str]:
 
 
 def oral_check(
-    context: Context, parts: Mapping[str, Part], found: Mapping[str, Sequence[Finding]], seed: str
+    context: Context, parts: Mapping[str, Part], found: Mapping[str, Sequence[Noted]], seed: str
 ) -> OralCheck:
     from autograder.parts.homework import oral  # which no other command needs
 

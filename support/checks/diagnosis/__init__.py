@@ -1,14 +1,15 @@
-"""Finds where each fault is: by a chain of small repairs, and by tracing a tiny case.
+"""Finds each fault's cause and line: mend typos, name and trace mistakes, and only then search.
 
 Read in this order:
 
-    diagnose.py         makes the findings, from the repairs and from what is left after them
-    chain.py            repairs one fault after another
+    diagnose.py         the four steps, and the findings that come of them
+    typos/              mends what stops the code from running, by spelling
     trace.py            the student's lines during one case, and what each did
-    workshop.py         grades and traces a version of the code
-    experiments.py      runs a version in the worker, within budget.py
-    versions.py         the code with some repairs, whose lines remember where they came from
-    probes.py           failing cases for a part that offers none of its own
+    slips.py            searches for a small edit where a failure is still unexplained
     edits/              the edits of a file, likeliest first
+    workshop.py         grades and traces a version of the code
+    experiments.py      runs a version in the worker, and counts its steps against budget.py
+    versions.py         the code with some edits, whose lines remember where they came from
+    probes.py           failing cases for a part that offers none of its own
     tasks.py, patch.py, recording.py   the worker's side
 """

@@ -1,151 +1,137 @@
-"""Makes a finding of each repair, and of each fault that the repaired program still has."""
+"""Mends typos, places the mistakes that have names, searches for slips, and admits the rest."""
 
 from __future__ import annotations
 
-import re
-from collections.abc import Callable, Sequence
-from contextlib import closing
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from contextlib import closing, suppress
 from dataclasses import replace
 
-from support.checks.diagnosis.budget import Budget, OutOfBudget
-from support.checks.diagnosis.chain import SPELLING, repaired
+from support.checks.diagnosis.budget import Budget, OutOfTime
 from support.checks.diagnosis.edits import too_large
 from support.checks.diagnosis.experiments import EditableContext
-from support.checks.diagnosis.versions import Repair, Version
+from support.checks.diagnosis.slips import Slip, SlipFinder
+from support.checks.diagnosis.typos import Mended, mend_typos
 from support.checks.diagnosis.workshop import Graded, Workshop
-from support.checks.findings import Cause, Cost, Finding, Judgement, explained
+from support.checks.findings import SLIP, TYPO, UNCLEAR_ORDER, Finding, Judgement, causes, explained
 from support.checks.part import Context, Part
 from support.checks.trouble import Place
+
+Noted = tuple[Finding, str]  # with the edit that mends it, which is for the staff alone
 
 
 def diagnose(
     part: Part, context: Context, judgement: Judgement, progress: Callable[[float], None]
-) -> Judgement:
-    """Return the judgement with each fault's places, and with the credits of the repaired code."""
-    with closing(context.as_a(EditableContext)) as editable:
+) -> tuple[Judgement, list[str]]:
+    """Return the judgement with each fault's cause and places, and apart from it their edits."""
+    with closing(context.as_a(EditableContext)) as editable, suppress(OutOfTime):
         editable.budget = Budget(progress)
-        try:
-            workshop = Workshop(part, editable, judgement.verdicts)
-            best = _without_needless_repairs(workshop, repaired(workshop))
-            findings = Findings(workshop, judgement, best).all()
-        except OutOfBudget:
-            return judgement
-    original = workshop.original.version
-    notes = [note for file in original.files for note in too_large(file, original.text(file))]
-    credits = best.credits if best.version.repairs else ()
-    return Judgement(judgement.verdicts, findings, [*judgement.warnings, *notes], credits)
+        workshop = Workshop(part, editable, judgement.verdicts)
+        noted = Diagnosis(workshop, judgement).findings()
+        original = workshop.original.version
+        notes = [note for file in original.files for note in too_large(file, original.text(file))]
+        warnings = [*judgement.warnings, *notes * part.repairable]
+        findings = [finding for finding, _ in noted]
+        return Judgement(judgement.verdicts, findings, warnings), [edit for _, edit in noted]
+    return judgement, []
 
 
-def _without(workshop: Workshop, version: Version, unwanted: Repair) -> Graded:
-    """Grade the version without one repair, and without any that builds on it."""
-    rest = workshop.original.version
-    for repair in version.repairs:
-        if repair is not unwanted:
-            rest = rest.with_repair(repair) or rest
-    return workshop.grade(rest)
-
-
-def _without_needless_repairs(workshop: Workshop, best: Graded) -> Graded:
-    for repair in best.version.repairs:
-        is_plain = repair.edit.mends_error and repair.edit.cost <= SPELLING  # whatever it gains
-        if repair in best.version.repairs and not is_plain:
-            rest = _without(workshop, best.version, repair)
-            best = rest if rest.score >= best.score else best
-    return best
-
-
-class Findings:
-    def __init__(self, workshop: Workshop, judgement: Judgement, best: Graded) -> None:
-        self.workshop, self.best = workshop, best
+class Diagnosis:
+    def __init__(self, workshop: Workshop, judgement: Judgement) -> None:
+        self.workshop = workshop
+        first_verdicts = (cause.verdict for cause in causes(judgement.verdicts).values())
+        by_verdict = dict(zip(map(id, first_verdicts), judgement.findings, strict=True))
         #: What the student's own program showed, by cause.
-        self.visible = dict(zip(workshop.original.causes, judgement.findings, strict=True))
+        self.visible = {
+            key: by_verdict[id(cause.verdict)] for key, cause in workshop.original.causes.items()
+        }
 
-    def all(self) -> list[Finding]:
-        findings = [self._slip(repair) for repair in self.best.version.repairs]
-        for cause in self.best.causes.values():
-            places = self._traced(self.best, cause)
-            found = self._described(self.best, cause, cause.costs)
-            findings.append(replace(found, places=places, found_by="trace" if places else "rules"))
-        return _merged(findings)
-
-    def _slip(self, repair: Repair) -> Finding:
-        """Describe a slip by the program that has no other."""
-        alone, best = _without(self.workshop, self.best.version, repair), self.best
-        costs = [
-            Cost(check, mended - verdict.credit, verdict.forgivable)
-            for check, (verdict, mended) in enumerate(
-                zip(alone.verdicts, best.credits, strict=True)
-            )
-            if verdict and verdict.credit < mended
+    def findings(self) -> list[Noted]:
+        mended, finder = mend_typos(self.workshop), SlipFinder(self.workshop)
+        slips = finder.slips(mended.graded) if self.workshop.part.repairable else []
+        final = slips[-1].after if slips else mended.graded
+        left = [
+            self._unclear(final, key, mended)
+            if key in mended.unclear
+            else self._left(final, key, key in finder.searched)
+            for key in final.causes
         ]
-        costed = {cost.check for cost in costs}
-        cause = min(
-            alone.causes.values(),
-            key=lambda c: (
-                c.verdict.cause in best.causes,
-                costed.isdisjoint(x.check for x in c.costs),
-            ),
+        typos = self._typos(mended) if mended.typos else []
+        return [*typos, *map(self._slip, slips), *((each, "") for each in _merged(left))]
+
+    def _typos(self, mended: Mended) -> list[Noted]:
+        original = self.workshop.original
+        gone = [key for key in original.causes if key not in mended.graded.causes]
+        if not (losses := original.mended_in(mended.graded)):
+            return []
+        places = [Place(t.file, line, role=t.what) for t in mended.typos for line in t.lines]
+        finding = replace(
+            self.visible[max(gone or original.causes, key=original.cost_of)],
+            id=TYPO,
+            losses=losses,
+            hint="As it is typed, your code does not run as you meant it to.",
+            question="",
+            test="",
+            places=self._quoted(sorted(places)),
+            slips=len({typo.kind for typo in mended.typos}),
         )
-        finding, mistake = self._described(alone, cause, costs), cause.verdict.mistake
-        if mistake and (
-            cause.verdict.cause in best.causes or not re.search(mistake.mended_at, str(repair))
-        ):
-            finding, mistake = replace(finding, diagnosis=None, hint=""), None
-        role = (
-            "a line is missing near here"
-            if repair.edit.adds_line
-            else "one small change here fixes this"
-        )
-        places = [self.workshop.code.place(repair.edit.file, repair.line, role)]
-        if repair.edit.mends_error:  # which may mend the same thing on several lines
-            changed = (ln for hunk in repair.hunks for ln in hunk.old if ln.origin != repair.line)
-            places += [
-                self.workshop.code.place(repair.edit.file, ln.origin, "and the same here")
-                for ln in changed
-            ][:2]
-        if mistake and repair.edit.adds_line:  # which could as well stand elsewhere
-            places = [*self._traced(alone, cause)] or places
-        return replace(
+        verdict = original.causes[max(gone or original.causes, key=original.cost_of)].verdict
+        finding = replace(finding, diagnosis=verdict.trouble.kind if verdict.trouble else None)
+        return [(finding, "\n".join(typo.change for typo in mended.typos))]
+
+    def _slip(self, slip: Slip) -> Noted:
+        verdict = slip.before.causes[slip.key].verdict
+        finding = self._described(slip.before, slip.key)
+        if not verdict.mistake or verdict.mistake.symptom:
+            diagnosis = verdict.trouble.kind if verdict.trouble else None
+            diagnosis = diagnosis if verdict.mistake else finding.diagnosis
+            finding = replace(finding, id=SLIP, diagnosis=diagnosis, hint="", question="")
+        finding = replace(
             finding,
-            id=mistake.id if mistake else "slip",
-            places=[place for place in places if place],
-            found_by="repair",
-            repair=str(repair),
+            losses=slip.before.mended_in(slip.after) or finding.losses,
+            places=self._quoted([Place(*slip.line, role="there is a slip on this line")]),
+            slips=1,
         )
+        source = slip.before.version.text(slip.edit.file)
+        return finding, slip.edit.as_diff(source)
 
-    def _described(self, graded: Graded, cause: Cause, costs: Sequence[Cost]) -> Finding:
-        """Use the example from the student's own program, if the fault shows there."""
-        if finding := self.visible.get(cause.verdict.cause):
-            return replace(finding, costs=costs)
-        self.workshop.use(graded.version)
-        return replace(Finding.of(explained(cause.verdict), costs), hidden=True)
-
-    def _traced(self, graded: Graded, cause: Cause) -> list[Place]:
-        version, code = graded.version, self.workshop.code
-        places = (
-            code.place(place.file, version.origin(place.file, place.line), place.role)
-            for place in self.workshop.places(version, cause.verdict)
-        )
-        return list({place[:2]: place for place in places if place}.values())
-
-
-def _merged(findings: list[Finding]) -> list[Finding]:
-    """Two symptoms that the trace puts on the same lines, and that share a check, are one fault."""
-    kept: list[Finding] = []
-    for finding in findings:
-        lines = {place[:2] for place in finding.places}
-        for index, earlier in enumerate(kept):
-            alike = finding.found_by == earlier.found_by == "trace" and {*finding.checks} & {
-                *earlier.checks
-            }
-            if alike and lines <= {place[:2] for place in earlier.places}:
-                hints = [
-                    earlier.hint,
-                    *([finding.hint] if earlier.checks == finding.checks else []),
-                ]
-                costs = sorted([*earlier.costs, *finding.costs])
-                kept[index] = replace(earlier, costs=costs, hint=" ".join(hints).strip())
-                break
+    def _left(self, graded: Graded, key: Hashable, was_searched: bool) -> Finding:
+        verdict = graded.causes[key].verdict
+        places = self.workshop.places(graded.version, verdict)
+        if verdict.mistake:
+            unexplained = verdict.mistake.symptom and not verdict.mistake.located_by
         else:
-            kept.append(finding)
-    return kept
+            unexplained = was_searched and bool(verdict.trouble or not verdict.diagnosis)
+        finding = self._described(graded, key)
+        return replace(finding, places=self._quoted(places), unexplained=unexplained)
+
+    def _unclear(self, graded: Graded, key: Hashable, mended: Mended) -> Finding:
+        """The worse of two readings is marked, but the student is not told that they wrote it."""
+        typo = mended.unclear[key]
+        hint = "We cannot tell which state this line was meant to take, so the order earns nothing."
+        places = self._quoted(Place(typo.file, line, role=typo.what) for line in typo.lines)
+        losses = graded.causes[key].losses
+        return Finding(UNCLEAR_ORDER, losses, "", diagnosis=UNCLEAR_ORDER, hint=hint, places=places)
+
+    def _described(self, graded: Graded, key: Hashable) -> Finding:
+        """Use the example from the student's own program, if the fault shows there."""
+        verdict, losses = graded.causes[key]
+        if finding := self.visible.get(key):
+            return replace(finding, losses=losses)
+        self.workshop.use(graded.version)
+        return replace(Finding.of(explained(verdict), losses), hidden=True)
+
+    def _quoted(self, places: Iterable[Place]) -> list[Place]:
+        quoted = (self.workshop.code.place(p.file, p.line, p.role) for p in places)
+        return list(dict.fromkeys(filter(None, quoted)))
+
+
+def _merged(findings: Sequence[Finding]) -> list[Finding]:
+    """The same mistake on the same lines is one fault, in however many functions it shows."""
+    kept: dict[Hashable, Finding] = {}
+    for number, finding in enumerate(findings):
+        lines = frozenset(place[:2] for place in finding.places)
+        key = (finding.id, lines) if lines else number
+        if earlier := kept.get(key):
+            finding = replace(earlier, losses=sorted({*earlier.losses, *finding.losses}))
+        kept[key] = finding
+    return list(kept.values())

@@ -8,7 +8,7 @@ from functools import cached_property, partial
 from typing import Any, NamedTuple
 
 from support.checks.diagnosis import budget, tasks
-from support.checks.diagnosis.budget import Budget, OutOfBudget
+from support.checks.diagnosis.budget import Budget, OutOfTime
 from support.checks.diagnosis.edits.scope import Edit, Observed
 from support.checks.diagnosis.versions import Version
 from support.checks.part import Context
@@ -22,8 +22,10 @@ from support.checks.verdict import Probe
 
 STEPS_PER_SCALE = 100_000  # the most for one input of a whole part, times its `scale`
 AFTER_A_HANG = 0.2  # the share of that which the later inputs get
-LARGEST_TRACED = 20  # a larger `scale` is charged in advance, and left to the watchdog
+LARGEST_TRACED = 5  # a larger `scale` is charged a tenth in advance, and left to the watchdog
 EDITS_PER_MESSAGE = 25
+
+Line = tuple[str, int]  # a file, and a line in it
 
 
 class Attempt(NamedTuple):
@@ -41,6 +43,7 @@ class EditableContext(Context):
 
     version: Version = field(default_factory=lambda: Version({}))
     budget: Budget = field(default_factory=Budget)
+    ran: set[Line] = field(default_factory=set)  # numbered as in the student's own files
 
     def new_student(self, seed: int) -> EditedCode:
         return EditedCode(self, seed)
@@ -61,18 +64,22 @@ class EditedCode(StudentCode):
         self, task: Task, inputs: Sequence[Any], scales: Sequence[float], apart: bool
     ) -> Iterator[Outcome]:
         """Run the context's version, and stop each input after a number of steps."""
-        common = {"texts": self.context.version.changed, "task": task.name}
+        version = self.context.version
+        common = {"texts": version.changed, "task": task.name}
         per_scale = STEPS_PER_SCALE * (AFTER_A_HANG if self.clock.hangs else 1)
         wrapped = [
             common | {"input": given, "steps": per_scale * scale if scale <= LARGEST_TRACED else 0}
             for given, scale in zip(inputs, scales, strict=True)
         ]
         self.context.budget.spend(
-            sum(s for s in scales if s > LARGEST_TRACED) * STEPS_PER_SCALE / 2
+            sum(s for s in scales if s > LARGEST_TRACED) * STEPS_PER_SCALE / 10
         )
-        edited = Task(tasks.run_edited, task.shape | {"steps used": int})
+        edited = Task(tasks.run_edited, task.shape | {"steps used": int, "lines run": tasks.LINES})
         for outcome in super().stream(edited, wrapped, scales, apart):
             used = outcome.seen.pop("steps used")
+            for each in outcome.seen.pop("lines run") or ():
+                file = each["file"]
+                self.context.ran |= {(file, version.origin(file, n)) for n in each["lines"]}
             self._spend(budget.TO_JUDGE + (budget.TO_RESTART if used is None else used))
             yield replace(outcome, trouble=outcome.trouble and self._as_written(outcome.trouble))
 
@@ -87,6 +94,14 @@ class EditedCode(StudentCode):
             if path.is_relative_to(folder) and (graded or path.is_file()):
                 texts[file] = read_source(path)
         return Version.of(texts)
+
+    def source(self, file: str) -> str:
+        paths = self.submission.files | self.submission.staged
+        return self.context.version.changed.get(paths.get(file, file)) or super().source(file)
+
+    def check_time(self) -> None:
+        if self.clock.expired:
+            raise OutOfTime
 
     def place(self, file: str, line: int, role: str) -> Place | None:
         """Quote a line of the student's own file."""
@@ -141,7 +156,7 @@ class EditedCode(StudentCode):
         if key not in self._attempts_seen:
             self._attempts_seen[key] = _judged(probe, record)
         attempt = self._attempts_seen[key]
-        inserted = bool(edit and (edit.adds_line or edit.start == edit.end))
+        inserted = bool(edit and edit.start == edit.end)
         reached = record["lines"] - inserted if attempt.error else 0
         return attempt._replace(progress=attempt.progress and (*attempt.progress, reached))
 
@@ -152,8 +167,7 @@ class EditedCode(StudentCode):
 
     def _spend(self, steps: float) -> None:
         self.context.budget.spend(steps)
-        if self.clock.expired:
-            raise OutOfBudget
+        self.check_time()
 
     def _as_written(self, trouble: Trouble) -> Trouble:
         """Quote the student's own lines, so that a repair neither shifts them nor shows."""

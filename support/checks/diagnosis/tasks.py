@@ -5,9 +5,11 @@ Each is given the "texts" of the files that have repairs, and most are given a p
 
 from __future__ import annotations
 
+import math
 import random
 import warnings
 from collections import Counter
+from collections.abc import Collection
 from contextlib import suppress
 from numbers import Number
 from types import FrameType
@@ -29,7 +31,6 @@ def list_files(given: dict[str, Any], seen: dict[str, Any]) -> None:
 
 def observe(probe: dict[str, Any], seen: dict[str, Any]) -> None:
     """Note the lines that a failing case runs, and the kinds of value that the names hold."""
-    lines: dict[str, set[int]] = {}
     values: dict[str, Any] = {}
     work, place, counted = Counter[tuple[str, int]](), ("", 0), 0
 
@@ -39,7 +40,6 @@ def observe(probe: dict[str, Any], seen: dict[str, Any]) -> None:
             return
         work[place] += tracer.steps - counted
         place, counted = (frame.f_code.co_filename, frame.f_lineno), tracer.steps
-        lines.setdefault(place[0], set()).add(place[1])
         if event == "return" and returned is not None:
             values[f"{frame.f_code.co_name}()"] = returned
         if tracer.steps < WATCHED_STEPS:
@@ -52,11 +52,9 @@ def observe(probe: dict[str, Any], seen: dict[str, Any]) -> None:
             function_named(probe["task"])(given, {})
     for value in list(values.values()):
         values |= {f".{name}": item for name, item in getattr(value, "__dict__", {}).items()}
-    seen["lines"] = [
-        {"file": errors.their_name(path), "lines": sorted(lines[path])} for path in lines
-    ]
+    seen["lines"] = _by_file(tracer.lines)
     heavy = [place for place, done in work.items() if done > max(counted / 2, WATCHED_STEPS)]
-    seen["heavy"] = [{"file": errors.their_name(path), "lines": [line]} for path, line in heavy]
+    seen["heavy"] = _by_file(heavy)
     seen["steps"] = 10 * tracer.steps
     seen["names"] = [_describe(name, value) for name, value in list(values.items())[:500]]
 
@@ -93,20 +91,30 @@ def screen(probe: dict[str, Any], seen: dict[str, Any]) -> None:
 
 
 def run_edited(given: dict[str, Any], seen: dict[str, Any]) -> None:
-    """Stand in for the task that `given` names. With no "steps", it is not traced."""
+    """Stand in for the task that `given` names. With no "steps", only its start is traced."""
     global _defined
     warnings.simplefilter("ignore")
     if (code := program(given["texts"])) is not _defined:
         code.define()
         _defined = code
-    tracer = code.tracer(given["steps"])
+
+    def let_go(frame: FrameType, event: str, argument: Any) -> None:
+        if tracer.steps > WATCHED_STEPS:
+            tracer.stop()
+
+    tracer = code.tracer(given["steps"]) if given["steps"] else code.tracer(math.inf, let_go)
     try:
-        if given["steps"]:
-            tracer.start()
-        function_named(given["task"])(given["input"], seen)
+        with tracer:
+            function_named(given["task"])(given["input"], seen)
     finally:
-        tracer.stop()
-        seen["steps used"] = tracer.steps
+        seen["steps used"], seen["lines run"] = tracer.steps, _by_file(tracer.lines)
+
+
+def _by_file(lines: Collection[tuple[str, int]]) -> list[dict[str, Any]]:
+    return [
+        {"file": errors.their_name(path), "lines": sorted(n for at, n in lines if at == path)}
+        for path in sorted({path for path, _ in lines})
+    ]
 
 
 NAME = {"name": str, "kind": str, "attributes": [str]}

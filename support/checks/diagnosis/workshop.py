@@ -3,24 +3,25 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
-from support.checks.diagnosis.experiments import EditableContext
+from support.checks.diagnosis.experiments import EditableContext, Line
 from support.checks.diagnosis.probes import with_probes
 from support.checks.diagnosis.trace import Tracing
 from support.checks.diagnosis.versions import Version
-from support.checks.findings import Cause, Verdicts, causes
+from support.checks.findings import Cause, Loss, Verdicts, causes
 from support.checks.part import Part
 from support.checks.trouble import HANGS, Place
-from support.checks.verdict import Verdict
+from support.checks.verdict import Probe, Verdict
 
 
 @dataclass(frozen=True, eq=False)
 class Graded:
     version: Version
     verdicts: Verdicts
-    weights: Sequence[float]  # of the checks, adding up to 1
+    weights: Sequence[float]  # the part's own, so that what is found does not depend on a course's
+    ran: set[Line] = field(default_factory=set)  # numbered as in the student's own files
 
     @cached_property
     def credits(self) -> list[float]:
@@ -28,55 +29,81 @@ class Graded:
 
     @cached_property
     def score(self) -> float:
-        return round(
-            sum(c * weight for c, weight in zip(self.credits, self.weights, strict=True)), 9
-        )
+        pairs = zip(self.credits, self.weights, strict=True)
+        return round(sum(credit * weight for credit, weight in pairs), 9)
 
     @cached_property
     def causes(self) -> dict[Hashable, Cause]:
-        return causes(self.verdicts)
+        """Each under a key that stays the same from one version to the next."""
+        return {_lasting(key, cause): cause for key, cause in causes(self.verdicts).items()}
 
-    def cost_of(self, cause: Cause) -> float:
-        return sum(cost.share * self.weights[cost.check] for cost in cause.costs)
+    def cost_of(self, key: Hashable) -> float:
+        return sum(share * self.weights[check] for check, share in self.causes[key].losses)
+
+    def mended_in(self, later: Graded) -> list[Loss]:
+        """Return the losses that are no longer there, or no longer for the same reason."""
+        pairs = enumerate(zip(self.credits, later.credits, strict=True))
+        losses = {check: after - before for check, (before, after) in pairs if after > before}
+        for key in self.causes.keys() - later.causes.keys():
+            losses |= self.causes[key].losses
+        return sorted(map(Loss._make, losses.items()))
+
+
+def _lasting(key: Hashable, cause: Cause) -> Hashable:
+    trouble = cause.verdict.trouble
+    is_hang = trouble and key is trouble and trouble.kind in HANGS  # which is stopped at any line
+    if type(key) is object or is_hang:
+        return cause.losses[0].check, cause.verdict.diagnosis
+    return key
 
 
 class Workshop:
     def __init__(self, part: Part, context: EditableContext, verdicts: Verdicts) -> None:
         self.part, self.context, self.budget = part, context, context.budget
         self.code = context.edited(part.file)
-        # The part's own weights, so that what is found does not depend on a course's.
-        weights = [check.weight if v else 0 for check, v in zip(part.checks, verdicts, strict=True)]
-        self.weights = [weight / (sum(weights) or 1) for weight in weights]
-        self.original = Graded(
-            self.code.original, with_probes(part, context, verdicts), self.weights
-        )
-        self._verdicts: dict[str, Verdicts] = {repr({}): self.original.verdicts}
+        for file in context.submission.files if part.needs else ():
+            if file.endswith(".py"):  # since the part runs the code of others
+                self.code.use(file)
+        self.original = Graded(self.code.original, verdicts, [c.weight for c in part.checks])
+        self._graded = {repr({}): self.original}
         self._places: dict[tuple[Version, Hashable], Sequence[Place]] = {}
+        self._probed: dict[Graded, Verdicts] = {}
 
     def use(self, version: Version) -> None:
         self.context.version = version
         self.context.clock.restart(self.context.clock.deadline)
 
     def grade(self, version: Version) -> Graded:
-        if (key := repr(version.changed)) not in self._verdicts:
+        if (key := repr(version.changed)) not in self._graded:
             self.use(version)
-            self._verdicts[key] = with_probes(
-                self.part, self.context, self.part.grade(self.context)
-            )
-        return Graded(version, self._verdicts[key], self.weights)
+            self.context.ran = set()
+            verdicts = self.part.grade(self.context)
+            self._graded[key] = Graded(version, verdicts, self.original.weights, self.context.ran)
+        return self._graded[key]
 
-    def places(self, version: Version, verdict: Verdict) -> Sequence[Place]:
-        """Return where the evidence points, by the numbers that the lines have in `version`."""
+    def probes(self, graded: Graded, cause: Cause) -> Sequence[Probe]:
+        """Return the failing cases on which to try edits."""
+        if cause.verdict.probes or not cause.verdict.repairable:
+            return cause.verdict.probes
+        if graded not in self._probed:
+            self.use(graded.version)
+            self._probed[graded] = with_probes(self.part, self.context, graded.verdicts)
+        verdict = self._probed[graded][cause.losses[0].check]
+        return verdict.probes if verdict else ()
+
+    def traced(self, version: Version, verdict: Verdict) -> Sequence[Place]:
+        """Return the lines that the verdict's own trace names, in the student's own files."""
         if (key := (version, verdict.cause)) not in self._places:
             self.use(version)
             found = verdict.locate(Tracing(self.code)) if verdict.locate else ()
-            if not found and (trouble := verdict.trouble) and trouble.kind != "not-written":
-                frames = [frame for frame in trouble.frames if not frame.role][-1:]
-                role = (
-                    "your code is still running here"
-                    if trouble.kind in (*HANGS, "runaway")
-                    else "the error is here"
-                )
-                found = [Place(f.file, version.number(f.file, f.line), role=role) for f in frames]
-            self._places[key] = found
+            self._places[key] = [p._replace(line=version.origin(p.file, p.line)) for p in found]
         return self._places[key]
+
+    def places(self, version: Version, verdict: Verdict) -> Sequence[Place]:
+        """Return those lines, or else the one at which the code was stopped."""
+        found, trouble = self.traced(version, verdict), verdict.trouble
+        if found or not trouble or trouble.kind == "not-written":
+            return found
+        is_endless = trouble.kind in (*HANGS, "runaway")
+        role = "your code is still running here" if is_endless else "the error is here"
+        return [Place(f.file, f.line, role=role) for f in trouble.frames if not f.role][-1:]

@@ -1,9 +1,9 @@
 """Turns a part's verdicts into findings, marks and a report, for lab.py and the grader alike.
 
 loop.py          runs the parts, and then has their faults located
-marks.py         turns verdicts and findings into points
-report.py        the text of each check, which is made last
-fault_list.py    the same result as a short list of faults
+marks.py         turns findings into points, by the rubric
+report.py        a part's mark, faults and checks, as a student may see them
+wording.py       the text of a report, which is made last
 assignment.py    the settings that a handout carries
 local.py         one part as `lab.py check` grades it
 stored.py        what it found there, kept by the hash of the code

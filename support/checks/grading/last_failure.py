@@ -9,8 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from support.checks.files import write_atomically
-from support.checks.findings import Finding
-from support.checks.grading.report import Entry
+from support.checks.grading.report import Fault
 
 FILE = Path(".searchlab", "last-check.json")
 
@@ -26,8 +25,9 @@ class LastFailure:
     example: str = ""
 
     @classmethod
-    def of(cls, entry: Entry, finding: Finding) -> LastFailure:
-        return cls(entry.part, entry.check, entry.name, *finding.replay)
+    def of(cls, fault: Fault) -> LastFailure:
+        entry = fault.entries[0]
+        return cls(entry.part, entry.check, entry.name, *fault.finding.replay)
 
 
 def record(folder: Path, failure: LastFailure | None) -> None:

@@ -10,7 +10,7 @@ from dataclasses import replace
 from support.checks.findings import Judgement
 from support.checks.grading.assignment import Assignment
 from support.checks.grading.loop import Round, grade_rounds
-from support.checks.grading.report import Entry, entries
+from support.checks.grading.report import Report
 from support.checks.grading.stored import Stored
 from support.checks.part import Context
 from support.checks.points import total
@@ -20,7 +20,7 @@ LOOKING = "Looking for the faulty lines (Ctrl-C skips this)"
 
 def check_part(
     assignment: Assignment, context: Context, round: Round
-) -> Iterator[tuple[Judgement, list[Entry]]]:
+) -> Iterator[tuple[Judgement, Report]]:
     """Yield a part's result, and then again if its faults are located. Ctrl-C goes on without.
 
     Locating is done once for the same code, and so is a part that has no file of its own.
@@ -28,11 +28,11 @@ def check_part(
     seconds, status = assignment.limits.deadline_seconds, Status()
     is_slow = round.part.file is None
     if is_slow and (known := Stored(context.submission, round).load()):
-        yield known, _entries(assignment, round, known)
+        yield known, _report(assignment, round, known)
         return
-    results = grade_rounds([round], context, lambda: seconds, assignment.slips.wanted, status.show)
+    results = grade_rounds([round], context, lambda: seconds, status.show)
     _, judgement = next(results)
-    yield judgement, _entries(assignment, round, judgement)
+    yield judgement, _report(assignment, round, judgement)
     if is_slow and not context.deprecated:  # of which a later run would not hear
         Stored(context.submission, round).save(judgement)
     if is_slow or not judgement.findings:
@@ -44,22 +44,23 @@ def check_part(
     else:
         located = None
         with suppress(KeyboardInterrupt), closing(status):
-            for _, located in results:
+            for _, found in results:
+                located = found if assignment.slips.show_line else found.without_lines()
                 stored.save(located)
     if located:
-        yield located, _entries(assignment, round, located)
+        yield located, _report(assignment, round, located)
 
 
 def _credits(judgement: Judgement) -> list[float | None]:
     return [verdict.credit if verdict else None for verdict in judgement.verdicts]
 
 
-def _entries(assignment: Assignment, round: Round, judgement: Judgement) -> list[Entry]:
+def _report(assignment: Assignment, round: Round, judgement: Judgement) -> Report:
     # What only the grader can judge is not earned yet, so its points are not shared out.
     shares = round.part.shares(round.points, round.settings.weights)
     pairs = zip(shares, judgement.verdicts, strict=True)
     points = total(share for (_, share), verdict in pairs if verdict)
-    return entries(replace(round, points=points), judgement, assignment.slips, with_prints=True)
+    return Report.of(replace(round, points=points), judgement, assignment.slips)
 
 
 class Status:

@@ -14,6 +14,7 @@ from support.checks.trouble import Trouble
 from support.checks.verdict import Verdict
 
 OUR_FAULT = "grader-error"
+NOTHING_TO_LOCATE = ("not-written", "no-file", "encoding", "deadline", OUR_FAULT)
 MOST_WARNINGS = 4  # spelt out, for one file
 
 
@@ -39,18 +40,18 @@ def grade_rounds(
     rounds: Sequence[Round],
     context: Context,
     time_left: Callable[[], float],
-    locate: bool = True,
     progress: Callable[[float], None] = lambda share: None,
+    for_staff: Callable[[Round, Sequence[str]], None] = lambda round, edits: None,
 ) -> Iterator[tuple[Round, Judgement]]:
     """Yield each round's judgement, and then each failing one again with its faults located.
 
     So a caller has every verdict before the slow work begins. `progress` is told how much of its
-    budget that work has used.
+    budget that work has used. Only `for_staff` is told the edit, if any, that mends each finding.
     """
     failing = {}
     for round, seconds in _with_time(rounds, time_left):
         judgement = judge(round, context, seconds)
-        if locate and round.part.seeks_slips and _can_be_located(judgement):
+        if round.part.grades_code and _can_be_located(judgement):
             failing[round] = judgement
         yield round, judgement
     for round, seconds in _with_time(list(failing), time_left):
@@ -58,10 +59,11 @@ def grade_rounds(
 
         _begin(round, context, seconds)
         try:
-            judgement = diagnose(round.part, context, failing[round], progress)
+            judgement, edits = diagnose(round.part, context, failing[round], progress)
         except Exception as error:  # our fault, which must not cost the verdicts
             sys.excepthook(type(error), error, error.__traceback__)
         else:
+            for_staff(round, edits)
             yield round, judgement
 
 
@@ -83,7 +85,7 @@ def judge(round: Round, context: Context, seconds: float) -> Judgement:
             "The grader itself failed here. This is our error, not a verdict on your code: "
             f"please tell the course staff. ({type(error).__name__})"
         )
-        return Judgement.of([Verdict(0, text, OUR_FAULT, repairable=False)] * len(checks))
+        return Judgement.of([Verdict(0, text, OUR_FAULT)] * len(checks))
 
 
 def _begin(round: Round, context: Context, seconds: float) -> None:
@@ -101,7 +103,7 @@ def _with_time(
 
 def _can_be_located(judgement: Judgement) -> bool:
     found = (cause.verdict for cause in causes(judgement.verdicts).values())
-    return any(verdict.repairable or verdict.locate for verdict in found)
+    return any(verdict.diagnosis not in NOTHING_TO_LOCATE for verdict in found)
 
 
 def import_warnings(context: Context) -> list[str]:

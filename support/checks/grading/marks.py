@@ -1,82 +1,107 @@
-"""Turns a part's verdicts and findings into points.
+"""Turns a part's findings into points, by a rubric.
 
-The mark is the score of the repaired program, less a price for each slip. It is never less than
-the score of the program as it stands.
+    mark = points x (share of the checks' weight that passes, or fails only through priced faults)
+                  x (1 - price) for each priced fault
+
+Where a part's checks are about several functions, each function is marked so by itself.
 """
 
 from __future__ import annotations
 
+import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from support.checks.findings import Finding, Judgement
 from support.checks.grading.loop import Round
-from support.checks.points import share_out, total
+from support.checks.points import total
+
+EACH_FURTHER_TYPO, MOST_FOR_TYPOS = 0.04, 0.35  # shares of the part, for each kind and in all
 
 
 @dataclass(frozen=True)
 class SlipPolicy:
-    keep: float = 0.5  # the share of what a slip costs that the student keeps
+    keep: float = 0.5  # the share of its checks that a slip in an edge case keeps; 0 credits none
     show_line: bool = True
-    cap: float = 0.2  # the most that one slip costs, as a share of the part
+    cap: float = 0.2  # the price of a slip that spoils ordinary answers, and the most for any
 
-    @property
-    def wanted(self) -> bool:
-        return self.show_line or self.keep > 0
-
-
-class Marks(NamedTuple):
-    """Checks are given by their positions in the part. One that does not apply is left out."""
-
-    most: dict[int, float]
-    scores: dict[int, float]
-    prices: list[float]  # of each finding
+    def price(self, kinds: int) -> float:
+        """The price of so many kinds of typo, if they spoil ordinary answers."""
+        return max(self.cap, min(self.cap + EACH_FURTHER_TYPO * (kinds - 1), MOST_FOR_TYPOS))
 
 
-def marks(round: Round, judgement: Judgement, policy: SlipPolicy) -> Marks:
-    credits = {check: v.credit for check, v in enumerate(judgement.verdicts) if v}
-    checks = [round.part.checks[check] for check in credits]
-    shares = share_out(round.points, [round.settings.weights.get(c.id, c.weight) for c in checks])
-    most = dict(zip(credits, shares, strict=True))
-    scores = {check: _score(most[check], credit) for check, credit in credits.items()}
-    prices = [_price(finding, most, policy) for finding in judgement.findings]
-    if judgement.repaired and policy.keep:
-        scores = _with_slips(judgement, most, scores, prices)
-    return Marks(most, scores, prices)
+class Deduction(NamedTuple):
+    finding: int  # by its position in the judgement
+    points: float
 
 
-def _score(most: float, credit: float) -> float:
+class Mark(NamedTuple):
+    score: float
+    deductions: list[Deduction]  # the largest first; they add up to the points that are lost
+
+
+def mark(round: Round, judgement: Judgement, policy: SlipPolicy) -> Mark:
+    """Take the costliest fault off first, and each further one off what is left."""
+    rubric, findings = Rubric(round, judgement, policy), judgement.findings
+    order = sorted(range(len(findings)), key=lambda n: rubric.share([findings[n]]))
+    score, deductions = round.points, []
+    for count, position in enumerate(order, 1):
+        left = _points(round.points, rubric.share([findings[n] for n in order[:count]]))
+        deductions.append(Deduction(position, total((score, -left))))
+        score = left
+    return Mark(score, sorted(deductions, key=lambda deduction: -deduction.points))
+
+
+def _points(most: float, share: float) -> float:
     """Rounding must not turn a fault into full marks."""
-    return most if credit >= 1 else max(0.0, round(min(most * credit, most - 0.01), 2))
+    return most if share >= 1 else max(0.0, round(min(most * share, most - 0.01), 2))
 
 
-def _price(finding: Finding, most: dict[int, float], policy: SlipPolicy) -> float:
-    firm = sum(most.get(c.check, 0) * c.share for c in finding.costs if not c.forgivable)
-    forgivable = sum(most.get(c.check, 0) * c.share for c in finding.costs if c.forgivable)
-    if policy.keep:
-        forgivable = min((1 - policy.keep) * forgivable, policy.cap * total(most.values()))
-    return round(firm + forgivable, 2)
+class Rubric:
+    def __init__(self, round: Round, judgement: Judgement, policy: SlipPolicy) -> None:
+        settings, self.checks, self.policy = round.settings, round.part.checks, policy
+        self.prices = {**round.part.prices, **settings.prices}
+        applying = {n: check for n, check in enumerate(self.checks) if judgement.verdicts[n]}
+        self.weights = {n: settings.weights.get(c.id, c.weight) for n, c in applying.items()}
+        if not any(self.weights.values()):
+            self.weights = dict.fromkeys(applying, 1)
+        self.counting = {
+            n for n, check in applying.items() if self.weights[n] and check.id not in settings.waive
+        }
+        self.functions: dict[str, list[int]] = {}  # the checks of each
+        for position, check in applying.items():
+            self.functions.setdefault(check.function, []).append(position)
 
+    def share(self, findings: Sequence[Finding]) -> float:
+        """Return the share of the part that code with just these faults earns."""
+        lost = sum(self._weight_lost(findings, checks) for checks in self.functions.values())
+        return round(1 - lost / sum(self.weights.values()), 9) if lost else 1
 
-def _with_slips(
-    judgement: Judgement, most: dict[int, float], scores: dict[int, float], prices: list[float]
-) -> dict[int, float]:
-    """Share what the repairs earn among the checks that they mend."""
-    repaired = {check: _score(most[check], judgement.repaired[check]) for check in most}
-    pairs = zip(judgement.findings, prices, strict=True)
-    slips = [(finding, price) for finding, price in pairs if finding.found_by == "repair"]
-    earned = total(repaired.values()) - sum(price for _, price in slips) - total(scores.values())
-    firm = {cost.check for finding, _ in slips for cost in finding.costs if not cost.forgivable}
-    room = {
-        check: max(0.0, min(repaired[check], most[check] - 0.01) - scores[check])
-        for check in most
-        if check not in firm
-    }
-    earned = round(min(earned, sum(room.values())), 2)
-    if earned <= 0:
-        return scores
-    gains = dict(zip(room, share_out(earned, list(room.values())), strict=True))
-    return {
-        check: round(score + min(gains[check], room[check]), 2) if room.get(check) else score
-        for check, score in scores.items()
-    }
+    def _weight_lost(self, findings: Sequence[Finding], checks: list[int]) -> float:
+        whole = sum(self.weights[check] for check in checks)
+        failed, prices = dict.fromkeys(checks, 0.0), []
+        for finding in findings:
+            losses = {n: share for n, share in finding.losses if n in self.counting and n in failed}
+            if not losses:
+                continue
+            if (price := self._price(finding, losses, whole)) is None:
+                failed |= {check: max(failed[check], share) for check, share in losses.items()}
+            else:
+                prices.append(price)
+        passing = whole - sum(self.weights[check] * share for check, share in failed.items())
+        return whole - passing * math.prod(1 - price for price in prices)
+
+    def _price(self, finding: Finding, losses: dict[int, float], whole: float) -> float | None:
+        """Return None for a fault that costs its checks."""
+        if not self.policy.keep and finding.unexplained:
+            return None  # or it would cost less than a slip
+        if finding.id in self.prices:
+            return self.prices[finding.id]
+        if not (finding.slips and self.policy.keep):
+            return None
+        most = self.policy.price(finding.slips)
+        if any(self.checks[check].ordinary for check in losses):
+            return most
+        share = sum(self.weights[check] * lost for check, lost in losses.items()) / whole
+        return min(most, (1 - self.policy.keep) * share)

@@ -33,7 +33,7 @@ class Tracer:
     ) -> None:
         self.is_traced, self.limit, self.watch = is_traced, limit, watch
         self.steps = 0
-        self.lines: set[int] = set()  # the numbers of those that it reached
+        self.lines: set[tuple[str, int]] = set()  # those that it reached, each with its path
         self.stopped = False  # whether it reached the limit
         self._cpu_limit = process_time() + SECONDS + limit * SECONDS_PER_STEP
         self._look_again = perf_counter() + SECONDS
@@ -76,7 +76,7 @@ class Tracer:
 
     def _on_line(self, frame: FrameType, event: str, argument: Any) -> Any:
         self.steps += 1
-        self.lines.add(frame.f_lineno)
+        self.lines.add((frame.f_code.co_filename, frame.f_lineno))
         if self.steps > self.limit or (perf_counter() > self._look_again and self._out_of_time()):
             self.steps, self.stopped = int(self.limit), True
             raise errors.Stop("timeout", "")

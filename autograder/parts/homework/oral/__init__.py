@@ -8,16 +8,15 @@ from functools import partial
 from random import Random
 from typing import cast
 
-from autograder.course.homework import OralCheck, Question
+from autograder.course.homework import Noted, OralCheck, Question
 from autograder.parts.homework.oral import faults, listing, order, variable
 from autograder.parts.homework.oral.trials import Trial, try_searches
 from support.checks import Context, Part
-from support.checks.findings import Finding
 from support.checks.parts.searches.part import SearchPart
 
 
 def oral_check(
-    context: Context, parts: Mapping[str, Part], found: Mapping[str, Sequence[Finding]], seed: str
+    context: Context, parts: Mapping[str, Part], found: Mapping[str, Sequence[Noted]], seed: str
 ) -> OralCheck:
     # A part with several searches is a last resort: its findings do not say which they are about.
     searches = {name: cast(SearchPart, part) for name, part in parts.items()}
@@ -26,7 +25,7 @@ def oral_check(
     rng = Random(seed)
     trials_in_turn = rng.sample(trials, len(trials))
 
-    def finding(trial: Trial) -> Finding | None:
+    def finding(trial: Trial) -> Noted | None:
         return faults.costliest(found.get(trial.name, ()), trial.part)
 
     trial = max(trials_in_turn, key=lambda t: (t.runs, t.is_written, bool(finding(t)), not t.other))

@@ -8,11 +8,11 @@ from contextlib import closing
 from functools import partial
 from random import Random
 
-from autograder.course.homework import Question
+from autograder.course.homework import Noted, Question
 from autograder.parts.homework.oral.order import OF_THE_SEARCH
 from autograder.parts.homework.oral.trials import Trial
 from support.checks import Context, Part, Probe
-from support.checks.diagnosis.edits import edits_of
+from support.checks.diagnosis.edits import LIKELY, edits_of
 from support.checks.diagnosis.edits.scope import Edit
 from support.checks.diagnosis.experiments import EditableContext, EditedCode
 from support.checks.findings import Finding
@@ -26,22 +26,22 @@ from support.checks.text import printable
 from support.checks.trouble import Place
 
 MOST_EDITS, MOST_CONFIRMED, GRAPHS = 70, 3, 6
-LIKELY = 3.2  # the cost up to which an edit is a slip that people make
 STEPS_PER_GRAPH = 2_000
 
 
-def costliest(findings: Sequence[Finding], part: Part) -> Finding | None:
-    def cost(finding: Finding) -> float:
-        return sum(each.share * part.checks[each.check].weight for each in finding.costs)
+def costliest(found: Sequence[Noted], part: Part) -> Noted | None:
+    def cost(noted: Noted) -> float:
+        weight = sum(share * part.checks[check].weight for check, share in noted.finding.losses)
+        return part.prices.get(noted.finding.id, weight / sum(c.weight for c in part.checks))
 
-    return max((each for each in findings if not each.hidden), key=cost, default=None)
+    return max((each for each in found if not each.finding.hidden), key=cost, default=None)
 
 
-def question(context: Context, trial: Trial, finding: Finding | None, rng: Random) -> Question:
+def question(context: Context, trial: Trial, fault: Noted | None, rng: Random) -> Question:
     if not trial.is_written:
         return Question(why_not="No search is written.")
-    if finding:
-        return _about_finding(trial, finding)
+    if fault:
+        return _about_finding(trial, *fault)
     with closing(context.as_a(EditableContext)) as editable:
         student = editable.edited(trial.algorithm.file)
         original = student.original  # now, since it cannot be fetched in the middle of a run
@@ -56,15 +56,15 @@ def question(context: Context, trial: Trial, finding: Finding | None, rng: Rando
     return Question(why_not="We found no change of one line that fails on a small graph.")
 
 
-def _about_finding(trial: Trial, finding: Finding) -> Question:
+def _about_finding(trial: Trial, finding: Finding, edit: str) -> Question:
     places = finding.places[:2]
     lines = " and ".join(dict.fromkeys(f"line {place.line}" for place in places))
     return Question(
         f"Your code for `{trial.name}` has a fault.{lines and f' Look at {lines}.'} What goes "
         "wrong, and on which graph? How would you mend it?",
         answer=finding.example,
-        remarks=[finding.hint] if finding.hint else [],
-        repair=finding.repair,
+        remarks=[f"{finding.hint} {finding.question}".strip()] if finding.hint else [],
+        repair=edit,
         places=places,
     )
 

@@ -1,4 +1,8 @@
-"""Lists the small edits of a file, with those that mend the commonest slips first."""
+"""Lists the small edits of a file, with those that mend the commonest slips first.
+
+An edit changes what the student wrote into what they evidently meant. None writes a statement for
+them, setting up a variable aside, or switches code off, or puts in a constant condition.
+"""
 
 from __future__ import annotations
 
@@ -13,18 +17,17 @@ from support.checks.diagnosis.edits.errors import error_edits
 from support.checks.diagnosis.edits.expressions import alternatives, mismatch
 from support.checks.diagnosis.edits.reshaping import reshapings
 from support.checks.diagnosis.edits.scope import FUNCTIONS, Edit, File, Observed, Scope
-from support.checks.diagnosis.edits.statements import missing_statements, rewordings
+from support.checks.diagnosis.edits.statements import rewordings
 
 # In characters. These keep a monstrous file from using up the time or memory of the grade.
 LARGEST_FILE, LARGEST_FUNCTION, LARGEST_STATEMENT = 100_000, 12_000, 1_500
 ROOM, ROOM_PER_EDIT = 40_000_000, 400  # for one file, and for an edit besides its text
 IDLE = 1.2  # comes off on a line that drops its result, or does most of the work
+LIKELY = 3.2  # the cost up to which an edit mends a slip that people often make
 TOP_LEVEL = 0.3  # is added outside a function
 
 
-def edits_of(
-    name: str, text: str, observed: Observed | None = None, only_for_the_error: bool = False
-) -> list[Edit]:
+def edits_of(name: str, text: str, observed: Observed | None = None) -> list[Edit]:
     """Return the edits of the file `name`. With an `observed` run, only those that could change it.
 
     Some do not compile, and some change nothing that matters.
@@ -32,9 +35,6 @@ def edits_of(
     if len(text) > LARGEST_FILE:
         return []
     file = File(name, text if text.endswith("\n") else text + "\n", observed or Observed())
-    for_the_error = [edit._replace(mends_error=True) for edit in error_edits(file)]
-    if only_for_the_error:
-        return sorted(for_the_error, key=lambda edit: edit.cost)
     ran = observed.lines.get(name, set()) if observed else set(range(len(file.lines) + 1))
     idle = {
         node.lineno for node in file.nodes if isinstance(node, ast.Expr) and _has_no_effect(node)
@@ -42,10 +42,10 @@ def edits_of(
     idle |= {line for where, line in file.observed.heavy if where == name}
     best: dict[tuple[int, int, str], Edit] = {}
     room = ROOM
-    for edit in chain(for_the_error, _all_edits(file, ran)):
+    for edit in chain(error_edits(file), _all_edits(file, ran)):
         if (room := room - ROOM_PER_EDIT - len(edit.text)) < 0:
             break
-        if not edit.adds_line and edit.line in idle:
+        if edit.line in idle:
             edit = edit._replace(cost=edit.cost - IDLE)
         known = best.get(key := (edit.start, edit.end, edit.text))
         if known is None or edit.cost < known.cost:
@@ -92,7 +92,6 @@ def _all_edits(file: File, ran: set[int]) -> Iterator[Edit]:
 
 def _in_function(scope: Scope, ran: set[int]) -> Iterator[Edit]:
     places = lines.gaps(scope)
-    reached = [gap for gap in places if not ran.isdisjoint(gap.reaches)]
     own = [n for n in scope.nodes if isinstance(n, ast.stmt) and not lines.is_protected(n)]
     edits = chain(
         *(_in_statement(scope, node) for node in own if not ran.isdisjoint(_first_lines(node))),
@@ -100,7 +99,6 @@ def _in_function(scope: Scope, ran: set[int]) -> Iterator[Edit]:
         *(lifetimes.shared_between_calls(scope, first) for first in places[:1]),
         lifetimes.carried_round_a_loop(scope),
         lines.moves(scope, places),
-        lines.insertions(scope, reached, missing_statements(scope)),
     )
     return (edit for edit in edits if not ran.isdisjoint(edit.reaches))
 
@@ -136,13 +134,9 @@ def _renamed(scope: Scope, statement: ast.stmt) -> Iterator[Edit]:
     renamings += [(2.7, {a: b}) for a in counts if counts[a] > 1 for b in kinds if b not in counts]
     for cost, names in renamings:
         (old, new), *_ = names.items()
-        changed = [use for use in uses if use.id in names]
-        text, start = "", file.span(changed[0])[0]
-        end = start
-        for use in changed:
-            text, end = text + file.text[end : file.span(use)[0]] + names[use.id], file.span(use)[1]
+        edit = file.edit({file.span(use): names[use.id] for use in uses if use.id in names})
         cost += 1.5 * mismatch(kinds.get(old), kinds.get(new))
-        yield Edit(cost, file.name, start, end, text, changed[0].lineno, _first_lines(statement))
+        yield edit._replace(cost=cost, reaches=_first_lines(statement))
 
 
 def _expressions(node: ast.AST) -> Iterator[ast.expr]:

@@ -5,10 +5,9 @@ from __future__ import annotations
 import ast
 from collections.abc import Iterator
 
-from support.checks.diagnosis.edits.expressions import INFINITY, Options
+from support.checks.diagnosis.edits.expressions import INFINITY, Options, is_condition
 from support.checks.diagnosis.edits.reshaping import brackets
 from support.checks.diagnosis.edits.scope import (
-    COMPREHENSIONS,
     CONTAINERS,
     MAPPINGS,
     SEQUENCES,
@@ -44,17 +43,6 @@ def additions(scope: Scope, node: ast.expr) -> Options:
         yield from ((cost, form % scope.file.source(node)) for form, cost in LOOPED_OVER.items())
     if isinstance(node, ast.Compare) and scope.file.kind(node.left) == "ndarray":
         yield from ((2.2, f"{scope.file.source(node)}.{m}()") for m in ("all", "any", "sum"))
-
-
-def is_condition(scope: Scope, node: ast.expr) -> bool:
-    parent = scope.file.parents[node]
-    return (
-        getattr(parent, "test", None) is node
-        or node in getattr(parent, "ifs", ())
-        or isinstance(parent, ast.BoolOp)
-        or isinstance(getattr(parent, "op", None), ast.Not)
-        or isinstance(node, ast.Compare)
-    )
 
 
 def _wrapped(scope: Scope, node: ast.expr) -> Options:
@@ -132,12 +120,6 @@ def _with_an_item(scope: Scope, node: ast.expr) -> Options:
         form, items = brackets(scope, node), node.args
     elif isinstance(node, ast.Tuple | ast.List):
         form, items = brackets(scope, node), node.elts
-    elif isinstance(node, COMPREHENSIONS):
-        start, end = file.span(node)
-        for name in names_in(node.generators[-1].target):
-            for cost, test in _tests_of(scope, name):
-                yield cost - 0.6, f"{file.text[start : end - 1]} if {test}{file.text[end - 1]}"
-        return
     elif isinstance(node, ast.Dict):
         numbers = [
             *scope.of_kind(["number"]),
@@ -162,44 +144,17 @@ def _with_an_item(scope: Scope, node: ast.expr) -> Options:
             yield cost, form % ", ".join([*texts[:index], name, *texts[index:]])
 
 
-def _tests_of(scope: Scope, value: str) -> Options:
-    if scope.variables.get(value) == "number":
-        yield from ((3.4, f"0 <= {value} < {size}") for size in scope.file.sizes)
-    yield from ((3.6, f"{value} != 0"), (4.2, f"{value} >= 0"), (4.2, f"{value} is not None"))
-    for container in scope.of_kind(CONTAINERS):
-        yield from ((3.9, f"{value} not in {container}"), (4.3, f"{value} in {container}"))
-
-
 def _other_conditions(scope: Scope, node: ast.expr) -> Options:
     file, text = scope.file, scope.file.source(node)
-    yield from ((2.2, f"not {text}"), (3.4, "True"), (3.6, "False"))
+    yield 2.2, f"not {text}"
     inner = node.operand if isinstance(node, ast.UnaryOp) else node
-    if not isinstance(inner, ast.Compare | ast.BoolOp):
+    if not isinstance(inner, ast.Compare | ast.BoolOp) and file.kind(inner) != "bool":
         value = file.source(inner)
-        yield from ((1.7, f"{value} is not None"), (1.7, f"{value} is None"))
-        offered = file.observed.attributes.get(file.kind(inner) or "", ())
-        for method in offered if file.kind(inner) not in (*CONTAINERS, "str") else ():
-            yield from ((2.8, f"not {value}.{method}()"), (3, f"{value}.{method}()"))
-    for name, kind in scope.variables.items():
-        cost = 2.8 if kind == "bool" else 3.8
-        yield from ((cost, f"not {name}"), (cost, name), (cost + 0.4, f"{name} is None"))
-        if kind == "bool":
-            yield from ((3.3, f"{text} and not {name}"), (3.8, f"{text} or {name}"))
-    pieces = [n for n in ast.walk(node) if isinstance(n, ast.Name | ast.Attribute | ast.Subscript)]
-    values = [file.source(piece) for piece in pieces if file.kind(piece) not in CONTAINERS]
-    for value in dict.fromkeys([*values, *scope.items]):
-        far = 0 if value in values else 1.4
-        for cost, test in _tests_of(scope, value):
-            yield cost + far - 0.6, test
-            yield cost + far, f"{test} and {text}"
-            yield cost + far + 0.3, f"{test} or {text}"
+        if not isinstance(inner, ast.Call) or getattr(inner.func, "attr", "") == "get":
+            yield 1.7, f"{value} is not None" if inner is node else f"{value} is None"
+        if (file.kind(inner) or "").endswith("Queue"):
+            yield 2, f"not {value}.empty()" if inner is node else f"{value}.empty()"
     match node:
-        case ast.Compare(left=key, ops=[ast.In() | ast.NotIn() as operator], comparators=[table]):
-            stored = f"{file.source(table)}[{file.source(key)}]"
-            for number in scope.of_kind(["number"]):
-                absent = isinstance(operator, ast.NotIn)
-                compared = f"or {number} < {stored}" if absent else f"and {number} >= {stored}"
-                yield 4.2, f"{text} {compared}"
         case ast.Compare(left=index, ops=[ast.Lt() | ast.LtE()], comparators=[_]):
             yield 3.2, f"0 <= {file.source(index).replace('max(', 'min(')} and {text}"
         case ast.Compare(left=index, ops=[ast.Gt() | ast.GtE()], comparators=[_]):

@@ -53,9 +53,21 @@ def alternatives(scope: Scope, node: ast.expr) -> Options:
     if isinstance(node, ast.Attribute):
         yield from _other_attributes(scope, node)
     if is_read(node) and getattr(scope.file.parents[node], "func", None) is not node:
-        yield from _other_constants(scope, node)
         yield from _other_operators(scope, node)
-        yield from _other_phrases(scope, node)
+        if not is_condition(scope, node):
+            yield from _other_constants(scope, node)
+            yield from _other_phrases(scope, node)
+
+
+def is_condition(scope: Scope, node: ast.expr) -> bool:
+    parent = scope.file.parents[node]
+    return (
+        getattr(parent, "test", None) is node
+        or node in getattr(parent, "ifs", ())
+        or isinstance(parent, ast.BoolOp)
+        or isinstance(getattr(parent, "op", None), ast.Not)
+        or isinstance(node, ast.Compare)
+    )
 
 
 def related(word: str, families: Sequence[str] = FAMILIES, separator: str = " ") -> list[str]:
@@ -75,11 +87,6 @@ def mismatch(one: str | None, other: str | None) -> float:
 
 
 def _other_names(scope: Scope, node: ast.Name) -> Options:
-    if not scope.defines(node.id) or node.id in scope.unused:
-        known = [*scope.variables, *scope.globals, *scope.file.observed.words]
-        yield from ((0.5, name) for name in get_close_matches(node.id, known))
-        if not scope.defines(node.id):
-            yield from ((1.4, f"{owner}.{node.id}") for owner in scope.names)
     if getattr(scope.file.parents[node], "func", None) is node:
         yield from ((2.2, name) for name in related(node.id))
         yield from ((2.6, name) for name in scope.globals if node.id in scope.globals)
@@ -90,8 +97,8 @@ def _other_names(scope: Scope, node: ast.Name) -> Options:
         base += 1.5  # nothing would be put in it any more
     for name, kind in scope.variables.items():
         yield base + mismatch(scope.file.kind(node), kind) - (name in scope.unused), name
-    if is_read(node):
-        yield from ((2.5 if node.id in scope.globals else 4.5, name) for name in scope.globals)
+    if is_read(node) and node.id in scope.globals:
+        yield from ((2.5, name) for name in scope.globals)
 
 
 def _other_attributes(scope: Scope, node: ast.Attribute) -> Options:

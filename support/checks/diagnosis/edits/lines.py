@@ -1,4 +1,4 @@
-"""Edits of the layout: a statement moved, indented or put in."""
+"""Edits of the layout: a statement moved or indented."""
 
 from __future__ import annotations
 
@@ -7,7 +7,6 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from support.checks.diagnosis.edits.expressions import Options
 from support.checks.diagnosis.edits.scope import Edit, File, Scope, names_in
 
 FARTHEST = 40  # lines by which a statement is moved
@@ -28,19 +27,18 @@ class Gap(NamedTuple):
     after: int  # the line before it
     indent: str
     reaches: tuple[int, ...]
-    neighbours: list[set[str]]  # the names in the statement on either side of it
 
 
 def gaps(scope: Scope) -> list[Gap]:
     found, file = [], scope.file
     for block in _blocks(scope):
-        indent, names = indent_of(file, block[0]), [set(names_in(node)) for node in block]
+        indent = indent_of(file, block[0])
         for index, node in enumerate(block):
             if not index and not isinstance(getattr(node, "value", None), ast.Constant):
-                found.append(Gap(node.lineno - 1, indent, (node.lineno,), names[:1]))
+                found.append(Gap(node.lineno - 1, indent, (node.lineno,)))
             if not isinstance(node, ast.Return | ast.Break | ast.Continue | ast.Raise):
                 end = node.end_lineno or node.lineno
-                found.append(Gap(end, indent, _near(file, node), names[index : index + 2]))
+                found.append(Gap(end, indent, _near(file, node)))
     return found
 
 
@@ -75,15 +73,12 @@ def moves(scope: Scope, places: list[Gap]) -> Iterator[Edit]:
     for block in _blocks(scope):
         for index, node in enumerate(block):
             for last in dict.fromkeys((node, block[-1])):
-                if not is_protected(node) and not is_protected(last):
-                    whole_block = index == 0 and last is block[-1]
-                    left = indent_of(file, node) + "pass\n" if whole_block else ""
-                    yield from _moves_of(file, node, last, left, places)
+                is_whole_block = index == 0 and last is block[-1]
+                if not (is_whole_block or is_protected(node) or is_protected(last)):
+                    yield from _moves_of(file, node, last, places)
 
 
-def _moves_of(
-    file: File, first: ast.stmt, last: ast.stmt, left: str, places: list[Gap]
-) -> Iterator[Edit]:
+def _moves_of(file: File, first: ast.stmt, last: ast.stmt, places: list[Gap]) -> Iterator[Edit]:
     end_line = last.end_lineno or last.lineno
     start, end = file.starts[first.lineno - 1], file.starts[end_line]
     for gap in places:
@@ -98,45 +93,9 @@ def _moves_of(
             continue
         cost = 2.6 + 0.15 * min(distance, 10) if distance else 2 + 0.5 * (last is not first)
         cost += 0.4 * bool(distance and not isinstance(first, SIMPLE))
-        new = text + between + left if at <= start else left + between + text
+        new = text + between if at <= start else between + text
         reaches = (first.lineno, *gap.reaches)
         yield Edit(cost, file.name, min(at, start), max(at, end), new, first.lineno, reaches)
-
-
-def insertions(scope: Scope, places: list[Gap], statements: Options) -> Iterator[Edit]:
-    file = scope.file
-    first_bound = {name: getattr(scope.node, "lineno", 0) for name in scope.names}
-    for node in reversed(scope.nodes):
-        if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
-            first_bound[node.id] = node.lineno
-    first_bound |= {n.arg: 0 for n in scope.nodes if isinstance(n, ast.arg)}
-    for cost, text in statements:
-        words = set(re.findall(r"\w+", re.sub(r"^\w+ = |^(global|nonlocal) \w+", "", text)))
-        ready = max((first_bound.get(word, 0) for word in words), default=0)
-        for gap in places:
-            if gap.after < ready or (text.startswith(("global", "nonlocal")) and gap != places[0]):
-                continue
-            # A line is likeliest to be missing beside those that use the same names.
-            shared = sum(not words.isdisjoint(names) for names in gap.neighbours)
-            lines = "".join(f"{gap.indent}{line}\n" for line in text.splitlines())
-            at, line = file.starts[gap.after], _last_code_line(file, gap.after)
-            # The change takes in the line end before it, so that it lies within its function.
-            yield Edit(
-                cost + 0.3 - 0.15 * shared,
-                file.name,
-                at - 1,
-                at,
-                "\n" + lines,
-                line,
-                gap.reaches,
-                True,
-            )
-
-
-def _last_code_line(file: File, line: int) -> int:
-    while line > 1 and not file.lines[line - 1].partition("#")[0].strip():
-        line -= 1
-    return line
 
 
 def is_protected(node: ast.AST) -> bool:

@@ -7,12 +7,15 @@ import builtins
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
+from difflib import unified_diff
 from functools import cached_property
 from itertools import accumulate
 from typing import Any, NamedTuple
 
 from support.checks.parsing import statements
+from support.checks.text import printable
 
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
@@ -31,9 +34,7 @@ class Edit(NamedTuple):
     end: int
     text: str
     line: int  # the one to tell the student
-    reaches: tuple[int, ...]  # a run is changed only if it gets to one of these lines
-    adds_line: bool = False  # after `line`, which is then not itself at fault
-    mends_error: bool = False  # whether it answers the error that was raised, and changes no more
+    reaches: tuple[int, ...] = ()  # if any, a run is changed only if it gets to one of these lines
 
     @property
     def change(self) -> tuple[str, int, int, str]:
@@ -41,6 +42,30 @@ class Edit(NamedTuple):
 
     def apply(self, source: str) -> str:
         return source[: self.start] + self.text + source[self.end :]
+
+    def tidy(self, source: str) -> str:
+        """Return the edited text without the brackets that the edit does not need."""
+        text = self.apply(source)
+        with suppress(SyntaxError):
+            bare = ast.unparse(ast.parse(self.text))
+            for spelling in (bare, f"({bare})") if "\n" not in bare + self.text else ():
+                with suppress(SyntaxError):
+                    tidier = self._replace(text=spelling).apply(source)
+                    if _meaning(tidier) == _meaning(text):
+                        return tidier
+        return text
+
+    def as_diff(self, source: str) -> str:
+        """Write the lines before and after, as a person would have typed them."""
+        edited = re.sub(r"""__import__\(["'](\w+)["']\)""", r"\1", self.tidy(source))
+        lines = list(unified_diff(source.split("\n"), edited.split("\n"), n=0))[2:]
+        return "\n".join(
+            f"{ln[0]} {printable(ln[1:].rstrip(), 200)}" for ln in lines if ln[0] != "@"
+        )
+
+
+def _meaning(text: str) -> list[str]:
+    return list(map(ast.dump, statements(text)))
 
 
 @dataclass(frozen=True)
@@ -68,6 +93,15 @@ class File:
     def span(self, node: Any) -> tuple[int, int]:
         start = self._offset(node.lineno, node.col_offset)
         return start, self._offset(node.end_lineno, node.end_col_offset)
+
+    def edit(self, texts: Mapping[tuple[int, int], str]) -> Edit:
+        """Return the one edit that puts each text in place of its span."""
+        (start, _), text = min(texts), ""
+        end = start
+        for (begin, stop), new in sorted(texts.items()):
+            if begin >= end:
+                text, end = text + self.text[end:begin] + new, stop
+        return Edit(0, self.name, start, end, text, self.text.count("\n", 0, start) + 1)
 
     def _offset(self, line: int, in_bytes: int) -> int:
         before = self.lines[line - 1].encode()[:in_bytes].decode(errors="ignore")

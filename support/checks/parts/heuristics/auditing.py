@@ -123,9 +123,10 @@ def overestimate(
         f"  fewest moves   {case.distance}\n\n"
         f"{paragraph(summary)}\n\n"
     ) + paragraph(f"{heuristic.name} is not admissible, so it earns nothing. {hint}")
-    probes = _probes(heuristic, [case, too_high[-1][0]], [case for case, _ in estimates])
+    # No slip is sought, since any edit that weakens a heuristic would make it admissible.
+    probes = _probes(heuristic, [case], [case for case, _ in estimates])
     cause = heuristic.name, diagnosis
-    return Verdict(0, text, diagnosis, probes=probes, cause=cause, forgivable=False)
+    return Verdict(0, text, diagnosis, probes=probes, cause=cause, repairable=False)
 
 
 def _probes(

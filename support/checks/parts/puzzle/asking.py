@@ -17,7 +17,6 @@ from support.checks.trouble import Place
 Facts = dict[str, Any]  # one board's entry in answers.json
 Test = Callable[[Facts, Any], Verdict | None]  # takes what was seen, and returns a failure
 
-NEVER = "(?!)"  # a pattern: a function that one edit mends was not unfinished
 STEPS = 25_000  # for the student's code on one board
 
 
@@ -35,79 +34,83 @@ Locator = Callable[[Verdict, Reply, Any], list[Place]]
 MISTAKES = (
     Mistake(
         "changes-original",
-        "Your code changes an existing board, which a search may still need. Do you work on a "
-        "copy of its list, or on another name for the same list?",
+        "Your code changes an existing board, which a search may still need.",
+        question="Do you work on a copy of its list, or on another name for the same list?",
     ),
     Mistake(
         "moves-wrap",
         "The blank leaves the board at one edge and comes back at another. Squares that are next "
         "to each other in the list may be in different rows, and a negative index counts from the "
-        "end. Which row and column is the blank in?",
+        "end.",
+        question="Which row and column is the blank in?",
     ),
     Mistake(
         "missing-move",
-        "A legal move is missing from applyOperators(). From each square, does your blank go "
-        "in every direction where there is a tile?",
+        "A legal move is missing from applyOperators().",
+        question="From each square, does your blank go in every direction where there is a tile?",
     ),
     Mistake(
         "names-mismatch",
-        "Your operatorNames() and applyOperators() return lists of different lengths. When you "
-        "leave a move out, do you leave out its name too?",
+        "Your operatorNames() and applyOperators() return lists of different lengths.",
+        question="When you leave a move out, do you leave out its name too?",
     ),
     Mistake(
         "names-out-of-order",
-        "A name in operatorNames() does not match the move at the same index in applyOperators(). "
-        "Do the two lists have the moves in the same order?",
+        "A name in operatorNames() does not match the move at the same index in applyOperators().",
+        question="Do the two lists have the moves in the same order?",
     ),
     Mistake(
         "equals-ignores-other",
-        "A board's equals() gives the same answer whichever board it is "
-        "compared with. Where does it look at `other`?",
+        "A board's equals() gives the same answer whichever board it is compared with.",
+        question="Where does it look at `other`?",
     ),
     Mistake(
         "unhashable-state",
         "Your boards have no hash, so they cannot go in a set. A class that defines __eq__ loses "
-        "its hash, and the base class already gives you both. Do you need your own __eq__?",
+        "its hash, and the base class already gives you both.",
+        question="Do you need your own __eq__?",
     ),
     Mistake(
         "key-disagrees",
         "Your dictkey(), which is str(board) unless you wrote your own, does not agree with "
-        "equals(). Do two boards have the same key exactly when they are equal?",
+        "equals().",
+        question="Do two boards have the same key exactly when they are equal?",
     ),
     Mistake(
         "hash-disagrees",
-        "Two equal boards have different hashes, so a set treats them as different. What does "
-        "your __hash__ depend on, and do you need your own?",
+        "Two equal boards have different hashes, so a set treats them as different.",
+        question="What does your __hash__ depend on, and do you need your own?",
     ),
     Mistake(
         "blank-counted",
-        "Your function counts the blank as if it were a tile. Where should it skip the blank?",
+        "Your function counts the blank as if it were a tile.",
+        question="Where should it skip the blank?",
     ),
     Mistake(
         "skips-wrong-tile",
-        "Your function counts the blank, and skips the tile whose number is the blank's position. "
-        "Is the number that you test a position in the list, or a tile?",
+        "Your function counts the blank, and skips the tile whose number is the blank's position.",
+        question="Is the number that you test a position in the list, or a tile?",
     ),
     Mistake(
         "flat-indices",
-        "Your function measures distance along the list, and not in rows and columns. Positions 2 "
-        "and 3 differ by one, but how many moves apart are those squares?",
+        "Your function measures distance along the list, and not in rows and columns.",
+        question="Positions 2 and 3 differ by one, but how many moves apart are those squares?",
     ),
     Mistake(
         "true-division",
-        "Your answer is not a whole number, but it should count moves or tiles. What does / give "
-        "for two whole numbers, and how do you get the row of a position?",
+        "Your answer is not a whole number, but it should count moves or tiles.",
+        question="What does / give for two whole numbers, and how do you get the row of a "
+        "position?",
     ),
     Mistake(
         "goal-ignored",
-        "Your function gives the same answer for every goal. Where does it use the argument "
-        "`goal`?",
+        "Your function gives the same answer for every goal.",
+        question="Where does it use the argument `goal`?",
     ),
     Mistake(
         "heuristic-unfinished",
-        "Your function gives the same answer for every board. Is it finished, and does it return "
-        "what it computes?",
-        mended_at=NEVER,
+        "Your function gives the same answer for every board.",
+        question="Is it finished, and does it return what it computes?",
     ),
 )
 BY_ID = {mistake.id: mistake for mistake in MISTAKES}
@@ -166,8 +169,9 @@ def _probe(answer: Reply, test: Test) -> Probe:
 
 @lru_cache(maxsize=256)  # most edits that are screened fail just as the code did
 def failure(text: str, diagnosis: str | None, *boards: tuple[str, str], facts: str = "") -> Verdict:
-    blocks = [draw(*boards), paragraph(printable(text, 400)), facts]
-    return Verdict.of(BY_ID.get(diagnosis or ""), "\n\n".join(filter(None, blocks)))
+    outcome = printable(text, 400)
+    blocks = filter(None, [draw(*boards), paragraph(outcome), facts])
+    return replace(Verdict.of(BY_ID.get(diagnosis or ""), "\n\n".join(blocks)), outcome=outcome)
 
 
 def draw(*boards: tuple[str, str]) -> str:

@@ -74,6 +74,10 @@ class Case:
     def costs(self) -> set[float]:
         return {cost for out in self.edges.values() for cost in out.values()}
 
+    @property
+    def has_huge_costs(self) -> bool:
+        return max(self.costs, default=0) > 1e9
+
     @cached_property
     def exact(self) -> bool:
         """Whether sums are free of rounding, so that a tie is a tie in any arithmetic."""

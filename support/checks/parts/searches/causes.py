@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -11,6 +11,7 @@ from support.checks import Mistake, Outcome, Probe, Verdict
 from support.checks.parts.searches import places
 from support.checks.parts.searches.charging import Charges, progress
 from support.checks.parts.searches.checks import SearchCheck
+from support.checks.parts.searches.code import Code
 from support.checks.parts.searches.evidence import Evidence
 from support.checks.parts.searches.explain import explain
 from support.checks.parts.searches.mistakes import ENDLESS, stopped_by
@@ -21,18 +22,15 @@ from support.checks.parts.searches.snippet import as_test
 from support.checks.parts.searches.task import SEARCH
 from support.checks.parts.searches.traced import Study
 from support.checks.student import StudentCode
-from support.checks.text import paragraph
 from support.checks.trouble import HANGS, Place
 from support.problem import STATISTICS
-
-# These explain no order on a tree.
-OFF_TREES = ("never-improves", "priority-not-updated", "overwrites-parent")
 
 
 class Failure(NamedTuple):
     run: Run
     violation: Violation
     home: SearchCheck  # whose case it is
+    check: SearchCheck  # that it counts against
 
 
 @dataclass
@@ -41,41 +39,41 @@ class Causes:
     mistakes: Sequence[Mistake]
     evidence: Evidence
     charges: Charges
-    _proven: dict[Mistake, bool] = field(default_factory=dict)
 
-    def verdict(self, check: SearchCheck, failures: list[Failure]) -> Verdict:
-        if not failures:
-            return Verdict()
+    def verdicts(self, checks: Sequence[SearchCheck], failures: list[Failure]) -> list[Verdict]:
         # Named cases come first, in their own order, which puts the clearest first.
         failures = sorted(failures, key=lambda f: len(f.run.case.edges) * f.run.case.is_random)
-        shown = {m: [f for f in failures if self._shows(m, f)] for m in self.mistakes}
-        proven = [mistake for mistake in shown if shown[mistake] and self._is_proven(mistake)]
-        named = [m for m in proven if m is proven[0] or m.independent]
-        verdicts = [self._verdict(check, mistake, shown[mistake]) for mistake in named]
-        # A statistic, or an order that is wrong on trees, is a fault beside any that has a name.
-        for rule in (*STATISTICS, "order"):
-            rest = [f for f in failures if f.violation.rule == rule]
-            if (
-                rest
-                and self._needs_its_own(rule, named)
-                and (named or rule != failures[0].violation.rule)
-            ):
-                verdicts.append(self._verdict(check, None, rest))
-        if not named:
-            verdicts.insert(0, self._verdict(check, None, failures))
-        first, *others = {verdict.cause: verdict for verdict in verdicts}.values()
-        return replace(first, also=tuple(others), forgivable=all(v.forgivable for v in verdicts))
+        named, left = self._named(failures)
+        unnamed: dict[Hashable, list[Failure]] = {}
+        for failure in left:
+            unnamed.setdefault(_manner(failure), []).append(failure)
+        by_check: dict[SearchCheck, list[Verdict]] = {check: [] for check in checks}
+        for mistake, own in (*named.items(), *((None, own) for own in unnamed.values())):
+            verdict = self._verdict(mistake, own)
+            for check in dict.fromkeys(failure.check for failure in own):
+                by_check[check].append(verdict)
+        return [
+            replace(each[0], also=tuple(each[1:])) if each else Verdict()
+            for each in by_check.values()
+        ]
 
-    def _needs_its_own(self, rule: str, named: Sequence[Mistake]) -> bool:
-        if rule == "order":
-            on_trees = (m for m in named if m.decides_order and m.id not in OFF_TREES)
-            return self.evidence.in_wrong_order and not any(on_trees)
-        return not any(rule in mistake.rules for mistake in named)
-
-    def _is_proven(self, mistake: Mistake) -> bool:
-        if mistake not in self._proven:
-            self._proven[mistake] = bool(mistake.proven_by(self.evidence))
-        return self._proven[mistake]
+    def _named(self, failures: list[Failure]) -> tuple[dict[Mistake, list[Failure]], list[Failure]]:
+        """Give each mistake in turn the failures that it accounts for, and return the rest too."""
+        named: dict[Mistake, list[Failure]] = {}
+        left = failures
+        for mistake in self.mistakes:
+            shown = [
+                f for f in (failures if mistake.independent else left) if self._shows(mistake, f)
+            ]
+            if shown and mistake.proven_by(self.evidence):
+                named[mistake], taken = shown, set(shown)
+                left = [failure for failure in left if failure not in taken]
+        for mistake in reversed(list(named)):
+            earlier = list(named)[: list(named).index(mistake)]
+            roots = [other for other in named if other.id in mistake.follows_from]
+            for root in (roots or [other for other in earlier if other.id == mistake.id])[:1]:
+                named[root] += named.pop(mistake)
+        return named, left
 
     def _shows(self, mistake: Mistake, failure: Failure) -> bool:
         rule = failure.violation.rule
@@ -84,57 +82,34 @@ class Causes:
             return False
         return bool(mistake.shown_by(self.charges.as_meant(failure.run)))
 
-    def _verdict(
-        self, check: SearchCheck, mistake: Mistake | None, failures: list[Failure]
-    ) -> Verdict:
+    def _verdict(self, mistake: Mistake | None, failures: list[Failure]) -> Verdict:
         first = failures[0]
-        run, violation, _ = first
+        run, violation = first.run, first.violation
         # The example, and the largest of the small cases, which fewer edits pass by luck.
-        small = sorted(
-            (f for f in failures if not f.run.case.is_large), key=lambda f: len(f.run.case.edges)
-        )
-        chosen = dict.fromkeys(
-            (*small[-1:],) if run.case.is_large and small else (first, *small[-1:])
-        )
-        locator = mistake.located_by if mistake else self._locator(first)
+        alike = (f for f in failures if f.check is first.check and not f.run.case.is_large)
+        small = sorted(alike, key=lambda f: len(f.run.case.edges))[-1:]
+        chosen = dict.fromkeys(small if run.case.is_large and small else (first, *small))
+        locator = (mistake and mistake.located_by) or self._locator(first)
+        manner = _manner(first) if not mistake or mistake.symptom else None
         verdict = replace(
-            Verdict.of(mistake, paragraph(f"On one of the cases: {violation.text}")),
+            Verdict.of(mistake, ""),
             example=run,
-            probes=tuple(self._probe(check, failure) for failure in chosen),
+            probes=tuple(map(self._probe, chosen)),
             trouble=run.trouble if violation.rule == "answer" else None,
-            locate=locator and partial(_locate, locator, run),
-            forgivable=self._is_forgivable(mistake, violation),
-            cause=(run.algorithm.label, mistake.id if mistake else self._cause(first)),
+            locate=locator and partial(located, locator, run, self.evidence.code),
+            cause=(run.algorithm.name, mistake and mistake.id, manner),
         )
-        return replace(verdict, explain=partial(self._explain, verdict, check, first))
-
-    def _is_forgivable(self, mistake: Mistake | None, violation: Violation) -> bool:
-        """A fault in which state goes next is not, but one that only loses some states is."""
-        if (mistake and (mistake.decides_order or not mistake.forgivable)) or self._is_misordered(
-            violation
-        ):
-            return False
-        repeats_on_trees = any(run.repeats for run in self.evidence.on_trees)
-        return not (violation.rule == "repeat" and self.evidence.searches and not repeats_on_trees)
-
-    def _is_misordered(self, violation: Violation) -> bool:
-        return violation.rule in ("order", "best") and self.evidence.in_wrong_order
-
-    def _cause(self, failure: Failure) -> Hashable:
-        """Failures without a name count as one if they break the same rule in the same way."""
-        run, violation, _ = failure
-        if run.trouble and violation.rule == "answer":
-            endless = run.trouble.kind in (*HANGS, "runaway", "memory")
-            return "endless" if endless else (run.trouble.kind, run.trouble.frames)
-        return "order" if violation.rule in ("order", "best") else (violation.rule, violation.kind)
+        return replace(verdict, explain=partial(self._explain, verdict, first))
 
     def _locator(self, failure: Failure) -> places.Locator | None:
         """Say how to find a fault that has no name, where its kind alone gives a place."""
-        run, violation, _ = failure
+        run, violation = failure.run, failure.violation
         if violation.rule in STATISTICS:
             return places.works_out(violation.rule)
-        if self._is_misordered(violation):
+        if violation.rule in ("order", "best") and self.evidence.in_wrong_order:
             return places.takes if run.replayed(0).unit else places.estimates
+        if violation.rule == "answer" and run.finished and (run.trouble or not run.path):
+            return places.makes_no_path if run.trouble else places.returns
         if violation.kind == "gave up" and not run.finished:
             return places.leaves_the_loop
         if violation.rule == "answer" and not run.trouble and self.evidence.searches:
@@ -144,32 +119,44 @@ class Causes:
             )
         return {"repeat": places.repeats, "stop": places.tests_goal}.get(violation.rule)
 
-    def _explain(self, verdict: Verdict, check: SearchCheck, failure: Failure) -> Verdict:
-        (run, violation, home), mistake = failure, verdict.mistake
+    def _explain(self, verdict: Verdict, failure: Failure) -> Verdict:
+        run, violation, mistake = failure.run, failure.violation, verdict.mistake
         alike = partial(fails_alike, run, violation.rule, mistake, judge=self.charges.judge)
         if run.case.is_random:
             run = shrink(self.student, run, alike)
             violation = self.charges.judge(run)[violation.rule]
-        probe = self._probe(check, Failure(run, violation, home))
+        probe = self._probe(failure._replace(run=run, violation=violation))
         # Only the example gets simpler numbers. The probe keeps its own, which fewer edits pass.
         if (simpler := with_small_numbers(self.student, run, alike)) is not run:
             run, violation = simpler, self.charges.judge(simpler)[violation.rule]
+        trouble = verdict.trouble
+        says_more = trouble and (not mistake or (mistake.symptom and not mistake.located_by))
         return replace(
             verdict,
             text=explain(run, violation, mistake),
-            diagnosis=verdict.diagnosis or (verdict.trouble.kind if verdict.trouble else None),
+            outcome=run.trouble.message if trouble and run.trouble else violation.text,
+            diagnosis=trouble.kind if trouble and says_more else verdict.diagnosis,
             example=run,
             printed=run.printed,
             probes=verdict.probes if run.case.is_large else (probe, *verdict.probes[1:]),
             test=as_test(run, violation),
         )
 
-    def _probe(self, check: SearchCheck, failure: Failure) -> Probe:
+    def _probe(self, failure: Failure) -> Probe:
         def passes(run: Run) -> bool:
-            clear = self.charges.clears(run, failure.home, check)
+            clear = self.charges.clears(run, failure.home, failure.check)
             return clear and not (failure.run.after and judge(run).keys() - {"answer"})
 
         return probe_of(failure.run, passes)
+
+
+def _manner(failure: Failure) -> Hashable:
+    """Failures without a name count as one if they break the same rule in the same way."""
+    run, violation = failure.run, failure.violation
+    if run.trouble and violation.rule == "answer":
+        endless = run.trouble.kind in (*HANGS, "runaway", "memory")
+        return "endless" if endless else (run.trouble.kind, run.trouble.frames[-1:])
+    return "order" if violation.rule in ("order", "best") else (violation.rule, violation.kind)
 
 
 def probe_of(run: Run, passes: Callable[[Run], bool]) -> Probe:
@@ -190,8 +177,10 @@ def probe_of(run: Run, passes: Callable[[Run], bool]) -> Probe:
     )
 
 
-def _locate(locator: Callable[[Study], Sequence[Place]], run: Run, tracing: Any) -> Sequence[Place]:
-    return locator(Study(tracing, run))
+def located(
+    locator: Callable[[Study], Sequence[Place]], run: Run, code: Code, tracing: Any
+) -> Sequence[Place]:
+    return locator(Study(tracing, run, code))
 
 
 def fails_alike(

@@ -23,11 +23,13 @@ class Form(NamedTuple):
     """What is wrong with the form of a path that is otherwise right."""
 
     backwards: bool
-    lacks_start: bool
-    lacks_goal: bool
+    start: int  # how often it has the start, less one
+    goal: int  # likewise
 
 
-FORMS = sorted(map(Form._make, product((False, True), repeat=3)), key=sum)[1:]
+FORMS = sorted(
+    map(Form._make, product((False, True), (0, -1, 1), (0, -1, 1))), key=lambda f: sum(map(abs, f))
+)[1:]
 
 
 def mended(run: Run, form: Form) -> list[Any] | None:
@@ -35,8 +37,11 @@ def mended(run: Run, form: Form) -> list[Any] | None:
     if run.trouble or run.not_a_pair or run.not_a_path or not run.finished:
         return None
     path = (run.path or [])[:: -1 if form.backwards else 1]
-    path = [run.case.start, *path] if form.lacks_start else path
-    paths = [[*path, goal] for goal in run.case.goals] if form.lacks_goal else [path]
+    if (form.start > 0 and path[:1] != path[1:2]) or (form.goal > 0 and path[-1:] != path[-2:-1]):
+        return None
+    path = [run.case.start, *path] if form.start < 0 else path[form.start :]
+    path = path[:-1] if form.goal > 0 else path
+    paths = [[*path, goal] for goal in run.case.goals] if form.goal < 0 else [path]
     valid = [path for path in paths if not path_violation(run.case, path)]
     return min(valid, key=run.length, default=None)
 
@@ -49,7 +54,7 @@ def progress(run: Run) -> tuple[float, ...]:
         answer = 1.0
     else:
         forms = (form for form in FORMS if run.path and mended(run, form))
-        answer = next((1 - sum(form) / 4 for form in forms), 0.1 * bool(run.path))
+        answer = next((1 - sum(map(abs, form)) / 4 for form in forms), 0.1 * bool(run.path))
     return reached, not run.trouble, answer, -len(violations.keys() - {"order", "best"})
 
 

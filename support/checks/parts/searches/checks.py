@@ -28,6 +28,10 @@ class SearchCheck(Check):
     rules: tuple[str, ...] = ()
     reads: Literal["path", "statistics", "expansions"] = "path"
 
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        object.__setattr__(self, "ordinary", bool({"interface", "best", "order"} & {*self.rules}))
+
     def cases(self, seeds: Sequence[str]) -> list[Case]:
         return list(_cases(self, tuple(seeds)))
 
@@ -107,8 +111,15 @@ EDGE_CASES = (
     ),
     SearchCheck("finds a path of 1,500 steps", 0.1, named.DEEP, id="deep-path"),
     SearchCheck(
+        "sets no bound of its own on costs or work",
+        0.1,
+        named.HUGE_COSTS,
+        rules=("bound",),
+        id="own-bound",
+    ),
+    SearchCheck(
         "looks states up without scanning a list",
-        1,
+        0.9,
         named.WIDE,
         rules=("scan",),
         reads="expansions",

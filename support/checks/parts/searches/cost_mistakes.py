@@ -59,24 +59,28 @@ def fitting(evidence: Evidence, weight: float) -> list[Formula]:
     return [each for each in fit if not any(other < each[0] for other, _ in fit)]
 
 
-def in_the_formula(weight: float, id: str, hint: str, locate: places.Locator) -> Mistake:
+def in_the_formula(
+    weight: float, id: str, hint: str, locate: places.Locator, **more: Any
+) -> Mistake:
     def proven_by(evidence: Evidence) -> bool:
         fit = fitting(evidence, weight) if evidence.misorders else []
         return bool(fit) and all(id in mistakes for mistakes, _ in fit)
 
-    made = by_priority(id, hint, wrong_figures=id not in ("greedy", "ignores-heuristic"))
+    made = by_priority(id, hint, wrong_figures=id not in ("greedy", "ignores-heuristic"), **more)
     return replace(made, proven_by=proven_by, located_by=locate, independent=True)
 
 
-def by_priority(id: str, hint: str, *priorities: Priority, wrong_figures: bool = True) -> Mistake:
+def by_priority(
+    id: str, hint: str, *priorities: Priority, wrong_figures: bool = True, **more: Any
+) -> Mistake:
     return Mistake(
         id,
         hint,
         ("order", "best"),
         proven_by=lambda evidence: evidence.ordered_by(*priorities),
         located_by=places.estimates,
-        decides_order=True,
         wrong_figures=wrong_figures,
+        **more,
     )
 
 
@@ -95,21 +99,36 @@ def rounded(way: Any, weight: float) -> list[Priority]:
     ]
 
 
-NO_HEURISTIC = "You expand states as if every h were 0. Where does your priority use the heuristic?"
 IGNORES_HEURISTIC = by_priority(
-    "ignores-heuristic", NO_HEURISTIC, lambda node: node.g, wrong_figures=False
+    "ignores-heuristic",
+    "You expand states as if every h were 0.",
+    lambda node: node.g,
+    question="Where does your priority use the heuristic?",
+    price=0.35,
+    wrong_figures=False,
 )
 NO_PRIORITY = Mistake(
     "another-algorithm",
     "You expand states in breadth-first or depth-first order, whatever their costs and heuristic "
-    "are. How do you take the state with the lowest priority from the frontier?",
+    "are.",
     ("order", "best"),
+    question="How do you take the state with the lowest priority from the frontier?",
+    price=0.5,
     proven_by=lambda e: (
         e.misorders and (e.steps_like(replay.breadth_first) or e.steps_like(replay.DepthFirst))
     ),
     located_by=places.takes,
-    decides_order=True,
-    mended_at="(?i)pop|get|put|push|append|queue|sort|min",
+)
+
+
+DISTURBS_HEAP = Mistake(
+    "heap-disturbed",
+    "You take states out of turn, and your code changes the heap's list without heapq.",
+    ("order", "best"),
+    proven_by=lambda e: e.code.disturbs_heap and e.breaking("order"),
+    question="A heap is not a sorted list. Which operations keep its least entry at the front?",
+    price=0.35,
+    located_by=places.disturbs_the_heap,
 )
 
 
@@ -119,64 +138,82 @@ def priorities(weight: float) -> tuple[Mistake, ...]:
     rounders = (int, round, math.ceil, *(partial(round, ndigits=n) for n in (1, 2)))
     by_name = by_priority(
         "orders-by-state",
-        "You expand states in the order of their names, and not of their priorities. Is the "
-        "priority the first item of each entry? In PriorityQueue.put(item, x), x is not a "
-        "priority.",
+        "You expand states in the order of their names, and not of their priorities.",
+        question="Is the priority the first item of each entry? In PriorityQueue.put(item, x), x "
+        "is not a priority.",
+        price=0.5,
         wrong_figures=False,
     )
     scaled = by_priority(
         "scales-heuristic",
-        f"You expand states in order of g + w * h, where w is not {weight:g}. Do you multiply h "
-        "by something, or add it twice?",
+        f"You expand states in order of g + w * h, where w is not {weight:g}.",
+        question="Do you multiply h by something, or add it twice?",
+        price=0.25,
     )
     rounds = by_priority(
         "rounds-costs",
-        "You expand states as if costs were rounded, but costs may be fractions. Where does a "
-        "number lose its fraction?",
+        "You expand states as if costs were rounded, but costs may be fractions.",
         *(key for way in rounders for key in rounded(way, weight)),
+        question="Where does a number lose its fraction?",
+        price=0.2,
     )
     return (
         replace(by_name, proven_by=lambda e: e.ordered_by_name, located_by=places.pushes),
         term(
             "greedy",
-            "Your priority ignores g, the cost of the path so far, so this is a greedy search. "
-            "Where should your priority use g?",
+            "Your priority ignores g, the cost of the path so far, so this is a greedy search.",
             places.estimates,
+            question="Where should your priority use g?",
+            price=0.35,
         ),
         term(
             "ignores-costs",
-            "You expand states as if every move cost 1. Where do you add the costs from "
-            "get_successors to g?",
+            "You expand states as if every move cost 1.",
             places.adds_up_g,
+            question="Where do you add the costs from get_successors to g?",
+            price=0.35,
         ),
-        term("ignores-heuristic", NO_HEURISTIC, places.pushes),
+        term(
+            IGNORES_HEURISTIC.id,
+            IGNORES_HEURISTIC.hint,
+            places.pushes,
+            question=IGNORES_HEURISTIC.question,
+            price=IGNORES_HEURISTIC.price,
+        ),
         term(
             "last-edge-left-out",
             "Your priority for a successor uses the g of its parent, so the cost of the last move "
-            "is missing. Which g do you use there?",
+            "is missing.",
             places.estimates,
+            question="Which g do you use there?",
+            price=0.35,
         ),
         term(
             "parents-heuristic",
-            "Your priority for a successor uses the heuristic of its parent. Which state do you "
-            "pass to problem.heuristic?",
+            "Your priority for a successor uses the heuristic of its parent.",
             places.estimates,
+            question="Which state do you pass to problem.heuristic?",
+            price=0.25,
         ),
         term(
             "only-last-edge",
-            "Your priority counts only the cost of the last move, and not of the whole path. What "
-            "did it cost to get to the parent?",
+            "Your priority counts only the cost of the last move, and not of the whole path.",
             places.adds_up_g,
+            question="What did it cost to get to the parent?",
+            price=0.35,
         ),
         term(
             "heuristic-adds-up",
-            "Your g includes the heuristic values of earlier states on the path. Do you add the "
-            "cost of a move to the parent's g, or to the parent's f?",
+            "You expand states as if the heuristic values of earlier states on the path were "
+            "added into the priority, as they are when f is used in place of g.",
             places.adds_up_g,
+            question="Do you add the cost of a move to the parent's g, or to the parent's f?",
+            price=0.35,
         ),
         replace(scaled, proven_by=lambda e: e.misorders and e.weights[0] <= e.weights[1]),
         replace(rounds, located_by=places.adds_up_g),
         NO_PRIORITY,
+        DISTURBS_HEAP,
     )
 
 
@@ -229,18 +266,21 @@ CHEAPEST_PATHS = (
     Mistake(
         "goal-test-at-generation",
         "You return as soon as a successor is a goal, but a state in the frontier may still lead "
-        "to a cheaper path. When can you be sure that no cheaper path exists?",
+        "to a cheaper path.",
         ("best",),
         stops_on_sight,
         lambda e: e.searches and e.solved and all(map(stops_on_sight, e.solved)),
+        question="When can you be sure that no cheaper path exists?",
+        price=0.35,
         located_by=places.tests_goal,
         independent=True,
     ),
     Mistake(
         "parent-not-updated",
-        "When you find a cheaper way to a state, the state keeps its old parent. What else must "
-        "change when g gets lower?",
+        "When you find a cheaper way to a state, the state keeps its old parent.",
         ("best",),
+        question="What else must change when g gets lower?",
+        price=0.35,
         proven_by=_on(
             named.BETTER_LATER, "CBX", lambda e, run: _through(run, "C", "B") and _moved_up(e, run)
         ),
@@ -249,9 +289,10 @@ CHEAPEST_PATHS = (
     ),
     Mistake(
         "never-improves",
-        "After you have seen a state, you ignore every other way to it, even a cheaper one. Is "
-        "the first way to a state always the cheapest?",
+        "After you have seen a state, you ignore every other way to it, even a cheaper one.",
         ("best", "order"),
+        question="Is the first way to a state always the cheapest?",
+        price=0.35,
         proven_by=_on(
             named.BETTER_LATER,
             "CBX",
@@ -259,35 +300,44 @@ CHEAPEST_PATHS = (
         ),
         located_by=places.turns_away_a_better_way,
         independent=True,
-        decides_order=True,
     ),
     replace(
         OVERWRITES_PARENT,
         rules=("best", "order"),
         shown_by=lambda run: not run.case.is_tree,
-        decides_order=True,
         proven_by=_on(named.WORSE_LATER, "BCX", lambda e, run: _through(run, "C", "B")),
         independent=True,
     ),
     Mistake(
-        "priority-not-updated",
-        "When you find a cheaper way to a state in the frontier, the state keeps its old "
-        "priority. How does the frontier get the new, lower priority?",
+        "priority-changed-in-heap",
+        "When you find a cheaper way to a waiting state, you change its entry inside the heap. The "
+        "heap does not notice, so states come out of turn.",
         ("best", "order"),
+        lambda run: not run.case.is_tree,
+        lambda e: e.code.changes_entry and e.breaking("order") and not e.misorders,
+        question="How can the heap learn of the lower priority?",
+        price=0.35,
+        located_by=places.changes_an_entry,
+    ),
+    Mistake(
+        "priority-not-updated",
+        "When you find a cheaper way to a state in the frontier, the state keeps its old priority.",
+        ("best", "order"),
+        question="How does the frontier get the new, lower priority?",
+        price=0.35,
         proven_by=_on(
             named.BETTER_LATER,
             "CBX",
             lambda e, run: _through(run, "B", "C") and _moved_up(e, run) is False,
         ),
         located_by=places.does_not_push_again,
+        follows_from=("priority-changed-in-heap",),
         independent=True,
-        decides_order=True,
     ),
     Mistake(
         "never-reopens",
         "You found a cheaper way to a state that you had already expanded, and did not expand it "
-        "again. If the heuristic is not consistent, can you be sure that an expanded state is "
-        "finished?",
+        "again.",
         ("best",),
         lambda run: not run.case.consistent and owes_a_reopening(run),
         _on(
@@ -295,14 +345,17 @@ CHEAPEST_PATHS = (
             "XE",
             lambda e, run: run.finished and run.expansions.count("X") == 1,
         ),
+        question="If the heuristic is not consistent, can you be sure that an expanded state is "
+        "finished?",
+        price=0.1,
         located_by=places.does_not_reopen,
+        follows_from=("never-improves", "priority-not-updated", "priority-changed-in-heap"),
         independent=True,
-        repairable=False,
     ),
     Mistake(
         "zero-cost-cycle",
         "You treat an equally cheap way to a state as a better one, so you follow a cycle of cost "
-        "0 forever. When is a new way really better than the old one?",
+        "0 forever.",
         ("repeat", "endless"),
         lambda run: 0 in run.case.costs and stopped_by(run, *ENDLESS),
         lambda e: (
@@ -310,6 +363,7 @@ CHEAPEST_PATHS = (
             and all(0 in run.case.costs for run in endless_runs(e))
             and not e.breaking("best")
         ),
-        mended_at="[<>]",
+        question="When is a new way really better than the old one?",
+        price=0.1,
     ),
 )

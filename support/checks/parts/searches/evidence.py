@@ -14,6 +14,7 @@ from typing import Any
 
 from support.audit import TOLERANCE
 from support.checks.parts.searches.case import Case
+from support.checks.parts.searches.code import Code
 from support.checks.parts.searches.replay import LeastFirst, Replay
 from support.checks.parts.searches.rules import Violations, judge
 from support.checks.parts.searches.run import Run
@@ -40,8 +41,9 @@ Priority = Callable[[Node], float]
 class Evidence:
     """`judged` has each run with its path put right, where that only has the wrong form."""
 
-    def __init__(self, judged: dict[Run, Violations], form: Any = None) -> None:
-        self.judged, self.form = judged, form  # a charging.Form, if every path has that one
+    def __init__(self, judged: dict[Run, Violations], code: Code, form: Any = None) -> None:
+        self.judged, self.code = judged, code
+        self.form = form  # a charging.Form, if every path has that one
 
     def on(self, case: Case) -> list[Run]:
         """Return the runs on a named case, with its successors in either order."""
@@ -66,6 +68,17 @@ class Evidence:
     @cached_property
     def solved(self) -> list[Run]:
         return [run for run in self.ordinary if run.path and "answer" not in self.judged[run]]
+
+    @cached_property
+    def solvable(self) -> list[Run]:
+        return [run for run in self.ordinary if run.case.solvable]
+
+    @cached_property
+    def is_attempt(self) -> bool:
+        """Whether there is a search to find fault with, and not only a sketch or a constant."""
+        goes_far = any(len(set(run.asked)) > 3 and run.tested for run in self.judged)
+        runs = any(run.asked or run.tested or run.trouble for run in self.judged)
+        return goes_far or (runs and self.code.has_outline)
 
     @cached_property
     def searches(self) -> bool:
@@ -108,13 +121,6 @@ class Evidence:
     @cached_property
     def right_on_trees(self) -> bool:
         return least(self.tree_choices, self.priority)
-
-    @cached_property
-    def sound_on_trees(self) -> bool:
-        """Whether all is well until a state can be reached twice."""
-        searching = {"answer", "best", *STEP_RULES}
-        solvable = (run for run in self.on_trees if run.case.solvable)
-        return self.searches and not any(searching & self.judged[run].keys() for run in solvable)
 
     @property
     def misorders(self) -> bool:
@@ -169,7 +175,7 @@ class Evidence:
 def is_edge_case(case: Case) -> bool:
     """Say whether `case` has a difficulty that one check is about, and answers for alone."""
     unusual = case.has_falsy_state or case.start in case.goals or case.state_type == "unorderable"
-    return unusual or not case.consistent
+    return unusual or not case.consistent or case.has_huge_costs
 
 
 def least(pairs: list[tuple[Node, Node]], priority: Priority) -> bool:

@@ -61,7 +61,7 @@ def _packed(items: Sequence[str]) -> list[str]:
 
 
 def number(value: float) -> str:
-    return f"{value:.11g}" if value * 1024 % 1 == 0 else f"{value:.4g}"
+    return f"{value:.14g}" if value * 1024 % 1 == 0 else f"{value:.4g}"
 
 
 def listed(states: Sequence[Any]) -> str:

@@ -2,24 +2,33 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
+from functools import partial
 
 from support.checks import Context, Mistake, Verdict
 from support.checks.parts.searches import own_cases, places
+from support.checks.parts.searches.bounds import STATES, gives_up_after
 from support.checks.parts.searches.case import Case
-from support.checks.parts.searches.causes import Causes, Failure, probe_of
+from support.checks.parts.searches.causes import Causes, Failure, located, probe_of
 from support.checks.parts.searches.charging import Charges
 from support.checks.parts.searches.checks import SearchCheck
+from support.checks.parts.searches.code import Code
 from support.checks.parts.searches.evidence import Evidence
-from support.checks.parts.searches.mistakes import HANDS_OVER
+from support.checks.parts.searches.explain import explain
+from support.checks.parts.searches.fallbacks import (
+    HANDS_OVER,
+    OWN_BOUND,
+    UNFINISHED,
+    with_fallbacks,
+)
+from support.checks.parts.searches.mistakes import stopped_by
 from support.checks.parts.searches.rules import judge
 from support.checks.parts.searches.run import Algorithm, Run
-from support.checks.parts.searches.scheduling import run_checks
-from support.checks.parts.searches.traced import Study
+from support.checks.parts.searches.scheduling import Judged, run_checks
+from support.checks.student import StudentCode
 from support.checks.text import paragraph
-from support.checks.trouble import Place, Trouble
+from support.checks.trouble import HANGS, Trouble
 
 LOCAL_NOTE = "The grader also runs random cases that you have not seen."
 SEARCHES = {"bfs", "dfs", "astar", "ucs", "greedy", "ida_star"}
@@ -32,36 +41,78 @@ def grade_search(
     mistakes: Sequence[Mistake],
 ) -> list[Verdict]:
     """Return a verdict for each check. `mistakes` are those that may be named, likeliest first."""
-    student = context.student(algorithm.file)
+    student, mistakes = context.student(algorithm.file), with_fallbacks(mistakes)
     student.start()
-    results = run_checks(student, algorithm, _cases(context, checks))
+    results = run_checks(student, algorithm, _cases(context, checks, mistakes))
+    plainest = Run(algorithm, checks[0].cases([])[0])
     if isinstance(results, Trouble):
-        plainest = Run(algorithm, checks[0].cases([])[0])
         probe = probe_of(plainest, lambda run: "answer" not in judge(run))
         return [replace(Verdict.troubled(results), probes=(probe,))] * len(checks)
 
     charges = Charges(checks, results[checks[0]])
-    charged: dict[SearchCheck, list[Failure]] = {check: [] for check in checks}
-    for home, judged in results.items():
-        for run, violations in judged.items():
-            for violation in charges.judge(run, violations).values():
-                for check in charges.against(run, violation, home):
-                    charged[check].append(Failure(run, violation, home))
-    if not any(charged.values()):
-        return [Verdict()] * len(checks)
+    failures = [
+        Failure(run, violation, home, check)
+        for home, judged in results.items()
+        for run, violations in judged.items()
+        for violation in charges.judge(run, violations).values()
+        for check in charges.against(run, violation, home)
+    ]
+    verdicts = [Verdict()] * len(checks)
+    if failures:
+        code = Code(student.source(algorithm.file), algorithm.name)
+        evidence = Evidence(_as_meant(results, charges), code, charges.form)
+        if whole := _no_search_of_its_own(algorithm, evidence):
+            return [whole] * len(checks)
+        causes = Causes(student, mistakes if evidence.is_attempt else (), evidence, charges)
+        verdicts = causes.verdicts(checks, failures)
+    # The trial with many states would take long, or tell nothing, after these.
+    bounded = charges.owners.get("bound")
+    if bounded and not any(f.violation.rule == "scan" or _is_cut_short(f.run) for f in failures):
+        position = checks.index(bounded)
+        if not verdicts[position].failed and (expanded := gives_up_after(student, algorithm)):
+            verdicts[position] = _gave_up(expanded, student, plainest)
+    return verdicts
 
+
+def _as_meant(results: dict[SearchCheck, Judged], charges: Charges) -> Judged:
     meant = {}
     for run, violations in (pair for runs in results.values() for pair in runs.items()):
         if not run.after:
             same = charges.as_meant(run)
             meant[same] = violations if same is run else judge(same)
-    evidence = Evidence(meant, charges.form)
+    return meant
+
+
+def _is_cut_short(run: Run) -> bool:
+    return bool(run.after) or not run.finished or stopped_by(run, *HANGS, "memory")
+
+
+def _gave_up(expanded: int, student: StudentCode, plainest: Run) -> Verdict:
+    text = (
+        f"A problem has {STATES + 1:,} states, and a path to a goal. Your search stopped after "
+        f"{expanded:,} expansions, with states still waiting."
+    )
+    code = Code(student.source(plainest.algorithm.file), plainest.algorithm.name)
+    locate = partial(located, places.sets_a_bound, plainest, code)
+    return replace(Verdict.of(OWN_BOUND, paragraph(text)), locate=locate, repairable=False)
+
+
+def _no_search_of_its_own(algorithm: Algorithm, evidence: Evidence) -> Verdict | None:
     if other := _handed_to(algorithm, evidence):
         text = f"Your {algorithm.name} only calls your {other}, which is a different algorithm."
-        verdict = replace(Verdict.of(HANDS_OVER, paragraph(text)), locate=_calls(algorithm, other))
-        return [verdict] * len(checks)
-    causes = Causes(student, mistakes, evidence, charges)
-    return [causes.verdict(check, charged[check]) for check in checks]
+        return replace(
+            Verdict.of(HANDS_OVER, paragraph(text)),
+            diagnosis="another-algorithm",
+            locate=partial(
+                located, places.calls(other), Run(algorithm, places.LINE), evidence.code
+            ),
+            repairable=False,
+        )
+    if evidence.is_attempt or any(run.trouble for run in evidence.judged):
+        return None
+    run = evidence.breaking("answer")[0]
+    text = explain(run, evidence.judged[run]["answer"], None)
+    return replace(Verdict.of(UNFINISHED, text), example=run, printed=run.printed, repairable=False)
 
 
 def _handed_to(algorithm: Algorithm, evidence: Evidence) -> str | None:
@@ -71,18 +122,13 @@ def _handed_to(algorithm: Algorithm, evidence: Evidence) -> str | None:
     return next((name for name in others if name != algorithm.name), None)
 
 
-def _calls(algorithm: Algorithm, other: str) -> Callable[[Any], list[Place]]:
-    def locate(tracing: Any) -> list[Place]:
-        calling = Study(tracing, Run(algorithm, places.LINE)).trace().calling(other)
-        return places.at(next(iter(calling), None), f"{other} is called here")
-
-    return locate
-
-
-def _cases(context: Context, checks: Sequence[SearchCheck]) -> dict[SearchCheck, list[Case]]:
+def _cases(
+    context: Context, checks: Sequence[SearchCheck], mistakes: Sequence[Mistake]
+) -> dict[SearchCheck, list[Case]]:
     seeds = [str(seed) for seed in ("public", context.seed) if seed is not None]
     cases = {check: check.cases(seeds) for check in checks}
     by_id = {check.id: check for check in checks}
-    for case in map(own_cases.read, context.settings.cases):
+    of_mistakes = (case for mistake in mistakes for case in mistake.cases)
+    for case in (*of_mistakes, *map(own_cases.read, context.settings.cases)):
         cases[by_id.get(own_cases.check_for(case), checks[0])] += [case, case.mirrored()]
     return cases

@@ -39,7 +39,7 @@ def raised(run: Run, pattern: str) -> bool:
     return run.trouble is not None and re.search(pattern, run.trouble.detail) is not None
 
 
-def in_the_path(id: str, hint: str, test: Callable[[Run, list[Any]], Any]) -> Mistake:
+def in_the_path(id: str, hint: str, test: Callable[[Run, list[Any]], Any], **more: Any) -> Mistake:
     """A mistake that explains every invalid path on an ordinary, solvable case."""
 
     def shown_by(run: Run) -> bool:
@@ -50,16 +50,20 @@ def in_the_path(id: str, hint: str, test: Callable[[Run, list[Any]], Any]) -> Mi
         wrong = [run for run in wrong if run.case.solvable and run.path is not None]
         return bool(wrong) and all(map(shown_by, wrong))
 
-    return Mistake(id, hint, ANSWER, shown_by, proven_by, located_by=places.builds_the_path)
+    return Mistake(id, hint, ANSWER, shown_by, proven_by, located_by=places.builds_the_path, **more)
 
 
-def in_the_form(id: str, hint: str, test: Callable[[charging.Form], bool]) -> Mistake:
+def in_the_form(
+    id: str, hint: str, test: Callable[[charging.Form], bool], question: str
+) -> Mistake:
     """A mistake in the form of paths that are otherwise right."""
     return Mistake(
         id,
         hint,
         ("form",),
         proven_by=lambda evidence: evidence.form and test(evidence.form),
+        question=question,
+        price=0.1,
         located_by=places.builds_the_path,
         independent=True,
     )
@@ -74,7 +78,7 @@ def is_sound(run: Run, evidence: Evidence) -> bool:
     return "answer" not in evidence.judged[run] or not run.case.solvable or run.case.has_cycle
 
 
-def without_a_path(id: str, hint: str, test: Callable[[Run], Any]) -> Mistake:
+def without_a_path(id: str, hint: str, test: Callable[[Run], Any], question: str) -> Mistake:
     """A mistake that shows only when no goal can be reached."""
 
     def proven_by(evidence: Evidence) -> bool:
@@ -90,54 +94,58 @@ def without_a_path(id: str, hint: str, test: Callable[[Run], Any]) -> Mistake:
         ANSWER,
         lambda run: not run.case.solvable and test(run),
         proven_by,
+        question=question,
+        price=0.1,
         located_by=places.returns,
-        forgivable=False,
-        independent=True,
     )
 
 
 RETURNING = (
     Mistake(
         "kept-state",
-        "Your search works on its first call, but not on later calls. What does it keep from one "
-        "call to the next: a global variable, a class attribute, a default argument?",
+        "Your search works on its first call, but not on later calls.",
         ("afresh",),
+        question="What does it keep from one call to the next: a global variable, a class "
+        "attribute, a default argument?",
+        price=0.1,
         located_by=places.keeps,
         independent=True,
     ),
     Mistake(
         "looks-inside-problem",
         "You read the problem's list of goals, but most problems have no such list. There may be "
-        "many goals, or none. Which of the problem's four methods tells you that a state is a "
-        "goal?",
+        "many goals, or none.",
         (*SEARCHING, "interface"),
         lambda run: run.peeked == "goal_indices",
+        question="Which of the problem's four methods tells you that a state is a goal?",
+        price=0.1,
     ),
     Mistake(
         "no-such-method",
         "You used a method or attribute that the problem does not have. It has only "
-        "get_start_state, is_goal_state, get_successors and heuristic. Did you misspell one, or "
-        "add your own to support/? The grader uses our copy of that folder.",
+        "get_start_state, is_goal_state, get_successors and heuristic.",
         (*SEARCHING, "interface"),
         lambda run: run.peeked or raised(run, "^AttributeError: 'RecordedProblem' object"),
+        question="Did you misspell one, or add your own to support/? The grader uses our copy of "
+        "that folder.",
     ),
     Mistake(
         "compares-states",
-        "Your code compares two states or nodes with <, which they do not support. What does your "
-        "heap or sort compare first, and what next if those are equal? If your own class should "
-        "decide, does it define __lt__?",
+        "Your code compares two states or nodes with <, which they do not support.",
         ANSWER,
         lambda run: (
             raised(run, "^TypeError: '[<>]=?' not supported between instances of '(?!None)")
             and (run.case.state_type == "unorderable" or raised(run, r"of '(\w+)' and '\1'"))
         ),
+        question="What does your heap or sort compare first, and what next if those are equal? If "
+        "your own class should decide, does it define __lt__?",
+        price=0.05,
         located_by=places.pushes,
         independent=True,
     ),
     Mistake(
         "takes-states-apart",
-        "Your search works when states are letters or numbers, but not when they are tuples. "
-        "Where do you unpack a state, or treat it as a collection or as a (state, cost) pair?",
+        "Your search works when states are letters or numbers, but not when they are tuples.",
         ANSWER,
         lambda run: has_tuples(run.case),
         lambda e: (
@@ -145,70 +153,85 @@ RETURNING = (
             and e.only_when(has_tuples, "answer")
             and not e.only_when(lambda case: case.has_falsy_state, "answer")
         ),
+        question="Where do you unpack a state, or treat it as a collection or as a (state, cost) "
+        "pair?",
+        price=0.2,
     ),
     Mistake(
         "falsy-state",
-        "Your search goes wrong when a state is 0 or (), which Python treats as false. Where do "
-        "you test whether a state is true, when you mean to test whether it is None?",
+        "Your search goes wrong when a state is 0 or (), which Python treats as false.",
         SEARCHING,
         lambda run: run.case.has_falsy_state,
         lambda e: e.usually_keeps("answer") and all(map(is_sound, e.ordinary, repeat(e))),
-        mended_at=r"\b(if|while|or|and|not|any|all|filter)\b",
+        question="Where do you test whether a state is true, when you mean to test whether it is "
+        "None?",
+        price=0.1,
         located_by=places.takes_for_false,
         independent=True,
     ),
     in_the_form(
         "path-backwards",
-        "Your path is backwards: it runs from the goal to the start. When you follow the parents, "
-        "which state do you meet first?",
+        "Your path is backwards: it runs from the goal to the start.",
         lambda form: form.backwards,
+        question="When you follow the parents, which state do you meet first?",
     ),
     in_the_form(
         "path-without-start",
-        "The start is missing from your path. When do you stop adding states?",
-        lambda form: form.lacks_start and not form.lacks_goal,
+        "The start is missing from your path.",
+        lambda form: form.start < 0 <= form.goal,
+        question="When do you stop adding states?",
     ),
     in_the_form(
         "path-without-goal",
-        "The goal is missing from your path. When does it get added?",
-        lambda form: form.lacks_goal and not form.lacks_start,
+        "The goal is missing from your path.",
+        lambda form: form.goal < 0 <= form.start,
+        question="When does it get added?",
     ),
     in_the_form(
         "path-without-ends",
-        "Your path has neither the start nor the goal, and it needs both. Where do you begin and "
-        "stop adding states?",
-        lambda form: form.lacks_start and form.lacks_goal,
+        "Your path has neither the start nor the goal, and it needs both.",
+        lambda form: form.start < 0 and form.goal < 0,
+        question="Where do you begin and stop adding states?",
+    ),
+    in_the_form(
+        "path-repeats-an-end",
+        "Your path has the goal or the start twice, so it gives a move that does not exist.",
+        lambda form: form.start > 0 or form.goal > 0,
+        question="Is that state in the path already, when you add it?",
     ),
     in_the_path(
         "path-is-visit-order",
-        "Your path contains every state that you expanded, even dead ends. How can you keep only "
-        "the states that lead to the goal?",
+        "Your path contains every state that you expanded, even dead ends.",
         lambda run, path: run.finished and run.expansions and set(path) >= set(run.expansions),
+        question="How can you keep only the states that lead to the goal?",
+        price=0.35,
     ),
     in_the_path(
         "path-of-non-states",
-        "Your path contains things that are not states. Do you add nodes, pairs or moves to it, "
-        "in place of the states themselves?",
+        "Your path contains things that are not states.",
         lambda run, path: path and all(isinstance(item, Foreign) for item in path[1:] or path),
+        question="Do you add nodes, pairs or moves to it, in place of the states themselves?",
+        price=0.2,
     ),
     Mistake(
         "start-is-goal",
-        "Your search goes wrong when the start is already a goal. Is the start tested, and what "
-        "is the path when no move is needed?",
+        "Your search goes wrong when the start is already a goal.",
         SEARCHING,
         lambda run: run.case.start in run.case.goals,
         lambda e: e.usually_keeps("answer") and e.usually_keeps("stop"),
+        question="Is the start tested, and what is the path when no move is needed?",
+        price=0.05,
         located_by=places.tests_goal,
         independent=True,
-        forgivable=False,
     ),
     Mistake(
         "one-goal-assumed",
-        "Your search works with one goal, but misses a goal when there are several. Do you accept "
-        "every state for which is_goal_state returns True?",
+        "Your search works with one goal, but misses a goal when there are several.",
         SEARCHING,
         lambda run: len(run.case.goals) > 1 and run.case.goals & set(run.expansions),
         lambda e: e.breaking("stop") and e.only_when(lambda case: len(case.goals) > 1, *STEP_RULES),
+        question="Do you accept every state for which is_goal_state returns True?",
+        price=0.1,
         located_by=places.tests_goal,
     ),
 )
@@ -242,8 +265,7 @@ def circles_for_ever(evidence: Evidence) -> bool:
 REPEATING = (
     Mistake(
         "start-not-marked",
-        "You expand the start again when a move leads back to it. How do you tell that you have "
-        "seen a state, and why does that not work for the start?",
+        "You expand the start again when a move leads back to it.",
         ("repeat", "endless"),
         moves_back_to_the_start,
         lambda e: (
@@ -251,35 +273,42 @@ REPEATING = (
             and all(repeated_states(e))
             and all(map(moves_back_to_the_start, e.breaking("repeat")))
         ),
+        question="How do you tell that you have seen a state, and why does that not work for the "
+        "start?",
+        price=0.1,
         located_by=places.never_marks_the_start,
         independent=True,
-        forgivable=False,
     ),
     Mistake(
         "no-visited-set",
         "Your search follows a cycle forever, because states that it has expanded go back into "
-        "the frontier. What should happen when a successor is a state that you have already seen?",
+        "the frontier.",
         ("repeat", "endless"),
         lambda run: run.repeats or stopped_by(run, "runaway"),
         circles_for_ever,
+        question="What should happen when a successor is a state that you have already seen?",
+        price=0.35,
         located_by=places.pushes,
     ),
     Mistake(
         "parents-form-a-circle",
-        "You find a goal and then never return, but only if some state can be reached in two "
-        "ways. Can your parents form a cycle? When may a state that you have already seen get a "
-        "new parent?",
+        "You find a goal and then never return, but only if some state can be reached in two ways.",
         ANSWER,
         lambda run: stopped_by(run, "timeout", "memory") and run.found,
         lambda e: e.solved and all(r.found and not r.case.is_tree for r in endless_runs(e)),
+        question="Can your parents form a cycle? When may a state that you have already seen get "
+        "a new parent?",
+        price=0.35,
         located_by=places.overwrites,
     ),
     Mistake(
         "goes-on-after-goal",
-        "You reached a goal and kept searching. What is left to do once the goal test succeeds?",
+        "You reached a goal and kept searching.",
         ("stop", "best", "answer"),
         lambda run: run.found and not run.trouble and len(run.asked) > min(run.found.values()),
         lambda e: e.breaking("stop") and not e.breaking("order"),
+        question="What is left to do once the goal test succeeds?",
+        price=0.1,
         located_by=places.tests_goal,
     ),
 )
@@ -288,41 +317,43 @@ NO_PATH = (
     without_a_path(
         "no-path-blocks",
         "When the frontier is empty, your search waits forever. A Queue object counts as true "
-        "even when it is empty. How does your loop find out that nothing is left?",
+        "even when it is empty.",
         lambda run: stopped_by(run, "empty-queue", "blocked"),
+        question="How does your loop find out that nothing is left?",
     ),
     without_a_path(
         "no-path-raises",
-        "When no goal can be reached, your search raises an exception. That case is not an error. "
-        "What should you return when the frontier is empty?",
+        "When no goal can be reached, your search raises an exception. That case is not an error.",
         lambda run: (
             stopped_by(run, "error", "exit", "not-written")
             and set(run.case.steps_to) <= set(run.asked)
         ),
+        question="What should you return when the frontier is empty?",
     ),
     without_a_path(
         "no-path-bare-none",
-        "When there is no path you return only None, and not the pair (None, stats). What does "
-        "your function return after its loop ends?",
+        "When there is no path you return only None, and not the pair (None, stats).",
         lambda run: run.not_a_pair == "None",
+        question="What does your function return after its loop ends?",
     ),
     without_a_path(
         "no-path-placeholder",
-        "When there is no path, you return [] or [start] as the path. Which value does the "
-        "assignment ask for in that case?",
+        "When there is no path, you return [] or [start] as the path.",
         lambda run: run.path == [] or (run.path == [run.case.start] and len(run.case.steps_to) > 1),
+        question="Which value does the assignment ask for in that case?",
     ),
     without_a_path(
         "no-path-invented",
-        "You return a path even when no goal can be reached. Does the code after your loop know "
-        "whether the loop found a goal or ran out of states?",
+        "You return a path even when no goal can be reached.",
         lambda run: run.path and run.path != [run.case.start],
+        question="Does the code after your loop know whether the loop found a goal or ran out of "
+        "states?",
     ),
     without_a_path(
         "no-path-wrong-value",
-        "When there is no path, you do not return the pair (None, stats). What does your function "
-        "return after its loop ends?",
+        "When there is no path, you do not return the pair (None, stats).",
         lambda run: run.not_a_path or run.not_a_pair not in (None, "None"),
+        question="What does your function return after its loop ends?",
     ),
 )
 
@@ -334,11 +365,12 @@ def pushed(run: Run) -> int:
 
 LENGTH_IN_STEPS = Mistake(
     "length-in-steps",
-    "Your path_length counts the moves, but it should count the states. How many states does a "
-    "path of one move have?",
+    "Your path_length counts the moves, but it should count the states.",
     ("path_length",),
     lambda run: run.path,
     lambda e: e.statistic_is("path_length", lambda run: len(run.path or ()) - 1),
+    question="How many states does a path of one move have?",
+    price=0.05,
     located_by=places.works_out("path_length"),
     independent=True,
 )
@@ -347,39 +379,44 @@ SCALE_AND_FIGURES = (
     Mistake(
         "recursion-too-deep",
         "Your function calls itself once for each step of the path, and Python allows only about "
-        "1,000 nested calls. Could a loop, with your own stack, do the same work?",
+        "1,000 nested calls.",
         ANSWER,
         lambda run: stopped_by(run, "recursion") and len(run.case.edges) > 1000,
         lambda e: e.solved,
-        repairable=False,
+        question="Could a loop, with your own stack, do the same work?",
+        price=0.05,
         located_by=places.recurses,
         independent=True,
     ),
     Mistake(
         "linear-scan",
         "You look for a state by going through a whole list or deque, which is slow when there "
-        "are many states. Which containers can answer `in` without looking at every item?",
+        "are many states.",
         ("scan",),
+        question="Which containers can answer `in` without looking at every item?",
+        price=0.05,
         located_by=places.scans,
         independent=True,
-        repairable=False,
     ),
     LENGTH_IN_STEPS,
     Mistake(
         "length-without-path",
-        "Your path_length is wrong only when there is no path. What does the assignment ask for "
-        "in that case?",
+        "Your path_length is wrong only when there is no path.",
         ("path_length",),
         lambda run: isinstance(run.stats.get("path_length"), float),
         lambda e: e.solved and e.only_when(lambda case: not case.solvable, "path_length"),
+        question="What does the assignment ask for in that case?",
+        price=0.05,
         located_by=places.works_out("path_length"),
         independent=True,
     ),
     Mistake(
         "counts-generated",
-        "Your states_expanded counts the states that you generated. A state is expanded only when "
-        "you ask for its successors: where does that happen?",
+        "Your states_expanded counts the states that you generated.",
         ("states_expanded",),
+        question="A state is expanded only when you ask for its successors: where does that "
+        "happen?",
+        price=0.05,
         proven_by=lambda e: e.statistic_is(
             "states_expanded",
             lambda run: len(run.generated),
@@ -393,12 +430,13 @@ SCALE_AND_FIGURES = (
     Mistake(
         "last-frontier-size",
         "Your max_frontier_size is the size of the frontier at the end, but the frontier may have "
-        "been larger earlier. How can you keep the largest size?",
+        "been larger earlier.",
         ("max_frontier_size",),
+        question="How can you keep the largest size?",
+        price=0.05,
         proven_by=lambda e: e.statistic_is(
             "max_frontier_size", lambda run: frontier_sizes(run)[-1] - 0.5, within=1
         ),
-        mended_at=r"max|[<>]|len|size",
         located_by=places.works_out("max_frontier_size"),
         independent=True,
     ),
@@ -406,8 +444,7 @@ SCALE_AND_FIGURES = (
 
 OVERWRITES_PARENT = Mistake(
     "overwrites-parent",
-    "When you find a second, worse way to a state, it replaces the better way that you had. What "
-    "should you check before you replace a state's parent?",
+    "When you find a second, worse way to a state, it replaces the better way that you had.",
     ("best", "answer"),
     lambda run: run.path and not path_violation(run.case, run.path) and has_worse_parent(run),
     lambda e: (
@@ -418,6 +455,8 @@ OVERWRITES_PARENT = Mistake(
             or (not e.breaking("order") and all(map(has_worse_parent, e.breaking("best"))))
         )
     ),
+    question="What should you check before you replace a state's parent?",
+    price=0.35,
     located_by=places.overwrites,
 )
 
@@ -433,46 +472,38 @@ def repeats_a_junction(run: Run) -> bool:
 
 EXPANDS_DUPLICATES = Mistake(
     "expands-duplicates",
-    "You expand a state twice when there are two ways to reach it. When do you mark a state as "
-    "seen? Can a second copy of it get into the frontier?",
+    "You expand a state twice when there are two ways to reach it.",
     ("repeat",),
     repeats_a_junction,
     lambda e: not any(run.repeats for run in e.on_trees),
+    question="When do you mark a state as seen? Can a second copy of it get into the frontier?",
+    price=0.15,
     located_by=places.repeats,
-    forgivable=False,
 )
 
 
 def wrong_end(other: Callable[..., replay.Replay], name: str, wanted: str) -> Mistake:
     return Mistake(
         "wrong-end-of-frontier",
-        f"You expand states in the order of a {name} search. Which end of the frontier do you "
-        f"take from, and at which end is the {wanted} state?",
+        f"You expand states in the order of a {name} search.",
         ("order", "best"),
         proven_by=lambda e: e.breaking("order") and e.steps_like(other),
+        question=f"Which end of the frontier do you take from, and at which is the {wanted} state?",
+        price=0.5,
         located_by=places.takes,
-        decides_order=True,
     )
 
 
 BY_PRIORITY = Mistake(
     "another-algorithm",
-    "You expand states in order of cost or heuristic, but this search should ignore both. What "
-    "should decide which state leaves the frontier next?",
+    "You expand states in order of cost or heuristic, but this search should ignore both.",
     ("order", "best"),
+    question="What should decide which state leaves the frontier next?",
+    price=0.5,
     proven_by=lambda e: (
         e.in_wrong_order and any(least(e.tree_choices, key) for key in COSTS_AND_ESTIMATES)
     ),
     located_by=places.takes,
-    decides_order=True,
-)
-HANDS_OVER = Mistake(
-    "another-algorithm",
-    "This function leaves its work to a different search algorithm. Your searches may share a "
-    "loop, but each must choose the next state in its own way. Which state should this one take "
-    "first?",
-    summary="The function is another search than the one asked for.",
-    repairable=False,
 )
 
 

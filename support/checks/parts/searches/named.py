@@ -125,6 +125,9 @@ REOPENING = (
     BETTER_AFTER_EXPANDING,
 )
 
+# Above any number that is mistaken for infinity, and still added up exactly.
+HUGE_COSTS = (sketch("huge-costs", "S A 4e12, A G 4e12"),)
+
 DEEP = (
     Case(
         "deep",

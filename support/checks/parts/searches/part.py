@@ -9,8 +9,8 @@ from functools import partial
 from support.checks import Command, Mistake, Part
 from support.checks.parts.searches import own_cases
 from support.checks.parts.searches.checks import SearchCheck
+from support.checks.parts.searches.fallbacks import with_fallbacks
 from support.checks.parts.searches.grading import LOCAL_NOTE, grade_search
-from support.checks.parts.searches.mistakes import HANDS_OVER
 from support.checks.parts.searches.run import Algorithm
 from support.checks.parts.searches.viewer import COMMANDS
 
@@ -30,7 +30,7 @@ def search_part(
         checks=checks,
         grade=partial(grade_search, algorithm=algorithm, checks=checks, mistakes=mistakes),
         local_note=LOCAL_NOTE,
-        mistakes=(HANDS_OVER, *mistakes),
+        mistakes=with_fallbacks(mistakes),
         case_keys=own_cases.OwnCase,
         case_files=("maze",),
         validate_case=own_cases.validate,

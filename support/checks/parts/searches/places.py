@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 
 from support.checks.parts.searches import named
 from support.checks.parts.searches.case import Case, relabel, sketch
+from support.checks.parts.searches.code import word
 from support.checks.parts.searches.traced import Study, TracedSearch, parting
 from support.checks.trouble import Place
 
@@ -19,6 +20,8 @@ if TYPE_CHECKING:
     from support.checks.diagnosis.trace import TracedLine
 
 Locator = Callable[[Study], list[Place]]
+
+IN_PLACE = {"reverse", "append", "insert", "extend", "sort"}
 
 LINE = sketch("line", "S A 2, A B 3, B C 4, C G 5")
 FORK = sketch("fork", "S A 2, S B 3, A C 4, B D 5, C E, D F, E G 9")
@@ -51,15 +54,94 @@ def pushes(study: Study) -> list[Place]:
     return at(next(builds, line and trace.in_the_loop(line)), "each successor is pushed here")
 
 
+def calls(function: str) -> Locator:
+    return lambda study: at(
+        next(iter(study.trace().calling(function)), None), f"{function} is called here"
+    )
+
+
 def tests_goal(study: Study) -> list[Place]:
     trace = study.trace(LINE)
-    return at(next(iter(trace.calling("is_goal_state", "G")), None), "the goal is tested here")
+    tests = map(trace.in_the_loop, trace.calling("is_goal_state", "G"))
+    return at(next(tests, None), "the goal is tested here")
+
+
+def stands_in_for_the_goal_test(study: Study) -> list[Place]:
+    """Name the test after which the search returns from its loop, or else the loop itself."""
+    trace = study.trace(LINE)
+    own = [line for line in trace.lines if line.function == trace.loop_function]
+    tests = [line for line in own if isinstance(line.statement, ast.If)]
+    for line in tests:
+        if any(isinstance(node, ast.Return | ast.Break) for node in ast.walk(line.statement)):
+            return at(line, "this test decides when the search stops")
+    loops = (line for line in own if isinstance(line.statement, ast.While))
+    return at(next(loops, None), "this loop never tests for a goal")
+
+
+def adds_nothing(study: Study) -> list[Place]:
+    """Name the last line that is run for the start's successor."""
+    trace = study.trace(LINE)
+    lines = trace.until_the_loop_repeats(trace.round("S"))
+    loop = next((ln.statement for ln in lines if isinstance(ln.statement, ast.For)), None)
+    inside = [ln for ln in lines if loop and ln.statement in ast.walk(loop)]
+    last = [line for line in inside if line.statement is not loop] or inside or lines[:1]
+    return at(next(reversed(last), None), "a successor gets this far, and never waits its turn")
+
+
+def loses(study: Study) -> list[Place]:
+    """Name the line that puts one state in the place of another, or that ends the loop early."""
+    trace = study.trace(_with_names(study.run.case))
+    for line in trace.lines:
+        for change in line.changes:
+            gone = {name for item in change.removed for name in item}
+            gone -= {name for item in change.added for name in item}
+            is_replaced = change.container == trace.frontier and change.added
+            if is_replaced and any(not trace.expanding(state) for state in gone):
+                return at(line, "a waiting state is replaced by another here")
+    return leaves_the_loop(study)
+
+
+def sets_a_bound(study: Study) -> list[Place]:
+    """Name a large number in the search's code, or the name of one."""
+    tree = [node for line in study.trace(LINE).lines[:1] for node in study.tracing.tree(line.file)]
+    constants = (
+        n for n in tree if isinstance(n, ast.Assign) and word(n.targets[0]) in study.code.words
+    )
+    for node in (*study.code.nodes, *(n for each in constants for n in ast.walk(each))):
+        match node:
+            case ast.Constant(int(size) | float(size)) if size >= 100:
+                return study.place(node.lineno, "this number sets a bound")
+            case ast.BinOp(ast.Constant(), ast.Pow() | ast.LShift(), ast.Constant()):
+                return study.place(node.lineno, "this number sets a bound")
+    return []
+
+
+def disturbs_the_heap(study: Study) -> list[Place]:
+    return study.place(study.code.disturbs_heap[0], "the heap is changed here, without heapq")
+
+
+def changes_an_entry(study: Study) -> list[Place]:
+    return study.place(study.code.changes_entry[0], "an entry is changed here, where it lies")
+
+
+def _with_names(case: Case) -> Case:
+    """Only strings can be followed into containers."""
+    is_named = isinstance(case.start, str)
+    return case if is_named else relabel(case, {state: f"state {state}" for state in case.states})
 
 
 def estimates(study: Study) -> list[Place]:
     trace = study.trace(LINE)
-    asking = [line for line in trace.calling("heuristic") if line in trace.round("A")]
-    return at(next(iter(asking), None), "the heuristic is called here") or pushes(study)
+    for line in (each for each in trace.calling("heuristic") if each in trace.round("A")):
+        # A helper that only passes the estimate on did not choose what to ask about.
+        while line.caller and _only_passes_on(line):
+            line = line.caller
+        return at(line, "the heuristic is called here")
+    return pushes(study)
+
+
+def _only_passes_on(line: TracedLine) -> bool:
+    return isinstance(line.statement, ast.Return) and not _has(line, ast.BinOp)
 
 
 def adds_up_g(study: Study) -> list[Place]:
@@ -144,10 +226,7 @@ def overwrites(study: Study) -> list[Place]:
 
 
 def repeats(study: Study) -> list[Place]:
-    case = study.run.case
-    if not isinstance(case.start, str):  # only strings can be followed into containers
-        case = relabel(case, {state: f"state {state}" for state in case.states})
-    trace = study.trace(case)
+    trace = study.trace(case := _with_names(study.run.case))
     twice = [state for state in case.states if len(trace.calling("get_successors", state)) > 1]
     if not twice:
         return []
@@ -178,6 +257,8 @@ def scans(study: Study) -> list[Place]:
 
 def returns(study: Study) -> list[Place]:
     """Name the line that raised or returned, in the search's own function if it was running."""
+    if made := makes_no_path(study):
+        return made
     trace = study.trace()
     if raising := [line for line in trace.lines if line.raised and study.run.trouble]:
         running = [line for line in raising if line.function == trace.loop_function]
@@ -191,6 +272,15 @@ def returns(study: Study) -> list[Place]:
             line.file, line.statement.end_lineno or 0, role="the function ends here, with no return"
         )
     ]
+
+
+def makes_no_path(study: Study) -> list[Place]:
+    """Name a line that uses the value of a method such as reverse(), which is None."""
+    for line in study.trace().lines if study.run.case.solvable else ():
+        methods = {word(node.func) for node in line.nodes() if isinstance(node, ast.Call)}
+        if methods & IN_PLACE and isinstance(line.statement, ast.Return | ast.Assign):
+            return at(line, "this uses the value of a method that returns None")
+    return []
 
 
 def leaves_the_loop(study: Study) -> list[Place]:
@@ -293,7 +383,7 @@ def _value_for(key: str, node: ast.AST) -> ast.AST | None:
 
 
 def _words(line: TracedLine) -> set[str]:
-    return {getattr(node, "id", None) or getattr(node, "attr", "") for node in line.nodes()}
+    return set(map(word, line.nodes()))
 
 
 def _has(line: TracedLine, *kinds: type) -> bool:

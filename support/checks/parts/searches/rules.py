@@ -85,10 +85,10 @@ def _wrong(kind: str, text: str) -> Violation:
 
 
 def _gave_up(run: Run) -> str:
-    text, asked = "You returned no path, but there is one.", set(run.asked)
+    text = "You returned no path, but there is one."
     if run.finished:
         return f"{text} is_goal_state returned True for {next(iter(run.found))}."
-    if left := [str(state) for state in run.generated if state not in asked]:
+    if left := list(map(str, run.left_waiting)):
         names = ", ".join(left[:8]) + ", ..." * (len(left) > 8)
         them = "it" if len(left) == 1 else "them"
         return f"{text} You reached {names}, but stopped without expanding {them}."
@@ -152,7 +152,9 @@ def figure_violations(run: Run, replay: Replay | None = None) -> Iterator[Violat
         yield Violation("scan", f"You compared states with == {count}.")
     for key, spans in accepted_figures(run, replay).items():
         value = run.stats.get(key)
-        if value is None:
+        if run.alone:
+            yield Violation(key, "You returned only a path, and not the pair (path, stats).")
+        elif value is None:
             yield Violation(key, f'Your stats must be a dict with the key "{key}".')
         elif isinstance(value, str) or value % 1 or value < 0:
             yield Violation(

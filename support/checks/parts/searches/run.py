@@ -63,6 +63,8 @@ class Run:
     comparisons: int = 0
     peeked: str | None = None  # an attribute it read that a SearchProblem does not promise
     through: Sequence[str] = ()  # the functions of one argument by which it got to its loop
+    tested: bool = False  # whether it called is_goal_state at all
+    alone: bool = False  # whether it returned a path with no statistics beside it
     not_a_pair: str | None = None
     not_a_path: str | None = None
     trouble: Trouble | None = None
@@ -103,6 +105,12 @@ class Run:
         if not self.case.solvable:
             return set(self.case.steps_to) <= set(self.asked)
         return not self.found.keys().isdisjoint(self.generated)
+
+    @cached_property
+    def left_waiting(self) -> list[Any]:
+        """The states that it reached and never expanded."""
+        asked = set(self.asked)
+        return [state for state in self.generated if state not in asked]
 
     def replayed(self, steps: int | None = None) -> Replay:
         """Return the state of the search after that many expansions, or after all."""
@@ -168,6 +176,8 @@ def read_run(algorithm: Algorithm, case: Case, outcome: Outcome) -> Run:
         comparisons=seen["comparisons"] or 0,
         peeked=_text(seen["peeked"]),
         through=seen["through"] or (),
+        tested=bool(seen["tested"]),
+        alone=bool(seen["alone"]),
         not_a_pair=_text(seen["not_a_pair"]),
         not_a_path=_text(seen["not_a_path"]),
         trouble=outcome.trouble,

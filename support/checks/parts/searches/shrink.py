@@ -56,7 +56,9 @@ def with_small_numbers(student: StudentCode, run: Run, still_fails: Callable[[Ru
 def _renumbered(case: Case) -> Iterator[Case]:
     """Yield the case with other numbers, the smallest first. They keep their order, and 0 stays."""
     numbers = sorted({*case.costs, *case.h.values()} - {0})
-    if case.grid or case.about or all(n % 1 == 0 and n <= LARGEST_PLAIN_NUMBER for n in numbers):
+    if case.grid or case.about or case.has_huge_costs:
+        return
+    if all(n % 1 == 0 and n <= LARGEST_PLAIN_NUMBER for n in numbers):
         return
     for small in sorted(combinations(SMALL_NUMBERS, len(numbers)), key=sum):
         new: dict[float, float] = dict(zip((0, *numbers), (0, *small), strict=True))

@@ -84,7 +84,7 @@ class RecordedProblem(SearchProblem[Any]):
         return self._states[self._case["start"]]
 
     def is_goal_state(self, state: Any) -> bool:
-        number = self._numbers.get(state, -1)
+        number, self._seen["tested"] = self._numbers.get(state, -1), True
         if number in self._goals and number not in self._found:
             self._found.append(number)
             self._found_after.append(len(self._asked))
@@ -145,9 +145,11 @@ SEEN = {
     "asked": [int],
     "found": [int],
     "found_after": [int],
+    "tested": (bool, None),
     "comparisons": int,
     "peeked": (str, None),
     "through": ([str], None),
+    "alone": (bool, None),
     "not_a_pair": (str, None),
     "not_a_path": (str, None),
     "path": ([(int, str)], None),
@@ -158,6 +160,10 @@ SEARCH = Task(run, SEEN)
 
 def plain_result(result: Any, numbers: dict[Any, int]) -> dict[str, Any]:
     """Turn (path, stats) into JSON. Whatever is not as promised becomes a short text."""
+    if isinstance(result, list) and len(result) <= 100 + 10 * len(numbers):
+        path = [_number(state, numbers) for state in result]
+        if all(isinstance(item, int) for item in path):
+            return {"path": path, "alone": True}
     is_pair = isinstance(result, tuple | list) and len(result) == 2
     if not is_pair or all(isinstance(_number(item, numbers), int) for item in result):
         return {"not_a_pair": reprlib.repr(result)}

@@ -10,8 +10,10 @@ from itertools import takewhile
 from typing import TYPE_CHECKING, Any
 
 from support.checks.parts.searches.case import Case
+from support.checks.parts.searches.code import Code
 from support.checks.parts.searches.run import Run
 from support.checks.parts.searches.task import SEARCH
+from support.checks.trouble import Place
 
 if TYPE_CHECKING:
     from support.checks.diagnosis.trace import ContainerChange, TracedLine, Tracing
@@ -20,8 +22,12 @@ if TYPE_CHECKING:
 class Study:
     """What a mistake's `located_by` is given: the failing run, and a way to trace others."""
 
-    def __init__(self, tracing: Tracing, run: Run) -> None:
-        self.tracing, self.run = tracing, run
+    def __init__(self, tracing: Tracing, run: Run, code: Code) -> None:
+        self.tracing, self.run, self.code = tracing, run, code
+
+    def place(self, line: int, role: str) -> list[Place]:
+        """Name a line of the search's own file."""
+        return [Place(first.file, line, role=role) for first in self.trace().lines[:1]]
 
     def trace(self, case: Case | None = None, earlier: Sequence[Case] = ()) -> TracedSearch:
         case = case or self.run.case

@@ -11,10 +11,12 @@ from support.checks import Mistake, Verdict
 PASTE_AGAIN = "Run `python lab.py table`, and paste its table over yours."
 
 
-EMPTY = Mistake("table-incomplete", PASTE_AGAIN, summary="Leaves cells of the table empty")
-UNREADABLE = Mistake(
-    "table-unreadable", PASTE_AGAIN, summary="Has a row that is not four whole numbers"
-)
+def _to_paste_again(id: str, hint: str) -> Mistake:
+    return Mistake(id, hint, question=PASTE_AGAIN)
+
+
+EMPTY = _to_paste_again("table-incomplete", "Some cells of your table are empty.")
+UNREADABLE = _to_paste_again("table-unreadable", "A row of your table is not four whole numbers.")
 TWO_TABLES = Mistake(
     "tables-disagree",
     "Your file has two tables that disagree. Keep only one.",
@@ -25,20 +27,17 @@ COUNTS_BOARDS = Mistake(
     "Your Steps count the boards on the path, but they should count the moves.",
     summary="Counts the boards on the path, not the moves",
 )
-NOT_FEWEST = Mistake(
-    "steps-not-fewest", PASTE_AGAIN, summary="Gives Steps that are not those of a shortest solution"
+NOT_FEWEST = _to_paste_again("steps-not-fewest", "Your Steps are not those of a shortest solution.")
+IMPOSSIBLE = _to_paste_again(
+    "table-impossible-count", "Your table has a count that no correct search could give."
 )
-IMPOSSIBLE = Mistake(
-    "table-impossible-count", PASTE_AGAIN, summary="Gives a count that no correct search could"
+OUT_OF_DATE = _to_paste_again(
+    "table-out-of-date", "Your table has counts that your own astar does not give."
 )
-OUT_OF_DATE = Mistake(
-    "table-out-of-date", PASTE_AGAIN, summary="Gives counts that their own A* does not"
-)
-MISCOUNTED = Mistake(
+MISCOUNTED = _to_paste_again(
     "table-miscounted",
     "Your table matches the states_expanded of your astar, but your astar called get_successors "
-    f"a different number of times. {PASTE_AGAIN}",
-    summary="Copies a states_expanded that is not what their A* expanded",
+    "a different number of times.",
 )
 UNSOLVED = Mistake(
     "board-unsolved",

@@ -34,15 +34,7 @@ class Fault:
     fails: str  # the title of a check
 
     def edited(self) -> str:
-        """Return the file with the edit, less the parentheses that it does not need."""
-        text = self.edit.apply(self.source)
-        with suppress(SyntaxError):
-            bare = ast.unparse(ast.parse(self.edit.text))
-            for spelling in (bare, f"({bare})"):
-                tidier = self.edit._replace(text=spelling).apply(self.source)
-                if ast.dump(ast.parse(tidier)) == ast.dump(ast.parse(text)):
-                    return tidier
-        return text
+        return self.edit.tidy(self.source)
 
 
 def faults_of(name: str, part: Part, context: Context) -> list[Fault]:
@@ -65,7 +57,7 @@ def faults_of(name: str, part: Part, context: Context) -> list[Fault]:
 
 def _is_likely(edit: Edit, source: str) -> bool:
     """Edits are made to mend slips. One that adds a call to correct code seldom does but crash."""
-    if edit.cost > LIKELY or edit.adds_line:
+    if edit.cost > LIKELY:
         return False
     with suppress(SyntaxError):  # it is not an expression
         texts = f"({source[edit.start : edit.end]})", edit.text

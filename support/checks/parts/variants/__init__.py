@@ -6,8 +6,8 @@ from argparse import ArgumentParser, Namespace
 
 from support.checks import Command, Context, Verdict
 from support.checks.parts.searches import grading
+from support.checks.parts.searches.fallbacks import with_fallbacks
 from support.checks.parts.searches.maze_case import maze_case
-from support.checks.parts.searches.mistakes import HANDS_OVER
 from support.checks.parts.searches.part import SearchPart
 from support.checks.parts.searches.rules import judge
 from support.checks.parts.searches.run import perform
@@ -54,11 +54,6 @@ PART = SearchPart(
         *COMMANDS,
         Command("table", "compare your searches on a maze", print_table, add_table_options),
     ),
-    mistakes=(
-        *priorities.MISTAKES,
-        *deepening.MISTAKES,
-        memory.KEEPS_EVERY_STATE,
-        HANDS_OVER,
-    ),
+    mistakes=with_fallbacks((*priorities.MISTAKES, *deepening.MISTAKES, memory.KEEPS_EVERY_STATE)),
     algorithms=ALGORITHMS,
 )

@@ -91,33 +91,37 @@ MISTAKES = (
     *mistakes.RETURNING,
     Mistake(
         "keeps-a-frontier",
-        "You jump between branches as A* does, which needs a frontier. How does IDA* get to "
-        "another branch without a frontier?",
+        "You jump between branches as A* does, which needs a frontier.",
         ("order",),
+        question="How does IDA* get to another branch without a frontier?",
+        price=0.5,
         proven_by=lambda e: e.steps_like(a_star) and not any(run.repeats for run in e.on_trees),
-        decides_order=True,
-        repairable=False,
     ),
     Mistake(
         "ignores-heuristic",
-        "Your bound limits only g, as if every h were 0. What do you compare with the bound?",
+        "Your bound limits only g, as if every h were 0.",
         ("order",),
+        question="What do you compare with the bound?",
+        price=0.35,
         proven_by=lambda e: e.ordered_by(lambda node: node.g),
     ),
     Mistake(
         "goal-beyond-bound",
-        "You accept a goal as soon as you see one, even when its f is above the bound. Could a "
-        "later round still find a cheaper path?",
+        "You accept a goal as soon as you see one, even when its f is above the bound.",
         ("best",),
+        question="Could a later round still find a cheaper path?",
+        price=0.35,
         proven_by=lambda e: (
             not e.breaking("order") and not e.only_when(lambda case: not case.is_tree, "best")
         ),
     ),
     Mistake(
         "prunes-visited",
-        "Your search is right on trees, but not when there are two ways to a state. Do you skip a "
-        "state that an earlier branch visited? Could this branch reach it more cheaply?",
+        "Your search is right on trees, but not when there are two ways to a state.",
         ("best", "order"),
+        question="Do you skip a state that an earlier branch visited? Could this branch reach it "
+        "more cheaply?",
+        price=0.35,
         proven_by=lambda e: (
             e.only_when(lambda case: not case.is_tree, "best", "order")
             and not mistakes.endless_runs(e)
@@ -125,33 +129,38 @@ MISTAKES = (
     ),
     Mistake(
         "bound-jumps",
-        "When costs are fractions, a round of your search goes further than it should. How do you "
-        "choose the next bound?",
+        "When costs are fractions, a round of your search goes further than it should.",
         ("best", "order"),
+        question="How do you choose the next bound?",
+        price=0.2,
         proven_by=_jumps_bounds,
     ),
     Mistake(
         "rounds-never-end",
-        "When no goal can be reached, you keep starting new rounds. What does it mean if no state "
-        "in a round was above the bound?",
+        "When no goal can be reached, you keep starting new rounds.",
         ("answer",),
         lambda run: stopped_by(run, *ENDLESS) and run.case.is_tree and not run.case.solvable,
+        question="What does it mean if no state in a round was above the bound?",
+        price=0.1,
     ),
     Mistake(
         "no-cycle-check",
-        "Your search follows a cycle forever. You may not keep a visited set, but which states do "
-        "you still have, to compare a successor with?",
+        "Your search follows a cycle forever.",
         ("answer",),
         lambda run: stopped_by(run, *ENDLESS),
         lambda e: all(not run.case.is_tree for run in mistakes.endless_runs(e)),
+        question="You may not keep a visited set, but which states do you still have, to compare "
+        "a successor with?",
+        price=0.35,
     ),
     *mistakes.NO_PATH,
     mistakes.LENGTH_IN_STEPS,
     Mistake(
         "counts-one-round",
-        "Your states_expanded is right only when there is one round. Do you add up the expansions "
-        "of all rounds?",
+        "Your states_expanded is right only when there is one round.",
         ("states_expanded",),
+        question="Do you add up the expansions of all rounds?",
+        price=0.05,
         proven_by=lambda e: all(
             isinstance(count := run.stats.get("states_expanded"), float)
             and 0 < count <= len(set(run.expansions)) < len(run.expansions)

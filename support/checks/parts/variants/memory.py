@@ -11,12 +11,15 @@ from support.checks.text import paragraph
 from support.checks.worker import importing, watchdog
 from support.problem import SearchProblem
 
-CHECK = Check("ida_star keeps memory proportional to depth", 2, id="ida_star-memory")
+CHECK = Check(
+    "ida_star keeps memory proportional to depth", 2, id="ida_star-memory", function="ida_star"
+)
 KEEPS_EVERY_STATE = Mistake(
     "keeps-every-state",
-    "You keep many more states than one path and its successors, which are about 20 here. Which "
-    "of your containers grows with the number of states seen, and not with the depth?",
-    repairable=False,
+    "You keep many more states than one path and its successors, which are about 20 here.",
+    question="Which of your containers grows with the number of states seen, and not with the "
+    "depth?",
+    price=0.35,
 )
 PATH = [1, 3, 9, 27, 81, 243, 729]  # through the middle of a tree with three children a state
 STATES = 1093

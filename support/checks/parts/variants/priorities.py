@@ -14,6 +14,7 @@ from support.checks.parts.searches.checks import SearchCheck
 from support.checks.parts.searches.cost_mistakes import (
     CHEAPEST_PATHS,
     IGNORES_HEURISTIC,
+    NO_PRIORITY,
     by_priority,
     priorities,
 )
@@ -75,6 +76,7 @@ def checks(
             tuple((family, 4 if family is generated.wide_tree else 12) for family in families),
             rules=("best", "interface"),
             id=f"{name}-path",
+            function=name,
         ),
         SearchCheck(
             f"{name} {order}",
@@ -83,6 +85,7 @@ def checks(
             rules=("order", "repeat", "stop"),
             reads="expansions",
             id=f"{name}-order",
+            function=name,
         ),
         SearchCheck(
             f"{name} handles no path and unusual states",
@@ -90,6 +93,7 @@ def checks(
             (*named.AFRESH, *named.NO_PATH, *named.START_IS_GOAL, *named.FALSY, *named.UNORDERABLE),
             rules=("afresh",),
             id=f"{name}-edge-cases",
+            function=name,
         ),
         SearchCheck(
             f"{name} reports its statistics",
@@ -98,6 +102,7 @@ def checks(
             rules=STATISTICS,
             reads="statistics",
             id=f"{name}-statistics",
+            function=name,
         ),
     )
 
@@ -119,12 +124,14 @@ _WEIGHTED = checks(
 )
 CHECKS = (*_UCS, *_GREEDY, *_WEIGHTED)
 
-_IS_A_STAR = "You expand states in order of g + h, as plain A* does. "
+_IS_A_STAR = "You expand states in order of g + h, as plain A* does."
 _UCS_MISTAKES = mistakes.with_common(
     by_priority(
         "uses-heuristic",
-        _IS_A_STAR + "Should uniform-cost search use the heuristic?",
+        _IS_A_STAR,
         lambda node: node.g + node.h,
+        question="Should uniform-cost search use the heuristic?",
+        price=0.5,
     ),
     *priorities(0),
     *CHEAPEST_PATHS,
@@ -132,10 +139,13 @@ _UCS_MISTAKES = mistakes.with_common(
 _GREEDY_MISTAKES = mistakes.with_common(
     by_priority(
         "uses-path-cost",
-        _IS_A_STAR + "Should greedy search use the cost of the path so far?",
+        _IS_A_STAR,
         lambda node: node.g + node.h,
+        question="Should greedy search use the cost of the path so far?",
+        price=0.5,
     ),
     IGNORES_HEURISTIC,
+    NO_PRIORITY,
 )
 
 
@@ -143,13 +153,17 @@ def _weighted_mistakes(weight: float) -> tuple[Mistake, ...]:
     return mistakes.with_common(
         by_priority(
             "ignores-weight",
-            _IS_A_STAR + f"The weight was {weight:g}. Which of g and h should it multiply?",
+            _IS_A_STAR,
             lambda node: node.g + node.h,
+            question=f"The weight was {weight:g}. Which of g and h should it multiply?",
+            price=0.35,
         ),
         by_priority(
             "weights-path-cost",
-            "You expand states in order of weight * g + h. What should the weight multiply?",
+            "You expand states in order of weight * g + h.",
             lambda node: weight * node.g + node.h,
+            question="What should the weight multiply?",
+            price=0.35,
         ),
         *priorities(weight),
         *CHEAPEST_PATHS,
@@ -166,17 +180,17 @@ def grade(context: Context) -> list[Verdict]:
 
 
 def _grade_weighted(context: Context) -> list[Verdict]:
-    by_weight = []
+    """One mistake looks different under each weight, so the first weight to fail explains it."""
+    merged = [Verdict()] * len(_WEIGHTED)
     for weight in WEIGHTS:
         verdicts = grade_search(context, weighted(weight), _WEIGHTED, _weighted_mistakes(weight))
-        if len({verdict.cause for verdict in verdicts}) == 1 and verdicts[0].failed:
-            return verdicts  # which another weight cannot make worse
-        by_weight.append(verdicts)
-    # One mistake looks different under each weight, so the first weight to fail explains it.
-    first = next((v for some in by_weight for v in some if v.failed), Verdict())
-    merged = []
-    for same_check in zip(*by_weight, strict=True):
-        worst = next((verdict for verdict in same_check if verdict.failed), Verdict())
-        same_cause = worst.failed and first.mistake and worst is not same_check[0]
-        merged.append(replace(first, probes=worst.probes) if same_cause else worst)
+        faults = (fault for each in merged if each.failed for fault in (each, *each.also))
+        in_order = (f for f in faults if f.mistake and {"order", "best"} & {*f.mistake.rules})
+        known = next((replace(fault, also=()) for fault in in_order), None)
+        merged = [
+            (known or new) if new.failed and not old.failed else old
+            for old, new in zip(merged, verdicts, strict=True)
+        ]
+        if all(verdict.failed for verdict in merged):
+            break
     return merged

@@ -5,8 +5,9 @@ from __future__ import annotations
 from support.checks import Context, Part
 from support.checks.findings import Finding
 from support.checks.grading.assignment import Assignment
-from support.checks.grading.fault_list import Fault, faults_of
 from support.checks.grading.local import check_part
+from support.checks.grading.report import Fault, Report
+from support.checks.grading.wording import sentence
 from support.checks.parts.searches.run import Run, read_saved
 from support.checks.parts.searches.viewer.trace import FaultNote, Trace
 
@@ -25,28 +26,33 @@ class Reviewer:
 
     def __init__(self, course: Assignment, context: Context) -> None:
         self._course, self._context = course, context
-        self._faults: dict[str, list[Fault]] = {}
+        self._reports: dict[str, Report] = {}
 
     def faults(self, search: str) -> dict[int, Fault]:
         """Return the faults of one search, by the numbers that `check` gives them."""
-        name, others = self._part_of(search)
-        if name and name not in self._faults:
+        if not (name := self._part_of(search)):
+            return {}
+        if name not in self._reports:
             round = self._course.round(name)
-            *_, (_, entries) = check_part(self._course, self._context, round)
-            self._faults[name] = faults_of(entries)
-        numbered = enumerate(self._faults.get(name, ()), 1)
-        return {number: fault for number, fault in numbered if _about(fault) not in others}
+            *_, (_, self._reports[name]) = check_part(self._course, self._context, round)
+        checks = self._reports[name].round.part.checks
+        return {
+            number: fault
+            for number, fault in enumerate(self._reports[name].faults, 1)
+            if any(checks[check].function in ("", search) for check in fault.finding.checks)
+        }
 
     def notes(self, trace: Trace) -> list[FaultNote]:
         """A fault gets a step on its own case, or where no other could have broken the rule."""
         search = trace.run.algorithm.name
         if not (faults := self.faults(search)):
             return []
-        part = self._course.part(self._part_of(search)[0])
+        report = self._reports[self._part_of(search)]
+        part = report.round.part
         broken = {n: _could_break(part, fault.finding, trace) for n, fault in faults.items()}
         notes = []
-        for number, (finding, _, entry) in faults.items():
-            rules = broken[number]
+        for number, fault in faults.items():
+            finding, rules = fault.finding, broken[number]
             if not _is_its_case(finding, trace.run):
                 rules = rules.difference(*(broken[other] for other in broken if other != number))
             example = "" if finding.hidden else finding.replay.example
@@ -54,7 +60,7 @@ class Reviewer:
             notes.append(
                 FaultNote(
                     number,
-                    finding.hint or f'It fails the check "{entry.title}".',
+                    f"{sentence(report, fault)} {finding.question}".strip(),
                     finding.places,
                     _step(finding, rules, trace),
                     command,
@@ -62,21 +68,12 @@ class Reviewer:
             )
         return notes
 
-    def _part_of(self, search: str) -> tuple[str, set[str]]:
-        """Return the part that grades a search, if there is one, and the other searches in it."""
+    def _part_of(self, search: str) -> str:
+        """Return the part that grades a search, if there is one."""
         for name in self._course.points:
-            searches = {each.name for each in getattr(self._course.part(name), "algorithms", ())}
-            if search in searches:
-                return name, searches - {search}
-        return "", set()
-
-
-def _about(fault: Fault) -> str:
-    """Name the search that a fault is in, in a part that has several."""
-    example = fault.entry.verdict.example
-    if isinstance(example, Run):
-        return example.algorithm.name
-    return fault.entry.check.partition("-")[0]
+            if search in {each.name for each in getattr(self._course.part(name), "algorithms", ())}:
+                return name
+        return ""
 
 
 def _could_break(part: Part, finding: Finding, trace: Trace) -> set[str]:

@@ -1,0 +1,76 @@
+"""The rubric of a course, as `searchlab rubric` prints it."""
+
+from __future__ import annotations
+
+import textwrap
+from collections.abc import Sequence
+
+from autograder.course.config import Config
+from support.checks.part import Part
+from support.checks.text import counted
+
+WIDTH = 100
+
+
+def priceable(part: Part) -> dict[str, str]:
+    """Return the words for each mistake that may be given a price, by its id.
+
+    A part with mutants lists those among its mistakes, but they are ours and not the student's.
+    """
+    return {} if part.validate_mutant or part.marked_by_staff else part.summaries
+
+
+def rubric_text(config: Config) -> str:
+    graded = [name for name in config.enabled if name not in config.marked_by_staff]
+    opening = (
+        "A price is a share of the part, and each fault takes its share of what the costlier ones "
+        "left. A fault with no price costs the checks that it fails. Change a price with "
+        "`prices`, and let everyone pass a check with `waive`."
+    )
+    return "\n\n".join([textwrap.fill(opening, WIDTH), *(_part(config, name) for name in graded)])
+
+
+def _part(config: Config, name: str) -> str:
+    part, policy = config.staff_part(name), config.parts[name]
+    prices, words = {**part.prices, **policy.prices}, priceable(part)
+    faults = [
+        (id, _percent(prices[id]) if id in prices else "checks", words[id])
+        for id in sorted(words, key=lambda id: -prices.get(id, -1))
+    ]
+    checks = [
+        (check.id, "waived" if check.id in policy.waive else f"{points:g}", check.title)
+        for check, points in part.shares(policy.points, policy.weights)
+    ]
+    heading = f"{name}: {counted(policy.points, 'point')}"
+    if any(check.function for check in part.checks):
+        heading += ". A price is a share of the function that has the fault."
+    faults = [("fault", "price", ""), *faults, *_slips(config, part)]
+    return f"{heading}\n\n{_table(faults)}\n\n{_table([('check', 'points', ''), *checks])}"
+
+
+def _slips(config: Config, part: Part) -> list[tuple[str, str, str]]:
+    policy = config.slip_policy
+    if not (policy.keep and part.grades_code):
+        return []
+    share = f"{_percent(1 - policy.keep)} of its checks"
+    less = f"Or {share}, if that is less"
+    less += " and it shows only in an edge case." if any(c.ordinary for c in part.checks) else "."
+    more = f"Further kinds raise it to {_percent(policy.price(100))} at most."
+    rows = [("typo", _percent(policy.cap), f"The code does not run as written. {more} {less}")]
+    if part.seeks_slips:
+        rows.append(("slip", _percent(policy.cap), f"One small edit mends it. {less}"))
+    return rows
+
+
+def _percent(share: float) -> str:
+    return f"{share * 100:g}%"
+
+
+def _table(rows: Sequence[tuple[str, str, str]]) -> str:
+    width = max(len(id) for id, _, _ in rows)
+    lines = []
+    for id, price, words in rows:
+        start = f"  {id:<{width}}  {price:>6}  "
+        first, *rest = textwrap.wrap(words, max(40, WIDTH - len(start))) or [""]
+        lines += [(start + first).rstrip(), *(" " * len(start) + line for line in rest)]
+    return "\n".join(lines)

@@ -1,0 +1,186 @@
+"""Searches for the small edit behind a failure that is still unexplained.
+
+There is one rule of acceptance: the failure is gone, and each failure that the edit brings to
+light is explained on other lines. Edits are screened on the failure's probes, which is quick, and
+only a whole grade of the edited program can meet the rule.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from support.checks.diagnosis import budget
+from support.checks.diagnosis.edits import LIKELY, edits_of
+from support.checks.diagnosis.edits.scope import Edit
+from support.checks.diagnosis.experiments import Attempt, Line
+from support.checks.diagnosis.workshop import Graded, Workshop
+from support.checks.verdict import Probe
+
+BATCH = 100  # edits that are screened together
+MOST_IN_A_ROW = 3  # edits, where one slip hides the next
+ON_A_SUSPECT, BESIDE_A_SUSPECT = 0.8, 0.3  # come off the cost, at a line that the trace names
+
+
+class Slip(NamedTuple):
+    edit: Edit
+    key: Hashable  # of the failure in `before` that it mends
+    before: Graded
+    after: Graded
+
+    @property
+    def line(self) -> Line:
+        return self.edit.file, self.before.version.origin(self.edit.file, self.edit.line)
+
+
+def is_explained(workshop: Workshop, graded: Graded, key: Hashable) -> bool:
+    """Say whether a failure has its price and its place, so that an edit could add nothing."""
+    verdict = graded.causes[key].verdict
+    if not verdict.mistake or verdict.mistake.symptom or verdict.mistake.price is None:
+        return False
+    return bool(workshop.places(graded.version, verdict))
+
+
+class SlipFinder:
+    def __init__(self, workshop: Workshop) -> None:
+        self.workshop = workshop
+        self.searched: set[Hashable] = set()  # the failures whose code offered something to edit
+
+    def slips(self, graded: Graded) -> list[Slip]:
+        """Try the likely edits on each failure, the costliest first, and then the other edits."""
+        found: list[Slip] = []
+        for costs in ((-math.inf, LIKELY), (LIKELY, math.inf)):
+            tried = set[Hashable]()
+            while waiting := [key for key in self._unexplained(graded) if key not in tried]:
+                tried.add(key := max(waiting, key=graded.cost_of))
+                found += self._search((), graded, key, costs)
+                graded = found[-1].after if found else graded
+        return found
+
+    def _unexplained(self, graded: Graded) -> list[Hashable]:
+        repairable = (key for key, cause in graded.causes.items() if cause.verdict.repairable)
+        return [key for key in repairable if not is_explained(self.workshop, graded, key)]
+
+    def _search(
+        self, earlier: Sequence[Slip], graded: Graded, key: Hashable, costs: tuple[float, float]
+    ) -> Sequence[Slip]:
+        """Return the `earlier` edits with those that complete them, or nothing."""
+        workshop = self.workshop
+        if workshop.budget.is_spent or not (probes := workshop.probes(graded, graded.causes[key])):
+            return ()
+        screen = Screen(workshop, graded, probes)
+        if screen.baseline.passed:  # it failed because of what ran before it
+            return ()
+        edits = self._edits(graded, key, probes[0], costs)
+        self.searched |= {key} if edits else set()
+        best: Sequence[Slip] = ()
+        for edit in screen.passing(edits):
+            slips = (*earlier, self._tried(edit, graded, key))
+            after = slips[-1].after
+            if self._is_accepted(slips) and (not best or after.score > best[-1].after.score):
+                best = slips
+                if not _uncovered(slips):
+                    break
+            # A later edit must do better, since this one may have caused what still fails.
+            screen.add(after, _uncovered(slips) or [key])
+        return best or self._in_steps(earlier, graded, key, screen)
+
+    def _in_steps(
+        self, earlier: Sequence[Slip], graded: Graded, key: Hashable, screen: Screen
+    ) -> Sequence[Slip]:
+        """Take a likely edit that gets the failing run further, and seek the slip behind it."""
+        for edit in screen.furthest()[: 1 if earlier else 2]:
+            if self.workshop.budget.is_spent:
+                break
+            slips = (*earlier, self._tried(edit, graded, key))
+            if self._is_accepted(slips):
+                return slips
+            after = slips[-1].after
+            left = {*_uncovered(slips), slips[0].key}
+            hidden = [each for each in self._unexplained(after) if each in left]
+            if hidden and len(slips) < MOST_IN_A_ROW and after.score >= graded.score:
+                costliest = max(hidden, key=after.cost_of)
+                if found := self._search(slips, after, costliest, (-math.inf, LIKELY)):
+                    return found
+        return ()
+
+    def _tried(self, edit: Edit, graded: Graded, key: Hashable) -> Slip:
+        return Slip(edit, key, graded, self.workshop.grade(graded.version.edited(edit)))
+
+    def _is_accepted(self, slips: Sequence[Slip]) -> bool:
+        first, after = slips[0], slips[-1].after
+        if first.key in after.causes or after.score <= first.before.score:
+            return False
+        edited = {slip.line for slip in slips}
+        uncovered = [after.causes[key].verdict for key in _uncovered(slips)]
+        return all(each.mistake and not each.mistake.symptom for each in uncovered) and not any(
+            (place.file, place.line) in edited
+            for each in uncovered
+            for place in self.workshop.places(after.version, each)[:1]
+        )
+
+    def _edits(
+        self, graded: Graded, key: Hashable, probe: Probe, costs: tuple[float, float]
+    ) -> list[Edit]:
+        workshop, version, verdict = self.workshop, graded.version, graded.causes[key].verdict
+        suspects = workshop.places(version, verdict)
+        workshop.use(version)
+        observed = workshop.code.observe(probe)
+        if trouble := verdict.trouble:
+            raised = [(f.file, version.number(f.file, f.line)) for f in trouble.frames]
+            observed = replace(observed, raised=raised, error=trouble.detail)
+
+        def rank(edit: Edit) -> float:
+            line = version.origin(edit.file, edit.line)
+            gap = min((abs(line - p.line) for p in suspects if p.file == edit.file), default=9)
+            return edit.cost - (ON_A_SUSPECT if gap == 0 else BESIDE_A_SUSPECT if gap <= 2 else 0)
+
+        edits = [e for file in version.files for e in edits_of(file, version.text(file), observed)]
+        workshop.budget.spend(budget.TO_LIST * len(edits))
+        return sorted((edit for edit in edits if costs[0] < rank(edit) <= costs[1]), key=rank)
+
+
+def _uncovered(slips: Sequence[Slip]) -> list[Hashable]:
+    return [key for key in slips[-1].after.causes if key not in slips[0].before.causes]
+
+
+class Screen:
+    """The cases that an edit must pass before it is graded. The first is the one that is shown."""
+
+    def __init__(self, workshop: Workshop, graded: Graded, probes: Sequence[Probe]) -> None:
+        self.workshop, self.version, self.probes = workshop, graded.version, list(probes)
+        [self.baseline] = self._run([None], self.probes[0])
+        self._further: dict[tuple[float, ...], Edit] = {}  # the likeliest edit to get that far
+
+    def passing(self, edits: Sequence[Edit]) -> Iterator[Edit]:
+        for start in range(0, len(edits), BATCH):
+            if self.workshop.budget.is_spent:
+                return
+            batch, passed, known = edits[start : start + BATCH], [], 1
+            for edit, attempt in zip(batch, self._run(batch, self.probes[0]), strict=True):
+                passed += [edit] * attempt.passed
+                if attempt.progress > self.baseline.progress and edit.cost <= LIKELY:
+                    self._further.setdefault(attempt.progress, edit)
+            while passed:
+                for probe in reversed(self.probes[known:]):
+                    attempts = zip(passed, self._run(passed, probe), strict=True)
+                    passed = [edit for edit, attempt in attempts if attempt.passed]
+                known = len(self.probes)
+                if passed and not self.workshop.budget.is_spent:
+                    yield passed[0]
+                passed = passed[1:]
+
+    def add(self, graded: Graded, keys: Sequence[Hashable]) -> None:
+        """Screen on the smallest case of these failures too."""
+        causes = (graded.causes[key] for key in keys if key in graded.causes)
+        probes = [probe for cause in causes for probe in cause.verdict.probes[:1]]
+        self.probes += sorted(probes, key=lambda probe: probe.steps)[:1]
+
+    def furthest(self) -> list[Edit]:
+        return [self._further[progress] for progress in sorted(self._further, reverse=True)]
+
+    def _run(self, edits: Sequence[Edit | None], probe: Probe) -> list[Attempt]:
+        self.workshop.use(self.version)
+        return self.workshop.code.screen(edits, probe)

@@ -1,0 +1,170 @@
+"""Mends what stops the code from running, however often it occurs.
+
+Each mend is chosen by spelling. Runs settle only what reading cannot: which kind of value lacks a
+method, and which of two readings that are equally close was meant.
+
+    syntax.py     lines that Python cannot read
+    names.py      misspelt names, attributes and keys, and missing imports and prefixes
+    methods.py    what shows only as an error: another type's method, or a function's wrong name
+    spelling.py   how close two words are
+"""
+
+from __future__ import annotations
+
+import ast
+import re
+from collections import Counter
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from support.checks.diagnosis.edits import LARGEST_FILE
+from support.checks.diagnosis.edits.scope import File, Observed, bound_in
+from support.checks.diagnosis.experiments import Line
+from support.checks.diagnosis.typos import methods, names, syntax
+from support.checks.diagnosis.typos.spelling import Typo
+from support.checks.diagnosis.versions import Version
+from support.checks.diagnosis.workshop import Graded, Workshop
+from support.checks.trouble import Trouble
+
+MOST_ON_A_LINE = 4  # mends of one kind, so that two cannot undo each other for ever
+Choices = Mapping[Hashable, int]  # the reading of each typo that does not get its first
+
+
+class Mend(NamedTuple):
+    """A typo, with the reading that it got. Its lines are numbered as in the student's file."""
+
+    typo: Typo
+    key: Hashable
+    file: str
+    lines: list[int]
+    change: str  # as a diff, and empty if the typo was left as it is
+
+    @property
+    def kind(self) -> str:
+        return self.typo.kind
+
+    @property
+    def what(self) -> str:
+        return self.typo.what
+
+
+class Mended(NamedTuple):
+    graded: Graded
+    typos: Sequence[Mend]  # those that matter to this part
+    unclear: Mapping[Hashable, Mend] = {}  # failures that another reading of a typo would not have
+
+
+def mend_typos(workshop: Workshop) -> Mended:
+    choices: dict[Hashable, int] = {}
+    best, unclear = _mended(workshop, choices), dict[Hashable, Mend]()
+    for mend in best.typos:
+        for choice in _other_readings(best.graded, mend):
+            if workshop.budget.is_spent:
+                break
+            other = _mended(workshop, choices | {mend.key: choice})
+            gain = other.graded.score - best.graded.score
+            if mend.typo.decides_order:
+                worse, better = (other, best) if gain < 0 else (best, other)
+                unclear |= dict.fromkeys(worse.graded.causes.keys() - better.graded.causes, mend)
+                gain = -gain
+            leaves_it = choice == len(mend.typo.readings)
+            if gain > 0 or (gain == 0 and leaves_it):
+                best, choices[mend.key] = other, choice
+    return Mended(best.graded, best.typos, unclear) if best.typos else Mended(workshop.original, [])
+
+
+def _other_readings(graded: Graded, mend: Mend) -> Iterator[int]:
+    """The number after the last reading stands for leaving the code as it is."""
+    typo = mend.typo
+    if graded.causes or typo.decides_order:
+        yield from range(1, len(typo.readings))
+    raising = (frame for trouble in _troubles(graded) for frame in trouble.frames[-1:])
+    if typo.doubtful or any(f.file == mend.file and f.line in mend.lines for f in raising):
+        yield len(typo.readings)
+
+
+def _mended(workshop: Workshop, choices: Choices) -> Mended:
+    """Mend all that reading finds, then grade, and go on while an error shows another typo."""
+    mender = Mender(workshop, choices)
+    words = [
+        w for c in workshop.original.causes.values() for p in c.verdict.probes for w in p.words
+    ]
+    troubles = _troubles(workshop.original)
+    while True:
+        while mender.mend_one([Observed(words=words)], by_reading=True):
+            pass
+        if mender.version.changed:
+            troubles = _troubles(workshop.grade(mender.version))
+        if not mender.mend_one([mender.observed(each) for each in troubles], by_reading=False):
+            graded = workshop.grade(mender.version)
+            return Mended(graded, [m for m in mender.mends if m.change and _matters(m, graded)])
+
+
+def _troubles(graded: Graded) -> list[Trouble]:
+    return [cause.verdict.trouble for cause in graded.causes.values() if cause.verdict.trouble]
+
+
+class Mender:
+    def __init__(self, workshop: Workshop, choices: Choices) -> None:
+        self.workshop, self.choices = workshop, choices
+        self.version: Version = workshop.original.version
+        self.mends: list[Mend] = []
+        self._times = Counter[Hashable]()
+        self._left_alone: set[Hashable] = set()
+
+    def observed(self, trouble: Trouble) -> Observed:
+        raised = [(f.file, self.version.number(f.file, f.line)) for f in trouble.frames]
+        return Observed(raised=raised, error=trouble.detail)
+
+    def mend_one(self, runs: Sequence[Observed], by_reading: bool) -> bool:
+        """Return whether there was a typo to mend."""
+        self.workshop.code.check_time()
+        for observed in runs:
+            texts = {name: self.version.text(name) for name in self.version.files}
+            files = [File(n, t + "\n", observed) for n, t in texts.items() if len(t) < LARGEST_FILE]
+            for file in files:
+                finders = (syntax.typos, names.typos) if by_reading else (methods.typos,)
+                if any(self._mend(file, typo) for find in finders for typo in find(file, files)):
+                    return True
+        return False
+
+    def _mend(self, file: File, typo: Typo) -> bool:
+        lines = sorted({self.version.origin(file.name, line) for line in typo.lines})
+        place = file.name, typo.kind, lines[0]
+        key = *place, self._times[place]
+        if place in self._left_alone or self._times[place] >= MOST_ON_A_LINE:
+            return False
+        if (choice := self.choices.get(key, 0)) >= len(typo.readings):
+            self._left_alone.add(place)
+            return False
+        edit = typo.readings[choice]
+        self._times[place] += 1
+        self.mends.append(Mend(typo, key, file.name, lines, edit.as_diff(file.text)))
+        self.version = self.version.edited(edit)
+        return True
+
+
+def _matters(mend: Mend, graded: Graded) -> bool:
+    """Say whether the part needs the mended code: a file may hold several parts' functions."""
+    version = graded.version
+    file = File(mend.file, version.text(mend.file) + "\n", Observed())
+    lines = {version.number(mend.file, line) for line in mend.lines}
+    ran = {version.number(name, line) for name, line in graded.ran if name == mend.file}
+    for statement in file.tree.body:
+        first = min(each.lineno for each in (statement, *getattr(statement, "decorator_list", ())))
+        span = set(range(first, (statement.end_lineno or first) + 1))
+        if span & lines:
+            names = set(bound_in(ast.Module([statement], [])))
+            if span & ran or names & _words_on(graded.ran, version):
+                return not mend.typo.only_if_run or bool(lines & ran) or not span & ran
+    return not any(lines & set(range(s.lineno, (s.end_lineno or 0) + 1)) for s in file.tree.body)
+
+
+def _words_on(lines: set[Line], version: Version) -> set[str]:
+    texts = (
+        line.text
+        for file, every in version.files.items()
+        for line in every
+        if (file, line.origin) in lines
+    )
+    return set(re.findall(r"\w+", " ".join(texts)))

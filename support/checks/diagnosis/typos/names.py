@@ -1,0 +1,316 @@
+"""Reads a file for misspelt names, attributes and keys, and for missing imports and prefixes."""
+
+from __future__ import annotations
+
+import ast
+import builtins
+import re
+import sys
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import cache, lru_cache
+from importlib import import_module
+from typing import Any, NamedTuple
+
+from support.checks.diagnosis.edits.scope import FUNCTIONS, Edit, File, is_read
+from support.checks.diagnosis.typos.spelling import Typo, closest, pieces
+
+MODULES = (
+    *("collections", "heapq", "queue", "itertools", "math", "copy", "dataclasses", "typing"),
+    *("functools", "operator", "random", "sys", "time", "support"),
+)
+OTHER_LANGUAGES = {"null": "None", "nil": "None", "this": "self", "xrange": "range"}
+SPECIAL_METHODS = [f"__{n}__" for n in ("init", "lt", "eq", "hash", "str", "len", "contains")]
+STATEMENTS = ("break", "continue", "pass", "return")  # a misspelling of these can still be read
+IMPORT = "import"  # the one kind of all that are missing
+
+
+class Use(NamedTuple):
+    """A word in the code."""
+
+    word: str
+    start: int
+    line: int
+    defines: bool
+    node: ast.AST
+
+
+def typos(file: File, files: Sequence[File]) -> Iterator[Typo]:
+    yield from _in_imports(file)
+    yield from _in_names(file, files)
+    yield from _in_attributes(file, files)
+    yield from _in_keys(file)
+
+
+def misspelt(file: File, uses: Sequence[Use], meant: Iterable[str], **options: Any) -> Typo:
+    word = uses[0].word
+    readings = [replaced(file, uses, other) for other in meant]
+    return Typo(word, f"`{word}` looks misspelt", [u.line for u in uses], readings, **options)
+
+
+def replaced(file: File, uses: Sequence[Use], new: str) -> Edit:
+    return file.edit({(use.start, use.start + len(use.word)): new for use in uses})
+
+
+def uses_of(file: File, name: str) -> list[Use]:
+    return [use for uses in _scopes(file).values() for use in uses if use.word == name]
+
+
+def _by_spelling(
+    file: File, wrong: Sequence[Use], every: Sequence[Use], known: Iterable[str]
+) -> Typo | None:
+    """`wrong` are the uses of a word that is not defined. The typo may be where it was to be."""
+    word, unread = wrong[0].word, _unread(every)
+    if defined := closest(word, unread, leeway=2):
+        return misspelt(file, [use for use in every if use.word == defined[0]], [word])
+    meant = closest(word, [*(use.word for use in every if use.defines), *known])
+    is_extreme = {"min", "max"} <= {*meant} and _has_one_argument(file, wrong[0].node)
+    options = {"only_if_run": True, "decides_order": is_extreme}
+    return misspelt(file, wrong, meant, **options) if meant else None
+
+
+def _unread(uses: Sequence[Use]) -> list[str]:
+    read = {use.word for use in uses if not use.defines}
+    return list(dict.fromkeys(use.word for use in uses if use.word not in read))
+
+
+def _set_in_vain(file: File, uses: Sequence[Use], wanted: Iterable[str]) -> Iterator[Typo]:
+    """A value that is never read may have been meant for a name that is."""
+    read = [*dict.fromkeys((*(use.word for use in uses if not use.defines), *wanted))]
+    for word in _unread(uses):
+        if word not in read and (meant := closest(word, (w for w in read if len(w) > 2), -2)):
+            own = [use for use in uses if use.word == word]
+            yield misspelt(file, own, meant, doubtful=True)
+
+
+def _in_names(file: File, files: Sequence[File]) -> Iterator[Typo]:
+    scopes = _scopes(file)
+    everywhere = [*dir(builtins), *_starred(file, files)]
+    at_top = [use for use in scopes[file.tree] if use.defines]
+    is_read_somewhere = {use.word for uses in scopes.values() for use in uses if not use.defines}
+    # What another file may import is never unread, but an import is for this file alone.
+    imported = [u for u in at_top if not hasattr(u.node, "body") or u.word.startswith("_")]
+    for scope, own in scopes.items():
+        around = [each for each in (scope, *file.ancestors(scope)) if isinstance(each, FUNCTIONS)]
+        inside = [s for s in scopes if around and around[-1] in (s, *file.ancestors(s))]
+        local = [use for each in inside for use in scopes[each]]
+        local += [use for use in imported if use.word not in is_read_somewhere]
+        defined = {use.word for each in (scope, *around) for use in scopes[each] if use.defines}
+        outer = [*(use.word for use in at_top), *everywhere]
+        unknown = [use for use in own if use.word not in defined and use.word not in outer]
+        for word, _ in Counter(use.word for use in unknown).most_common():
+            wrong = [use for use in unknown if use.word == word]
+            if typo := _unknown_name(file, wrong, local, outer, around):
+                yield typo
+        if around and scope is around[-1]:
+            variables = [
+                u for u in local if not u.defines or isinstance(u.node, ast.Name | ast.arg)
+            ]
+            yield from _set_in_vain(file, [u for u in variables if u.word not in everywhere], ())
+
+
+def _unknown_name(
+    file: File, wrong: list[Use], local: list[Use], outer: list[str], around: Sequence[ast.AST]
+) -> Typo | None:
+    word, node = wrong[0].word, wrong[0].node
+    lines, parent = [use.line for use in wrong], file.parents[node]
+    member = parent.attr if isinstance(parent, ast.Attribute) else None
+    is_statement = not file.lines[lines[0] - 1][: getattr(node, "col_offset", 0)].strip()
+    spelling = _by_spelling(file, wrong, local, [*outer, *STATEMENTS * is_statement])
+    if word in OTHER_LANGUAGES:
+        return misspelt(file, wrong, [OTHER_LANGUAGES[word]], only_if_run=True)
+    if member and member[0].isupper() and word.lower() in outer:  # Python 2's Queue.Queue
+        return spelling
+    imports = _imports_of(word, member)
+    is_called = getattr(parent, "func", None) is node
+    if imports and (is_called or member or not spelling):
+        top = _top_of(file)
+        edits = [Edit(0, file.name, top, top, f"{each}\n", lines[0]) for each in imports]
+        edits += spelling.readings[:1] if spelling else []
+        return Typo(IMPORT, f"`{word}` is not imported", lines, edits, only_if_run=True)
+    parameters = [each.arg for f in around if isinstance(f, FUNCTIONS) for each in f.args.args[:2]]
+    is_attribute = word in _defined_attributes(file) or (is_called and word in _our_attributes())
+    if is_attribute and parameters:
+        edits = [replaced(file, wrong, f"{owner}.{word}") for owner in parameters]
+        edits += spelling.readings[:1] if spelling else []
+        return Typo(word, f"`{word}` is not defined here", lines, edits, only_if_run=True)
+    if not spelling and member in outer:  # the prefix of another course's module
+        edit = file.edit({(use.start, use.start + len(word) + 1): "" for use in wrong})
+        return Typo(word, f"`{word}` is not defined here", lines, [edit], only_if_run=True)
+    return spelling
+
+
+def _imports_of(word: str, member: str | None) -> list[str]:
+    if word in ("np", "numpy"):
+        return ["import numpy as np" if word == "np" else "import numpy"]
+    if word in MODULES and member and closest(f"{member}_", offered(word)):
+        return [f"import {word}"]
+    if word == "Queue" and member == "Queue":
+        return ["import queue as Queue"]
+    modules = [] if member else [module for module in MODULES if word in offered(module)]
+    return [f"from {module} import {word}" for module in modules[:1]]
+
+
+def _top_of(file: File) -> int:
+    """Return where an import can go."""
+    future = [each for each in file.tree.body if getattr(each, "module", "") == "__future__"]
+    return file.starts[future[-1].end_lineno or 0] if future else 0
+
+
+def _in_imports(file: File) -> Iterator[Typo]:
+    for node in file.nodes:
+        if isinstance(node, ast.Import | ast.ImportFrom) and not getattr(node, "level", 0):
+            module = getattr(node, "module", None)
+            wanted: list[tuple[str, Collection[str]]]
+            wanted = [(module, MODULES)] if module else [(n.name, MODULES) for n in node.names]
+            if module in MODULES:
+                wanted = [(each.name, offered(module)) for each in node.names]
+            for word, known in wanted:
+                is_real = word in sys.stdlib_module_names if known is MODULES else word == "*"
+                if not is_real and word not in known and (meant := closest(word, known)):
+                    use = _use_of(file, node, word, defines=True)
+                    yield misspelt(file, [use], meant, doubtful=True)
+
+
+def _in_attributes(file: File, files: Sequence[File]) -> Iterator[Typo]:
+    uses = _attribute_uses(file)
+    theirs = [use for each in files for use in _attribute_uses(each)]
+    texts = (n.value for f in files for n in f.nodes if isinstance(n, ast.Constant))
+    # A named tuple has its fields in a string, and a module its names at the top level.
+    known = {word for text in texts if isinstance(text, str) for word in re.findall(r"\w+", text)}
+    known |= {use.word for each in files for use in _scopes(each)[each.tree] if use.defines}
+    known |= {use.word for use in theirs if use.defines}
+    usual = [*_usual_attributes(), *_our_attributes()]
+    unknown = defaultdict(list)
+    for use in uses:
+        owner = getattr(getattr(use.node, "value", None), "id", "")
+        is_known = use.word in known or use.word in usual or use.word.startswith("__")
+        if not is_known and not (owner in MODULES and use.word in offered(owner)):
+            unknown[use.word, owner if owner in MODULES else ""].append(use)
+    for (word, module), wrong in unknown.items():
+        own = [use for use in uses if not module and use.word not in usual]
+        typo = _by_spelling(file, wrong, own, offered(module) if module else usual)
+        alike = [each for each in _our_attributes() if _share_words(word, each)]
+        if typo or alike:
+            yield typo or misspelt(file, wrong, alike[:3], only_if_run=True)
+    read = [use for use in theirs if not use.defines and use not in uses]
+    wanted = [*SPECIAL_METHODS, *_our_attributes(), *(use.word for use in read)]
+    own = [u for u in uses if not hasattr(int, u.word) or u.word == "__int__" or not u.defines]
+    yield from _set_in_vain(file, own, wanted)
+
+
+def _share_words(word: str, other: str) -> bool:
+    """Say whether `word` leaves out one word of `other`, as is_goal does."""
+    own, others = pieces(word), pieces(other)
+    return len(word) > 5 and len(others) == len(own) + 1 and set(own) < set(others)
+
+
+def _in_keys(file: File) -> Iterator[Typo]:
+    """Compare the keys of dicts and keyword arguments with those used more often."""
+    uses = []
+    for node in file.nodes:
+        if isinstance(node, ast.keyword) and node.arg:
+            uses.append(_use_of(file, node, node.arg, defines=False))
+        for key in (*getattr(node, "keys", ()), getattr(node, "slice", None)):
+            if isinstance(key, ast.Constant) and str(key.value).isidentifier():
+                uses += [_use_of(file, key, key.value, False)] if type(key.value) is str else []
+    counts = Counter(use.word for use in uses)
+    parameters = [node.arg for node in file.nodes if isinstance(node, ast.arg)]
+    right = [*file.observed.words, *parameters, *_defined_attributes(file), "key", "reverse"]
+    for word in (word for word in counts if word not in right):
+        commoner = (other for other in counts if counts[other] >= counts[word])
+        if len(word) > 2 and (meant := closest(word, right) or closest(word, commoner)):
+            yield misspelt(file, [use for use in uses if use.word == word], meant, doubtful=True)
+
+
+@lru_cache(maxsize=8)
+def _scopes(file: File) -> dict[ast.AST, list[Use]]:
+    """List the names that each function, and the top level, defines and reads."""
+    scopes: dict[ast.AST, list[Use]] = {file.tree: []}
+    scopes |= {node: [] for node in file.nodes if isinstance(node, (*FUNCTIONS, ast.ClassDef))}
+    for node in file.nodes:
+        scope = next((each for each in file.ancestors(node) if each in scopes), file.tree)
+        if isinstance(node, ast.Name):
+            is_updated = isinstance(file.parents[node], ast.AugAssign)
+            scopes[scope].append(_use_of(file, node, node.id, not (is_read(node) or is_updated)))
+        elif isinstance(node, ast.Global):
+            scopes[file.tree] += [_use_of(file, node, name, True) for name in node.names]
+        elif isinstance(node, ast.alias):
+            scopes[scope].append(
+                _use_of(file, node, (node.asname or node.name).split(".")[0], True)
+            )
+        elif not isinstance(node, ast.keyword):
+            name = getattr(node, "arg", None) or getattr(node, "name", None)
+            scopes[scope] += [_use_of(file, node, name, True)] if isinstance(name, str) else []
+    return scopes
+
+
+def _attribute_uses(file: File) -> list[Use]:
+    uses = []
+    for node in file.nodes:
+        if isinstance(node, ast.Attribute):
+            defines = not (is_read(node) or isinstance(file.parents[node], ast.AugAssign))
+            start = file.span(node)[1] - len(node.attr)
+            uses.append(Use(node.attr, start, node.end_lineno or 0, defines, node))
+    classes = (uses for scope, uses in _scopes(file).items() if isinstance(scope, ast.ClassDef))
+    return uses + [use for each in classes for use in each if use.defines]
+
+
+def _defined_attributes(file: File) -> list[str]:
+    return [use.word for use in _attribute_uses(file) if use.defines]
+
+
+def _use_of(file: File, node: ast.AST, word: str, defines: bool) -> Use:
+    start, end = file.span(node)
+    found = re.compile(rf"\b{re.escape(word)}\b").search(file.text, start, end)
+    return Use(word, found.start() if found else start, getattr(node, "lineno", 0), defines, node)
+
+
+def _starred(file: File, files: Sequence[File]) -> list[str]:
+    """List what `from module import *` may have brought in."""
+    imports = (node for node in file.nodes if isinstance(node, ast.ImportFrom))
+    starred = [node.module or "" for node in imports if node.names[0].name == "*"]
+    names = [name for module in starred if module in MODULES for name in offered(module)]
+    if set(starred) - set(MODULES):
+        names += [use.word for each in files for use in _scopes(each)[each.tree] if use.defines]
+    return names
+
+
+def _has_one_argument(file: File, node: ast.AST) -> bool:
+    return len(getattr(file.parents[node], "args", ())) == 1
+
+
+@cache
+def offered(module: str) -> Collection[str]:
+    imported = import_module(module)
+    return [name for name in getattr(imported, "__all__", dir(imported)) if name[0] != "_"]
+
+
+@cache
+def containers() -> dict[str, list[str]]:
+    """The attributes of the kinds of value that students use most, by the name of each kind."""
+    collections, queue = import_module("collections"), import_module("queue")
+    values: list[object] = [
+        [],
+        collections.deque(),
+        {},
+        set(),
+        queue.Queue(),
+        queue.LifoQueue(),
+        (),
+        "",
+        0.0,
+    ]
+    values += [queue.PriorityQueue(), collections.defaultdict(), collections.OrderedDict()]
+    return {type(each).__name__: [n for n in dir(each) if n[0] != "_"] for each in values}
+
+
+def _usual_attributes() -> list[str]:
+    return list(dict.fromkeys(name for names in containers().values() for name in names))
+
+
+@cache
+def _our_attributes() -> list[str]:
+    """The methods of the classes that `support` has loaded, which are those of the problems."""
+    classes = (each for each in vars(import_module("support")).values() if isinstance(each, type))
+    return list(dict.fromkeys(n for each in classes for n in dir(each) if n[0] != "_"))
