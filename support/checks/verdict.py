@@ -42,6 +42,8 @@ class Verdict:
     trouble: Trouble | None = None  # what stopped the code, if anything did
     #: Returns the places of the fault. It is given a `diagnosis.trace.Tracing` to find them with.
     locate: Callable[[Any], Sequence[Place]] | None = field(default=None, compare=False)
+    #: Likewise, but only a guess. These places are shown if nothing better is found.
+    suspect: Callable[[Any], Sequence[Place]] | None = field(default=None, compare=False)
     also: tuple[Verdict, ...] = ()  # further faults for which the same check fails
     repairable: bool = True  # False if no slip is to be sought
     #: Verdicts with equal causes are one finding. A copy of a verdict keeps its cause.

@@ -8,11 +8,11 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 
-STEPS = 9_000_000
+STEPS = 7_000_000
 
 TO_LIST = 60  # one edit
 TO_COMPILE = 1_200
-TO_JUDGE = 1_200  # one case of a whole part
+TO_JUDGE = 3_000  # one case of a whole part
 TO_RESTART = 2_000_000  # a worker that an edit has ended
 
 

@@ -75,12 +75,15 @@ class EditedCode(StudentCode):
             sum(s for s in scales if s > LARGEST_TRACED) * STEPS_PER_SCALE / 10
         )
         edited = Task(tasks.run_edited, task.shape | {"steps used": int, "lines run": tasks.LINES})
-        for outcome in super().stream(edited, wrapped, scales, apart):
+        for outcome, scale in zip(
+            super().stream(edited, wrapped, scales, apart), scales, strict=False
+        ):
             used = outcome.seen.pop("steps used")
             for each in outcome.seen.pop("lines run") or ():
                 file = each["file"]
                 self.context.ran |= {(file, version.origin(file, n)) for n in each["lines"]}
-            self._spend(budget.TO_JUDGE + (budget.TO_RESTART if used is None else used))
+            is_lost = used is None or (scale > LARGEST_TRACED and _hung(outcome))
+            self._spend(budget.TO_JUDGE + (budget.TO_RESTART if is_lost else used))
             yield replace(outcome, trouble=outcome.trouble and self._as_written(outcome.trouble))
 
     @cached_property
@@ -182,6 +185,10 @@ class EditedCode(StudentCode):
         """A graded file may have another name in the worker's folder than in the student's."""
         names = (name for name, path in self.submission.staged.items() if path == file)
         return self.submission.files.get(next(names, ""), file)
+
+
+def _hung(outcome: Outcome) -> bool:
+    return outcome.trouble is not None and outcome.trouble.kind in HANGS
 
 
 def as_json(probe: Probe) -> dict[str, Any]:

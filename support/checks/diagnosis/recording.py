@@ -41,8 +41,8 @@ class LineRecorder:
             self.stack.append((frame, None))
         if not self.stack or not (theirs or frame.f_back is self.stack[-1][0]):
             return
+        names = frame.f_code.co_varnames[: frame.f_code.co_argcount]
         if kind == "call":
-            names = frame.f_code.co_varnames[: frame.f_code.co_argcount]
             value = [frame.f_locals.get(name) for name in names]
         else:
             self._note_changes()
@@ -52,6 +52,7 @@ class LineRecorder:
             "line": frame.f_lineno or 0,
             "function": frame.f_code.co_name,
             "values": [str(leaf)[:20] for leaf in islice(_leaves(value), 20)],
+            "parameters": list(names),
             "changes": [],
         }
         self.events.append(event)
@@ -144,4 +145,5 @@ def record(probe: dict[str, Any], seen: dict[str, Any]) -> None:
 CHANGE = {"container": int, "name": str, "type": str, "is_new": bool}
 CHANGE |= {"added": [[str]], "removed": [[str]]}  # type: ignore[dict-item]
 EVENT = {"kind": str, "file": str, "line": int, "function": str, "values": [str]}
+EVENT |= {"parameters": [str]}
 RECORD = Task(record, {"events": [EVENT | {"changes": [CHANGE]}], "steps": int})

@@ -21,6 +21,7 @@ from support.checks.verdict import Probe
 
 BATCH = 100  # edits that are screened together
 MOST_IN_A_ROW = 3  # edits, where one slip hides the next
+NEAR = 3  # lines
 ON_A_SUSPECT, BESIDE_A_SUSPECT = 0.8, 0.3  # come off the cost, at a line that the trace names
 
 
@@ -40,7 +41,7 @@ def is_explained(workshop: Workshop, graded: Graded, key: Hashable) -> bool:
     verdict = graded.causes[key].verdict
     if not verdict.mistake or verdict.mistake.symptom or verdict.mistake.price is None:
         return False
-    return bool(workshop.places(graded.version, verdict))
+    return bool(workshop.traced(graded.version, verdict.locate))
 
 
 class SlipFinder:
@@ -132,13 +133,25 @@ class SlipFinder:
             raised = [(f.file, version.number(f.file, f.line)) for f in trouble.frames]
             observed = replace(observed, raised=raised, error=trouble.detail)
 
-        def rank(edit: Edit) -> float:
+        # A mistake with a name and a place, but no price, is a slip only if it is mended there.
+        is_named = verdict.mistake is not None and not verdict.mistake.symptom
+        is_placed = is_named and workshop.traced(version, verdict.locate)
+
+        def lines_away(edit: Edit) -> float:
             line = version.origin(edit.file, edit.line)
-            gap = min((abs(line - p.line) for p in suspects if p.file == edit.file), default=9)
-            return edit.cost - (ON_A_SUSPECT if gap == 0 else BESIDE_A_SUSPECT if gap <= 2 else 0)
+            gaps = (abs(line - place.line) for place in suspects if place.file == edit.file)
+            return min(gaps, default=math.inf)
+
+        def rank(edit: Edit) -> float:
+            gap = lines_away(edit)
+            return edit.cost - (
+                ON_A_SUSPECT if gap == 0 else BESIDE_A_SUSPECT if gap <= NEAR else 0
+            )
 
         edits = [e for file in version.files for e in edits_of(file, version.text(file), observed)]
         workshop.budget.spend(budget.TO_LIST * len(edits))
+        if is_placed:
+            edits = [edit for edit in edits if lines_away(edit) <= NEAR and rank(edit) <= LIKELY]
         return sorted((edit for edit in edits if costs[0] < rank(edit) <= costs[1]), key=rank)
 
 

@@ -39,6 +39,7 @@ class TracedLine:
     statement: ast.stmt
     call: int  # tells the calls of a function apart
     caller: TracedLine | None
+    parameters: Sequence[str]  # of its function
     changes: list[ContainerChange] = field(default_factory=list)
     calls: list[tuple[str, list[str]]] = field(default_factory=list)  # with their arguments' values
     returned: list[str] | None = None  # the values in what it returned, if its function ended here
@@ -107,7 +108,15 @@ class Tracing:
         call, line = stack[-1]
         if not line or line.statement is not statement:
             caller = next((ln for _, ln in reversed(stack[:-1]) if ln), None)
-            new = TracedLine(len(lines), event["file"], event["function"], statement, call, caller)
+            new = TracedLine(
+                len(lines),
+                event["file"],
+                event["function"],
+                statement,
+                call,
+                caller,
+                event["parameters"],
+            )
             if line:
                 line.after = new
             lines.append(line := new)
@@ -120,13 +129,31 @@ class Tracing:
 
 def source_of(value: ast.AST | None, line: TracedLine, lines: Sequence[TracedLine]) -> TracedLine:
     """Follow a value that is only passed on at `line` back to the line that worked it out."""
-    name = getattr(value, "id", None) or getattr(value, "attr", None)
-    for earlier in reversed(lines[: line.index] if name else ()):
+    if not (name := getattr(value, "id", None) or getattr(value, "attr", None)):
+        return line
+    is_local = isinstance(value, ast.Name) and line.caller
+    for earlier in reversed(lines[: line.index]):
+        if is_local and earlier is line.caller and (given := _argument(name, line)):
+            return source_of(given, earlier, lines)
         targets = (n for n in earlier.nodes() if isinstance(getattr(n, "ctx", None), ast.Store))
         if any(name in (getattr(n, "id", None), getattr(n, "attr", None)) for n in targets):
-            is_copy = isinstance(earlier.statement, ast.Assign)
-            return source_of(earlier.statement.value if is_copy else None, earlier, lines)  # type: ignore[attr-defined]
+            match earlier.statement:
+                case ast.Assign([ast.Tuple()], ast.Call()):
+                    return line  # it comes out of a container
+                case ast.Assign(value=copied):
+                    return source_of(copied, earlier, lines)
+            return earlier
     return line
+
+
+def _argument(parameter: str, line: TracedLine) -> ast.AST | None:
+    """Return what the caller wrote for a parameter of the function that `line` is in."""
+    for call in line.caller.nodes() if line.caller else ():
+        if isinstance(call, ast.Call) and ast.unparse(call.func).endswith(line.function):
+            names = [name for name in line.parameters if name != "self"]
+            given = dict(zip(names, call.args, strict=False))
+            return (given | {each.arg or "": each.value for each in call.keywords}).get(parameter)
+    return None
 
 
 @lru_cache(maxsize=8)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -14,6 +14,8 @@ from support.checks.findings import Cause, Loss, Verdicts, causes
 from support.checks.part import Part
 from support.checks.trouble import HANGS, Place
 from support.checks.verdict import Probe, Verdict
+
+Locate = Callable[[Tracing], Sequence[Place]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,17 +93,18 @@ class Workshop:
         verdict = self._probed[graded][cause.losses[0].check]
         return verdict.probes if verdict else ()
 
-    def traced(self, version: Version, verdict: Verdict) -> Sequence[Place]:
-        """Return the lines that the verdict's own trace names, in the student's own files."""
-        if (key := (version, verdict.cause)) not in self._places:
+    def traced(self, version: Version, locate: Locate | None) -> Sequence[Place]:
+        """Return the lines that a trace names, numbered as in the student's own files."""
+        if (key := (version, locate)) not in self._places:
             self.use(version)
-            found = verdict.locate(Tracing(self.code)) if verdict.locate else ()
+            found = locate(Tracing(self.code)) if locate else ()
             self._places[key] = [p._replace(line=version.origin(p.file, p.line)) for p in found]
         return self._places[key]
 
     def places(self, version: Version, verdict: Verdict) -> Sequence[Place]:
-        """Return those lines, or else the one at which the code was stopped."""
-        found, trouble = self.traced(version, verdict), verdict.trouble
+        """Return the verdict's own lines, or else its suspects, or where the code was stopped."""
+        found = self.traced(version, verdict.locate) or self.traced(version, verdict.suspect)
+        trouble = verdict.trouble
         if found or not trouble or trouble.kind == "not-written":
             return found
         is_endless = trouble.kind in (*HANGS, "runaway")

@@ -26,7 +26,7 @@ FORMS: dict[tuple[str, ...], dict[str, float]] = {
     MAPPINGS: {"%s.values()": 3.6},
 }
 LOOPED_OVER = {"%s.items()": 2, "enumerate(%s)": 2.2, "range(len(%s))": 2.4, "range(%s)": 2.4}
-ANY_KIND = {"[%s]": 3.1, "(%s,)": 3.6, "str(%s)": 3.4, "list(%s)": 3.3, "map(str, %s)": 4}
+ANY_KIND = {"[%s]": 3.1, "(%s,)": 3.2, "str(%s)": 3.4, "list(%s)": 3.3, "map(str, %s)": 4}
 
 
 def additions(scope: Scope, node: ast.expr) -> Options:
@@ -53,8 +53,9 @@ def _wrapped(scope: Scope, node: ast.expr) -> Options:
     if isinstance(node, ast.Attribute) or kind in ("function", "method", "type"):
         yield (1 if kind is None else 2), f"{text}()"
     callee = getattr(getattr(node, "func", None), "id", None)
-    # What a function of theirs returns is likelier to be wrong in that function than here.
-    extra = 0.4 * (not kind) + 0.6 * (callee in scope.globals)
+    if callee in scope.file.functions:
+        return  # what a function of theirs returns is wrong in that function, and not here
+    extra = 0.4 * (not kind)
     for kinds, forms in FORMS.items():
         if kind is None or kind in kinds:
             yield from ((cost + extra, form % text) for form, cost in forms.items())

@@ -145,6 +145,10 @@ class File:
         return [name for name in dict.fromkeys((*used, *defined)) if not name.startswith("__")]
 
     @cached_property
+    def functions(self) -> list[str]:
+        return [node.name for node in self.tree.body if isinstance(node, FUNCTIONS)]
+
+    @cached_property
     def sizes(self) -> list[int]:
         """The commonest whole numbers above 1, such as the width of a grid."""
         values = (node.value for node in self.nodes if isinstance(node, ast.Constant))

@@ -72,11 +72,10 @@ def _lacking(file: File, lines: list[int], kind: str, word: str) -> Iterator[Typ
         if form and "".join(pieces(word)) in methods.split() and (is_called or "len" in form):
             yield _foreign(file, node, [form])
             return
-    functions = [each.name for each in file.tree.body if isinstance(each, FUNCTIONS)]
     if meant := closest(word, offered or file.attributes):
         use = names.Use(word, file.span(node)[1] - len(word), node.end_lineno or 0, False, node)
         yield names.misspelt(file, [use], meant)
-    elif is_called and word in functions:
+    elif is_called and word in file.functions:
         yield _foreign(file, node, [f"{word}({{}}, {{}})"])
     elif kind in EITHER_END and _takes_something(file, call):
         yield _foreign(file, node, EITHER_END[kind])._replace(decides_order=True)

@@ -70,7 +70,7 @@ class Causes:
                 left = [failure for failure in left if failure not in taken]
         for mistake in reversed(list(named)):
             earlier = list(named)[: list(named).index(mistake)]
-            roots = [other for other in named if other.id in mistake.follows_from]
+            roots = [other for other in named if other.id in {*mistake.follows_from} - {mistake.id}]
             for root in (roots or [other for other in earlier if other.id == mistake.id])[:1]:
                 named[root] += named.pop(mistake)
         return named, left
@@ -89,7 +89,7 @@ class Causes:
         alike = (f for f in failures if f.check is first.check and not f.run.case.is_large)
         small = sorted(alike, key=lambda f: len(f.run.case.edges))[-1:]
         chosen = dict.fromkeys(small if run.case.is_large and small else (first, *small))
-        locator = (mistake and mistake.located_by) or self._locator(first)
+        locator, suspect = mistake.located_by if mistake else None, self._suspect(first)
         manner = _manner(first) if not mistake or mistake.symptom else None
         verdict = replace(
             Verdict.of(mistake, ""),
@@ -97,17 +97,22 @@ class Causes:
             probes=tuple(map(self._probe, chosen)),
             trouble=run.trouble if violation.rule == "answer" else None,
             locate=locator and partial(located, locator, run, self.evidence.code),
+            suspect=suspect and partial(located, suspect, run, self.evidence.code),
             cause=(run.algorithm.name, mistake and mistake.id, manner),
         )
         return replace(verdict, explain=partial(self._explain, verdict, first))
 
-    def _locator(self, failure: Failure) -> places.Locator | None:
-        """Say how to find a fault that has no name, where its kind alone gives a place."""
+    def _suspect(self, failure: Failure) -> places.Locator | None:
+        """Say where to look for a fault, by the kind of its failure alone."""
         run, violation = failure.run, failure.violation
         if violation.rule in STATISTICS:
             return places.works_out(violation.rule)
         if violation.rule in ("order", "best") and self.evidence.in_wrong_order:
             return places.takes if run.replayed(0).unit else places.estimates
+        if violation.rule == "form":
+            return places.builds_the_path
+        if run.case.start in run.case.goals and not run.trouble:
+            return places.returns
         if violation.rule == "answer" and run.finished and (run.trouble or not run.path):
             return places.makes_no_path if run.trouble else places.returns
         if violation.kind == "gave up" and not run.finished:

@@ -16,9 +16,11 @@ class Code:
     def __init__(self, source: str, function: str) -> None:
         defined = {each.name: each for each in statements(source) if isinstance(each, Function)}
         self.nodes: list[ast.AST] = []
+        self.functions: list[ast.FunctionDef] = []
         reached = [function] if function in defined else []
         for name in reached:
-            nodes = list(ast.walk(defined[name]))
+            nodes = [node for each in _reachable(defined[name]) for node in ast.walk(each)]
+            self.functions += [n for n in ast.walk(defined[name]) if isinstance(n, ast.FunctionDef)]
             self.nodes += nodes
             reached += sorted({word(node) for node in nodes} & defined.keys() - {*reached})
 
@@ -30,8 +32,7 @@ class Code:
     def has_outline(self) -> bool:
         """Whether it goes through successors, inside a loop or a recursion."""
         loops = [node for node in self.nodes if isinstance(node, ast.For | ast.comprehension)]
-        functions = (node for node in self.nodes if isinstance(node, ast.FunctionDef))
-        recurses = any(f.name in map(word, ast.walk(f)) for f in functions)
+        recurses = any(f.name in map(word, ast.walk(f)) for f in self.functions)
         repeats = recurses or len(loops) > 1 or any(isinstance(n, ast.While) for n in self.nodes)
         return bool(loops) and repeats and "get_successors" in self.words
 
@@ -70,9 +71,18 @@ class Code:
     @cached_property
     def _compared(self) -> set[str]:
         """The attributes by which the student's own objects are put in order."""
-        methods = (node for node in self.nodes if getattr(node, "name", "") == "__lt__")
+        methods = (each for each in self.functions if each.name == "__lt__")
         fields = (node.target for node in self.nodes if isinstance(node, ast.AnnAssign))
         return {*(word(n) for each in methods for n in ast.walk(each)), *map(word, fields)}
+
+
+def _reachable(definition: Function) -> list[ast.AST]:
+    """Leave out whatever stands below a `return` or `raise` at the top of a function."""
+    ends = (
+        n for n, each in enumerate(definition.body, 1) if isinstance(each, ast.Return | ast.Raise)
+    )
+    defaults = [definition.args] if isinstance(definition, ast.FunctionDef) else []
+    return [*defaults, *definition.body[: next(ends, None)]]
 
 
 def word(node: ast.AST) -> str:

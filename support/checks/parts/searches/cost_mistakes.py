@@ -46,6 +46,8 @@ def formulas(weight: float) -> Iterator[Formula]:
     for g, h in product(gs, hs):
         if not (g == "greedy" and (h == "ignores-heuristic" or not weight)):  # which fits any order
             yield {*g.split(), *h.split()}, partial(_added, gs[g], weight, hs[h])
+    if weight not in (0, 1):
+        yield from (({"ignores-weight", *made_of}, key) for made_of, key in formulas(1))
 
 
 def _added(g: Priority, weight: float, h: Priority, node: Node) -> float:
@@ -60,7 +62,7 @@ def fitting(evidence: Evidence, weight: float) -> list[Formula]:
 
 
 def in_the_formula(
-    weight: float, id: str, hint: str, locate: places.Locator, **more: Any
+    weight: float, id: str, hint: str, locate: places.Locator | None, **more: Any
 ) -> Mistake:
     def proven_by(evidence: Evidence) -> bool:
         fit = fitting(evidence, weight) if evidence.misorders else []
@@ -198,7 +200,7 @@ def priorities(weight: float) -> tuple[Mistake, ...]:
         term(
             "only-last-edge",
             "Your priority counts only the cost of the last move, and not of the whole path.",
-            places.adds_up_g,
+            None,
             question="What did it cost to get to the parent?",
             price=0.35,
         ),
@@ -206,12 +208,12 @@ def priorities(weight: float) -> tuple[Mistake, ...]:
             "heuristic-adds-up",
             "You expand states as if the heuristic values of earlier states on the path were "
             "added into the priority, as they are when f is used in place of g.",
-            places.adds_up_g,
+            places.builds_on_f,
             question="Do you add the cost of a move to the parent's g, or to the parent's f?",
             price=0.35,
         ),
         replace(scaled, proven_by=lambda e: e.misorders and e.weights[0] <= e.weights[1]),
-        replace(rounds, located_by=places.adds_up_g),
+        replace(rounds, located_by=places.rounds),
         NO_PRIORITY,
         DISTURBS_HEAP,
     )

@@ -6,6 +6,7 @@ One failing run fits many diagnoses. A diagnosis counts only when every run fits
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -59,7 +60,8 @@ class Evidence:
     @cached_property
     def ordinary(self) -> list[Run]:
         """The runs on small cases that have no difficulty of their own."""
-        return [run for run in self.judged if not is_edge_case(run.case) and not run.case.is_large]
+        small = (run for run in self.judged if not (is_edge_case(run.case) or run.case.is_large))
+        return [run for run in small if not compares_nodes(run)]  # which hides all else
 
     @cached_property
     def on_trees(self) -> list[Run]:
@@ -71,14 +73,14 @@ class Evidence:
 
     @cached_property
     def solvable(self) -> list[Run]:
-        return [run for run in self.ordinary if run.case.solvable]
+        small = (run for run in self.judged if not (is_edge_case(run.case) or run.case.is_large))
+        return [run for run in small if run.case.solvable]
 
     @cached_property
     def is_attempt(self) -> bool:
         """Whether there is a search to find fault with, and not only a sketch or a constant."""
         goes_far = any(len(set(run.asked)) > 3 and run.tested for run in self.judged)
-        runs = any(run.asked or run.tested or run.trouble for run in self.judged)
-        return goes_far or (runs and self.code.has_outline)
+        return goes_far or self.code.has_outline
 
     @cached_property
     def searches(self) -> bool:
@@ -170,6 +172,12 @@ class Evidence:
             )
             for guess in guesses
         )
+
+
+def compares_nodes(run: Run) -> bool:
+    """Say whether it was stopped by a tie between two objects of the student's own."""
+    pattern = r"TypeError: '[<>]=?' not supported .* of '(?!None|Unorderable)(\w+)' and '\1'"
+    return run.trouble is not None and bool(re.match(pattern, run.trouble.detail))
 
 
 def is_edge_case(case: Case) -> bool:

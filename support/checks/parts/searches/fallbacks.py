@@ -9,6 +9,7 @@ from support.checks.findings import UNCLEAR_ORDER
 from support.checks.parts.searches import places
 from support.checks.parts.searches.case import sketch
 from support.checks.parts.searches.evidence import STEP_RULES, Evidence
+from support.checks.parts.searches.mistakes import NO_PATH_IDS
 from support.checks.parts.searches.run import Run
 from support.problem import STATISTICS
 
@@ -73,7 +74,7 @@ def wrong_statistic(key: str) -> Mistake:
         (key,),
         question="What should it count, and when does your code update it?",
         price=0.05,
-        located_by=places.works_out(key),
+        follows_from=("no-visited-set", "path-is-visit-order", "loses-a-state", "nothing-added"),
     )
 
 
@@ -138,6 +139,21 @@ LAST = (
         price=0.15,
         located_by=places.repeats,
         follows_from=WRONG_G,
+    ),
+    Mistake(
+        "no-path-wrong-value",
+        "When there is no path, you do not return the pair (None, stats).",
+        ("answer", *STATISTICS),
+        lambda run: (
+            not (run.case.solvable or run.trouble)
+            and run.finished
+            and (run.path is not None or not run.stats)
+        ),
+        lambda e: e.searches,
+        question="What does your function return after its loop ends?",
+        price=0.1,
+        located_by=places.returns,
+        follows_from=NO_PATH_IDS,
     ),
     *map(wrong_statistic, STATISTICS),
     Mistake(

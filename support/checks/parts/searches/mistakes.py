@@ -18,17 +18,23 @@ from support.checks.parts.searches.evidence import (
     STEP_RULES,
     Evidence,
     Priority,
+    compares_nodes,
     has_worse_parent,
     least,
 )
 from support.checks.parts.searches.rules import frontier_sizes, path_violation
 from support.checks.parts.searches.run import Foreign, Run
+from support.problem import STATISTICS
 
 # Besides the rules of rules.py, a mistake may name "form" (charging.py) or "endless" (no answer).
 ANSWER = ("answer",)
 SEARCHING = ("answer", "best", *STEP_RULES)
 COSTS_AND_ESTIMATES: tuple[Priority, ...] = (lambda n: n.g, lambda n: n.h, lambda n: n.g + n.h)
 ENDLESS = ("runaway", "timeout", "printing", "memory", "recursion")
+NO_PATH_IDS = tuple(
+    f"no-path-{how}"
+    for how in ("blocks", "raises", "bare-none", "placeholder", "invented", "wrong-value")
+)
 
 
 def stopped_by(run: Run, *kinds: str) -> bool:
@@ -54,7 +60,7 @@ def in_the_path(id: str, hint: str, test: Callable[[Run, list[Any]], Any], **mor
 
 
 def in_the_form(
-    id: str, hint: str, test: Callable[[charging.Form], bool], question: str
+    id: str, hint: str, test: Callable[[charging.Form], bool], question: str, **more: Any
 ) -> Mistake:
     """A mistake in the form of paths that are otherwise right."""
     return Mistake(
@@ -64,8 +70,8 @@ def in_the_form(
         proven_by=lambda evidence: evidence.form and test(evidence.form),
         question=question,
         price=0.1,
-        located_by=places.builds_the_path,
         independent=True,
+        **more,
     )
 
 
@@ -97,6 +103,7 @@ def without_a_path(id: str, hint: str, test: Callable[[Run], Any], question: str
         question=question,
         price=0.1,
         located_by=places.returns,
+        follows_from=NO_PATH_IDS,
     )
 
 
@@ -130,17 +137,25 @@ RETURNING = (
         "that folder.",
     ),
     Mistake(
-        "compares-states",
-        "Your code compares two states or nodes with <, which they do not support.",
+        "compares-nodes",
+        "When two priorities are equal, your code compares two of your own objects with <, which "
+        "they do not support.",
         ANSWER,
-        lambda run: (
-            raised(run, "^TypeError: '[<>]=?' not supported between instances of '(?!None)")
-            and (run.case.state_type == "unorderable" or raised(run, r"of '(\w+)' and '\1'"))
-        ),
-        question="What does your heap or sort compare first, and what next if those are equal? If "
-        "your own class should decide, does it define __lt__?",
+        compares_nodes,
+        lambda e: e.searches,
+        question="What does your heap or sort compare first, and what next? If your own class "
+        "should decide, does it define __lt__?",
+        price=0.2,
+        located_by=places.compares,
+    ),
+    Mistake(
+        "compares-states",
+        "Your code compares two states with <, which not all states support.",
+        ANSWER,
+        lambda run: raised(run, "^TypeError: '[<>]=?' not supported .* of 'Unorderable' and"),
+        question="What does your heap or sort compare first, and what next if those are equal?",
         price=0.05,
-        located_by=places.pushes,
+        located_by=places.compares,
         independent=True,
     ),
     Mistake(
@@ -174,18 +189,22 @@ RETURNING = (
         "Your path is backwards: it runs from the goal to the start.",
         lambda form: form.backwards,
         question="When you follow the parents, which state do you meet first?",
+        located_by=places.walks_back,
     ),
     in_the_form(
         "path-without-start",
         "The start is missing from your path.",
         lambda form: form.start < 0 <= form.goal,
         question="When do you stop adding states?",
+        located_by=places.walks_back,
+        follows_from=("path-repeats-an-end",),
     ),
     in_the_form(
         "path-without-goal",
         "The goal is missing from your path.",
         lambda form: form.goal < 0 <= form.start,
         question="When does it get added?",
+        follows_from=("path-repeats-an-end",),
     ),
     in_the_form(
         "path-without-ends",
@@ -216,12 +235,15 @@ RETURNING = (
     Mistake(
         "start-is-goal",
         "Your search goes wrong when the start is already a goal.",
-        SEARCHING,
-        lambda run: run.case.start in run.case.goals,
+        (*SEARCHING, *STATISTICS),
+        lambda run: (
+            run.case.start in run.case.goals
+            and (len(run.path or ()) != 1 or not run.stats or run.asked)
+        ),
         lambda e: e.usually_keeps("answer") and e.usually_keeps("stop"),
         question="Is the start tested, and what is the path when no move is needed?",
         price=0.05,
-        located_by=places.tests_goal,
+        located_by=places.skips_the_start,
         independent=True,
     ),
     Mistake(
@@ -277,6 +299,7 @@ REPEATING = (
         "start?",
         price=0.1,
         located_by=places.never_marks_the_start,
+        follows_from=("no-visited-set",),
         independent=True,
     ),
     Mistake(
@@ -288,7 +311,7 @@ REPEATING = (
         circles_for_ever,
         question="What should happen when a successor is a state that you have already seen?",
         price=0.35,
-        located_by=places.pushes,
+        located_by=places.pushes_unchecked,
     ),
     Mistake(
         "parents-form-a-circle",
@@ -300,6 +323,7 @@ REPEATING = (
         "a new parent?",
         price=0.35,
         located_by=places.overwrites,
+        follows_from=("overwrites-parent",),
     ),
     Mistake(
         "goes-on-after-goal",
@@ -309,7 +333,7 @@ REPEATING = (
         lambda e: e.breaking("stop") and not e.breaking("order"),
         question="What is left to do once the goal test succeeds?",
         price=0.1,
-        located_by=places.tests_goal,
+        located_by=places.goes_on,
     ),
 )
 
@@ -458,6 +482,7 @@ OVERWRITES_PARENT = Mistake(
     question="What should you check before you replace a state's parent?",
     price=0.35,
     located_by=places.overwrites,
+    follows_from=("path-is-visit-order",),
 )
 
 
@@ -479,6 +504,7 @@ EXPANDS_DUPLICATES = Mistake(
     question="When do you mark a state as seen? Can a second copy of it get into the frontier?",
     price=0.15,
     located_by=places.repeats,
+    follows_from=("zero-cost-cycle",),
 )
 
 

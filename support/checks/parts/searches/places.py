@@ -54,6 +54,19 @@ def pushes(study: Study) -> list[Place]:
     return at(next(builds, line and trace.in_the_loop(line)), "each successor is pushed here")
 
 
+def pushes_unchecked(study: Study) -> list[Place]:
+    """Name the push, if the search never asks whether it has seen a state."""
+    return [] if study.trace(WAY_BACK).looked_in else pushes(study)
+
+
+def compares(study: Study) -> list[Place]:
+    """Name the line that sorts or compares, or else the one that builds the heap's entries."""
+    for line in [each for each in study.trace().lines if each.raised][-1:]:
+        if {"sort", "sorted", "min", "max"} & _words(line) or line.function == "__lt__":
+            return at(line, "they are compared here")
+    return pushes(study)
+
+
 def calls(function: str) -> Locator:
     return lambda study: at(
         next(iter(study.trace().calling(function)), None), f"{function} is called here"
@@ -64,6 +77,21 @@ def tests_goal(study: Study) -> list[Place]:
     trace = study.trace(LINE)
     tests = map(trace.in_the_loop, trace.calling("is_goal_state", "G"))
     return at(next(tests, None), "the goal is tested here")
+
+
+def skips_the_start(study: Study) -> list[Place]:
+    """Name the goal test, if it is never made on the start."""
+    tested = study.trace(LINE).calling("is_goal_state", "S")
+    return [] if tested else tests_goal(study)
+
+
+def goes_on(study: Study) -> list[Place]:
+    """Name the goal test, and a `break` after it, which can leave only one loop."""
+    trace = study.trace(FORK)
+    tests = trace.calling("is_goal_state", "G")
+    later = trace.until_the_loop_repeats(trace.lines[tests[0].index :]) if tests else []
+    breaks = (line for line in later if isinstance(line.statement, ast.Break))
+    return at(next(breaks, None), "this leaves only the innermost loop") + tests_goal(study)
 
 
 def stands_in_for_the_goal_test(study: Study) -> list[Place]:
@@ -141,25 +169,66 @@ def estimates(study: Study) -> list[Place]:
 
 
 def _only_passes_on(line: TracedLine) -> bool:
-    return isinstance(line.statement, ast.Return) and not _has(line, ast.BinOp)
+    """A function that is used as a `key` is itself the priority."""
+    is_key = any(getattr(n, "arg", "") == "key" for ln in line.outwards() for n in ln.nodes())
+    return isinstance(line.statement, ast.Return) and not (is_key or _has(line, ast.BinOp))
 
 
 def adds_up_g(study: Study) -> list[Place]:
-    """The first sum in a round that is not a count of expansions, nor the joining of a path."""
+    """Name the sum that counts moves where costs are due, or else the first sum."""
+    from support.checks.diagnosis.trace import source_of
+
     trace = study.trace(LINE)
-    for line in trace.round("A"):
-        sums = [n for n in line.nodes() if isinstance(getattr(n, "op", None), ast.Add)]
-        if any(not isinstance(getattr(n, "right", None), ast.List) for n in sums) and not _counts(
-            line
-        ):
-            return at(line, "a successor's cost is computed here")
-    return pushes(study)
+    sums = _sums_for_the_priority(trace)
+    terms = [source_of(node, line, trace.lines) for line in sums for node in line.nodes()]
+    by_moves = (ln for ln in terms if not _counts(ln) and ("len" in _words(ln) or _adds_one(ln)))
+    return at(next(by_moves, sums[0]), "a successor's cost is computed here") if sums else []
+
+
+def builds_on_f(study: Study) -> list[Place]:
+    """Name the sum that uses the priority with which the parent was taken, or else has h in it."""
+    trace = study.trace(LINE)
+    taken = trace.taking("A", trace.lines)
+    stored = [n for n in (taken.nodes() if taken else ()) if isinstance(n, ast.Tuple) and n.elts]
+    names = {word(stored[0].elts[0])} if stored else set()
+    using = (line for line in _sums_for_the_priority(trace) if names & _words(line))
+    return at(next(using, None), "the parent's priority is added in here") or estimates(study)
+
+
+def rounds(study: Study) -> list[Place]:
+    lines = study.trace(LINE).round("A")
+    rounding = (ln for ln in lines if {"int", "round", "floor", "ceil"} & _words(ln))
+    return at(next(rounding, None), "a number is rounded here")
+
+
+def applies_the_weight(study: Study) -> list[Place]:
+    lines = study.trace(LINE).lines
+    weight = {*lines[0].parameters[1:2]} if lines else set()
+    using = (line for line in lines if weight & _words(line) and _has(line, ast.BinOp))
+    return at(next(using, None), "the weight is used here") or estimates(study)
+
+
+def _sums_for_the_priority(trace: TracedSearch) -> list[TracedLine]:
+    """List the sums in one round, other than counts, tests and the joining of paths."""
+
+    def is_sum(node: ast.AST) -> bool:
+        is_path = isinstance(getattr(node, "right", None), ast.List | ast.Tuple)
+        return isinstance(getattr(node, "op", None), ast.Add) and not is_path
+
+    lines = trace.until_the_loop_repeats(trace.round("A"))
+    sums = [line for line in lines if not _counts(line) and any(map(is_sum, line.nodes()))]
+    return sorted(sums, key=lambda line: isinstance(line.statement, ast.If))
+
+
+def _adds_one(line: TracedLine) -> bool:
+    sums = (node for node in line.nodes() if isinstance(node, ast.BinOp))
+    return any(getattr(side, "value", None) == 1 for n in sums for side in (n.left, n.right))
 
 
 def _counts(line: TracedLine) -> bool:
     """Say whether it adds to its own target, as `count = count + 1` does."""
     match line.statement:
-        case ast.Assign(targets=[target], value=ast.BinOp(left=left)):
+        case ast.Assign(targets=[target], value=ast.BinOp(left=left, right=ast.Constant())):
             return ast.unparse(target) == ast.unparse(left)
     return False
 
@@ -231,6 +300,11 @@ def repeats(study: Study) -> list[Place]:
     if not twice:
         return []
     mark = trace.marking(twice[0])
+    for line in trace.lines if mark else ():
+        for change in line.changes:
+            is_mark = mark and change.container == mark[1].container
+            if is_mark and [twice[0]] in change.removed and not change.added:
+                return at(line, "a state's mark is taken away here")
     again = trace.in_the_loop(trace.calling("get_successors", twice[0])[1])
     return at(mark and mark[0], "a state is marked as seen only here") + at(
         again, "it is expanded again here"
@@ -239,9 +313,12 @@ def repeats(study: Study) -> list[Place]:
 
 def never_marks_the_start(study: Study) -> list[Place]:
     trace = study.trace(WAY_BACK)
-    container = mark[1].container if (mark := trace.marking("A")) else None
-    made = (ln for ln in trace.lines for c in ln.changes if c.container == container and c.is_new)
-    return at(next(made, None), "the start is not marked as seen here")
+    mark, first = trace.marking("A"), trace.expanding("S")
+    if not (mark and first) or mark[1].name not in trace.looked_in:
+        return []
+    before = trace.lines[: first.index]
+    changing = [ln for ln in before for c in ln.changes if c.container == mark[1].container]
+    return at(next(reversed(changing), None), "the start is not marked as seen here")
 
 
 def scans(study: Study) -> list[Place]:
@@ -257,21 +334,30 @@ def scans(study: Study) -> list[Place]:
 
 def returns(study: Study) -> list[Place]:
     """Name the line that raised or returned, in the search's own function if it was running."""
+    from support.checks.diagnosis.trace import source_of
+
     if made := makes_no_path(study):
         return made
     trace = study.trace()
     if raising := [line for line in trace.lines if line.raised and study.run.trouble]:
-        running = [line for line in raising if line.function == trace.loop_function]
-        return at((running or raising)[0], "with no path, your code fails here")
-    if not (line := trace.last_return()):
-        return []
-    if isinstance(line.statement, ast.Return):
-        return at(line, "the result is returned here")
-    return [
-        Place(
-            line.file, line.statement.end_lineno or 0, role="the function ends here, with no return"
+        # A helper that takes from an empty frontier was only asked to.
+        is_empty = "empty" in str(study.run.trouble and study.run.trouble.message)
+        line = trace.in_the_loop(raising[-1]) if is_empty else raising[-1]
+        loops = [ln for ln in trace.lines[: line.index] if isinstance(ln.statement, ast.While)]
+        goes_round = (
+            at(loops[-1], "this goes on when nothing is left") if is_empty and loops else []
         )
-    ]
+        return goes_round + at(line, "with no path, your code fails here")
+    if not (last := trace.last_return()):
+        return []
+    if not isinstance(last.statement, ast.Return):
+        role = "the function ends here, with no return"
+        return [Place(last.file, last.statement.end_lineno or 0, role=role)]
+    path = getattr(last.statement.value, "elts", [None])[0] if study.run.path == [] else None
+    made_at = source_of(path, last, trace.lines)
+    return at(made_at, "the path is set here") * (made_at is not last) + at(
+        last, "the result is returned here"
+    )
 
 
 def makes_no_path(study: Study) -> list[Place]:
@@ -298,6 +384,11 @@ def leaves_the_loop(study: Study) -> list[Place]:
 
 
 def builds_the_path(study: Study) -> list[Place]:
+    return walks_back(study) or returns(study)
+
+
+def walks_back(study: Study) -> list[Place]:
+    """Name the line that adds the states to the path one by one, if there is one."""
     trace = study.trace(LINE)
     returned = [ln for ln in trace.lines if ln.returned is not None and not ln.caller][-1:]
     states = [value for line in returned for value in line.returned or () if value in LINE.edges]
@@ -312,7 +403,7 @@ def builds_the_path(study: Study) -> list[Place]:
                     line if grown[change.container] <= 2 else last[change.container]
                 )
     lists = [each for each in grown if grown[each] > 1 and each != trace.frontier]
-    return at(last[lists[-1]], "the path is built here") if lists else returns(study)
+    return at(last[lists[-1]], "the path is built here") if lists else []
 
 
 def takes_for_false(study: Study) -> list[Place]:

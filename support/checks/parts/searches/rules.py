@@ -40,7 +40,10 @@ def judge(run: Run) -> Violations:
         violations.append(wrong_answer)
     else:
         violations += [*_path_violations(run), *figure_violations(run, replay)]
-    return {violation.rule: violation for violation in violations}
+    broken = {violation.rule: violation for violation in violations}
+    if "stop" in broken:  # after which we cannot say how large the frontier was
+        broken.pop("max_frontier_size", None)
+    return broken
 
 
 def path_violation(case: Case, path: Sequence[Any]) -> Violation | None:

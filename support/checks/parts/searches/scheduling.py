@@ -31,7 +31,9 @@ def run_checks(
         if together and not apart:
             judged = together.pop(0)
         else:
-            judged = {r: judge(r) for r in performing(student, algorithm, cases[check], apart)}
+            # A process for each case is slow, so half of the random ones are left out.
+            own = [c for n, c in enumerate(cases[check]) if not (apart and c.is_random and n % 2)]
+            judged = {run: judge(run) for run in performing(student, algorithm, own, apart)}
         if (trouble := next(iter(judged)).trouble) and _cannot_run(student, trouble):
             return trouble
         if "afresh" in check.rules:

@@ -120,21 +120,25 @@ class TracedSearch:
                     return line
         return None
 
-    def marking(self, state: str) -> tuple[TracedLine, ContainerChange] | None:
-        """Find where `state` alone goes into a container in which the search looks things up."""
-        looked_in = {
+    @cached_property
+    def looked_in(self) -> set[str | None]:
+        """The names of the containers in which the search looks things up with `in`."""
+        return {
             getattr(side, "id", None) or getattr(side, "attr", None)
             for line in self.lines
             for node in line.nodes()
             if isinstance(node, ast.Compare) and isinstance(node.ops[0], ast.In | ast.NotIn)
             for side in node.comparators
         }
+
+    def marking(self, state: str) -> tuple[TracedLine, ContainerChange] | None:
+        """Find where `state` alone goes into a container in which the search looks things up."""
         stores = [
             pair for pair in self.storing(state, self.lines) if pair[1].container != self.frontier
         ]
         return min(
             stores,
-            key=lambda pair: (pair[1].name not in looked_in, [state] not in pair[1].added),
+            key=lambda pair: (pair[1].name not in self.looked_in, [state] not in pair[1].added),
             default=None,
         )
 
@@ -149,7 +153,10 @@ class TracedSearch:
 
 
 def _passes_on(outer: TracedLine, inner: TracedLine) -> bool:
-    return outer is inner or outer.returned == inner.returned
+    value = outer.statement.value if isinstance(outer.statement, ast.Return) else None
+    return outer is inner or (
+        isinstance(value, ast.Call | ast.Name) and outer.returned == inner.returned
+    )
 
 
 def parting(usual: Sequence[TracedLine], actual: Sequence[TracedLine]) -> TracedLine | None:

@@ -8,7 +8,7 @@ from functools import partial
 from typing import Any
 
 from support.checks import Context, Mistake, Verdict
-from support.checks.parts.searches import generated, mistakes, named
+from support.checks.parts.searches import generated, mistakes, named, places
 from support.checks.parts.searches.case import Case
 from support.checks.parts.searches.checks import SearchCheck
 from support.checks.parts.searches.cost_mistakes import (
@@ -16,6 +16,7 @@ from support.checks.parts.searches.cost_mistakes import (
     IGNORES_HEURISTIC,
     NO_PRIORITY,
     by_priority,
+    in_the_formula,
     priorities,
 )
 from support.checks.parts.searches.grading import grade_search
@@ -151,10 +152,11 @@ _GREEDY_MISTAKES = mistakes.with_common(
 
 def _weighted_mistakes(weight: float) -> tuple[Mistake, ...]:
     return mistakes.with_common(
-        by_priority(
+        in_the_formula(
+            weight,
             "ignores-weight",
-            _IS_A_STAR,
-            lambda node: node.g + node.h,
+            "You expand states as if the weight were 1.",
+            places.applies_the_weight,
             question=f"The weight was {weight:g}. Which of g and h should it multiply?",
             price=0.35,
         ),
