@@ -1,3 +1,3 @@
 """The staff zip is not an installed package, so the version has to stand in the code."""
 
-__version__ = "1.2.0"
+__version__ = "1.3.0"

@@ -1,4 +1,4 @@
-"""The rubric of a course, as `searchlab rubric` prints it."""
+"""The rubric of a course, for `searchlab rubric` and the handout."""
 
 from __future__ import annotations
 
@@ -20,6 +20,17 @@ def priceable(part: Part) -> dict[str, str]:
     return {} if part.validate_mutant or part.marked_by_staff else part.summaries
 
 
+def price_range(config: Config, low: float, high: float) -> str:
+    """Say what the course charges for the mistakes whose usual prices lie in this band."""
+    prices = [
+        config.parts[name].prices.get(id, usual)
+        for name in config.enabled
+        for id, usual in config.public_part(name).prices.items()
+        if low <= usual <= high
+    ]
+    return " to ".join(map(percent, sorted({min(prices), max(prices)}))) if prices else "nothing"
+
+
 def rubric_text(config: Config) -> str:
     graded = [name for name in config.enabled if name not in config.marked_by_staff]
     opening = (
@@ -34,7 +45,7 @@ def _part(config: Config, name: str) -> str:
     part, policy = config.staff_part(name), config.parts[name]
     prices, words = {**part.prices, **policy.prices}, priceable(part)
     faults = [
-        (id, _percent(prices[id]) if id in prices else "checks", words[id])
+        (id, percent(prices[id]) if id in prices else "checks", words[id])
         for id in sorted(words, key=lambda id: -prices.get(id, -1))
     ]
     checks = [
@@ -52,17 +63,17 @@ def _slips(config: Config, part: Part) -> list[tuple[str, str, str]]:
     policy = config.slip_policy
     if not (policy.keep and part.grades_code):
         return []
-    share = f"{_percent(1 - policy.keep)} of its checks"
+    share = f"{percent(1 - policy.keep)} of its checks"
     less = f"Or {share}, if that is less"
     less += " and it shows only in an edge case." if any(c.ordinary for c in part.checks) else "."
-    more = f"Further kinds raise it to {_percent(policy.price(100))} at most."
-    rows = [("typo", _percent(policy.cap), f"The code does not run as written. {more} {less}")]
+    more = f"Further kinds raise it to {percent(policy.price(100))} at most."
+    rows = [("typo", percent(policy.cap), f"The code does not run as written. {more} {less}")]
     if part.seeks_slips:
-        rows.append(("slip", _percent(policy.cap), f"One small edit mends it. {less}"))
+        rows.append(("slip", percent(policy.cap), f"One small edit mends it. {less}"))
     return rows
 
 
-def _percent(share: float) -> str:
+def percent(share: float) -> str:
     return f"{share * 100:g}%"
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
 from urllib.parse import quote
@@ -19,6 +20,7 @@ from autograder.course.config import SHOWN, Config
 from autograder.course.homework import homework
 from autograder.course.named import Files
 from autograder.course.parts import TEXT_FILE, part_names
+from autograder.course.rubric import percent, price_range
 from autograder.course.sources import decode, extra_files, sources
 from autograder.release.pictures import Text, embed_pictures, pictures_for
 from autograder.templating import environment
@@ -70,7 +72,7 @@ def literal(text: str) -> str:
 
 def _environment(config: Config) -> jinja2.Environment:
     jinja = environment(TEMPLATES)
-    jinja.filters |= {"literal": literal, "part": config.public_part}
+    jinja.filters |= {"literal": literal, "part": config.public_part, "percent": percent}
     parts = [config.public_part(name) for name in config.enabled]
     commands = [command for part in parts for command in part.commands]
     jinja.globals |= {
@@ -85,6 +87,7 @@ def _environment(config: Config) -> jinja2.Environment:
         "extra_files": [f"[{literal(n)}]({quote(n)})" for n in extra_files(config)],
         "grading_python": "{}.{}".format(*config.grading_python),
         "shown": SHOWN,
+        "price_range": partial(price_range, config),
     }
     for name in config.on:
         jinja.globals |= config.public_part(name).text_values

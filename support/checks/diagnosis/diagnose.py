@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from contextlib import closing, suppress
+from contextlib import closing
 from dataclasses import replace
 
-from support.checks.diagnosis.budget import Budget, OutOfTime
+from support.checks.diagnosis.budget import Budget
 from support.checks.diagnosis.edits import too_large
 from support.checks.diagnosis.experiments import EditableContext
 from support.checks.diagnosis.slips import Slip, SlipFinder
@@ -23,7 +23,7 @@ def diagnose(
     part: Part, context: Context, judgement: Judgement, progress: Callable[[float], None]
 ) -> tuple[Judgement, list[str]]:
     """Return the judgement with each fault's cause and places, and apart from it their edits."""
-    with closing(context.as_a(EditableContext)) as editable, suppress(OutOfTime):
+    with closing(context.as_a(EditableContext)) as editable:
         editable.budget = Budget(progress)
         workshop = Workshop(part, editable, judgement.verdicts)
         noted = Diagnosis(workshop, judgement).findings()
@@ -32,7 +32,6 @@ def diagnose(
         warnings = [*judgement.warnings, *notes * part.repairable]
         findings = [finding for finding, _ in noted]
         return Judgement(judgement.verdicts, findings, warnings), [edit for _, edit in noted]
-    return judgement, []
 
 
 class Diagnosis:

@@ -119,7 +119,7 @@ class SlipFinder:
         return all(each.mistake and not each.mistake.symptom for each in uncovered) and not any(
             (place.file, place.line) in edited
             for each in uncovered
-            for place in self.workshop.places(after.version, each)[:1]
+            for place in self.workshop.places(after.version, each)
         )
 
     def _edits(

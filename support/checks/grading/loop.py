@@ -55,16 +55,25 @@ def grade_rounds(
             failing[round] = judgement
         yield round, judgement
     for round, seconds in _with_time(list(failing), time_left):
+        from support.checks.diagnosis.budget import OutOfTime
         from support.checks.diagnosis.diagnose import diagnose  # which passing code never loads
 
         _begin(round, context, seconds)
         try:
             judgement, edits = diagnose(round.part, context, failing[round], progress)
-        except Exception as error:  # our fault, which must not cost the verdicts
-            sys.excepthook(type(error), error, error.__traceback__)
-        else:
-            for_staff(round, edits)
-            yield round, judgement
+        except Exception as error:  # our fault or the deadline, which must not cost the verdicts
+            if not isinstance(error, OutOfTime):
+                sys.excepthook(type(error), error, error.__traceback__)
+            judgement, edits = _undiagnosed(failing[round]), []
+        for_staff(round, edits)
+        yield round, judgement
+
+
+def _undiagnosed(judgement: Judgement) -> Judgement:
+    """Have the staff look at an error that a typo or a slip may have caused."""
+    found = zip(judgement.findings, causes(judgement.verdicts).values(), strict=True)
+    findings = [replace(each, unexplained=bool(cause.verdict.trouble)) for each, cause in found]
+    return replace(judgement, findings=findings)
 
 
 def judge(round: Round, context: Context, seconds: float) -> Judgement:

@@ -28,10 +28,11 @@ MISTAKES = (
     *mistakes.RETURNING,
     Mistake(
         "keeps-a-frontier",
-        "Your expansions are exactly those of BFS, which needs a frontier. How does iterative "
-        "deepening get to another branch without remembering one?",
+        "Your expansions are exactly those of BFS, which needs a frontier.",
         ("order",),
         proven_by=lambda evidence: evidence.steps_like(breadth_first),
+        question="How does iterative deepening get to another branch without remembering one?",
+        price=0.5,
     ),
     *mistakes.NO_PATH,
     mistakes.LENGTH_IN_STEPS,

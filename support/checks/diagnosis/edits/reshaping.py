@@ -103,6 +103,10 @@ def _other_calls(scope: Scope, node: ast.expr) -> Options:
             yield 2.4, f'__import__("heapq").heappop({source(whole)})'
         case ast.Call(func=ast.Attribute(value=table, attr="get"), args=[key, *_]):
             yield 2.8, f"{source(key)} in {source(table)}"
+        case ast.Compare(
+            ast.Call(ast.Attribute(table, "get"), [key]), [ast.Is() | ast.IsNot() as op]
+        ):
+            yield 2, f"{source(key)} {'not ' * isinstance(op, ast.Is)}in {source(table)}"
         case ast.Call(func=ast.Name(id="defaultdict")):
             yield from ((2.2, f"defaultdict(lambda: {default})") for default in (INFINITY, 0, None))
         case ast.Call(func=ast.Name(id="sorted" | "min" | "max") | ast.Attribute(attr="sort")):

@@ -22,6 +22,10 @@ MODULES = (
 OTHER_LANGUAGES = {"null": "None", "nil": "None", "this": "self", "xrange": "range"}
 SPECIAL_METHODS = [f"__{n}__" for n in ("init", "lt", "eq", "hash", "str", "len", "contains")]
 STATEMENTS = ("break", "continue", "pass", "return")  # a misspelling of these can still be read
+KEYWORDS = (
+    *("key", "reverse", "default", "default_factory", "start", "compare", "order", "frozen"),
+    *("maxlen", "maxsize", "repr", "slots", "strict", "axis", "dtype"),
+)
 IMPORT = "import"  # the one kind of all that are missing
 
 
@@ -61,12 +65,14 @@ def _by_spelling(
 ) -> Typo | None:
     """`wrong` are the uses of a word that is not defined. The typo may be where it was to be."""
     word, unread = wrong[0].word, _unread(every)
-    if defined := closest(word, unread, leeway=2):
-        return misspelt(file, [use for use in every if use.word == defined[0]], [word])
-    meant = closest(word, [*(use.word for use in every if use.defines), *known])
+    meant = closest(word, dict.fromkeys([*(use.word for use in every if use.defines), *known]))
     is_extreme = {"min", "max"} <= {*meant} and _has_one_argument(file, wrong[0].node)
-    options = {"only_if_run": True, "decides_order": is_extreme}
-    return misspelt(file, wrong, meant, **options) if meant else None
+    typo = misspelt(file, wrong, meant, only_if_run=True, decides_order=is_extreme)
+    for other in meant[:1] or closest(word, unread, leeway=2)[:1]:
+        if other in unread and other not in file.observed.words:
+            first = misspelt(file, [use for use in every if use.word == other], [word])
+            return first._replace(readings=[*first.readings, *typo.readings])
+    return typo if meant else None
 
 
 def _unread(uses: Sequence[Use]) -> list[str]:
@@ -88,13 +94,12 @@ def _in_names(file: File, files: Sequence[File]) -> Iterator[Typo]:
     everywhere = [*dir(builtins), *_starred(file, files)]
     at_top = [use for use in scopes[file.tree] if use.defines]
     is_read_somewhere = {use.word for uses in scopes.values() for use in uses if not use.defines}
-    # What another file may import is never unread, but an import is for this file alone.
-    imported = [u for u in at_top if not hasattr(u.node, "body") or u.word.startswith("_")]
+    own_at_top = [use for use in at_top if not isinstance(use.node, ast.alias)]
     for scope, own in scopes.items():
         around = [each for each in (scope, *file.ancestors(scope)) if isinstance(each, FUNCTIONS)]
         inside = [s for s in scopes if around and around[-1] in (s, *file.ancestors(s))]
         local = [use for each in inside for use in scopes[each]]
-        local += [use for use in imported if use.word not in is_read_somewhere]
+        local += [use for use in own_at_top if use.word not in is_read_somewhere]
         defined = {use.word for each in (scope, *around) for use in scopes[each] if use.defines}
         outer = [*(use.word for use in at_top), *everywhere]
         unknown = [use for use in own if use.word not in defined and use.word not in outer]
@@ -104,7 +109,9 @@ def _in_names(file: File, files: Sequence[File]) -> Iterator[Typo]:
                 yield typo
         if around and scope is around[-1]:
             variables = [
-                u for u in local if not u.defines or isinstance(u.node, ast.Name | ast.arg)
+                u
+                for u in local
+                if not u.defines or (isinstance(u.node, ast.Name | ast.arg) and u not in at_top)
             ]
             yield from _set_in_vain(file, [u for u in variables if u.word not in everywhere], ())
 
@@ -180,13 +187,16 @@ def _in_attributes(file: File, files: Sequence[File]) -> Iterator[Typo]:
     known = {word for text in texts if isinstance(text, str) for word in re.findall(r"\w+", text)}
     known |= {use.word for each in files for use in _scopes(each)[each.tree] if use.defines}
     known |= {use.word for use in theirs if use.defines}
-    usual = [*_usual_attributes(), *_our_attributes()]
+    usual, modules = [*_usual_attributes(), *_our_attributes()], {each: each for each in MODULES}
+    if "numpy" in file.text:
+        usual += dir(import_module("numpy").ndarray)
+        modules |= dict.fromkeys(("np", "numpy"), "numpy")
     unknown = defaultdict(list)
     for use in uses:
-        owner = getattr(getattr(use.node, "value", None), "id", "")
+        module = modules.get(getattr(getattr(use.node, "value", None), "id", ""), "")
         is_known = use.word in known or use.word in usual or use.word.startswith("__")
-        if not is_known and not (owner in MODULES and use.word in offered(owner)):
-            unknown[use.word, owner if owner in MODULES else ""].append(use)
+        if not is_known and not (module and use.word in offered(module)):
+            unknown[use.word, module].append(use)
     for (word, module), wrong in unknown.items():
         own = [use for use in uses if not module and use.word not in usual]
         typo = _by_spelling(file, wrong, own, offered(module) if module else usual)
@@ -216,7 +226,7 @@ def _in_keys(file: File) -> Iterator[Typo]:
                 uses += [_use_of(file, key, key.value, False)] if type(key.value) is str else []
     counts = Counter(use.word for use in uses)
     parameters = [node.arg for node in file.nodes if isinstance(node, ast.arg)]
-    right = [*file.observed.words, *parameters, *_defined_attributes(file), "key", "reverse"]
+    right = [*file.observed.words, *parameters, *_defined_attributes(file), *KEYWORDS]
     for word in (word for word in counts if word not in right):
         commoner = (other for other in counts if counts[other] >= counts[word])
         if len(word) > 2 and (meant := closest(word, right) or closest(word, commoner)):
@@ -283,7 +293,7 @@ def _has_one_argument(file: File, node: ast.AST) -> bool:
 @cache
 def offered(module: str) -> Collection[str]:
     imported = import_module(module)
-    return [name for name in getattr(imported, "__all__", dir(imported)) if name[0] != "_"]
+    return sorted(name for name in getattr(imported, "__all__", dir(imported)) if name[0] != "_")
 
 
 @cache

@@ -32,7 +32,8 @@ def closest(word: str, known: Iterable[str], leeway: int = 0) -> list[str]:
             one, two = _plain(word), _plain(other)
             if abs(len(one) - len(two)) <= most and (apart := distance(one, two)) <= most:
                 near[other] = apart
-    return [other for other in near if near[other] == min(near.values())][:MOST_READINGS]
+    nearest = max(1, min(near.values(), default=0))  # a capital is no nearer than a letter
+    return sorted((w for w in near if near[w] <= nearest), key=near.__getitem__)[:MOST_READINGS]
 
 
 def distance(one: str, other: str) -> int:

@@ -14,6 +14,7 @@ from support.checks.parts.searches.checks import SearchCheck
 from support.checks.parts.searches.code import Code
 from support.checks.parts.searches.evidence import Evidence
 from support.checks.parts.searches.explain import explain
+from support.checks.parts.searches.fallbacks import VAGUE
 from support.checks.parts.searches.mistakes import ENDLESS, stopped_by
 from support.checks.parts.searches.rules import Violation, Violations, judge
 from support.checks.parts.searches.run import Run, read_run
@@ -135,7 +136,7 @@ class Causes:
         if (simpler := with_small_numbers(self.student, run, alike)) is not run:
             run, violation = simpler, self.charges.judge(simpler)[violation.rule]
         trouble = verdict.trouble
-        says_more = trouble and (not mistake or (mistake.symptom and not mistake.located_by))
+        says_more = trouble and (not mistake or mistake in VAGUE)
         return replace(
             verdict,
             text=explain(run, violation, mistake),

@@ -156,6 +156,9 @@ LAST = (
         follows_from=NO_PATH_IDS,
     ),
     *map(wrong_statistic, STATISTICS),
+)
+#: These say so little that an error, if there is one, makes the better diagnosis.
+VAGUE = (
     Mistake(
         "stuck-at-start",
         "Your search never gets past the start.",
@@ -177,4 +180,4 @@ LAST = (
 
 def with_fallbacks(mistakes: Sequence[Mistake]) -> tuple[Mistake, ...]:
     """Rank a search's own mistakes among these."""
-    return (*NOT_RUN, *FIRST, *mistakes, *LAST)
+    return (*NOT_RUN, *FIRST, *mistakes, *LAST, *VAGUE)

@@ -120,21 +120,23 @@ RETURNING = (
     ),
     Mistake(
         "looks-inside-problem",
-        "You read the problem's list of goals, but most problems have no such list. There may be "
-        "many goals, or none.",
+        "You read an attribute that only some problems have, such as their list of goals.",
         (*SEARCHING, "interface"),
-        lambda run: run.peeked == "goal_indices",
-        question="Which of the problem's four methods tells you that a state is a goal?",
+        lambda run: run.peeked,
+        question="Which of the problem's four methods tells you the same?",
         price=0.1,
+        located_by=places.looks_inside,
     ),
     Mistake(
         "no-such-method",
-        "You used a method or attribute that the problem does not have. It has only "
+        "You use a method or attribute that the problem does not have. It has only "
         "get_start_state, is_goal_state, get_successors and heuristic.",
-        (*SEARCHING, "interface"),
-        lambda run: run.peeked or raised(run, "^AttributeError: 'RecordedProblem' object"),
-        question="Did you misspell one, or add your own to support/? The grader uses our copy of "
-        "that folder.",
+        ANSWER,
+        lambda run: raised(run, "^AttributeError: 'RecordedProblem' object"),
+        lambda e: not e.solved,
+        question="Did you add your own to support/? The grader uses our copy of that folder.",
+        price=0.5,
+        symptom=True,
     ),
     Mistake(
         "compares-nodes",

@@ -54,6 +54,10 @@ def pushes(study: Study) -> list[Place]:
     return at(next(builds, line and trace.in_the_loop(line)), "each successor is pushed here")
 
 
+def looks_inside(study: Study) -> list[Place]:
+    return at(next(iter(study.trace().calling("__getattr__")), None), "the attribute is read here")
+
+
 def pushes_unchecked(study: Study) -> list[Place]:
     """Name the push, if the search never asks whether it has seen a state."""
     return [] if study.trace(WAY_BACK).looked_in else pushes(study)
@@ -291,7 +295,16 @@ def overwrites(study: Study) -> list[Place]:
     trace = study.trace(named.WORSE_LATER if by_cost else sketch("", "S B, S C, B X, C X, X G"))
     rounds = max((trace.round(parent) for parent in "BC"), key=lambda r: r[0].index if r else -1)
     stores = (line for line, change in trace.storing("X", rounds) if change.removed)
-    return at(next(stores, None), "a state's parent or cost is replaced here")
+    if not (store := next(stores, None)):
+        return []
+    tests = [
+        ln for ln in rounds[: rounds.index(store)] if _has(ln, ast.Lt, ast.LtE, ast.Gt, ast.GtE)
+    ]
+    guards = [
+        ln for ln in tests if store.statement in ast.walk(ln.statement) and "len" not in _words(ln)
+    ]
+    letting = at(next(reversed(guards), None), "a worse way gets past this test")
+    return letting + at(store, "a state's parent or cost is replaced here")
 
 
 def repeats(study: Study) -> list[Place]:
@@ -353,7 +366,11 @@ def returns(study: Study) -> list[Place]:
     if not isinstance(last.statement, ast.Return):
         role = "the function ends here, with no return"
         return [Place(last.file, last.statement.end_lineno or 0, role=role)]
-    path = getattr(last.statement.value, "elts", [None])[0] if study.run.path == [] else None
+    path = (
+        next(iter(getattr(last.statement.value, "elts", ())), None)
+        if study.run.path == []
+        else None
+    )
     made_at = source_of(path, last, trace.lines)
     return at(made_at, "the path is set here") * (made_at is not last) + at(
         last, "the result is returned here"
@@ -453,6 +470,8 @@ def works_out(key: str) -> Locator:
         for line in reversed(lines):
             for node in line.nodes():
                 if (value := _value_for(key, node)) is not None:
+                    if value is node and isinstance(line.statement, ast.Assign):
+                        value = line.statement.value
                     return at(source_of(value, line, lines), f"{key} gets its value here")
         return returns(study)
 
