@@ -8,26 +8,34 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 
-STEPS = 7_000_000
+STEPS = 4_500_000
+OVERDRAFT = 1_500_000  # for the edit that is being graded when the budget runs out
 
 TO_LIST = 60  # one edit
 TO_COMPILE = 1_200
 TO_JUDGE = 3_000  # one case of a whole part
-TO_RESTART = 2_000_000  # a worker that an edit has ended
+TO_RESTART = 1_000_000  # a worker that an edit has ended
 
 
 class OutOfTime(Exception):
     """The deadline of the whole grade has come."""
 
 
+class Overdrawn(Exception):
+    """An edited program has used up the overdraft too."""
+
+
 @dataclass
 class Budget:
     on_change: Callable[[float], None] = lambda share: None
     steps: int = 0
+    is_binding: bool = False  # whether the work in hand can be given up
 
     def spend(self, steps: float) -> None:
         self.steps += max(0, int(steps))
         self.on_change(self.steps / STEPS)
+        if self.is_binding and self.steps > STEPS + OVERDRAFT:
+            raise Overdrawn
 
     @property
     def is_spent(self) -> bool:

@@ -21,6 +21,7 @@ from support.checks.verdict import Probe
 
 BATCH = 100  # edits that are screened together
 MOST_IN_A_ROW = 3  # edits, where one slip hides the next
+COSTLY = 0.2  # a price
 NEAR = 3  # lines
 ON_A_SUSPECT, BESIDE_A_SUSPECT = 0.8, 0.3  # come off the cost, at a line that the trace names
 
@@ -48,6 +49,7 @@ class SlipFinder:
     def __init__(self, workshop: Workshop) -> None:
         self.workshop = workshop
         self.searched: set[Hashable] = set()  # the failures whose code offered something to edit
+        self._ranked: dict[tuple[Graded, Hashable], list[tuple[float, Edit]]] = {}
 
     def slips(self, graded: Graded) -> list[Slip]:
         """Try the likely edits on each failure, the costliest first, and then the other edits."""
@@ -74,7 +76,9 @@ class SlipFinder:
         screen = Screen(workshop, graded, probes)
         if screen.baseline.passed:  # it failed because of what ran before it
             return ()
-        edits = self._edits(graded, key, probes[0], costs)
+        if (graded, key) not in self._ranked:
+            self._ranked[graded, key] = self._edits(graded, key, probes[0])
+        edits = [edit for rank, edit in self._ranked[graded, key] if costs[0] < rank <= costs[1]]
         self.searched |= {key} if edits else set()
         best: Sequence[Slip] = ()
         for edit in screen.passing(edits):
@@ -108,23 +112,34 @@ class SlipFinder:
         return ()
 
     def _tried(self, edit: Edit, graded: Graded, key: Hashable) -> Slip:
-        return Slip(edit, key, graded, self.workshop.grade(graded.version.edited(edit)))
+        """An edit that costs too much to grade counts as one that changes nothing."""
+        self.workshop.budget.is_binding = True
+        try:
+            return Slip(edit, key, graded, self.workshop.grade(graded.version.edited(edit)))
+        except budget.Overdrawn:
+            self.workshop.context.close()  # since the worker was in the middle of a run
+            return Slip(edit, key, graded, graded)
+        finally:
+            self.workshop.budget.is_binding = False
 
     def _is_accepted(self, slips: Sequence[Slip]) -> bool:
         first, after = slips[0], slips[-1].after
         if first.key in after.causes or after.score <= first.before.score:
             return False
         edited = {slip.line for slip in slips}
-        uncovered = [after.causes[key].verdict for key in _uncovered(slips)]
-        return all(each.mistake and not each.mistake.symptom for each in uncovered) and not any(
-            (place.file, place.line) in edited
-            for each in uncovered
-            for place in self.workshop.places(after.version, each)
-        )
+        return all(self._is_explained_elsewhere(after, key, edited) for key in _uncovered(slips))
 
-    def _edits(
-        self, graded: Graded, key: Hashable, probe: Probe, costs: tuple[float, float]
-    ) -> list[Edit]:
+    def _is_explained_elsewhere(self, graded: Graded, key: Hashable, edited: set[Line]) -> bool:
+        verdict = graded.causes[key].verdict
+        if not verdict.mistake or verdict.mistake.symptom:
+            return False
+        if (verdict.mistake.price or 0) > COSTLY and not is_explained(self.workshop, graded, key):
+            return False  # a guess at its place is too little to charge so much on
+        places = self.workshop.places(graded.version, verdict)
+        return edited.isdisjoint((place.file, place.line) for place in places)
+
+    def _edits(self, graded: Graded, key: Hashable, probe: Probe) -> list[tuple[float, Edit]]:
+        """List the edits that could change the failing run, each after its rank."""
         workshop, version, verdict = self.workshop, graded.version, graded.causes[key].verdict
         suspects = workshop.places(version, verdict)
         workshop.use(version)
@@ -152,7 +167,7 @@ class SlipFinder:
         workshop.budget.spend(budget.TO_LIST * len(edits))
         if is_placed:
             edits = [edit for edit in edits if lines_away(edit) <= NEAR and rank(edit) <= LIKELY]
-        return sorted((edit for edit in edits if costs[0] < rank(edit) <= costs[1]), key=rank)
+        return sorted((rank(edit), edit) for edit in edits)
 
 
 def _uncovered(slips: Sequence[Slip]) -> list[Hashable]:

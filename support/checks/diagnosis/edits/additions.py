@@ -1,12 +1,11 @@
-"""What a student might have left out of an expression: a call, a copy, a term or a condition."""
+"""What a student might have left out of an expression: a call, a copy, a wrapper or a `not`."""
 
 from __future__ import annotations
 
 import ast
 from collections.abc import Iterator
 
-from support.checks.diagnosis.edits.expressions import INFINITY, Options, is_condition
-from support.checks.diagnosis.edits.reshaping import brackets
+from support.checks.diagnosis.edits.expressions import Options, is_condition
 from support.checks.diagnosis.edits.scope import (
     CONTAINERS,
     MAPPINGS,
@@ -26,7 +25,7 @@ FORMS: dict[tuple[str, ...], dict[str, float]] = {
     MAPPINGS: {"%s.values()": 3.6},
 }
 LOOPED_OVER = {"%s.items()": 2, "enumerate(%s)": 2.2, "range(len(%s))": 2.4, "range(%s)": 2.4}
-ANY_KIND = {"[%s]": 3.1, "(%s,)": 3.2, "str(%s)": 3.4, "list(%s)": 3.3, "map(str, %s)": 4}
+ANY_KIND = {"[%s]": 3.1, "(%s,)": 3.2, "str(%s)": 3.4, "list(%s)": 3.3}
 
 
 def additions(scope: Scope, node: ast.expr) -> Options:
@@ -37,12 +36,11 @@ def additions(scope: Scope, node: ast.expr) -> Options:
         yield from _other_conditions(scope, node)
     if not isinstance(node, ast.Compare | ast.BoolOp):
         yield from _wrapped(scope, node)
-        yield from _with_a_term(scope, node)
-    yield from _with_an_item(scope, node)
     if getattr(parent, "iter", None) is node:
         yield from ((cost, form % scope.file.source(node)) for form, cost in LOOPED_OVER.items())
-    if isinstance(node, ast.Compare) and scope.file.kind(node.left) == "ndarray":
-        yield from ((2.2, f"{scope.file.source(node)}.{m}()") for m in ("all", "any", "sum"))
+    match node:
+        case ast.Call(func=ast.Name(id="range"), args=[stop]):
+            yield 2.8, f"range(1, {scope.file.source(stop)})"
 
 
 def _wrapped(scope: Scope, node: ast.expr) -> Options:
@@ -59,32 +57,24 @@ def _wrapped(scope: Scope, node: ast.expr) -> Options:
     for kinds, forms in FORMS.items():
         if kind is None or kind in kinds:
             yield from ((cost + extra, form % text) for form, cost in forms.items())
-    yield from ((cost, form % text) for form, cost in ANY_KIND.items())
+    if getattr(getattr(file.parents[node], "func", None), "id", None) != "len":
+        yield from ((cost, form % text) for form, cost in ANY_KIND.items())
     offered = file.observed.attributes.get(kind or "", ())
     is_owner = isinstance(file.parents[node], ast.Attribute)
     for name in file.attributes:
         if name in offered and kind not in CONTAINERS:
             yield from ((2.4 + is_owner, f"{text}.{name}"), (3.2 + is_owner, f"{text}.{name}()"))
-        elif not kind and f".{name}" in file.observed.kinds:
-            yield 4, f"{text}.{name}"
     match file.parents[node]:
-        case ast.Assign(targets=[target]):
-            yield from ((2.6, f"{f}({file.source(target)}, {text})") for f in ("max", "min"))
-            if isinstance(node, ast.Name | ast.Attribute) and kind in (*CONTAINERS, "ndarray"):
+        case ast.Assign() if isinstance(node, ast.Name | ast.Attribute):
+            if kind in (*CONTAINERS, "ndarray"):
                 yield 1.6, DEEP_COPY % text  # a second name, where a second value was meant
         case ast.Return() if not isinstance(node, ast.Tuple):
             yield from ((3.6, column) for column in _columns(scope))
-            yield from ((3, f"{text}, {name}") for name in scope.of_kind(MAPPINGS))
         case ast.Compare(left=one, comparators=[other]) | ast.BinOp(left=one, right=other):
             match other if node is one else one:  # do to this side what is done to that
                 case ast.BinOp(left=inner) | ast.Call(args=[inner]) as side:
                     (start, end), (a, b) = file.span(side), file.span(inner)
                     yield 2.3, f"{file.text[start:a]}{text}{file.text[b:end]}"
-    if kind in ("list", "tuple", None):
-        form = "(%s,)" if kind == "tuple" else "[%s]"
-        for item in scope.items:
-            cost = 3.9 if kind else 5
-            yield from ((cost, f"{text} + {form % item}"), (cost, f"{form % item} + {text}"))
 
 
 def _columns(scope: Scope) -> Iterator[str]:
@@ -95,54 +85,6 @@ def _columns(scope: Scope) -> Iterator[str]:
                 if all(map(scope.defines, names_in(pairs))):
                     text = scope.file.source(pairs)
                     yield from (f"[pair[{index}] for pair in {text}]" for index in (0, 1))
-
-
-def _with_a_term(scope: Scope, node: ast.expr) -> Options:
-    file = scope.file
-    text, kind = file.source(node), file.kind(node)
-    if kind not in ("number", None) or isinstance(node, ast.Constant):
-        return
-    base = 3.6 if kind else 4.2
-    for size in file.sizes:
-        yield from ((base, f"{text} {sign} {size}") for sign in ("*", "//", "%"))
-    if isinstance(file.parents[node], ast.Assign | ast.Tuple):
-        yield from ((base + 1.3, f"{text} + {other}") for other in scope.analogues)
-    for name in scope.of_kind(["number"]):
-        yield base - (name in scope.unused), f"{text} + {name}"
-        yield base + 1.4, f"{text} - {name}"
-    for phrase, other in scope.phrases.items():
-        if file.kind(other) in ("number", None) and not isinstance(other, ast.Attribute):
-            yield base + 0.8, f"{text} + {phrase}"
-
-
-def _with_an_item(scope: Scope, node: ast.expr) -> Options:
-    file = scope.file
-    if isinstance(node, ast.Call) and not node.keywords:
-        form, items = brackets(scope, node), node.args
-    elif isinstance(node, ast.Tuple | ast.List):
-        form, items = brackets(scope, node), node.elts
-    elif isinstance(node, ast.Dict):
-        numbers = [
-            *scope.of_kind(["number"]),
-            "0",
-            *(f"len({c})" for c in scope.of_kind(SEQUENCES)),
-        ]
-        for word in (w for w in file.observed.words if w not in file.source(node)):
-            yield from ((3, f"{file.source(node)} | {{{word!r}: {n}}}") for n in numbers)
-        return
-    else:
-        return
-    texts = [file.source(item) for item in items]
-    if items and all(isinstance(item, ast.Constant) for item in items):
-        yield from ((4, form % ", ".join([*texts, str(n)])) for n in range(-1, 10))
-    yield from ((3.6, form % ", ".join([*texts, last])) for last in ("0", "None", INFINITY))
-    if form == "range(%s)":
-        starts = ("1", *(f"{name} + 1" for name in scope.of_kind(["number"])))
-        yield from ((2.8, f"range({start}, {texts[-1]})") for start in starts if texts)
-    for index in range(min(len(texts), 5) + 1):
-        for name in scope.variables:
-            cost = 5 - 1.5 * (name in scope.unused)
-            yield cost, form % ", ".join([*texts[:index], name, *texts[index:]])
 
 
 def _other_conditions(scope: Scope, node: ast.expr) -> Options:

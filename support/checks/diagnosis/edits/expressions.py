@@ -9,7 +9,7 @@ import ast
 from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
 
-from support.checks.diagnosis.edits.scope import CONTAINERS, MAPPINGS, Scope, is_read, names_in
+from support.checks.diagnosis.edits.scope import Scope, is_read, names_in
 
 Options = Iterator[tuple[float, str]]
 
@@ -90,15 +90,12 @@ def _other_names(scope: Scope, node: ast.Name) -> Options:
     if getattr(scope.file.parents[node], "func", None) is node:
         yield from ((2.2, name) for name in related(node.id))
         yield from ((2.6, name) for name in scope.globals if node.id in scope.globals)
-        yield from ((3, name) for name in scope.of_kind(["function"]))
         return
     base = 2 if is_read(node) or node.id in scope.unused else 3.5
     if scope.filled_at.get(node.id) == [node]:
         base += 1.5  # nothing would be put in it any more
     for name, kind in scope.variables.items():
         yield base + mismatch(scope.file.kind(node), kind) - (name in scope.unused), name
-    if is_read(node) and node.id in scope.globals:
-        yield from ((2.5, name) for name in scope.globals)
 
 
 def _other_attributes(scope: Scope, node: ast.Attribute) -> Options:
@@ -109,8 +106,6 @@ def _other_attributes(scope: Scope, node: ast.Attribute) -> Options:
     yield from ((2, f"{owner}.{name}") for name in related(node.attr))
     for name in offered or file.attributes:
         yield (2.6 if name in file.attributes else 4.5) + 0.8 * (not offered), f"{owner}.{name}"
-        if offered and is_read(node) and name in file.attributes:
-            yield 3.5, f"{owner}.{name}()"
 
 
 def _other_constants(scope: Scope, node: ast.expr) -> Options:
@@ -127,16 +122,9 @@ def _other_constants(scope: Scope, node: ast.expr) -> Options:
             yield from ((3, str(other)) for other in (0, 1, -1, 2, 3, 9, INFINITY, None))
     is_empty = getattr(node, "elts", getattr(node, "keys", None)) == [] or text in EMPTY
     if is_empty:
-        yield from ((2.4, other) for other in EMPTY)
-        yield from ((3.4, other) for other in ("0", INFINITY))
+        yield 2.4, "None"
         for item in scope.items:
             yield from ((3, form % item) for form in ("[%s]", "{%s}", "{%s: None}", "{%s: 0}"))
-    elif not isinstance(node, ast.Constant):
-        yield from ((3.6, other) for other in ("None", "0"))
-        yield from ((4.2, other) for other in ("1", "[]", "{}", "set()", "False"))
-    if isinstance(node, ast.List | ast.Set | ast.Tuple) and node.elts:
-        inside = ", ".join(map(scope.file.source, node.elts))
-        yield from ((2.8, form % inside) for form in ("[%s]", "{%s}", "(%s,)"))
 
 
 def _other_operators(scope: Scope, node: ast.expr) -> Options:
@@ -167,9 +155,3 @@ def _other_phrases(scope: Scope, node: ast.expr) -> Options:
     for text, phrase in scope.phrases.items():
         shared = bool(set(used) & set(names_in(phrase)))
         yield 3.3 + mismatch(kind, scope.file.kind(phrase)) - 0.3 * shared, text
-    if not isinstance(node, ast.Constant | ast.Compare):
-        yield from ((5, text) for text in scope.analogues)
-    if kind == "number":
-        yield from ((3.5, f"len({name})") for name in scope.of_kind(CONTAINERS))
-    if kind not in CONTAINERS and isinstance(node, ast.Name | ast.Attribute):
-        yield from ((4.2, f"{name}[{scope.file.source(node)}]") for name in scope.of_kind(MAPPINGS))

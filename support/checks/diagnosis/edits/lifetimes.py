@@ -11,11 +11,10 @@ from support.checks.diagnosis.edits.scope import FUNCTIONS, Edit, File, Scope, n
 
 MUTABLE = (ast.List, ast.Dict, ast.Set, ast.Call)
 FIELD = '__import__("dataclasses").field(compare=False)'
-FRESH = '__import__("functools").cached_property(lambda self: {})'
 
 
 def shared_between_calls(scope: Scope, first: Gap) -> Iterator[Edit]:
-    """Make a default argument or a global anew on each call. The slip is where it was made."""
+    """Make a default argument anew on each call. The slip is where it was made."""
     file, function = scope.file, scope.node
     assert isinstance(function, FUNCTIONS)
     at = file.starts[first.after]
@@ -26,13 +25,6 @@ def shared_between_calls(scope: Scope, first: Gap) -> Iterator[Edit]:
             guard = f"if {parameter.arg} is None: {parameter.arg} = {file.source(default)}"
             text = f"None{file.text[end:at]}{first.indent}{guard}\n"
             yield Edit(1.5, file.name, start, at, text, default.lineno, first.reaches)
-    for node in file.tree.body:
-        match node:
-            case ast.Assign(targets=[ast.Name(id=name)], value=value) if name in names_in(function):
-                declared = any(name in n.names for n in scope.nodes if isinstance(n, ast.Global))
-                if declared or isinstance(value, MUTABLE):
-                    text = f"\n{first.indent}globals()[{name!r}] = {file.source(value)}\n"
-                    yield Edit(2, file.name, at - 1, at, text, node.lineno, first.reaches)
 
 
 def carried_round_a_loop(scope: Scope) -> Iterator[Edit]:
@@ -48,7 +40,7 @@ def carried_round_a_loop(scope: Scope) -> Iterator[Edit]:
                 case _:
                     continue
             (start, middle), end = file.span(node), file.span(loop.body[-1])[1]
-            text = f"_own = {new}{renamed(file.text[middle:end], name, '_own')}"
+            text = f"next_{name} = {new}" + renamed(file.text[middle:end], name, f"next_{name}")
             yield Edit(1.8, file.name, start, end, text, node.lineno, (node.lineno,))
 
 
@@ -58,10 +50,8 @@ def in_class(file: File, node: ast.ClassDef) -> Iterator[Edit]:
 
     for statement in node.body:
         match statement:
-            case ast.Assign(value=value) if isinstance(value, MUTABLE):
-                yield edit(1.8, value, FRESH.format(file.source(value)))
             case ast.AnnAssign(annotation=annotation, value=None):
-                yield edit(2.4, annotation, f"object = {FIELD}")
+                yield edit(2.4, annotation, f"{file.source(annotation)} = {FIELD}")
             case ast.AnnAssign(value=ast.expr() as value):
                 yield edit(2.6, value, FIELD.replace("(c", f"(default={file.source(value)}, c"))
                 yield edit(2.6, value, FIELD.replace("False", "True"))

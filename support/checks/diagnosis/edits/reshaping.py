@@ -7,8 +7,8 @@ import re
 from collections.abc import Sequence
 from itertools import combinations
 
-from support.checks.diagnosis.edits.expressions import INFINITY, OPERATORS, Options
-from support.checks.diagnosis.edits.scope import MAPPINGS, Scope, is_read
+from support.checks.diagnosis.edits.expressions import INFINITY, OPERATORS, Options, is_condition
+from support.checks.diagnosis.edits.scope import Scope, is_read
 
 
 def reshapings(scope: Scope, node: ast.expr) -> Options:
@@ -17,13 +17,6 @@ def reshapings(scope: Scope, node: ast.expr) -> Options:
         yield from _regrouped(scope, node)
         yield from _other_calls(scope, node)
         yield from _with_less(scope, node)
-
-
-def brackets(scope: Scope, node: ast.Call | ast.Tuple | ast.List) -> str:
-    """Return the expression with %s in place of its items."""
-    if isinstance(node, ast.Call):
-        return scope.file.source(node.func).replace("%", "%%") + "(%s)"
-    return "[%s]" if isinstance(node, ast.List) else "(%s,)"
 
 
 def _parts(node: ast.expr) -> Sequence[ast.expr]:
@@ -67,28 +60,13 @@ def _regrouped(scope: Scope, node: ast.expr) -> Options:
 
     match node:
         case ast.Call(func=f, args=[ast.BinOp(left=a, op=op, right=b)]):
-            yield 2.5, join(call(f, a), op, b)
-            yield 2.5, join(call(f, a), op, call(f, b))
             if isinstance(a, ast.BinOp) and isinstance(a.left, ast.BinOp):  # f(w - x + y - z)
                 yield 2.8, join(call(f, a.left), a.op, call(f, join(a.right, op, b)))
         case ast.Call(func=f, args=[ast.Call(func=ast.Attribute(value=a, attr=method), args=[])]):
             yield 2.8, f"{call(f, a)}.{method}()"
-        case ast.Call(func=f, args=[ast.Call(func=g, args=[a])]):
-            yield 2.8, call(g, call(f, a))
-        case ast.BinOp(left=ast.Call(func=f, args=[a]), op=op, right=b):
-            yield 2.5, call(f, join(a, op, b))
-            if isinstance(a, ast.BinOp):
-                yield 3, call(f, join(join(a.left, op, b), a.op, join(a.right, op, b)))
-        case ast.BinOp(left=ast.BinOp(left=a, op=inner, right=b), op=op, right=c):
-            yield 2.5, join(a, inner, join(b, op, c))
-        case ast.BoolOp(op=op, values=[ast.BoolOp(op=inner, values=[a, b]), c]):
-            yield 2.5, join(a, inner, join(b, op, c))
-        case ast.NamedExpr(target=name, value=ast.Compare(left=a, ops=[test], comparators=[b])):
-            yield 2, join(f"({name.id} := {scope.file.source(a)})", test, b)
-    match node:
+        case ast.BinOp(left=ast.Call(func=f, args=[ast.BinOp() as a]), op=op, right=b):
+            yield 3, call(f, join(join(a.left, op, b), a.op, join(a.right, op, b)))
         case ast.BinOp(left=a, op=op, right=ast.BinOp(left=b, op=inner, right=c)):
-            yield 2.5, join(join(a, op, b), inner, c)
-        case ast.BoolOp(op=op, values=[a, ast.BoolOp(op=inner, values=[b, c])]):
             yield 2.5, join(join(a, op, b), inner, c)
 
 
@@ -99,58 +77,33 @@ def _other_calls(scope: Scope, node: ast.expr) -> Options:
             yield 2.4, f"{source(whole)} + [{source(item)}]"
         case ast.Call(func=ast.Attribute(value=whole, attr="reverse")):
             yield 2, f"{source(whole)}[::-1]"
-        case ast.Call(func=ast.Attribute(value=whole, attr="pop" | "popleft")):
-            yield 2.4, f'__import__("heapq").heappop({source(whole)})'
-        case ast.Call(func=ast.Attribute(value=table, attr="get"), args=[key, *_]):
-            yield 2.8, f"{source(key)} in {source(table)}"
         case ast.Compare(
             ast.Call(ast.Attribute(table, "get"), [key]), [ast.Is() | ast.IsNot() as op]
         ):
             yield 2, f"{source(key)} {'not ' * isinstance(op, ast.Is)}in {source(table)}"
         case ast.Call(func=ast.Name(id="defaultdict")):
             yield from ((2.2, f"defaultdict(lambda: {default})") for default in (INFINITY, 0, None))
-        case ast.Call(func=ast.Name(id="sorted" | "min" | "max") | ast.Attribute(attr="sort")):
-            opened = source(node)[:-1] + ", " * bool(node.args or node.keywords)
-            keys = ["lambda item: item[0]", *(f"{name}.get" for name in scope.of_kind(MAPPINGS))]
-            yield from ((2.5, f"{opened}key={key})") for key in keys)
-            yield 2.6, f"{opened}reverse=True)"
-            if len(node.args) == 1 and not node.keywords:
-                yield 2.2, f"{source(node.func)}({source(node.args[0])}, default=0)"
         case ast.Dict(keys=keys_or_none, values=values) if None in keys_or_none:
             pairs = reversed(list(zip(keys_or_none, values, strict=True)))
             items = (f"{source(k)}: {source(v)}" if k else f"**{source(v)}" for k, v in pairs)
             yield 2.2, "{" + ", ".join(items) + "}"
         case ast.List() | ast.Tuple():  # strings that lack a comma between them
             yield 1.5, re.sub(r"""(\w["'])(\s*["']\w)""", r"\1,\2", source(node))
-    if isinstance(node, ast.Call):
-        form, arguments = brackets(scope, node), [source(each) for each in node.args]
-        if len(arguments) > 1:
-            yield 2.8, form % f"({', '.join(arguments)})"
-            yield 3, form % f"{arguments[0]}, ({', '.join(arguments[1:])},)"
-            yield 3, form % f"({', '.join(reversed(arguments))})"
-        if len(arguments) == 1 and isinstance(node.args[0], ast.Tuple):
-            yield 2.8, form % f"*{arguments[0]}"
-        if node.keywords:
-            yield 2.6, form % ", ".join(arguments)
+        case ast.Call(func=function, args=[first, _, *_] as arguments):  # a tuple lacks brackets
+            texts = list(map(source, arguments))
+            yield 2.8, f"{source(function)}(({', '.join(texts)}))"
+            yield 3, f"{source(function)}({source(first)}, ({', '.join(texts[1:])},))"
 
 
 def _with_less(scope: Scope, node: ast.expr) -> Options:
-    """Leave out a call, an operand or an item."""
-    source = scope.file.source
-    if isinstance(node, ast.BoolOp) and len(node.values) > 2:
-        for kept in combinations(map(source, node.values), len(node.values) - 1):
-            yield 2.8, f" {OPERATORS[type(node.op)]} ".join(kept)
-    callee = getattr(node, "func", None)
-    for child in ast.iter_child_nodes(node):
+    """Leave out a call, an operand or an index. No test is left out, or cut in half."""
+    source, callee = scope.file.source, getattr(node, "func", None)
+    for child in () if isinstance(node, ast.Compare | ast.BoolOp) else ast.iter_child_nodes(node):
         inner = getattr(child, "value", None) if child is callee else child
         if isinstance(inner, ast.expr) and not isinstance(inner, ast.Slice):
-            yield 2.8, source(inner)
-    if isinstance(callee, ast.Attribute) and not getattr(node, "args", ()):
-        yield 2.4, source(callee)
-    if len(items := _parts(node)) > 1 and isinstance(node, ast.Call | ast.Tuple | ast.List):
-        form = brackets(scope, node)
-        for kept in combinations(map(source, items[:9]), len(items) - 1):
-            yield 3.6, form % ", ".join(kept)
+            is_test = is_condition(scope, node) and not isinstance(node, ast.UnaryOp)
+            if not is_test:
+                yield 2.8, source(inner)
     match node:
         case ast.BinOp(left=rest, op=ast.Add() | ast.Sub(), right=ast.Constant(value=1)):
             yield 1.9, source(rest)
@@ -158,9 +111,5 @@ def _with_less(scope: Scope, node: ast.expr) -> Options:
             yield from ((2.4, f"{source(whole)}[{part}]") for part in ("::-1", "1:", ":-1", ":"))
             bounds = [source(b) for b in ast.iter_child_nodes(node.slice)]
             yield from ((2.8, f"{source(whole)}[{f % b}]") for b in bounds for f in ("%s:", ":%s"))
-        case ast.Subscript(value=whole, slice=key):
-            if isinstance(key, ast.Constant | ast.UnaryOp):
-                yield 2.3, f"{source(whole)}.pop({source(key)})"
-                yield 2.6, f"{source(whole)}.popleft()"
-            for default in ("None", "0", INFINITY):
-                yield 3.2, f"{source(whole)}.get({source(key)}, {default})"
+        case ast.Subscript(value=whole, slice=ast.Constant() | ast.UnaryOp() as key):
+            yield 2.3, f"{source(whole)}.pop({source(key)})"

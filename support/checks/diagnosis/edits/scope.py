@@ -5,7 +5,6 @@ from __future__ import annotations
 import ast
 import builtins
 import re
-from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -149,13 +148,6 @@ class File:
         return [node.name for node in self.tree.body if isinstance(node, FUNCTIONS)]
 
     @cached_property
-    def sizes(self) -> list[int]:
-        """The commonest whole numbers above 1, such as the width of a grid."""
-        values = (node.value for node in self.nodes if isinstance(node, ast.Constant))
-        counts = Counter(value for value in values if type(value) is int and value > 1)
-        return [value for value, _ in counts.most_common(2)]
-
-    @cached_property
     def strings(self) -> list[str]:
         values = (node.value for node in self.nodes if isinstance(node, ast.Constant))
         words = [value for value in values if isinstance(value, str) and value.isidentifier()]
@@ -199,21 +191,6 @@ class Scope:
             if isinstance(node, ast.Subscript) and not is_read(node):
                 uses.setdefault(getattr(node.value, "id", ""), []).append(node.value)
         return uses
-
-    @cached_property
-    def analogues(self) -> list[str]:
-        """Expressions that the student has not written, but is one name away from."""
-        found = [
-            f"{table}[{key}]"
-            for table in self.of_kind(MAPPINGS)
-            for key in self.items
-            if self.variables[key] != "number"
-        ]
-        for text, phrase in self.phrases.items():
-            for old in (name for name in names_in(phrase) if name in self.items):
-                alike = self.of_kind([self.variables[old]]) if self.variables[old] else []
-                found += (renamed(text, old, new) for new in alike)
-        return [text for text in dict.fromkeys(found) if text not in self.phrases][:MOST_PHRASES]
 
     @cached_property
     def variables(self) -> dict[str, str | None]:

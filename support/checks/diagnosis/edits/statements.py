@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 
 from support.checks.diagnosis.edits.expressions import Options, other_operators
-from support.checks.diagnosis.edits.scope import MAPPINGS, Scope, names_in
+from support.checks.diagnosis.edits.scope import Scope, names_in
 
 
 def rewordings(scope: Scope, node: ast.stmt) -> Options:
@@ -23,36 +23,14 @@ def rewordings(scope: Scope, node: ast.stmt) -> Options:
             if isinstance(target, ast.Subscript):
                 table, key = source(target.value), source(target.slice)
                 yield 2.2, f"{table}[{source(value)}] = {key}"
-                yield 3.4, f"{table}.setdefault({key}, {source(value)})"
         case ast.Assign(targets=targets, value=value):
             yield from ((2, f"{source(target)} = {source(value)}") for target in targets)
-            yield 2, "; ".join(f"{source(target)} = {source(value)}" for target in targets)
         case ast.AugAssign(target=target, op=operator, value=value):
             yield 2.2, f"{source(target)} = {source(value)}"
-            yield 2.4, f"{source(target)} = {source(target)} + {source(value)}"
             for cost, sign in other_operators(operator):
                 yield cost, f"{source(target)} {sign}= {source(value)}"
-        case ast.Return(value=ast.expr() as value):
-            yield from ((3.4, "continue"), (3.6, "break"))
-    if isinstance(node, ast.Expr):
-        yield from _using_the_value(scope, node.value)
-    if isinstance(node, ast.Break | ast.Return):
-        returns = (each for each in scope.nodes if isinstance(each, ast.Return))
-        yield from ((3, source(each)) for each in returns)
-        yield from _empty_handed(scope)
-
-
-def _empty_handed(scope: Scope) -> Options:
-    """Yield the function's own returns, with nothing in place of one of the things returned."""
-    source = scope.file.source
-    for node in scope.nodes:
-        if isinstance(node, ast.Return):
-            value = node.value
-            items = value.args if isinstance(value, ast.Call) else getattr(value, "elts", [])
-            for item in map(source, items[:4]):
-                without = source(node).replace(f"len({item})", "0")
-                yield from ((3.4, without.replace(item, no, 1)) for no in ("None", "[]"))
-    yield from ((3.3, f"return None, {name}") for name in scope.of_kind(MAPPINGS))
+        case ast.Expr(value=value):
+            yield from _using_the_value(scope, value)
 
 
 def _using_the_value(scope: Scope, value: ast.expr) -> Options:
@@ -66,6 +44,3 @@ def _using_the_value(scope: Scope, value: ast.expr) -> Options:
             yield 2, f"return {', '.join(map(source, arguments))}"
         case ast.Call(func=ast.Attribute(value=table, attr="setdefault"), args=[key, item]):
             yield 2.2, f"{source(table)}[{source(key)}] = {source(item)}"
-        case ast.Call(func=ast.Attribute(value=whole, attr="append"), args=[item]):
-            yield 2.9, f"{source(whole)}.insert(0, {source(item)})"
-            yield 2.4, f'__import__("heapq").heappush({source(whole)}, {source(item)})'

@@ -173,8 +173,10 @@ def estimates(study: Study) -> list[Place]:
 
 
 def _only_passes_on(line: TracedLine) -> bool:
-    """A function that is used as a `key` is itself the priority."""
-    is_key = any(getattr(n, "arg", "") == "key" for ln in line.outwards() for n in ln.nodes())
+    """A lambda, or a function that is used as a `key`, is itself the priority."""
+    is_key = line.function == "<lambda>" or any(
+        getattr(n, "arg", "") == "key" for ln in line.outwards() for n in ln.nodes()
+    )
     return isinstance(line.statement, ast.Return) and not (is_key or _has(line, ast.BinOp))
 
 
@@ -185,6 +187,7 @@ def adds_up_g(study: Study) -> list[Place]:
     trace = study.trace(LINE)
     sums = _sums_for_the_priority(trace)
     terms = [source_of(node, line, trace.lines) for line in sums for node in line.nodes()]
+    terms += [ln for ln in trace.round("A") if any(change.added for change in ln.changes)]
     by_moves = (ln for ln in terms if not _counts(ln) and ("len" in _words(ln) or _adds_one(ln)))
     return at(next(by_moves, sums[0]), "a successor's cost is computed here") if sums else []
 
@@ -330,8 +333,10 @@ def never_marks_the_start(study: Study) -> list[Place]:
     if not (mark and first) or mark[1].name not in trace.looked_in:
         return []
     before = trace.lines[: first.index]
-    changing = [ln for ln in before for c in ln.changes if c.container == mark[1].container]
-    return at(next(reversed(changing), None), "the start is not marked as seen here")
+    changes = [(ln, c) for ln in before for c in ln.changes if c.container == mark[1].container]
+    if not changes or any("S" in item for _, change in changes for item in change.added):
+        return []
+    return at(changes[-1][0], "the start is not marked as seen here")
 
 
 def scans(study: Study) -> list[Place]:
@@ -372,7 +377,13 @@ def returns(study: Study) -> list[Place]:
         else None
     )
     made_at = source_of(path, last, trace.lines)
-    return at(made_at, "the path is set here") * (made_at is not last) + at(
+    uses = (
+        ln
+        for ln in trace.lines[made_at.index + 1 : last.index]
+        if path and word(path) in _words(ln)
+    )
+    is_left_so = made_at is not last and not any(line.changes for line in uses)
+    return at(made_at, "the path is set here") * is_left_so + at(
         last, "the result is returned here"
     )
 

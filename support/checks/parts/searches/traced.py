@@ -10,7 +10,7 @@ from itertools import takewhile
 from typing import TYPE_CHECKING, Any
 
 from support.checks.parts.searches.case import Case
-from support.checks.parts.searches.code import Code
+from support.checks.parts.searches.code import Code, word
 from support.checks.parts.searches.run import Run
 from support.checks.parts.searches.task import SEARCH
 from support.checks.trouble import Place
@@ -121,15 +121,16 @@ class TracedSearch:
         return None
 
     @cached_property
-    def looked_in(self) -> set[str | None]:
-        """The names of the containers in which the search looks things up with `in`."""
-        return {
-            getattr(side, "id", None) or getattr(side, "attr", None)
-            for line in self.lines
-            for node in line.nodes()
-            if isinstance(node, ast.Compare) and isinstance(node.ops[0], ast.In | ast.NotIn)
-            for side in node.comparators
-        }
+    def looked_in(self) -> set[str]:
+        """The names of the containers in which the search looks things up, by `in` or get()."""
+        names = set()
+        for node in (node for line in self.lines for node in line.nodes()):
+            match node:
+                case ast.Compare(ops=[ast.In() | ast.NotIn()], comparators=[container]):
+                    names.add(word(container))
+                case ast.Call(ast.Attribute(container, "get"), [_, *_]):
+                    names.add(word(container))
+        return names
 
     def marking(self, state: str) -> tuple[TracedLine, ContainerChange] | None:
         """Find where `state` alone goes into a container in which the search looks things up."""
