@@ -40,7 +40,7 @@ class Use(NamedTuple):
 
 
 def typos(file: File, files: Sequence[File]) -> Iterator[Typo]:
-    yield from _in_imports(file)
+    yield from _in_imports(file, files)
     yield from _in_names(file, files)
     yield from _in_attributes(file, files)
     yield from _in_keys(file)
@@ -71,6 +71,9 @@ def _by_spelling(
     for other in meant[:1] or closest(word, unread, leeway=2)[:1]:
         if other in unread and other not in file.observed.words:
             first = misspelt(file, [use for use in every if use.word == other], [word])
+            if len(wrong) == 1:  # so there is no telling which of the two was meant
+                what = f"`{other}` and `{word}` look like one name, spelt in two ways"
+                first = first._replace(what=what, lines=[*first.lines, *typo.lines])
             return first._replace(readings=[*first.readings, *typo.readings])
     return typo if meant else None
 
@@ -164,7 +167,9 @@ def _top_of(file: File) -> int:
     return file.starts[future[-1].end_lineno or 0] if future else 0
 
 
-def _in_imports(file: File) -> Iterator[Typo]:
+def _in_imports(file: File, files: Sequence[File]) -> Iterator[Typo]:
+    theirs = (step for each in files for step in each.name.removesuffix(".py").split("/"))
+    modules = {*sys.stdlib_module_names, *theirs}
     for node in file.nodes:
         if isinstance(node, ast.Import | ast.ImportFrom) and not getattr(node, "level", 0):
             module = getattr(node, "module", None)
@@ -173,10 +178,10 @@ def _in_imports(file: File) -> Iterator[Typo]:
             if module in MODULES:
                 wanted = [(each.name, offered(module)) for each in node.names]
             for word, known in wanted:
-                is_real = word in sys.stdlib_module_names if known is MODULES else word == "*"
+                is_real = word in modules if known is MODULES else word == "*"
                 if not is_real and word not in known and (meant := closest(word, known)):
                     use = _use_of(file, node, word, defines=True)
-                    yield misspelt(file, [use], meant, doubtful=True)
+                    yield misspelt(file, [use], meant)
 
 
 def _in_attributes(file: File, files: Sequence[File]) -> Iterator[Typo]:

@@ -99,6 +99,7 @@ class Causes:
             trouble=run.trouble if violation.rule == "answer" else None,
             locate=locator and partial(located, locator, run, self.evidence.code),
             suspect=suspect and partial(located, suspect, run, self.evidence.code),
+            repairable=self.evidence.is_attempt,
             cause=(run.algorithm.name, mistake and mistake.id, manner),
         )
         return replace(verdict, explain=partial(self._explain, verdict, first))

@@ -46,7 +46,7 @@ def formulas(weight: float) -> Iterator[Formula]:
     for g, h in product(gs, hs):
         if not (g == "greedy" and (h == "ignores-heuristic" or not weight)):  # which fits any order
             yield {*g.split(), *h.split()}, partial(_added, gs[g], weight, hs[h])
-    if weight not in (0, 1):
+    if weight != 1:
         yield from (({"ignores-weight", *made_of}, key) for made_of, key in formulas(1))
 
 
@@ -69,7 +69,13 @@ def in_the_formula(
         return bool(fit) and all(id in mistakes for mistakes, _ in fit)
 
     made = by_priority(id, hint, wrong_figures=id not in ("greedy", "ignores-heuristic"), **more)
-    return replace(made, proven_by=proven_by, located_by=locate, independent=True)
+    return replace(
+        made,
+        proven_by=proven_by,
+        located_by=locate,
+        independent=True,
+        follows_from=("another-algorithm",),
+    )
 
 
 def by_priority(
@@ -120,12 +126,13 @@ NO_PRIORITY = Mistake(
         e.misorders and (e.steps_like(replay.breadth_first) or e.steps_like(replay.DepthFirst))
     ),
     located_by=places.takes,
+    independent=True,
 )
 
 
 DISTURBS_HEAP = Mistake(
     "heap-disturbed",
-    "You take states out of turn, and your code changes the heap's list without heapq.",
+    "You take states in the wrong order, and your code changes the heap's list without heapq.",
     ("order", "best"),
     proven_by=lambda e: e.code.disturbs_heap and e.breaking("order"),
     question="A heap is not a sorted list. Which operations keep its least entry at the front?",
@@ -313,7 +320,7 @@ CHEAPEST_PATHS = (
     Mistake(
         "priority-changed-in-heap",
         "When you find a cheaper way to a waiting state, you change its entry inside the heap. The "
-        "heap does not notice, so states come out of turn.",
+        "heap does not notice, so states come out in the wrong order.",
         ("best", "order"),
         lambda run: not run.case.is_tree,
         lambda e: e.code.changes_entry and e.breaking("order") and not e.misorders,
@@ -351,7 +358,13 @@ CHEAPEST_PATHS = (
         "finished?",
         price=0.1,
         located_by=places.does_not_reopen,
-        follows_from=("never-improves", "priority-not-updated", "priority-changed-in-heap"),
+        follows_from=(
+            "never-improves",
+            "priority-not-updated",
+            "priority-changed-in-heap",
+            "heuristic-adds-up",
+            "only-last-edge",
+        ),
         independent=True,
     ),
     Mistake(

@@ -74,7 +74,13 @@ def wrong_statistic(key: str) -> Mistake:
         (key,),
         question="What should it count, and when does your code update it?",
         price=0.05,
-        follows_from=("no-visited-set", "path-is-visit-order", "loses-a-state", "nothing-added"),
+        follows_from=(
+            "no-visited-set",
+            "path-is-visit-order",
+            "loses-a-state",
+            "nothing-added",
+            "goes-on-after-goal",
+        ),
     )
 
 
@@ -95,7 +101,11 @@ FIRST = (
         "not stop at goals.",
         ("answer", "form", "best", "stop"),
         lambda run: not run.peeked,
-        lambda e: "is_goal_state" not in e.code.words and not any(r.tested for r in e.judged),
+        lambda e: (
+            "is_goal_state" not in e.code.words
+            and not any(run.tested for run in e.judged)
+            and any(not run.trouble for run in e.solvable)
+        ),
         question="How can a search know that a state is a goal, whatever the problem is?",
         price=0.35,
         located_by=places.stands_in_for_the_goal_test,

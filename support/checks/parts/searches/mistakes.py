@@ -246,7 +246,6 @@ RETURNING = (
         question="Is the start tested, and what is the path when no move is needed?",
         price=0.05,
         located_by=places.skips_the_start,
-        independent=True,
     ),
     Mistake(
         "one-goal-assumed",

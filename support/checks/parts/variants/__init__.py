@@ -21,7 +21,8 @@ CHECKS = (*priorities.CHECKS, *deepening.CHECKS, memory.CHECK)
 
 
 def grade(context: Context) -> list[Verdict]:
-    return [*priorities.grade(context), *deepening.grade(context), memory.grade(context)]
+    by_priority, ida_star = priorities.grade(context), deepening.grade(context)
+    return [*by_priority, *ida_star, memory.grade(context, ida_star)]
 
 
 def add_table_options(parser: ArgumentParser) -> None:

@@ -139,7 +139,10 @@ MISTAKES = (
         "rounds-never-end",
         "When no goal can be reached, you keep starting new rounds.",
         ("answer",),
-        lambda run: stopped_by(run, *ENDLESS) and run.case.is_tree and not run.case.solvable,
+        lambda run: stopped_by(run, *ENDLESS) and not run.case.solvable,
+        lambda e: any(
+            run.case.is_tree and not run.case.solvable for run in mistakes.endless_runs(e)
+        ),
         question="What does it mean if no state in a round was above the bound?",
         price=0.1,
     ),

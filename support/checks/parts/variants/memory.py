@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import gc
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from support.checks import Check, Context, Mistake, Task, Verdict
@@ -20,6 +22,7 @@ KEEPS_EVERY_STATE = Mistake(
     question="Which of your containers grows with the number of states seen, and not with the "
     "depth?",
     price=0.35,
+    follows_from=("keeps-a-frontier", "prunes-visited", "hands-over"),
 )
 PATH = [1, 3, 9, 27, 81, 243, 729]  # through the middle of a tree with three children a state
 STATES = 1093
@@ -73,7 +76,18 @@ def task(given: None, seen: dict[str, Any]) -> None:
 HOLD = Task(task, {"held": int, "path": [int]})
 
 
-def grade(context: Context) -> Verdict:
+def grade(context: Context, others: Sequence[Verdict]) -> Verdict:
+    """`others` are the verdicts of the search's other checks, whose faults may explain this one."""
+    verdict = _measured(context)
+    if not verdict.failed:
+        return verdict
+    faults = [fault for each in others if each.failed for fault in (each, *each.also)]
+    if verdict.mistake:
+        faults = [f for f in faults if f.mistake and f.mistake.id in verdict.mistake.follows_from]
+    return replace(faults[0], also=()) if faults else verdict
+
+
+def _measured(context: Context) -> Verdict:
     [outcome] = context.student(FILE).run(HOLD, [None])
     tree = f"On a tree of {STATES:,} states that is {len(PATH) - 1} moves deep,"
     if outcome.trouble:
