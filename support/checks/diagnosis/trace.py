@@ -140,6 +140,8 @@ def source_of(value: ast.AST | None, line: TracedLine, lines: Sequence[TracedLin
             match earlier.statement:
                 case ast.Assign([ast.Tuple()], ast.Call()):
                     return line  # it comes out of a container
+                case ast.Assign(value=ast.Name()) if earlier.function == "__init__":
+                    return line  # it is a field of some node
                 case ast.Assign(value=copied):
                     return source_of(copied, earlier, lines)
             return earlier

@@ -18,7 +18,7 @@ from support.checks.diagnosis.edits.scope import (
 DEEP_COPY = '__import__("copy").deepcopy(%s)'
 # By the kind of the value. One of unknown kind gets them all, at a higher cost.
 FORMS: dict[tuple[str, ...], dict[str, float]] = {
-    ("number",): {"%s + 1": 2.7, "%s - 1": 2.7, "abs(%s)": 2.7, "-%s": 3.2, "%s %% 2": 3.2},
+    ("number",): {"%s + 1": 2.7, "%s - 1": 2.7, "abs(%s)": 2.7, "%s %% 2": 3.2},
     (*CONTAINERS, "ndarray"): {DEEP_COPY: 2.1, "len(%s)": 3, "list(%s)": 2.9, "set(%s)": 3.4},
     SEQUENCES: {"%s[::-1]": 2.8, "%s[0]": 3, "%s[-1]": 3, "%s[1]": 3.4, "%s or None": 3.2},
     ("list", "ndarray"): {"tuple(%s)": 3, "%s[1:]": 3.6, "%s[:-1]": 3.6, "%s or []": 3.2},
@@ -50,6 +50,8 @@ def _wrapped(scope: Scope, node: ast.expr) -> Options:
         return
     if isinstance(node, ast.Attribute) or kind in ("function", "method", "type"):
         yield (1 if kind is None else 2), f"{text}()"
+    if isinstance(node, ast.Attribute) and kind is None and is_condition(scope, node):
+        yield from ((1.8, f"{text}({item})") for item in scope.items)
     callee = getattr(getattr(node, "func", None), "id", None)
     if callee in scope.file.functions:
         return  # what a function of theirs returns is wrong in that function, and not here

@@ -185,7 +185,7 @@ def priorities(weight: float) -> tuple[Mistake, ...]:
         term(
             IGNORES_HEURISTIC.id,
             IGNORES_HEURISTIC.hint,
-            places.pushes,
+            places.gives_the_priority,
             question=IGNORES_HEURISTIC.question,
             price=IGNORES_HEURISTIC.price,
         ),
@@ -219,7 +219,11 @@ def priorities(weight: float) -> tuple[Mistake, ...]:
             question="Do you add the cost of a move to the parent's g, or to the parent's f?",
             price=0.35,
         ),
-        replace(scaled, proven_by=lambda e: e.misorders and e.weights[0] <= e.weights[1]),
+        replace(
+            scaled,
+            proven_by=lambda e: e.misorders and e.weights[0] <= e.weights[1],
+            located_by=places.scales,
+        ),
         replace(rounds, located_by=places.rounds),
         NO_PRIORITY,
         DISTURBS_HEAP,
@@ -278,7 +282,7 @@ CHEAPEST_PATHS = (
         "to a cheaper path.",
         ("best",),
         stops_on_sight,
-        lambda e: e.searches and e.solved and all(map(stops_on_sight, e.solved)),
+        lambda e: e.searches and all(stops_on_sight(run) for run in e.solvable if run.finished),
         question="When can you be sure that no cheaper path exists?",
         price=0.35,
         located_by=places.tests_goal,
@@ -294,6 +298,7 @@ CHEAPEST_PATHS = (
             named.BETTER_LATER, "CBX", lambda e, run: _through(run, "C", "B") and _moved_up(e, run)
         ),
         located_by=places.stores_a_better_way,
+        follows_from=("only-last-edge",),
         independent=True,
     ),
     Mistake(
@@ -308,12 +313,14 @@ CHEAPEST_PATHS = (
             lambda e, run: _through(run, "C", "B") and not _moved_up(e, run) and not _is_greedy(e),
         ),
         located_by=places.turns_away_a_better_way,
+        follows_from=("only-last-edge",),
         independent=True,
     ),
     replace(
         OVERWRITES_PARENT,
         rules=("best", "order"),
         shown_by=lambda run: not run.case.is_tree,
+        follows_from=("only-last-edge", "path-is-visit-order"),
         proven_by=_on(named.WORSE_LATER, "BCX", lambda e, run: _through(run, "C", "B")),
         independent=True,
     ),

@@ -16,6 +16,10 @@ from support.problem import STATISTICS
 EVERY_RULE = ("answer", "form", "best", "afresh", "bound", *STEP_RULES)
 #: The mistakes after which a search has a g of its own, and so may think that a way is cheaper.
 WRONG_G = ("ignores-costs", "only-last-edge", "heuristic-adds-up", "rounds-costs")
+SPOIL_MOST_PATHS = (
+    *("no-goal-test", "loses-a-state", "no-visited-set", "parents-form-a-circle"),
+    *("path-is-visit-order", "path-of-non-states"),
+)
 
 UNFINISHED = Mistake(
     "unfinished",
@@ -183,6 +187,7 @@ VAGUE = (
         EVERY_RULE,
         proven_by=lambda e: len(e.solved) < len(e.solvable) / 2,
         price=0.5,
+        follows_from=SPOIL_MOST_PATHS,
         symptom=True,
     ),
 )

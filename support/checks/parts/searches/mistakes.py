@@ -56,7 +56,9 @@ def in_the_path(id: str, hint: str, test: Callable[[Run, list[Any]], Any], **mor
         wrong = [run for run in wrong if run.case.solvable and run.path is not None]
         return bool(wrong) and all(map(shown_by, wrong))
 
-    return Mistake(id, hint, ANSWER, shown_by, proven_by, located_by=places.builds_the_path, **more)
+    return Mistake(
+        id, hint, ("answer", "best"), shown_by, proven_by, located_by=places.builds_the_path, **more
+    )
 
 
 def in_the_form(
@@ -278,11 +280,20 @@ def moves_back_to_the_start(run: Run) -> bool:
 
 
 def circles_for_ever(evidence: Evidence) -> bool:
-    """Say whether it ends on trees, and never where only a cycle is left to it."""
+    """Say whether it ends on trees, but goes round some cycle without end."""
     endless = endless_runs(evidence)
     traps = [run for run in evidence.ordinary if not run.case.solvable and run.case.has_cycle]
     circling = any(len(set(run.asked[-9:])) > 1 and 0 not in run.case.costs for run in endless)
-    return circling and set(traps) <= set(endless) and all(run.case.has_cycle for run in endless)
+    expands_for_ever = any(
+        stopped_by(run, "runaway") and 0 not in run.case.costs for run in endless
+    )
+    is_trapped = expands_for_ever or set(traps) <= set(endless)
+    return circling and is_trapped and all(run.case.has_cycle for run in endless)
+
+
+def goes_on_after_a_goal(run: Run) -> bool:
+    after_the_test = run.found and len(run.asked) > min(run.found.values())
+    return not run.trouble and bool(after_the_test or run.case.goals & {*run.expansions[:-1]})
 
 
 REPEATING = (
@@ -330,7 +341,7 @@ REPEATING = (
         "goes-on-after-goal",
         "You reached a goal and kept searching.",
         ("stop", "best", "answer"),
-        lambda run: run.found and not run.trouble and len(run.asked) > min(run.found.values()),
+        goes_on_after_a_goal,
         lambda e: e.breaking("stop") and not e.breaking("order"),
         question="What is left to do once the goal test succeeds?",
         price=0.1,

@@ -58,6 +58,18 @@ def looks_inside(study: Study) -> list[Place]:
     return at(next(iter(study.trace().calling("__getattr__")), None), "the attribute is read here")
 
 
+def gives_the_priority(study: Study) -> list[Place]:
+    """Name the push in the search's own loop, since a helper only passes the priority on."""
+    trace = study.trace(LINE)
+    line = trace.pushing("B", trace.round("A"))
+    return at(line and trace.in_the_loop(line), "each successor is pushed here")
+
+
+def scales(study: Study) -> list[Place]:
+    products = (line for line in study.trace(LINE).round("A") if _has(line, ast.Mult, ast.Div))
+    return at(next(products, None), "a number is scaled here") or estimates(study)
+
+
 def pushes_unchecked(study: Study) -> list[Place]:
     """Name the push, if the search never asks whether it has seen a state."""
     return [] if study.trace(WAY_BACK).looked_in else pushes(study)
@@ -260,7 +272,8 @@ def turns_away_a_better_way(study: Study) -> list[Place]:
 def does_not_push_again(study: Study) -> list[Place]:
     trace = study.trace(named.BETTER_LATER)
     line = _turns_away(trace, trace.round("C"), "B")
-    return at(line, "a cheaper way is not pushed here") or stores_a_better_way(study)
+    noting = next((ln for ln, _ in trace.storing("X", trace.round("B"))), None)
+    return at(line, "a cheaper way is not pushed here") + at(noting, "it is only noted here")
 
 
 def stores_a_better_way(study: Study) -> list[Place]:
@@ -483,7 +496,10 @@ def works_out(key: str) -> Locator:
                 if (value := _value_for(key, node)) is not None:
                     if value is node and isinstance(line.statement, ast.Assign):
                         value = line.statement.value
-                    return at(source_of(value, line, lines), f"{key} gets its value here")
+                    source = source_of(value, line, lines)
+                    place = source.place(f"{key} gets its value here")
+                    own = getattr(value, "lineno", place.line) if source is line else place.line
+                    return [place._replace(line=own)]
         return returns(study)
 
     return locate
