@@ -7,6 +7,7 @@ method, and which of two readings that are equally close was meant.
     names.py      misspelt names, attributes and keys, and missing imports and prefixes
     methods.py    what shows only as an error: another type's method, or a function's wrong name
     spelling.py   how close two words are
+    uses.py, known.py   the words that a file has, and those that Python offers
 """
 
 from __future__ import annotations

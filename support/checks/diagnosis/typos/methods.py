@@ -8,7 +8,9 @@ from collections.abc import Iterator, Sequence
 
 from support.checks.diagnosis.edits.scope import FUNCTIONS, File
 from support.checks.diagnosis.typos import names
+from support.checks.diagnosis.typos.known import containers
 from support.checks.diagnosis.typos.spelling import Typo, closest, pieces
+from support.checks.diagnosis.typos.uses import Use, uses_of
 
 # For each meaning: the methods that have it elsewhere, and how each kind of container says it.
 # A form takes the container and the arguments. None changes which state goes next.
@@ -55,7 +57,7 @@ def typos(file: File, files: Sequence[File]) -> Iterator[Typo]:
         defined = [n.name for n in file.tree.body if isinstance(n, (*FUNCTIONS, ast.ClassDef))]
         for word in closest(wanted, defined)[:1] if wanted not in defined else ():
             if not {word, wanted} <= {"bfs", "dfs"}:
-                yield names.misspelt(file, names.uses_of(file, word), [wanted])
+                yield names.misspelt(file, uses_of(file, word), [wanted])
 
 
 def _lacking(file: File, lines: list[int], kind: str, word: str) -> Iterator[Typo]:
@@ -64,7 +66,7 @@ def _lacking(file: File, lines: list[int], kind: str, word: str) -> Iterator[Typ
         return
     if kind in ("NoneType", "str", "int", "float", "tuple"):
         return  # the wrong value, and not the wrong spelling
-    call, offered = file.parents[node], names.containers().get(kind)
+    call, offered = file.parents[node], containers().get(kind)
     is_called = getattr(call, "func", None) is node
     family = "Queue" if kind.endswith("Queue") else kind
     for methods, forms in MEANINGS.items() if offered else ():
@@ -73,7 +75,7 @@ def _lacking(file: File, lines: list[int], kind: str, word: str) -> Iterator[Typ
             yield _foreign(file, node, [form])
             return
     if meant := closest(word, offered or file.attributes):
-        use = names.Use(word, file.span(node)[1] - len(word), node.end_lineno or 0, False, node)
+        use = Use(word, file.span(node)[1] - len(word), node.end_lineno or 0, False, node)
         yield names.misspelt(file, [use], meant)
     elif is_called and word in file.functions:
         yield _foreign(file, node, [f"{word}({{}}, {{}})"])

@@ -8,35 +8,30 @@ import re
 import sys
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from functools import cache, lru_cache
 from importlib import import_module
-from typing import Any, NamedTuple
+from typing import Any
 
-from support.checks.diagnosis.edits.scope import FUNCTIONS, Edit, File, is_read
+from support.checks.diagnosis.edits.scope import FUNCTIONS, Edit, File
+from support.checks.diagnosis.typos.known import (
+    KEYWORDS,
+    MODULES,
+    SPECIAL_METHODS,
+    offered,
+    our_attributes,
+    usual_attributes,
+)
 from support.checks.diagnosis.typos.spelling import Typo, closest, pieces
-
-MODULES = (
-    *("collections", "heapq", "queue", "itertools", "math", "copy", "dataclasses", "typing"),
-    *("functools", "operator", "random", "sys", "time", "support"),
+from support.checks.diagnosis.typos.uses import (
+    Use,
+    attribute_uses,
+    defined_attributes,
+    scopes_of,
+    use_of,
 )
+
 OTHER_LANGUAGES = {"null": "None", "nil": "None", "this": "self", "xrange": "range"}
-SPECIAL_METHODS = [f"__{n}__" for n in ("init", "lt", "eq", "hash", "str", "len", "contains")]
 STATEMENTS = ("break", "continue", "pass", "return")  # a misspelling of these can still be read
-KEYWORDS = (
-    *("key", "reverse", "default", "default_factory", "start", "compare", "order", "frozen"),
-    *("maxlen", "maxsize", "repr", "slots", "strict", "axis", "dtype"),
-)
 IMPORT = "import"  # the one kind of all that are missing
-
-
-class Use(NamedTuple):
-    """A word in the code."""
-
-    word: str
-    start: int
-    line: int
-    defines: bool
-    node: ast.AST
 
 
 def typos(file: File, files: Sequence[File]) -> Iterator[Typo]:
@@ -54,10 +49,6 @@ def misspelt(file: File, uses: Sequence[Use], meant: Iterable[str], **options: A
 
 def replaced(file: File, uses: Sequence[Use], new: str) -> Edit:
     return file.edit({(use.start, use.start + len(use.word)): new for use in uses})
-
-
-def uses_of(file: File, name: str) -> list[Use]:
-    return [use for uses in _scopes(file).values() for use in uses if use.word == name]
 
 
 def _by_spelling(
@@ -93,7 +84,7 @@ def _set_in_vain(file: File, uses: Sequence[Use], wanted: Iterable[str]) -> Iter
 
 
 def _in_names(file: File, files: Sequence[File]) -> Iterator[Typo]:
-    scopes = _scopes(file)
+    scopes = scopes_of(file)
     everywhere = [*dir(builtins), *_starred(file, files)]
     at_top = [use for use in scopes[file.tree] if use.defines]
     is_read_somewhere = {use.word for uses in scopes.values() for use in uses if not use.defines}
@@ -139,7 +130,7 @@ def _unknown_name(
         edits += spelling.readings[:1] if spelling else []
         return Typo(IMPORT, f"`{word}` is not imported", lines, edits, only_if_run=True)
     parameters = [each.arg for f in around if isinstance(f, FUNCTIONS) for each in f.args.args[:2]]
-    is_attribute = word in _defined_attributes(file) or (is_called and word in _our_attributes())
+    is_attribute = word in defined_attributes(file) or (is_called and word in our_attributes())
     if is_attribute and parameters:
         edits = [replaced(file, wrong, f"{owner}.{word}") for owner in parameters]
         edits += spelling.readings[:1] if spelling else []
@@ -180,19 +171,19 @@ def _in_imports(file: File, files: Sequence[File]) -> Iterator[Typo]:
             for word, known in wanted:
                 is_real = word in modules if known is MODULES else word == "*"
                 if not is_real and word not in known and (meant := closest(word, known)):
-                    use = _use_of(file, node, word, defines=True)
+                    use = use_of(file, node, word, defines=True)
                     yield misspelt(file, [use], meant)
 
 
 def _in_attributes(file: File, files: Sequence[File]) -> Iterator[Typo]:
-    uses = _attribute_uses(file)
-    theirs = [use for each in files for use in _attribute_uses(each)]
+    uses = attribute_uses(file)
+    theirs = [use for each in files for use in attribute_uses(each)]
     texts = (n.value for f in files for n in f.nodes if isinstance(n, ast.Constant))
     # A named tuple has its fields in a string, and a module its names at the top level.
     known = {word for text in texts if isinstance(text, str) for word in re.findall(r"\w+", text)}
-    known |= {use.word for each in files for use in _scopes(each)[each.tree] if use.defines}
+    known |= {use.word for each in files for use in scopes_of(each)[each.tree] if use.defines}
     known |= {use.word for use in theirs if use.defines}
-    usual, modules = [*_usual_attributes(), *_our_attributes()], {each: each for each in MODULES}
+    usual, modules = [*usual_attributes(), *our_attributes()], {each: each for each in MODULES}
     if "numpy" in file.text:
         usual += dir(import_module("numpy").ndarray)
         modules |= dict.fromkeys(("np", "numpy"), "numpy")
@@ -205,11 +196,11 @@ def _in_attributes(file: File, files: Sequence[File]) -> Iterator[Typo]:
     for (word, module), wrong in unknown.items():
         own = [use for use in uses if not module and use.word not in usual]
         typo = _by_spelling(file, wrong, own, offered(module) if module else usual)
-        alike = [each for each in _our_attributes() if _share_words(word, each)]
+        alike = [each for each in our_attributes() if _share_words(word, each)]
         if typo or alike:
             yield typo or misspelt(file, wrong, alike[:3], only_if_run=True)
     read = [use for use in theirs if not use.defines and use not in uses]
-    wanted = [*SPECIAL_METHODS, *_our_attributes(), *(use.word for use in read)]
+    wanted = [*SPECIAL_METHODS, *our_attributes(), *(use.word for use in read)]
     own = [u for u in uses if not hasattr(int, u.word) or u.word == "__int__" or not u.defines]
     yield from _set_in_vain(file, own, wanted)
 
@@ -225,60 +216,17 @@ def _in_keys(file: File) -> Iterator[Typo]:
     uses = []
     for node in file.nodes:
         if isinstance(node, ast.keyword) and node.arg:
-            uses.append(_use_of(file, node, node.arg, defines=False))
+            uses.append(use_of(file, node, node.arg, defines=False))
         for key in (*getattr(node, "keys", ()), getattr(node, "slice", None)):
             if isinstance(key, ast.Constant) and str(key.value).isidentifier():
-                uses += [_use_of(file, key, key.value, False)] if type(key.value) is str else []
+                uses += [use_of(file, key, key.value, False)] if type(key.value) is str else []
     counts = Counter(use.word for use in uses)
     parameters = [node.arg for node in file.nodes if isinstance(node, ast.arg)]
-    right = [*file.observed.words, *parameters, *_defined_attributes(file), *KEYWORDS]
+    right = [*file.observed.words, *parameters, *defined_attributes(file), *KEYWORDS]
     for word in (word for word in counts if word not in right):
         commoner = (other for other in counts if counts[other] >= counts[word])
         if len(word) > 2 and (meant := closest(word, right) or closest(word, commoner)):
             yield misspelt(file, [use for use in uses if use.word == word], meant, doubtful=True)
-
-
-@lru_cache(maxsize=8)
-def _scopes(file: File) -> dict[ast.AST, list[Use]]:
-    """List the names that each function, and the top level, defines and reads."""
-    scopes: dict[ast.AST, list[Use]] = {file.tree: []}
-    scopes |= {node: [] for node in file.nodes if isinstance(node, (*FUNCTIONS, ast.ClassDef))}
-    for node in file.nodes:
-        scope = next((each for each in file.ancestors(node) if each in scopes), file.tree)
-        if isinstance(node, ast.Name):
-            is_updated = isinstance(file.parents[node], ast.AugAssign)
-            scopes[scope].append(_use_of(file, node, node.id, not (is_read(node) or is_updated)))
-        elif isinstance(node, ast.Global):
-            scopes[file.tree] += [_use_of(file, node, name, True) for name in node.names]
-        elif isinstance(node, ast.alias):
-            scopes[scope].append(
-                _use_of(file, node, (node.asname or node.name).split(".")[0], True)
-            )
-        elif not isinstance(node, ast.keyword):
-            name = getattr(node, "arg", None) or getattr(node, "name", None)
-            scopes[scope] += [_use_of(file, node, name, True)] if isinstance(name, str) else []
-    return scopes
-
-
-def _attribute_uses(file: File) -> list[Use]:
-    uses = []
-    for node in file.nodes:
-        if isinstance(node, ast.Attribute):
-            defines = not (is_read(node) or isinstance(file.parents[node], ast.AugAssign))
-            start = file.span(node)[1] - len(node.attr)
-            uses.append(Use(node.attr, start, node.end_lineno or 0, defines, node))
-    classes = (uses for scope, uses in _scopes(file).items() if isinstance(scope, ast.ClassDef))
-    return uses + [use for each in classes for use in each if use.defines]
-
-
-def _defined_attributes(file: File) -> list[str]:
-    return [use.word for use in _attribute_uses(file) if use.defines]
-
-
-def _use_of(file: File, node: ast.AST, word: str, defines: bool) -> Use:
-    start, end = file.span(node)
-    found = re.compile(rf"\b{re.escape(word)}\b").search(file.text, start, end)
-    return Use(word, found.start() if found else start, getattr(node, "lineno", 0), defines, node)
 
 
 def _starred(file: File, files: Sequence[File]) -> list[str]:
@@ -287,45 +235,9 @@ def _starred(file: File, files: Sequence[File]) -> list[str]:
     starred = [node.module or "" for node in imports if node.names[0].name == "*"]
     names = [name for module in starred if module in MODULES for name in offered(module)]
     if set(starred) - set(MODULES):
-        names += [use.word for each in files for use in _scopes(each)[each.tree] if use.defines]
+        names += [use.word for each in files for use in scopes_of(each)[each.tree] if use.defines]
     return names
 
 
 def _has_one_argument(file: File, node: ast.AST) -> bool:
     return len(getattr(file.parents[node], "args", ())) == 1
-
-
-@cache
-def offered(module: str) -> Collection[str]:
-    imported = import_module(module)
-    return sorted(name for name in getattr(imported, "__all__", dir(imported)) if name[0] != "_")
-
-
-@cache
-def containers() -> dict[str, list[str]]:
-    """The attributes of the kinds of value that students use most, by the name of each kind."""
-    collections, queue = import_module("collections"), import_module("queue")
-    values: list[object] = [
-        [],
-        collections.deque(),
-        {},
-        set(),
-        queue.Queue(),
-        queue.LifoQueue(),
-        (),
-        "",
-        0.0,
-    ]
-    values += [queue.PriorityQueue(), collections.defaultdict(), collections.OrderedDict()]
-    return {type(each).__name__: [n for n in dir(each) if n[0] != "_"] for each in values}
-
-
-def _usual_attributes() -> list[str]:
-    return list(dict.fromkeys(name for names in containers().values() for name in names))
-
-
-@cache
-def _our_attributes() -> list[str]:
-    """The methods of the classes that `support` has loaded, which are those of the problems."""
-    classes = (each for each in vars(import_module("support")).values() if isinstance(each, type))
-    return list(dict.fromkeys(n for each in classes for n in dir(each) if n[0] != "_"))

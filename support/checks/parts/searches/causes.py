@@ -8,7 +8,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from support.checks import Mistake, Outcome, Probe, Verdict
-from support.checks.parts.searches import places
+from support.checks.parts.searches import cost_places, places, result_places
 from support.checks.parts.searches.charging import Charges, progress
 from support.checks.parts.searches.checks import SearchCheck
 from support.checks.parts.searches.code import Code
@@ -108,21 +108,25 @@ class Causes:
         """Say where to look for a fault, by the kind of its failure alone."""
         run, violation = failure.run, failure.violation
         if violation.rule in STATISTICS:
-            return places.works_out(violation.rule)
+            return result_places.works_out(violation.rule)
         if violation.rule in ("order", "best") and self.evidence.in_wrong_order:
-            return places.takes if run.replayed(0).unit else places.estimates
+            return places.takes if run.replayed(0).unit else cost_places.estimates
         if violation.rule == "form":
-            return places.builds_the_path
+            return result_places.builds_the_path
         if run.case.start in run.case.goals and not run.trouble:
-            return places.returns
+            return result_places.returns
         if violation.rule == "answer" and run.finished and (run.trouble or not run.path):
-            return places.makes_no_path if run.trouble else places.returns
+            return result_places.makes_no_path if run.trouble else result_places.returns
         if violation.kind == "gave up" and not run.finished:
             return places.leaves_the_loop
         if violation.rule == "answer" and not run.trouble and self.evidence.searches:
             in_the_path = violation.kind in ("start", "gap", "end", "foreign") and run.finished
             return (
-                places.builds_the_path if in_the_path else places.returns if run.finished else None
+                result_places.builds_the_path
+                if in_the_path
+                else result_places.returns
+                if run.finished
+                else None
             )
         return {"repeat": places.repeats, "stop": places.tests_goal}.get(violation.rule)
 

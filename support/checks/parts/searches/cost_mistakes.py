@@ -13,7 +13,7 @@ from itertools import accumulate, product
 from typing import Any
 
 from support.checks import Mistake
-from support.checks.parts.searches import named, places, replay
+from support.checks.parts.searches import cost_places, named, places, replay
 from support.checks.parts.searches.case import Case
 from support.checks.parts.searches.evidence import Evidence, Node, Priority, least
 from support.checks.parts.searches.mistakes import (
@@ -86,7 +86,7 @@ def by_priority(
         hint,
         ("order", "best"),
         proven_by=lambda evidence: evidence.ordered_by(*priorities),
-        located_by=places.estimates,
+        located_by=cost_places.estimates,
         wrong_figures=wrong_figures,
         **more,
     )
@@ -137,7 +137,7 @@ DISTURBS_HEAP = Mistake(
     proven_by=lambda e: e.code.disturbs_heap and e.breaking("order"),
     question="A heap is not a sorted list. Which operations keep its least entry at the front?",
     price=0.35,
-    located_by=places.disturbs_the_heap,
+    located_by=cost_places.disturbs_the_heap,
 )
 
 
@@ -171,21 +171,21 @@ def priorities(weight: float) -> tuple[Mistake, ...]:
         term(
             "greedy",
             "Your priority ignores g, the cost of the path so far, so this is a greedy search.",
-            places.estimates,
+            cost_places.estimates,
             question="Where should your priority use g?",
             price=0.35,
         ),
         term(
             "ignores-costs",
             "You expand states as if every move cost 1.",
-            places.adds_up_g,
+            cost_places.adds_up_g,
             question="Where do you add the costs from get_successors to g?",
             price=0.35,
         ),
         term(
             IGNORES_HEURISTIC.id,
             IGNORES_HEURISTIC.hint,
-            places.gives_the_priority,
+            cost_places.gives_the_priority,
             question=IGNORES_HEURISTIC.question,
             price=IGNORES_HEURISTIC.price,
         ),
@@ -193,14 +193,14 @@ def priorities(weight: float) -> tuple[Mistake, ...]:
             "last-edge-left-out",
             "Your priority for a successor uses the g of its parent, so the cost of the last move "
             "is missing.",
-            places.estimates,
+            cost_places.estimates,
             question="Which g do you use there?",
             price=0.35,
         ),
         term(
             "parents-heuristic",
             "Your priority for a successor uses the heuristic of its parent.",
-            places.estimates,
+            cost_places.estimates,
             question="Which state do you pass to problem.heuristic?",
             price=0.25,
         ),
@@ -215,16 +215,16 @@ def priorities(weight: float) -> tuple[Mistake, ...]:
             "heuristic-adds-up",
             "You expand states as if the heuristic values of earlier states on the path were "
             "added into the priority, as they are when f is used in place of g.",
-            places.builds_on_f,
+            cost_places.builds_on_f,
             question="Do you add the cost of a move to the parent's g, or to the parent's f?",
             price=0.35,
         ),
         replace(
             scaled,
             proven_by=lambda e: e.misorders and e.weights[0] <= e.weights[1],
-            located_by=places.scales,
+            located_by=cost_places.scales,
         ),
-        replace(rounds, located_by=places.rounds),
+        replace(rounds, located_by=cost_places.rounds),
         NO_PRIORITY,
         DISTURBS_HEAP,
     )
@@ -297,7 +297,7 @@ CHEAPEST_PATHS = (
         proven_by=_on(
             named.BETTER_LATER, "CBX", lambda e, run: _through(run, "C", "B") and _moved_up(e, run)
         ),
-        located_by=places.stores_a_better_way,
+        located_by=cost_places.stores_a_better_way,
         follows_from=("only-last-edge",),
         independent=True,
     ),
@@ -312,7 +312,7 @@ CHEAPEST_PATHS = (
             "CBX",
             lambda e, run: _through(run, "C", "B") and not _moved_up(e, run) and not _is_greedy(e),
         ),
-        located_by=places.turns_away_a_better_way,
+        located_by=cost_places.turns_away_a_better_way,
         follows_from=("only-last-edge",),
         independent=True,
     ),
@@ -333,7 +333,7 @@ CHEAPEST_PATHS = (
         lambda e: e.code.changes_entry and e.breaking("order") and not e.misorders,
         question="How can the heap learn of the lower priority?",
         price=0.35,
-        located_by=places.changes_an_entry,
+        located_by=cost_places.changes_an_entry,
     ),
     Mistake(
         "priority-not-updated",
@@ -346,7 +346,7 @@ CHEAPEST_PATHS = (
             "CBX",
             lambda e, run: _through(run, "B", "C") and _moved_up(e, run) is False,
         ),
-        located_by=places.does_not_push_again,
+        located_by=cost_places.does_not_push_again,
         follows_from=("priority-changed-in-heap",),
         independent=True,
     ),
@@ -364,7 +364,7 @@ CHEAPEST_PATHS = (
         question="If the heuristic is not consistent, can you be sure that an expanded state is "
         "finished?",
         price=0.1,
-        located_by=places.does_not_reopen,
+        located_by=cost_places.does_not_reopen,
         follows_from=(
             "never-improves",
             "priority-not-updated",

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from support.checks import Mistake
 from support.checks.findings import UNCLEAR_ORDER
-from support.checks.parts.searches import places
+from support.checks.parts.searches import places, result_places
 from support.checks.parts.searches.case import sketch
 from support.checks.parts.searches.evidence import STEP_RULES, Evidence
 from support.checks.parts.searches.mistakes import NO_PATH_IDS
@@ -97,7 +97,7 @@ FIRST = (
         has_no_statistics,
         question="What is the pair that every search returns?",
         price=0.15,
-        located_by=places.returns,
+        located_by=result_places.returns,
     ),
     Mistake(
         "no-goal-test",
@@ -166,7 +166,7 @@ LAST = (
         lambda e: e.searches,
         question="What does your function return after its loop ends?",
         price=0.1,
-        located_by=places.returns,
+        located_by=result_places.returns,
         follows_from=NO_PATH_IDS,
     ),
     *map(wrong_statistic, STATISTICS),

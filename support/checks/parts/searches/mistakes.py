@@ -12,7 +12,7 @@ from itertools import repeat
 from typing import Any
 
 from support.checks import Mistake as Mistake  # a course's own search imports it from here
-from support.checks.parts.searches import charging, places, replay
+from support.checks.parts.searches import charging, places, replay, result_places
 from support.checks.parts.searches.case import Case
 from support.checks.parts.searches.evidence import (
     STEP_RULES,
@@ -57,7 +57,13 @@ def in_the_path(id: str, hint: str, test: Callable[[Run, list[Any]], Any], **mor
         return bool(wrong) and all(map(shown_by, wrong))
 
     return Mistake(
-        id, hint, ("answer", "best"), shown_by, proven_by, located_by=places.builds_the_path, **more
+        id,
+        hint,
+        ("answer", "best"),
+        shown_by,
+        proven_by,
+        located_by=result_places.builds_the_path,
+        **more,
     )
 
 
@@ -104,7 +110,7 @@ def without_a_path(id: str, hint: str, test: Callable[[Run], Any], question: str
         proven_by,
         question=question,
         price=0.1,
-        located_by=places.returns,
+        located_by=result_places.returns,
         follows_from=NO_PATH_IDS,
     )
 
@@ -193,14 +199,14 @@ RETURNING = (
         "Your path is backwards: it runs from the goal to the start.",
         lambda form: form.backwards,
         question="When you follow the parents, which state do you meet first?",
-        located_by=places.walks_back,
+        located_by=result_places.walks_back,
     ),
     in_the_form(
         "path-without-start",
         "The start is missing from your path.",
         lambda form: form.start < 0 <= form.goal,
         question="When do you stop adding states?",
-        located_by=places.walks_back,
+        located_by=result_places.walks_back,
         follows_from=("path-repeats-an-end",),
     ),
     in_the_form(
@@ -407,7 +413,7 @@ LENGTH_IN_STEPS = Mistake(
     lambda e: e.statistic_is("path_length", lambda run: len(run.path or ()) - 1),
     question="How many states does a path of one move have?",
     price=0.05,
-    located_by=places.works_out("path_length"),
+    located_by=result_places.works_out("path_length"),
     independent=True,
 )
 
@@ -443,7 +449,7 @@ SCALE_AND_FIGURES = (
         lambda e: e.solved and e.only_when(lambda case: not case.solvable, "path_length"),
         question="What does the assignment ask for in that case?",
         price=0.05,
-        located_by=places.works_out("path_length"),
+        located_by=result_places.works_out("path_length"),
         independent=True,
     ),
     Mistake(
@@ -460,7 +466,7 @@ SCALE_AND_FIGURES = (
             pushed,
             within=1,
         ),
-        located_by=places.works_out("states_expanded"),
+        located_by=result_places.works_out("states_expanded"),
         independent=True,
     ),
     Mistake(
@@ -473,7 +479,7 @@ SCALE_AND_FIGURES = (
         proven_by=lambda e: e.statistic_is(
             "max_frontier_size", lambda run: frontier_sizes(run)[-1] - 0.5, within=1
         ),
-        located_by=places.works_out("max_frontier_size"),
+        located_by=result_places.works_out("max_frontier_size"),
         independent=True,
     ),
 )

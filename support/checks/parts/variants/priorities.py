@@ -8,7 +8,12 @@ from functools import partial
 from typing import Any
 
 from support.checks import Context, Mistake, Verdict
-from support.checks.parts.searches import generated, mistakes, named, places
+from support.checks.parts.searches import (
+    cost_places,
+    generated,
+    mistakes,
+    named,
+)
 from support.checks.parts.searches.case import Case
 from support.checks.parts.searches.checks import SearchCheck
 from support.checks.parts.searches.cost_mistakes import (
@@ -156,7 +161,7 @@ def _weighted_mistakes(weight: float) -> tuple[Mistake, ...]:
             weight,
             "ignores-weight",
             "You expand states as if the weight were 1.",
-            places.applies_the_weight,
+            cost_places.applies_the_weight,
             question=f"The weight was {weight:g}. Which of g and h should it multiply?",
             price=0.35,
         ),
