@@ -24,6 +24,7 @@ from benchmarks.heuristics import heuristics
 from benchmarks.measuring import run, seconds, watched
 from benchmarks.slips import slips
 from benchmarks.suites import forked_verdicts, usual_verdicts
+from benchmarks.typos import typos
 from support.checks.parts import astar, bfs, dfs
 from support.checks.parts.searches.case import Case
 from support.checks.parts.searches.rules import judge
@@ -119,6 +120,7 @@ if __name__ == "__main__":
             viewer,
             slips,
             drafts,
+            typos,
             guide,
             heuristics,
             batch,

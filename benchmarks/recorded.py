@@ -57,23 +57,16 @@ def programs() -> Iterator[Program]:
 
 
 def result_of(program: Program) -> dict[str, Any]:
-    """Return the score, and what each failing check earned and was told."""
+    """Return the score, the checks that fail, and each fault with its line and price."""
     _, part, files = program
     with tempfile.TemporaryDirectory() as folder:
         for name, text in files.items():
             Path(folder, name).write_text(text, encoding="utf-8")
         result = to_gradescope(grade(Path(folder), load_config(), [part]))
-    summary = {"score": result["score"]}
-    for test in result["tests"]:
-        if test["status"] == "failed":
-            data = test["extra_data"]
-            diagnosis = data.get("diagnosis") or data.get("further_diagnosis")
-            summary[data["check"]] = [
-                test["score"],
-                diagnosis,
-                data.get("location", {}).get("line"),
-            ]
-    return summary
+    whole, *checks = result["tests"]
+    failing = [test["extra_data"]["check"] for test in checks if test["status"] == "failed"]
+    findings = [[f["id"], f.get("line"), f["points"]] for f in whole["extra_data"]["findings"]]
+    return {"score": result["score"], "failing": failing, "findings": findings}
 
 
 def main() -> int:

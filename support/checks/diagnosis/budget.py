@@ -9,7 +9,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 STEPS = 4_500_000
-OVERDRAFT = 1_500_000  # for the edit that is being graded when the budget runs out
 
 TO_LIST = 60  # one edit
 TO_COMPILE = 1_200
@@ -22,7 +21,7 @@ class OutOfTime(Exception):
 
 
 class Overdrawn(Exception):
-    """An edited program has used up the overdraft too."""
+    """An edited program has run without end, after the budget was spent."""
 
 
 @dataclass
@@ -34,8 +33,6 @@ class Budget:
     def spend(self, steps: float) -> None:
         self.steps += max(0, int(steps))
         self.on_change(self.steps / STEPS)
-        if self.is_binding and self.steps > STEPS + OVERDRAFT:
-            raise Overdrawn
 
     @property
     def is_spent(self) -> bool:

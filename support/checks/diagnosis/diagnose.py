@@ -97,7 +97,7 @@ class Diagnosis:
         verdict = graded.causes[key].verdict
         places = self.workshop.places(graded.version, verdict)
         if verdict.mistake:
-            unexplained = verdict.mistake.symptom and not verdict.mistake.located_by
+            unexplained = verdict.mistake.symptom and not verdict.locate
         else:
             unexplained = was_searched and bool(verdict.trouble or not verdict.diagnosis)
         finding = self._described(graded, key)

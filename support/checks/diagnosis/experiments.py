@@ -84,6 +84,8 @@ class EditedCode(StudentCode):
                 self.context.ran |= {(file, version.origin(file, n)) for n in each["lines"]}
             is_lost = used is None or (scale > LARGEST_TRACED and _hung(outcome))
             self._spend(budget.TO_JUDGE + (budget.TO_RESTART if is_lost else used))
+            if _hung(outcome) and self.context.budget.is_binding and self.context.budget.is_spent:
+                raise budget.Overdrawn
             yield replace(outcome, trouble=outcome.trouble and self._as_written(outcome.trouble))
 
     @cached_property
@@ -188,7 +190,7 @@ class EditedCode(StudentCode):
 
 
 def _hung(outcome: Outcome) -> bool:
-    return outcome.trouble is not None and outcome.trouble.kind in HANGS
+    return outcome.trouble is not None and outcome.trouble.kind in (*HANGS, "runaway", "memory")
 
 
 def as_json(probe: Probe) -> dict[str, Any]:

@@ -120,8 +120,15 @@ def _in_statement(scope: Scope, statement: ast.stmt) -> Iterator[Edit]:
         for cost, text in chain(
             *(kind(scope, node) for kind in (alternatives, reshapings, additions))
         ):
-            if text != same and f"({text})" != same:
+            if text != same and f"({text})" != same and text not in _compared_with(file, node):
                 yield Edit(cost, file.name, start, end, f"({text})", node.lineno, reaches)
+
+
+def _compared_with(file: File, node: ast.expr) -> list[str]:
+    """A value that is compared with itself makes a constant condition."""
+    parent = file.parents[node]
+    sides = [parent.left, *parent.comparators] if isinstance(parent, ast.Compare) else []
+    return [file.source(side) for side in sides]
 
 
 def _renamed(scope: Scope, statement: ast.stmt) -> Iterator[Edit]:

@@ -53,6 +53,8 @@ def _wrapped(scope: Scope, node: ast.expr) -> Options:
     if isinstance(node, ast.Attribute) and kind is None and is_condition(scope, node):
         yield from ((1.8, f"{text}({item})") for item in scope.items)
     callee = getattr(getattr(node, "func", None), "id", None)
+    if [type(each) for each in file.ancestors(node)][:3] == [ast.Attribute, ast.Call, ast.Expr]:
+        return  # a method that changes a copy does nothing, so its line would be switched off
     if callee in scope.file.functions:
         return  # what a function of theirs returns is wrong in that function, and not here
     extra = 0.4 * (not kind)

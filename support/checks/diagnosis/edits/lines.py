@@ -27,6 +27,7 @@ class Gap(NamedTuple):
     after: int  # the line before it
     indent: str
     reaches: tuple[int, ...]
+    is_last: bool = False  # in its block, where a `return` cuts nothing off
 
 
 def gaps(scope: Scope) -> list[Gap]:
@@ -38,7 +39,7 @@ def gaps(scope: Scope) -> list[Gap]:
                 found.append(Gap(node.lineno - 1, indent, (node.lineno,)))
             if not isinstance(node, ast.Return | ast.Break | ast.Continue | ast.Raise):
                 end = node.end_lineno or node.lineno
-                found.append(Gap(end, indent, _near(file, node)))
+                found.append(Gap(end, indent, _near(file, node), node is block[-1]))
     return found
 
 
@@ -89,7 +90,8 @@ def _moves_of(file: File, first: ast.stmt, last: ast.stmt, places: list[Gap]) ->
         at, text = file.starts[gap.after], reindented(file, first, last, gap.indent)
         between = file.text[at:start] if at <= start else file.text[end:at]
         distance = sum(bool(line.partition("#")[0].strip()) for line in between.splitlines())
-        if distance and last is not first:
+        ends_its_block = isinstance(last, ast.Return | ast.Break | ast.Continue)
+        if (distance and last is not first) or (ends_its_block and not gap.is_last):
             continue
         cost = 2.6 + 0.15 * min(distance, 10) if distance else 2 + 0.5 * (last is not first)
         cost += 0.4 * bool(distance and not isinstance(first, SIMPLE))

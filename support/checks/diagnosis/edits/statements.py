@@ -30,7 +30,14 @@ def rewordings(scope: Scope, node: ast.stmt) -> Options:
             for cost, sign in other_operators(operator):
                 yield cost, f"{source(target)} {sign}= {source(value)}"
         case ast.Expr(value=value):
-            yield from _using_the_value(scope, value)
+            block = next(
+                b
+                for _, b in ast.iter_fields(scope.file.parents[node])
+                if isinstance(b, list) and node in b
+            )
+            for cost, text in _using_the_value(scope, value):
+                if node is block[-1] or not text.startswith("return"):  # or the rest is cut off
+                    yield cost, text
 
 
 def _using_the_value(scope: Scope, value: ast.expr) -> Options:

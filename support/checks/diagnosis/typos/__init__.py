@@ -25,6 +25,7 @@ from support.checks.diagnosis.typos import methods, names, syntax
 from support.checks.diagnosis.typos.spelling import Typo
 from support.checks.diagnosis.versions import Version
 from support.checks.diagnosis.workshop import Graded, Workshop
+from support.checks.parsing import parse
 from support.checks.trouble import Trouble
 
 MOST_ON_A_LINE = 4  # mends of one kind, so that two cannot undo each other for ever
@@ -158,7 +159,10 @@ def _matters(mend: Mend, graded: Graded) -> bool:
             names = set(bound_in(ast.Module([statement], [])))
             if span & ran or names & _words_on(graded.ran, version):
                 return not mend.typo.only_if_run or bool(lines & ran) or not span & ran
-    return not any(lines & set(range(s.lineno, (s.end_lineno or 0) + 1)) for s in file.tree.body)
+    # It is in code that Python still cannot read.
+    raising = {f.line for each in _troubles(graded) for f in each.frames if f.file == mend.file}
+    spans = (range(b.line, b.line + b.text.count("\n") + 1) for b in parse(file.text).broken)
+    return any(lines & {*span} and raising & {*span} for span in spans)
 
 
 def _words_on(lines: set[Line], version: Version) -> set[str]:

@@ -111,6 +111,7 @@ MISTAKES = (
         "heuristic-unfinished",
         "Your function gives the same answer for every board.",
         question="Is it finished, and does it return what it computes?",
+        symptom=True,
     ),
 )
 BY_ID = {mistake.id: mistake for mistake in MISTAKES}

@@ -51,7 +51,7 @@ def moves(given: dict[str, Any], seen: dict[str, Any]) -> None:
     seen["before"], seen["illegal"] = digits(state), bool(state.illegal())
     moved = legal(state)
     seen["moved"], seen["after"] = [digits(result) for result in moved], digits(state)
-    seen["new"] = bool({*seen["moved"], *map(_tiles, results(state))} - {given["board"], ""})
+    seen["new"] = bool({*seen["moved"], *map(_tiles, results(state))} - {seen["before"], ""})
     for result, text in zip(moved, seen["moved"], strict=True):
         if text.isdecimal() and seen["after"] == given["board"]:
             try:
