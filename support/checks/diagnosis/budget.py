@@ -12,6 +12,7 @@ STEPS = 4_500_000
 
 TO_LIST = 60  # one edit
 TO_COMPILE = 1_200
+TO_SCREEN = 1.5  # one step of an edit, whose record we then judge
 TO_JUDGE = 3_000  # one case of a whole part
 TO_RESTART = 1_000_000  # a worker that an edit has ended
 

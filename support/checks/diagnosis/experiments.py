@@ -156,7 +156,7 @@ class EditedCode(StudentCode):
         return attempts
 
     def _attempt(self, probe: Probe, edit: Edit | None, record: dict[str, Any]) -> Attempt:
-        self._spend(budget.TO_COMPILE + record["steps"] + probe.steps // 20)
+        self._spend(budget.TO_COMPILE + budget.TO_SCREEN * record["steps"] + probe.steps // 20)
         key = probe, repr((record["seen"], record["trouble"]))  # many edits change nothing
         if key not in self._attempts_seen:
             self._attempts_seen[key] = _judged(probe, record)

@@ -14,7 +14,7 @@ from support.checks.parts.searches.checks import SearchCheck
 from support.checks.parts.searches.code import Code
 from support.checks.parts.searches.evidence import Evidence
 from support.checks.parts.searches.explain import explain
-from support.checks.parts.searches.fallbacks import VAGUE
+from support.checks.parts.searches.fallbacks import NO_RIGHT_PATH, VAGUE
 from support.checks.parts.searches.mistakes import ENDLESS, stopped_by
 from support.checks.parts.searches.rules import Violation, Violations, judge
 from support.checks.parts.searches.run import Run, read_run
@@ -45,6 +45,11 @@ class Causes:
         # Named cases come first, in their own order, which puts the clearest first.
         failures = sorted(failures, key=lambda f: len(f.run.case.edges) * f.run.case.is_random)
         named, left = self._named(failures)
+        # A search that is often wrong must not lose more than one that is never right.
+        lost = sum(check.weight for check in {failure.check for failure in left})
+        is_costly = lost > sum(check.weight for check in checks) / 2
+        if self.mistakes and is_costly and any(f.violation.rule == "answer" for f in left):
+            named[NO_RIGHT_PATH], left = [*named.get(NO_RIGHT_PATH, ()), *left], []
         unnamed: dict[Hashable, list[Failure]] = {}
         for failure in left:
             unnamed.setdefault(_manner(failure), []).append(failure)

@@ -40,7 +40,7 @@ OWN_BOUND = Mistake(
     "there are many states.",
     ("answer", "bound"),
     lambda run: (run.case.has_huge_costs or run.case.is_large) and ends_by_itself(run),
-    lambda e: e.solved and not any(map(drops_states, e.ordinary)),
+    lambda e: e.solved and all(run.finished for run in e.on_trees),
     question='Does your code hold a number of its own as a limit, or in place of float("inf")?',
     price=0.05,
     located_by=places.sets_a_bound,
@@ -58,8 +58,9 @@ def ends_by_itself(run: Run) -> bool:
 
 def drops_states(run: Run) -> bool:
     """Say whether it ended as if nothing were left, with states that it had reached untried."""
-    is_empty = not run.trouble or run.trouble.kind == "empty-queue" or "empty" in run.trouble.detail
-    return is_empty and not run.finished and not run.path and bool(run.left_waiting)
+    error = run.trouble.message if run.trouble else ""
+    gave_up = not error or "empty" in error or "NoneType" in error
+    return gave_up and not run.finished and not run.path and bool(run.left_waiting)
 
 
 def has_no_statistics(evidence: Evidence) -> bool:
@@ -171,26 +172,25 @@ LAST = (
     ),
     *map(wrong_statistic, STATISTICS),
 )
-#: These say so little that an error, if there is one, makes the better diagnosis.
-VAGUE = (
-    Mistake(
-        "stuck-at-start",
-        "Your search never gets past the start.",
-        EVERY_RULE,
-        proven_by=stays_at_the_start,
-        price=0.5,
-        symptom=True,
-    ),
-    Mistake(
-        "no-right-path",
-        "Your search seldom or never returns a right path.",
-        EVERY_RULE,
-        proven_by=lambda e: len(e.solved) < len(e.solvable) / 2,
-        price=0.5,
-        follows_from=SPOIL_MOST_PATHS,
-        symptom=True,
-    ),
+STUCK_AT_START = Mistake(
+    "stuck-at-start",
+    "Your search never gets past the start.",
+    EVERY_RULE,
+    proven_by=stays_at_the_start,
+    price=0.5,
+    symptom=True,
 )
+NO_RIGHT_PATH = Mistake(
+    "no-right-path",
+    "Your search often fails to return a right path.",
+    EVERY_RULE,
+    proven_by=lambda e: len(e.solved) < len(e.solvable) / 2,
+    price=0.5,
+    follows_from=SPOIL_MOST_PATHS,
+    symptom=True,
+)
+#: These say so little that an error, if there is one, makes the better diagnosis.
+VAGUE = (STUCK_AT_START, NO_RIGHT_PATH)
 
 
 def with_fallbacks(mistakes: Sequence[Mistake]) -> tuple[Mistake, ...]:
