@@ -20,7 +20,7 @@ MOST_PRINTED = 4  # lines
 MOST_OUTPUT = 50_000  # characters of one test in results.json
 INDENT = "   "
 HIDDEN = "With your other faults fixed, this would happen:"
-REVIEW = "We could not tell what causes this. You can ask the staff to review the mark."
+REVIEW = "We could not find the fault behind this. You can ask the staff to review the mark."
 
 
 def heading(report: Report) -> str:

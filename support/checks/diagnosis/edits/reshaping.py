@@ -81,8 +81,8 @@ def _other_calls(scope: Scope, node: ast.expr) -> Options:
             ast.Call(ast.Attribute(table, "get"), [key]), [ast.Is() | ast.IsNot() as op]
         ):
             yield 2, f"{source(key)} {'not ' * isinstance(op, ast.Is)}in {source(table)}"
-        case ast.Call(func=ast.Name(id="min" | "max" as name), args=[items], keywords=[]):
-            yield 2.2, f"{name}({source(items)}, default=0)"
+        case ast.Call(func=ast.Name(id="min" | "max" as name), args=[values], keywords=[]):
+            yield 2.2, f"{name}({source(values)}, default=0)"
         case ast.Call(func=ast.Name(id="defaultdict")):
             yield from ((2.2, f"defaultdict(lambda: {default})") for default in (INFINITY, 0, None))
         case ast.Dict(keys=keys_or_none, values=values) if None in keys_or_none:

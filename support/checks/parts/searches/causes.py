@@ -208,4 +208,6 @@ def fails_alike(
 ) -> bool:
     broken = judge(run)
     troubles = {attempt.trouble and attempt.trouble.kind for attempt in (original, run)}
-    return rule in broken and len(troubles) == 1 and (not mistake or bool(mistake.shown_by(run)))
+    kinds = {each[rule].kind for each in (broken, judge(original)) if rule in each}
+    is_alike = rule in broken and len(troubles) == len(kinds) == 1
+    return is_alike and (not mistake or bool(mistake.shown_by(run)))

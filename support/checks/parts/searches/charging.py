@@ -93,7 +93,7 @@ class Charges:
             return violations
         if (meant := self.as_meant(run)) is not run:
             return judge(meant) | {"form": replace(violations["answer"], rule="form")}
-        figures = () if run.trouble or run.not_a_pair else figure_violations(run)
+        figures = figure_violations(run) if _has_figures(run) else ()
         return violations | {
             violation.rule: violation for violation in figures if violation.rule != "path_length"
         }
@@ -103,8 +103,9 @@ class Charges:
         if violation.rule == "form":
             return self.checks[:1]
         if violation.rule == "answer" and self._as_usual(run):
-            has_figures = not run.trouble and not run.not_a_pair
-            sees_past = home.reads == "expansions" or (home.reads == "statistics" and has_figures)
+            sees_past = home.reads == "expansions" or (
+                home.reads == "statistics" and _has_figures(run)
+            )
             return dict.fromkeys((self.checks[0], self.checks[0] if sees_past else home))
         own_difficulty = is_edge_case(run.case) and run.case.state_type == "plain"
         if own_difficulty and violation.rule in ("best", *STEP_RULES):
@@ -122,6 +123,11 @@ class Charges:
 
     def _as_usual(self, run: Run) -> bool:
         return run.case.solvable and run.finished and _ending(run) in self.endings
+
+
+def _has_figures(run: Run) -> bool:
+    """A pair that is the wrong way round has neither a path nor statistics where they belong."""
+    return not (run.trouble or run.not_a_pair or (run.not_a_path and not run.stats))
 
 
 def _ending(run: Run) -> str | None:

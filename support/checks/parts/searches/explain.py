@@ -89,7 +89,8 @@ def _compare(run: Run, violation: Violation) -> str:
         estimates = (f"h({state}) = {number(h)}" for state, h in case.h.items() if h)
         rows.append(("heuristic", ", ".join(estimates) + ", otherwise 0"))
     shown = run.expansions if violation.step is None else run.expansions[: violation.step + 1]
-    rows.append(("you expanded", listed(shown)))
+    is_cut = len(shown) < min(len(run.expansions), MOST_STATES + 1)
+    rows.append(("you expanded", listed(shown) + " ..." * is_cut))
     if run.path is not None:
         rows.append(("your path", f"{listed(run.path) if run.path else '[]'}   {priced(run.path)}"))
     if case.solvable and violation.step is None and not case.about:

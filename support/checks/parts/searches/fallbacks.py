@@ -36,8 +36,7 @@ HANDS_OVER = Mistake(
 )
 OWN_BOUND = Mistake(
     "own-bound",
-    "Your search is right on small problems, but gives up when costs are huge, a path is long or "
-    "there are many states.",
+    "Your search gives up once a problem is large enough, in its costs, its depth or its states.",
     ("answer", "bound"),
     lambda run: (run.case.has_huge_costs or run.case.is_large) and ends_by_itself(run),
     lambda e: e.solved and all(run.finished for run in e.on_trees),
@@ -157,7 +156,7 @@ LAST = (
     ),
     Mistake(
         "no-path-wrong-value",
-        "When there is no path, you do not return the pair (None, stats).",
+        "When there is no path, you do not return None together with the statistics.",
         ("answer", *STATISTICS),
         lambda run: (
             not (run.case.solvable or run.trouble)

@@ -254,6 +254,7 @@ RETURNING = (
         question="Is the start tested, and what is the path when no move is needed?",
         price=0.05,
         located_by=places.skips_the_start,
+        follows_from=("goal-test-at-generation",),
     ),
     Mistake(
         "one-goal-assumed",
@@ -299,7 +300,9 @@ def circles_for_ever(evidence: Evidence) -> bool:
 
 def goes_on_after_a_goal(run: Run) -> bool:
     after_the_test = run.found and len(run.asked) > min(run.found.values())
-    return not run.trouble and bool(after_the_test or run.case.goals & {*run.expansions[:-1]})
+    return not (run.trouble or run.not_a_path) and bool(
+        after_the_test or run.case.goals & {*run.expansions[:-1]}
+    )
 
 
 REPEATING = (
@@ -322,8 +325,8 @@ REPEATING = (
     ),
     Mistake(
         "no-visited-set",
-        "Your search follows a cycle forever, because states that it has expanded go back into "
-        "the frontier.",
+        "States that you have expanded go back into the frontier, so on some graphs your search "
+        "follows a cycle forever.",
         ("repeat", "endless"),
         lambda run: run.repeats or stopped_by(run, "runaway"),
         circles_for_ever,
@@ -358,10 +361,10 @@ REPEATING = (
 NO_PATH = (
     without_a_path(
         "no-path-blocks",
-        "When the frontier is empty, your search waits forever. A Queue object counts as true "
-        "even when it is empty.",
+        "When the frontier is empty, your search still asks it for a state, and waits forever.",
         lambda run: stopped_by(run, "empty-queue", "blocked"),
-        question="How does your loop find out that nothing is left?",
+        question="How does your loop find out that nothing is left? A Queue counts as true even when "
+        "it is empty.",
     ),
     without_a_path(
         "no-path-raises",
@@ -420,8 +423,8 @@ LENGTH_IN_STEPS = Mistake(
 SCALE_AND_FIGURES = (
     Mistake(
         "recursion-too-deep",
-        "Your function calls itself once for each step of the path, and Python allows only about "
-        "1,000 nested calls.",
+        "Your function calls itself, one call inside another, and Python allows only about 1,000 "
+        "nested calls.",
         ANSWER,
         lambda run: stopped_by(run, "recursion") and len(run.case.edges) > 1000,
         lambda e: e.solved,

@@ -115,7 +115,7 @@ AFRESH = (
 UNORDERABLE = (
     replace(
         sketch("unorderable", "S A, S B, S C, A D, B E, C F, E G", state_type="unorderable"),
-        about="Comparing these states with < raises TypeError, and many priorities are equal.",
+        about="Comparing these states with < raises TypeError, and all moves cost the same.",
     ),
 )
 

@@ -66,7 +66,7 @@ def compares(study: Study) -> list[Place]:
     """Name the line that sorts or compares, or else the one that builds the heap's entries."""
     for line in [each for each in study.trace().lines if each.raised][-1:]:
         if {"sort", "sorted", "min", "max"} & words_of(line) or line.function == "__lt__":
-            return at(line, "they are compared here")
+            return at(line, "states or entries are compared here")
     return pushes(study)
 
 
@@ -184,8 +184,8 @@ def repeats(study: Study) -> list[Place]:
             if is_mark and [twice[0]] in change.removed and not change.added:
                 return at(line, "a state's mark is taken away here")
     again = trace.in_the_loop(trace.calling("get_successors", twice[0])[1])
-    return at(mark and mark[0], "a state is marked as seen only here") + at(
-        again, "it is expanded again here"
+    return at(mark and mark[0], "states are marked as seen here") + at(
+        again, "a state is expanded again here"
     )
 
 

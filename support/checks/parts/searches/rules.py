@@ -70,8 +70,8 @@ def _answer_violation(run: Run) -> Violation | None:
     if run.not_a_pair is not None:
         return _wrong("pair", f"You returned {run.not_a_pair}, which is not a pair (path, stats).")
     if run.not_a_path is not None:
-        text = f"Your path is {run.not_a_path}. It must be a list of states from start to goal."
-        return _wrong("list", text)
+        due = "a list of states from start to goal" if run.case.solvable else "None here"
+        return _wrong("list", f"Your path is {run.not_a_path}. It must be {due}.")
     if run.path is None:
         return _wrong("gave up", _gave_up(run)) if run.case.solvable else None
     if not run.case.solvable:
@@ -93,8 +93,7 @@ def _gave_up(run: Run) -> str:
         return f"{text} is_goal_state returned True for {next(iter(run.found))}."
     if left := list(map(str, run.left_waiting)):
         names = ", ".join(left[:8]) + ", ..." * (len(left) > 8)
-        them = "it" if len(left) == 1 else "them"
-        return f"{text} You reached {names}, but stopped without expanding {them}."
+        return f"{text} You reached {names}, but stopped without going on from there."
     return text
 
 

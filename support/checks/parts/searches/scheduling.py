@@ -73,11 +73,8 @@ def _blaming_earlier_calls(student: StudentCode, judged: Judged) -> Judged:
     for run, violations in judged.items():
         if blamed and violations:
             [alone] = perform(student, run.algorithm, [run.case], apart=True)
-            known = judge(alone)
-            if new := next(
-                (violation for violation in violations.values() if violation.rule not in known),
-                None,
-            ):
+            known = {(each.rule, each.kind) for each in judge(alone).values()}
+            if new := next((v for v in violations.values() if (v.rule, v.kind) not in known), None):
                 run = replace(run, after=tuple(earlier.case for earlier in blamed))
                 violations = {
                     "afresh": Violation("afresh", f"On a later call: {new.text}", new.step)
