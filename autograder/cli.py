@@ -8,6 +8,7 @@ import signal
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from itertools import pairwise
 from pathlib import Path
 
 from autograder import StaffError
@@ -172,8 +173,9 @@ def grade(options: argparse.Namespace, config: Config) -> int:
             results.write_json(options.json, results.to_gradescope(result))
 
     result = grading.grade(options.path, config, only, save, [options.config], grading.cores() > 1)
-    parts = "\n".join(wording.in_short(each) + "\n" * bool(each.faults) for each in result.reports)
-    print(*result.notes, parts.rstrip(), wording.show_total(result.reports), sep="\n\n")
+    blocks = pairwise(["", *map(wording.in_short, result.reports)])
+    parts = "\n".join(wording.gap(above, block) + block for above, block in blocks)
+    print(*result.notes, parts, wording.show_total(result.reports), sep="\n\n")
     if any(report.round.visibility != "visible" for report in result.reports):
         print(f"Students see: {results.summary(result).splitlines()[0]}")
     for notice in filter(

@@ -20,6 +20,7 @@ from support.checks.source import read_source
 from support.checks.student import Submission
 
 MOST_CHARACTERS = 300_000  # of code on one page; a file with a located line is shown regardless
+LONGEST_REMARK = 30  # characters
 WHEN_SHOWN = {
     "after_due_date": "will be shown after the due date",
     "after_published": "will be shown when the marks are published",
@@ -42,6 +43,12 @@ class ShownCheck:
     max_score: float
     output: list[Span]
     location: Span | None
+
+    @property
+    def remark(self) -> str:
+        """The output, if it is short enough to stand beside the title."""
+        text = "".join(span.text for span in self.output)
+        return text if len(text) <= LONGEST_REMARK and not self.max_score else ""
 
 
 class Code:
@@ -146,7 +153,7 @@ def page(
         unmarked=[n for n in by_staff if student.parts[n] is None and student.final is None],
         staff_marks={name: student.parts[name] for name in by_staff if name not in hidden_parts},
         adjustments=[each for each in adjustments if each.has_points or each.comment],
-        faults=code.linked("\n".join(faults)) if faults else [],
+        faults=code.linked("\n\n".join(faults)) if faults else [],
         notes=[code.linked(note) for note in extra.get("notes", ())],
         parts=parts,
         code=code,

@@ -137,9 +137,8 @@ class Judgement:
 
     def to_json(self, with_replays: bool = False) -> dict[str, Any]:
         """Return all that a result is made from. The replays can be large."""
-        verdicts = [
-            v and {"credit": v.credit, "text": v.text, "data": v.data} for v in self.verdicts
-        ]
+        kept = ("credit", "text", "data", "preface")
+        verdicts = [v and {name: getattr(v, name) for name in kept} for v in self.verdicts]
         findings = [
             asdict(f if with_replays else replace(f, replay=Replay())) for f in self.findings
         ]

@@ -39,6 +39,7 @@ class Verdict:
     mistake: Mistake | None = None  # whose hint is shown
     outcome: str = ""  # what went wrong on the case, in a sentence that can stand alone
     test: str = ""  # for the student to paste
+    preface: str = ""  # about the whole part, so it stands above all of its faults
     trouble: Trouble | None = None  # what stopped the code, if anything did
     #: Returns the places of the fault. It is given a `diagnosis.trace.Tracing` to find them with.
     locate: Callable[[Any], Sequence[Place]] | None = field(default=None, compare=False)

@@ -42,6 +42,7 @@ def check(course: Assignment, context: Context, options: Namespace) -> int:
     context.student(course.files.get(names[0])).start()  # while we load the checks
     reports: list[Report] = []
     warnings: list[str] = []
+    above = ""
     for name in names:
         earlier = None
         round = course.round(name, quick=not options.parts)
@@ -49,9 +50,9 @@ def check(course: Assignment, context: Context, options: Namespace) -> int:
             _save(options.json, [*reports, report])
             warnings += judgement.warnings
             if not (earlier or options.all) and _has_faults_to_list(report):
-                print("\n" * bool(reports) + wording.verdict(earlier := report))
+                above = _print_below(above, wording.verdict(earlier := report))
         reports.append(report)
-        print(_shown(report, earlier, options.all, len(names) == 1))
+        above = _print_below(above, _shown(report, earlier, options.all))
     print()
     for warning in dict.fromkeys((*warnings, *differences(context, course))):
         print(warning, end="\n\n")
@@ -93,11 +94,16 @@ def _has_faults_to_list(report: Report) -> bool:
     return bool(report.max_score and report.faults) and not report.is_not_begun
 
 
-def _shown(report: Report, earlier: Report | None, every_check: bool, alone: bool) -> str:
+def _print_below(above: str, block: str) -> str:
+    print(wording.gap(above, block) + block)
+    return block
+
+
+def _shown(report: Report, earlier: Report | None, every_check: bool) -> str:
     if every_check:
-        return wording.every_check(report, with_prints=True) + "\n" * (not alone)
+        return wording.every_check(report, with_prints=True)
     if earlier and report.faults:
-        return wording.after_verdict(report, earlier) + "\n" * (not alone)
+        return wording.after_verdict(report, earlier)
     return wording.heading(report) if report.is_not_begun else wording.in_short(report)
 
 

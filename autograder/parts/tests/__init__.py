@@ -42,11 +42,9 @@ def grade(context: Context) -> list[Verdict | None]:
         elif not report.valid - report.idle:
             verdicts.append(replace(nothing_valid, data=data))
         else:
-            first = not any(verdicts)
-            text = f"{overview}\n\n" * first + feedback.group_report(planted, report, words)
-            verdicts.append(
-                Verdict(len(caught) / len(planted), text, diagnosis if first else None, data)
-            )
+            credit, text = len(caught) / len(planted), feedback.group_report(planted, report, words)
+            named = None if any(verdicts) else diagnosis
+            verdicts.append(Verdict(credit, text, named, data, preface=overview))
     return verdicts
 
 

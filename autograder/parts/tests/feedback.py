@@ -28,9 +28,9 @@ MOST_NAMED = 150  # of the others, which are listed by reason
 MOST_HINTS = 2
 
 INTRODUCTION = (
-    "These faults are not in your code. We put them in copies of our code, and ran your tests "
-    "on those and on correct versions. A test is valid if it passes on every correct version, and "
-    "a fault is caught if a valid test fails on it."
+    "The planted faults are not in your code. We put them in copies of our code, and ran your "
+    "tests on those and on correct versions. A test is valid if it passes on every correct "
+    "version, and a fault is caught if a valid test fails on it."
 )
 # Why a suite caught nothing.
 NOTHING_CAUGHT = (

@@ -42,26 +42,30 @@ def summary(report: Report) -> str:
 
 
 def fault_list(report: Report, with_prints: bool = False) -> str:
-    """Give each fault with its example."""
-    return "\n\n".join(
-        _in_full(number, fault, _example(fault.finding, with_prints))
-        for number, fault in enumerate(report.faults, 1)
-    )
+    """Give each fault with its example. A part with no points has them under its checks."""
+    prefaces = dict.fromkeys(entry.verdict.preface for entry in report.entries)
+    numbered = enumerate(report.faults if report.max_score else (), 1)
+    faults = (_in_full(n, fault, _example(fault.finding, with_prints)) for n, fault in numbered)
+    return _paragraphs(*prefaces, *faults)
 
 
 def in_short(report: Report) -> str:
     """Give the faults with their examples, and only those checks that have something to say."""
     if not report.max_score and any(check_text(report, entry) for entry in report.entries):
-        return _checks(report, report.entries)
-    noted = [entry for entry in report.entries if entry.passed and entry.verdict.text]
-    blocks = [heading(report), fault_list(report), _checks(report, noted)]
-    return ("\n\n" if report.faults else "\n").join(filter(None, blocks))
+        return every_check(report)
+    noted = [entry for entry in report.entries if entry.verdict.text and not entry.verdict.failed]
+    return _paragraphs(heading(report), fault_list(report), _checks(report, noted))
 
 
 def every_check(report: Report, with_prints: bool = False) -> str:
     """Give the faults with their examples, and then a line for each check."""
-    faults = [heading(report), fault_list(report, with_prints)] if report.max_score else []
-    return "\n\n".join(filter(None, [*faults, _checks(report, report.entries)]))
+    top = heading(report) if report.max_score else ""
+    return _paragraphs(top, fault_list(report, with_prints), _checks(report, report.entries))
+
+
+def gap(above: str, below: str) -> str:
+    """Return what sets a block of several lines off from its neighbour, which is printed."""
+    return "\n" * (above[-1:] not in ("", "\n") and "\n" in above + below)
 
 
 def check_text(report: Report, entry: Entry) -> str:
@@ -87,8 +91,7 @@ def as_tests(report: Report) -> list[dict[str, Any]]:
         shown = {"name": name, "status": status, "output": output[:MOST_OUTPUT]}
         return shown | {"tags": [report.part], "extra_data": data}
 
-    text = fault_list(report) if report.max_score else ""
-    whole = test(report.part + report.round.suffix, report.passed, text, report.data)
+    whole = test(report.part + report.round.suffix, report.passed, fault_list(report), report.data)
     checks = [
         test(e.name, e.passed, check_text(report, e), {"check": e.check} | e.verdict.data)
         for e in report.entries
@@ -110,7 +113,7 @@ def after_verdict(report: Report, earlier: Report) -> str:
     rest = "\n".join(_briefly(report, *pair) for pair in enumerate(others, 2))
 
     def listed(example: str) -> str:
-        return "\n\n".join(filter(None, [heading(report), _in_full(1, first, example), rest]))
+        return _paragraphs(heading(report), _in_full(1, first, example), rest)
 
     if first.finding.example == earlier.faults[0].finding.example:
         return listed("")
@@ -121,9 +124,21 @@ def after_verdict(report: Report, earlier: Report) -> str:
 
 def sentence(report: Report, fault: Fault) -> str:
     """Say what went wrong, without the example."""
-    finding = fault.finding
-    said = finding.hint or finding.outcome or report.round.part.summaries.get(finding.id)
-    return said or f'It fails the check "{fault.entries[0].title}".'
+    return _said(report, fault.finding) or f"{_fails(fault)}."
+
+
+def _said(report: Report, finding: Finding) -> str:
+    return finding.hint or finding.outcome or report.round.part.summaries.get(finding.id, "")
+
+
+def _fails(fault: Fault) -> str:
+    first, *others = fault.entries
+    more = f" and {counted(len(others), 'more check')}" * bool(others)
+    return f'It fails "{first.title}"{more}'
+
+
+def _paragraphs(*blocks: str) -> str:
+    return "\n\n".join(filter(None, blocks))
 
 
 def _checks(report: Report, entries: Sequence[Entry]) -> str:
@@ -134,13 +149,15 @@ def _checks(report: Report, entries: Sequence[Entry]) -> str:
         text = textwrap.indent(check_text(report, entry), " " * 5)
         top = f"{mark} {entry.name}"
         lines.append(f"{top}\n\n{text}\n" if "\n" in text else f"{top}\n{text}".rstrip())
-    return "\n".join(lines)
+    return "\n".join(lines).rstrip()
 
 
 def _briefly(report: Report, number: int, fault: Fault) -> str:
     lead_in = "Once the others are fixed: " * fault.finding.hidden
-    lines = [*_opening(number, fault, quote=False), _wrapped(lead_in + sentence(report, fault))]
-    return "\n".join([*lines, *[_wrapped(REVIEW)] * fault.for_review])
+    # With no line to name, the opening already says which checks fail.
+    said = sentence(report, fault) if fault.finding.places else _said(report, fault.finding)
+    below = map(_wrapped, filter(None, [said and lead_in + said, REVIEW * fault.for_review]))
+    return "\n".join([*_opening(number, fault, quote=False), *below])
 
 
 def _in_full(number: int, fault: Fault, example: str) -> str:
@@ -161,7 +178,7 @@ def _opening(number: int, fault: Fault, quote: bool) -> list[str]:
         also = f" (also {', '.join(str(place.line) for place in others)})" * bool(others)
         lines.append(f"{first.file}, line {first.line}{also}: {first.role}")
         lines += [f"  {first.line} | {first.source}"] * quote
-    what, *more = lines or [f'It fails "{fault.entries[0].title}"']
+    what, *more = lines or [_fails(fault)]
     price = f"-{fault.points:g}" if fault.points else ""
     top = f"{f'{number}. {what}':<{WIDTH - len(price) - 1}} {price}".rstrip()
     return [top, *(INDENT + line for line in more)]

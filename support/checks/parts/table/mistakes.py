@@ -20,12 +20,10 @@ UNREADABLE = _to_paste_again("table-unreadable", "A row of your table is not fou
 TWO_TABLES = Mistake(
     "tables-disagree",
     "Your file has two tables that disagree. Keep only one.",
-    summary="Has two tables that disagree",
 )
 COUNTS_BOARDS = Mistake(
     "steps-count-boards",
     "Your Steps count the boards on the path, but they should count the moves.",
-    summary="Counts the boards on the path, not the moves",
 )
 NOT_FEWEST = _to_paste_again("steps-not-fewest", "Your Steps are not those of a shortest solution.")
 IMPOSSIBLE = _to_paste_again(
@@ -42,7 +40,6 @@ MISCOUNTED = _to_paste_again(
 UNSOLVED = Mistake(
     "board-unsolved",
     "Your astar does not solve every board. Fix your astar or your puzzle first.",
-    summary="Has an A* that does not solve a board",
 )
 MISTAKES = (
     *(EMPTY, UNREADABLE, TWO_TABLES),
