@@ -36,6 +36,8 @@ def leap(folder, old="", new="", config=CONFIG):
         ("years.items()", "list(years.items())[:2]", True),
         ('"knows the leap years", 1', '"Calendar", 3', False),
         ("What is special about a year that ends in 00?", "Centuries", False),
+        ("shown_by=", 'price=0.1, question="Why", shown_by=', False),
+        ("grade=grade,", 'grade=grade, prices={"wrong-year": 0.1},', False),
         ("grade=grade,", 'grade=grade, local_note="Later years are unseen.",', False),
         ("years=YEARS):\n", 'years=YEARS):  # one check\n    """Grade it."""\n', False),
     ],
@@ -52,6 +54,8 @@ def test_what_changes_a_part_of_ones_own(tmp_path, old, new, changed):
         ("bfs.py", 'rules=("best",)', "rules=()", {"bfs"}),
         ("bfs.py", '"finds the fewest steps", 2', '"is short", 5', set()),
         ("searches/rules.py", "You returned no path, but there is one.", "A path exists.", set()),
+        ("searches/fallbacks.py", "price=", "price=0.5 * ", set()),
+        ("searches/fallbacks.py", 'question="', 'question="think: ', set()),
         ("searches/viewer/page.py", "\ndef ", "\nWIDE = 1\ndef ", set()),
     ],
 )
@@ -68,12 +72,13 @@ def test_what_changes_one_of_our_parts(tmp_path, monkeypatch, file, old, new, ch
 def test_of_a_courses_settings_only_the_public_cases_count(tmp_path):
     case = '[[case]]\nname = "{}"\nedges = [["A", "B", {}]]\nstart = "A"\ngoals = ["B"]\n'
 
-    def prints(cases, points=5):
-        config = f'parts.astar = {{ points = {points}, cases = "cases.toml" }}'
+    def prints(cases, keys="points = 5"):
+        config = f'parts.astar = {{ {keys}, cases = "cases.toml" }}'
         return check_prints(course(tmp_path, config, {"cases.toml": cases}))
 
     first = prints(case.format("a", 1))
-    assert prints(case.format("renamed", 1), points=9) == first
+    marking = 'points = 9, prices = { linear-scan = 0 }, waive = ["deep-path"]'
+    assert prints(case.format("renamed", 1), marking) == first
     assert prints(case.format("a", 1) + case.format("b", 2) + "public = false") == first
     assert prints(case.format("a", 2)) != first
 

@@ -12,10 +12,11 @@ SENTENCE = re.compile(r"[A-Z].*[a-z][.?!]\s*$|.*\b[Yy]our?\b", re.DOTALL)
 KEYWORDS = {"title", "hint", "summary", "help", "local_note", "text_values", "mistakes", "commands"}
 ARGUMENTS: dict[str, set[int | str]] = {
     "Check": {0, 1, "weight"},
+    "Part": {"prices"},
     "Verdict": {1, "text"},
     "Verdict.of": {0, 1, "text"},
     "check_function": {4},
-    "replace": {"weight", "price"},
+    "replace": {"weight", "price", "prices", "question"},
 }
 TABLES = (ast.Tuple, ast.List, ast.Set, ast.Dict, ast.Compare)
 
@@ -58,7 +59,7 @@ def _decides_nothing(node: object) -> bool:
     match node:
         case ast.Import() | ast.ImportFrom() | ast.Expr(ast.Constant()):
             return True
-        case ast.Call(ast.Name("Mistake")):
+        case ast.Call(ast.Name("Mistake") | ast.Attribute(attr="Mistake")):
             return True
     return False
 

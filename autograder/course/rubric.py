@@ -25,7 +25,8 @@ def rubric_text(config: Config) -> str:
     opening = (
         "A price is a share of the part, and each fault takes its share of what the costlier ones "
         "left. A fault with no price costs the checks that it fails. Change a price with "
-        "`prices`, and let everyone pass a check with `waive`."
+        "`prices`, or that of a typo or slip with `slips.cap`. Let everyone pass a check with "
+        "`waive`."
     )
     return "\n\n".join([textwrap.fill(opening, WIDTH), *(_part(config, name) for name in graded)])
 
@@ -44,8 +45,11 @@ def _part(config: Config, name: str) -> str:
     heading = f"{name}: {counted(policy.points, 'point')}"
     if any(check.function for check in part.checks):
         heading += ". A price is a share of the function that has the fault."
-    faults = [("fault", "price", ""), *faults, *_slips(config, part)]
-    return f"{heading}\n\n{_table(faults)}\n\n{_table([('check', 'points', ''), *checks])}"
+    tables = {
+        ("fault", "price", ""): faults + _slips(config, part),
+        ("check", "points", ""): checks,
+    }
+    return "\n\n".join([heading, *(_table([top, *rows]) for top, rows in tables.items() if rows)])
 
 
 def _slips(config: Config, part: Part) -> list[tuple[str, str, str]]:
