@@ -18,6 +18,27 @@ SEARCH = solution("search.py")
 ONLY_BFS = ("dfs", "astar", "puzzle", "table", "tests")
 UNWRITTEN = "def bfs(problem):\n    raise NotImplementedError\n"
 RAISES = "def bfs(problem):\n    return 1 / 0\n"
+TYPO_AND_SLIP = """\
+def bfs(problem):
+    start = problem.get_start_state()
+    paths, met, expanded, largest = [[start]], {start}, 0, 1
+    while paths:
+        path = paths.pop(0)
+        if problem.is_goal_state(path[-1]):
+            return path, stats(path, expanded, largest)
+        expanded += 1
+        for kid in problem.get_successors(path[-1]):
+            if kid in met:
+                met.add(kid)
+                paths.append([*path, kid])
+        largest = max(largest, len(pahts))
+    return None, stats([], expanded, largest)
+
+
+def stats(path, expanded, largest):
+    return {"path_length": len(path), "states_expanded": expanded, "max_frontier_size": largest}
+"""
+MENDED = ("largest, len(paths)", "kid not in met")
 BREAKS_US = "# the grader fails on this\n"
 WRITTEN = ("[unseen]", "[parts.written]\npoints = 15\n\n[unseen]")
 LATE_RULE = ("[late]\nenabled = false", "[late]\nenabled = true")

@@ -151,7 +151,7 @@ def test_a_change_of_policy_runs_no_code_and_a_change_of_one_part_runs_only_that
     write(tmp_path, {"roster.csv": "account,email\na,a@example.edu\n"})
     run = batch(tmp_path, "clones", f"--roster={tmp_path}/roster.csv", edits=policy)
     assert rounds_run() == [] and run.column("score") == ["16"]
-    assert json.loads(run.text("results/a.json"))["tests"][0]["max_score"] > 8
+    assert json.loads(run.text("results/a.json"))["tests"][0]["max_score"] == 16
 
     off = ["astar", "table", "tests"]
     assert batch(tmp_path, "clones", off=off).column("score") == ["30"]
@@ -161,6 +161,18 @@ def test_a_change_of_policy_runs_no_code_and_a_change_of_one_part_runs_only_that
     write(tmp_path, {"cases.toml": case})
     batch(tmp_path, "clones", off=off, edits=[("[parts.dfs]", '[parts.dfs]\ncases = "cases.toml"')])
     assert rounds_run() == ["dfs"]
+
+
+def test_a_new_price_or_waiver_runs_no_code_and_is_listed_as_a_change(rounds_run, tmp_path):
+    clones(tmp_path, a=SEARCH.replace("return path[::-1]", "return path"))
+    assert batch(tmp_path, "clones").column("score") == ["13.5"] and rounds_run() == ["bfs"]
+    every_check = [check.id for check in CONFIG.public_part("bfs").checks]
+    for keys, change in (
+        ("prices = { path-backwards = 0.4 }", "a 13.5 9 -4.5 bfs: 13.5 → 9"),
+        (f"waive = {every_check}", "a 9 15 +6 bfs: 9 → 15"),
+    ):
+        run = batch(tmp_path, "clones", edits=[("[parts.bfs]", f"[parts.bfs]\n{keys}")])
+        assert rounds_run() == [] and change in run.section("changes")
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ import zipfile
 import pytest
 from playwright.sync_api import expect
 
-from batch_toolkit import RAISES, SEARCH, UNWRITTEN, batch, clones, words
+from batch_toolkit import MENDED, RAISES, SEARCH, TYPO_AND_SLIP, UNWRITTEN, batch, clones, words
 from toolkit import write
 
 pytestmark = pytest.mark.xdist_group("batch-pages")  # one worker, so that the class is graded once
@@ -158,15 +158,19 @@ def test_the_bars_need_no_backgrounds_which_a_print_leaves_out(visit):
 
 
 def test_only_the_staff_see_a_repair_and_its_price(tmp_path):
-    write(tmp_path, {"class/x_1_2_search.py": SLIP})
-    run = batch(tmp_path, "class")
-    result = json.loads(run.text("results/x_1.json"))
-    faults = (
-        run.text("report.html").partition('<section id="faults">')[2].partition("</section>")[0]
-    )
-    [repair] = re.findall(r"\n\+ +(.+)</pre>", faults)
-    assert f">{15 - result['score']:g}</td>" in faults
-    assert repair not in run.text("feedback/x_1.html") + json.dumps(result["tests"])
+    write(tmp_path, {"class/x_1_2_search.py": TYPO_AND_SLIP})
+    no_lines = [("[unseen]", "[slips]\nshow_line = false\n[unseen]")]
+    for edits, said in (([], "1 graded"), (no_lines, "1 unchanged")):
+        run = batch(tmp_path, "class", edits=edits)
+        result, faults = json.loads(run.text("results/x_1.json")), run.section("faults")
+        assert said in run.output
+        assert "- if kid in met: + if kid not in met:" in faults
+        assert "+ largest = max(largest, len(paths))" in faults
+        prices = re.findall(r"search.py, line \d+ ([\d.]+)", faults)
+        assert sum(map(float, prices)) == pytest.approx(15 - result["score"])
+        theirs = run.page("x_1") + json.dumps([result["output"], result["tests"]])
+        assert not [text for text in MENDED if text in theirs]
+        assert ("Go to line" in theirs) == ('"line"' in theirs) == (not edits)
 
 
 def test_a_hidden_result_reaches_no_student_until_it_is_published(tmp_path):
@@ -180,7 +184,7 @@ def test_a_hidden_result_reaches_no_student_until_it_is_published(tmp_path):
     hidden = [("[parts.bfs]", '[parts.bfs]\nvisibility = "after_published"')]
     run = batch(tmp_path, "class", "--publish=after_due_date", edits=hidden)
     result = json.loads(run.text("results/x_1.json"))
-    secrets = ["<mark>", f"{result['score']:g} / 15", "one small change", "failed"]
+    secrets = ["<mark>", f"{result['score']:g} / 15", "is backwards", "failed"]
     page = handed_back(run)
     assert "Results worth 15 points will be shown when the marks are published" in words(page)
     assert not [secret for secret in secrets if secret in page]

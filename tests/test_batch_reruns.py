@@ -1,6 +1,7 @@
 """No later run into a class's folder loses a mark."""
 
 import errno
+import json
 import shutil
 import zipfile
 from pathlib import Path
@@ -193,9 +194,42 @@ def test_written_answers_stay_to_be_marked_after_a_late_upload_without_them(tmp_
         assert run.column("written") == [""] and run.text("to-mark/written/a_1.md") == "Mine."
 
 
-def test_a_folder_with_state_of_format_1_knows_what_its_marks_were_out_of(tmp_path):
-    """It has an upload of the 5th with 15 for bfs, and the staff's 12 of 15 for written."""
-    shutil.copytree(Path(__file__).parent / "batch-state-1", tmp_path / "out")
+@pytest.fixture
+def older(tmp_path):
+    """A folder whose state and results have format 1.
+
+    Of 15 for bfs, its student got 0 and then, on the 5th, 12.68. The staff gave 12 of 15 for
+    written, and took 1 off the total.
+    """
+    return shutil.copytree(Path(__file__).parent / "batch-state-1", tmp_path / "out")
+
+
+def test_a_folder_of_format_1_opens_whole_without_its_download_and_with_it(older, tmp_path):
+    def is_whole(run, final):
+        assert run.status == 0 and run.column("written", "final_score")[0] == ("12", final)
+        assert "a no score 23.68 bfs: 0 → 12.68" in run.section("changes")
+        assert "Well argued." in run.section("adjustments") and "Well argued." in run.page("a")
+        assert f"Final mark: {final} / 30" in run.page("a") and "NameError" in run.page("a")
+        assert 'id="line-0-5"' in run.text("feedback/a.html")
+        assert "+ return path," in run.section("faults")
+
+    work = {"search.py": "code/a/search.py", "written.md": "to-mark/written/a.md"}
+    write(tmp_path / "again/a", {name: (older / at).read_bytes() for name, at in work.items()})
+    clones(tmp_path, b=SEARCH)
+    (older / "feedback/a.html").unlink()  # so that it has to be drawn from the result
+    run = batch(tmp_path, "clones", edits=[WRITTEN])
+    is_whole(run, "23.68")
+    assert "failed finds the fewest steps 0.75 / 1.5" in run.page("a")
+    assert "old" in run.column("look")[0]
+
+    run = batch(tmp_path, "again", edits=[WRITTEN])
+    now = json.loads(run.text("results/a.json"))
+    is_whole(run, f"{now['score'] + 11:g}")
+    assert now["extra_data"]["format"] == 2 and "old" not in run.column("look")[0]
+    assert f"bfs: 12.68 → {now['score']:g}" in run.section("changes")
+
+
+def test_a_folder_with_state_of_format_1_knows_what_its_marks_were_out_of(older, tmp_path):
     clones(tmp_path, a=RAISES)
     write(tmp_path, {"r.csv": "account,submitted\na,2026-03-09\n"})
     edits = [
@@ -204,4 +238,5 @@ def test_a_folder_with_state_of_format_1_knows_what_its_marks_were_out_of(tmp_pa
         (WRITTEN[0], WRITTEN[1].replace("15", "10")),
     ]
     run = batch(tmp_path, "clones", f"--roster={tmp_path}/r.csv", edits=edits)
-    assert run.column("written", "final_score") == [("8", "28")]
+    [(written, final)] = run.column("written", "final_score")
+    assert (written, float(final)) == ("8", pytest.approx(12.68 * 20 / 15 + 8 - 1, abs=0.005))

@@ -6,15 +6,18 @@ import re
 import subprocess
 import sys
 import zipfile
-from dataclasses import replace
+from pathlib import Path
 
 import pytest
 import yaml
 from jupyter_client.manager import run_kernel
+from msgspec.structs import replace
 
 from autograder.grading import grade
-from autograder.grading.results import summary
+from autograder.grading.results import to_gradescope
 from autograder.release import contents
+from batch_toolkit import MENDED, TYPO_AND_SLIP
+from courses import course, run, unzipped
 from support.checks.grading.local import LOOKING
 from toolkit import CONFIG, solution, solved, write
 
@@ -82,8 +85,8 @@ def test_the_local_report_is_gradescopes(lab):
     status, output = lab(
         "check", "astar", "--all", search=SEARCH.replace("g + problem.h", "problem.h")
     )
-    first = next(e for e in grade(lab.folder, CONFIG, ["astar"]).entries if not e.passed)
-    assert status == 1 and " ".join(first.output.split()) in " ".join(output.split())
+    whole = to_gradescope(grade(lab.folder, CONFIG, ["astar"]))["tests"][0]
+    assert status == 1 and whole["output"].startswith("1. search.py") and whole["output"] in output
     assert "early-goal" in lab("watch", "last", "--text")[1]
 
 
@@ -154,7 +157,7 @@ def test_faults_are_listed_briefly_and_sought_once_for_the_same_code(lab):
     _, first = lab("check", "bfs", search=THREE_FAULTS)
     assert "3 faults" in first and len(first.splitlines()) <= 40 and "def test_" not in first
     faults = re.findall(r"(?m)^\d\. search.py, line (\d+).* -([\d.]+)$", first)
-    assert [line for line, _ in faults] == ["15", "18", "11"]
+    assert faults[0] == ("15", "3") and {line for line, _ in faults} == {"15", "18", "11"}
     assert first.index("AttributeError") < first.index("1. search.py")
 
     write(lab.folder, {"eight_puzzle.py": "# bfs makes no use of this file"})
@@ -169,11 +172,64 @@ def test_faults_are_listed_briefly_and_sought_once_for_the_same_code(lab):
     assert "2 faults" in mended and LOOKING in mended
 
 
-def test_the_graders_summary_leads_with_the_same_list_unless_lines_are_hidden(tmp_path):
-    result = grade(write(tmp_path, {"search.py": THREE_FAULTS}), CONFIG, ["bfs"])
-    assert re.findall(r"(?m)^\d\. search.py, line (\d+)", summary(result)) == ["15", "18", "11"]
-    result.entries = [replace(entry, show_lines=False) for entry in result.entries]
-    assert "3 faults" in summary(result) and "line" not in summary(result)
+def test_the_graders_result_leads_with_the_same_list_unless_lines_are_hidden(tmp_path):
+    def listed(config, known=None):
+        result = grade(write(tmp_path, {"search.py": THREE_FAULTS}), config, ["bfs"], known=known)
+        data = to_gradescope(result)
+        assert "3 faults" in data["output"]
+        return re.findall(r"(?m)^\d\. search.py, line (\d+)", data["tests"][0]["output"]), result
+
+    lines, result = listed(CONFIG)
+    assert lines[0] == "15" and sorted(lines) == ["11", "15", "18"]
+    hiding = replace(CONFIG, slips=replace(CONFIG.slips, show_line=False))
+    assert listed(hiding, result.judged)[0] == []
+
+
+@pytest.mark.slow_except("false")
+@pytest.mark.parametrize("show_line", ["true", "false"])
+def test_no_edit_reaches_a_student(show_line, lab, tmp_path):
+    names = ("bfs", "astar", "puzzle", "table", "questions")
+    text = f"slips.show_line = {show_line}\n" + "".join(f"parts.{n}.points = 5\n" for n in names)
+    config = course(tmp_path / "course", text)
+    handout = contents.handout(config) | {"search.py": TYPO_AND_SLIP.encode()}
+    write(lab.folder, handout)
+    seen = {}  # all that is ever printed or written, since a later command may remove a file
+    for command in (
+        "check",
+        "check bfs --all",
+        "check bfs --json result.json",
+        "watch bfs mazes/small.txt",
+        "watch last",
+        "watch last --text",
+        "debug last",
+        "table",
+        "questions --student a@example.edu",
+        "zip",
+    ):
+        done = run(lab.folder, sys.executable, "lab.py", *command.split())
+        assert done.returncode in (0, 1), done.stderr
+        seen[command, "printed"] = (done.stdout + done.stderr).encode()
+        for path in filter(Path.is_file, lab.folder.rglob("*")):
+            name, data = path.relative_to(lab.folder).as_posix(), path.read_bytes()
+            if data != handout.get(name):
+                seen[command, name] = data
+    members = unzipped(seen["zip", "submission.zip"])
+    seen |= {("zip", f"submission.zip/{name}"): data for name, data in members.items()}
+    graded = to_gradescope(grade(lab.folder / "submission.zip", config, ["bfs"]))
+    seen["the grader", "results.json"] = json.dumps(graded).encode()
+
+    stored = {"result.json", "watch.html", "questions.html", ".searchlab/found/bfs.json"}
+    assert stored <= {name for _, name in seen}
+    assert not [key for key, data in seen.items() for text in MENDED if text.encode() in data]
+    findings = json.loads(seen["zip", "result.json"])["tests"][0]["extra_data"]["findings"]
+    assert len(findings) == 2
+    with_lines = {
+        name
+        for (_, name), data in seen.items()
+        if name.endswith(".json") and re.search(rb'"line":|"places": \[\[', data)
+    }
+    expected = {"result.json", "results.json", ".searchlab/found/bfs.json"}
+    assert with_lines >= expected if show_line == "true" else not with_lines
 
 
 def test_the_guide_to_tests_runs_again_only_after_a_change(lab, tmp_path):

@@ -91,7 +91,7 @@ def test_the_solution_and_the_stencil(folder, score, tmp_path, capsys):
     assert f"Total: {score} / 100" in capsys.readouterr().out
     result = json.loads((tmp_path / "r.json").read_text())
     assert result["score"] == score
-    assert sum(test["max_score"] for test in result["tests"]) == 100
+    assert sum(test.get("max_score", 0) for test in result["tests"]) == 100
     diagnoses = [(t["tags"][0], t["extra_data"].get("diagnosis")) for t in result["tests"]]
     expected = [] if score else [(part, "not-written") for part in scores(result)]
     assert [pair for pair in diagnoses if pair[1]] == expected
@@ -182,6 +182,7 @@ def test_a_day_late_is_a_day_on_the_courses_clock(due, submitted, kept):
 
 
 OUR_FAULT = {"score": 0, "tests": [{"score": 0, "extra_data": {"diagnosis": "grader-error"}}]}
+IN_FORMAT_1 = {"tests": [{"score": 0, "extra_data": {"further_diagnosis": "grader-error"}}]}
 
 
 @pytest.mark.parametrize(
@@ -197,6 +198,7 @@ OUR_FAULT = {"score": 0, "tests": [{"score": 0, "extra_data": {"diagnosis": "gra
         ([(-2, {"score": 0}), (-1, {"score": 0})], False, 0),
         ([(-2, {}), (-1, {"score": None, "results": {"tests": [{"score": 3}]}})], False, 0),
         ([(-2, {}), (-1, {"score": 0, "results": OUR_FAULT})], True, 0),
+        ([(-2, {}), (-1, {"score": 0, "results": IN_FORMAT_1})], True, 0),
         ([(-30, {}), (-29, {}), (-20, {}), (-19, {})], True, 1),  # the last two were refused
         ([(1, {}), (2, {})], True, 1),  # a regrade sees later submissions
     ],
@@ -295,6 +297,24 @@ def test_runs_in_which_we_failed_stay_free_when_their_results_are_no_longer_show
         assert refused["score"] == 15 and refused["output"].count("Over the limit") == 1
 
 
+def test_an_earlier_result_of_format_1_still_counts(submit):
+    stored = json.loads((ROOT / "tests/batch-state-1/results/a.json").read_text())
+    kept = {key: stored["extra_data"][key] for key in ("format", "build")}
+    earlier = submit.record(-2, stored | {"extra_data": kept})
+    assert (earlier["score"], kept["format"]) == (12.68, 1)
+    # Its grader is not this one and it kept no work, so one more upload is graded.
+    over = submit(-1, WRONG, *POLICY)
+    assert over["score"] == 12.68 and "left: 0 of 1" in over["output"]
+
+    submit.record(23, earlier)
+    late = submit(50, RIGHT, *POLICY)
+    assert late["score"] == 12.68 and "That leaves 10.5" in late["output"]
+
+    submit.record(80, earlier | {"extra_data": kept | {"build": late["extra_data"]["build"]}})
+    carried = submit(81, WRONG, *POLICY)
+    assert (carried["score"], carried["tests"]) == (12.68, earlier["tests"])
+
+
 def test_times_are_shown_in_the_courses_zone(submit):
     in_sydney = ("format = 1", 'format = 1\ntime_zone = "Australia/Sydney"')
     output = submit(1, RIGHT, *POLICY, in_sydney)["output"]
@@ -376,7 +396,7 @@ def test_thirds_add_up_to_full_marks(rules, hours, score, tmp_path):
     result = run_autograder(gradescope(tmp_path, RIGHT, *edits, metadata=metadata(hours)))
     assert result["score"] == score and "Total: 100 / 100" in result["output"]
     for key in ("score", "max_score"):
-        assert sum(test[key] for test in result["tests"]) == pytest.approx(100, abs=1e-9)
+        assert sum(test.get(key, 0) for test in result["tests"]) == pytest.approx(100, abs=1e-9)
 
 
 def test_a_score_that_no_rule_touches_is_not_rounded(submit):
