@@ -14,7 +14,7 @@ from autograder.grading import grade
 from autograder.release import contents
 from support.checks.grading.assignment import Assignment
 from support.lab import own_folder
-from toolkit import CONFIG, solution, write, zipped
+from toolkit import CONFIG, solution, told, write, zipped
 
 SEARCH = solution("search.py")
 TEST = """
@@ -57,7 +57,7 @@ def lab(folder, *argv):
 
 def graded(source, part):
     result = grade(source, CONFIG, [part])
-    said = [*result.notes, *(entry.output for entry in result.entries)]
+    said = [*result.notes, *map(told, result.reports)]
     return result.score, " ".join(" ".join(said).split())
 
 

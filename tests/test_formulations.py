@@ -44,7 +44,7 @@ def test_the_stored_answers_are_up_to_date():
 
 
 def grade(folder, text, seed=1):
-    return failed(grade_part(folder, "formulations", {"formulations.py": text}, seed))
+    return grade_part(folder, "formulations", {"formulations.py": text}, seed)
 
 
 def edited(*edits):
@@ -71,7 +71,7 @@ CORRECT = {
 @pytest.mark.parametrize("name", CORRECT)
 def test_correct_formulations_get_full_marks(name, tmp_path):
     for seed in range(4):
-        assert not grade(tmp_path, CORRECT[name], seed)
+        assert not failed(grade(tmp_path, CORRECT[name], seed))
 
 
 COUNTING = """
@@ -173,15 +173,17 @@ FAULTY = [
 def test_a_mistake_is_named_with_a_witness_and_costs_only_its_problem(
     name, diagnosis, text, tmp_path
 ):
-    first, *others = grade(tmp_path, text)
-    assert (first.title.split()[0], first.diagnosis) == (name, diagnosis)
-    assert all(entry.title.startswith(name) for entry in others)
+    report = grade(tmp_path, text)
+    first = min(report.faults, key=lambda fault: fault.position).finding
+    assert first.diagnosis == diagnosis
+    assert {entry.title.split()[0] for entry in failed(report)} == {name}
     if diagnosis not in ("unhashable-state", "weak-heuristic", "timeout"):
-        assert "Your states, from the start:" in first.output
+        assert "Your states, from the start:" in first.example
 
 
 def test_an_unwritten_heuristic_costs_only_its_own_check(tmp_path):
-    [entry] = grade(
+    report = grade(
         tmp_path, edited(("via = cell if", "raise NotImplementedError\n        via = cell if"))
     )
-    assert "heuristic" in entry.title and entry.diagnosis == "not-written"
+    [entry] = failed(report)
+    assert "heuristic" in entry.title and report.diagnoses == ["not-written"]

@@ -16,9 +16,10 @@ from autograder.course.stencil import stencil
 from autograder.parts import heuristics as staff
 from autograder.parts.heuristics import mazes, scrambles, solver
 from submissions import heuristic_designs as designs
+from support.checks.grading.wording import as_tests
 from support.checks.parts.heuristics import dots, puzzle, strength, task
 from support.checks.student import Limits
-from toolkit import context_for, run_part, solution
+from toolkit import by_check, context_for, run_part, solution, told
 
 DESIGNS = (ROOT / "tests/submissions/heuristic_designs.py").read_text()
 FIFTEEN = task.GOALS[16]
@@ -30,13 +31,15 @@ unseen_boards, unseen_dots = cache(staff.unseen_boards), cache(staff.unseen_dots
 def graded(folder, text, seed=1, limits=None):
     with closing(context_for(folder, {"heuristics.py": text}, seed)) as context:
         context.limits = limits or Limits()
-        return {e.check: e for e in run_part("heuristics", staff.PART, 20, context, 300)}
+        return run_part("heuristics", staff.PART, 20, context, 300)
 
 
-def with_one(folder, name, design, **options):
-    """Grade a file that has only `name`_heuristic, and return that function's two entries."""
-    entries = graded(folder, f"{DESIGNS}\n{name}_heuristic = {design}\n", **options)
-    return entries[f"{name}-admissible"], entries[f"{name}-strength"]
+def worthless(folder, name, design, **options):
+    """Grade a file that has only `name`_heuristic, which must earn nothing. Return its fault."""
+    report = graded(folder, f"{DESIGNS}\n{name}_heuristic = {design}\n", **options)
+    assert report.score == 0
+    [fault] = by_check(report)[f"{name}-admissible"].faults
+    return fault.finding
 
 
 def on_boards(design, cases):
@@ -185,42 +188,42 @@ def test_the_public_fifteen_puzzle_boards_alone_catch_a_slight_overestimate(slig
 
 
 def test_the_solution_earns_everything_and_is_shown_its_figures(tmp_path):
-    entries = graded(tmp_path, solution("heuristics.py"))
-    assert sum(entry.score for entry in entries.values()) == 20
-    for entry in (entries["puzzle-strength"], entries["dots-strength"]):
-        assert f"{entry.extra_data['strength']}%         <- yours" in entry.output.splitlines()[1]
+    whole, *checks = as_tests(graded(tmp_path, solution("heuristics.py")))
+    assert whole["score"] == 20
+    tests = {test["extra_data"]["check"]: test for test in checks}
+    for test in (tests["puzzle-strength"], tests["dots-strength"]):
+        figure = test["extra_data"]["strength"]
+        assert f"{figure}%         <- yours" in test["output"].splitlines()[1]
 
 
 def test_the_stencil_earns_nothing(tmp_path):
-    entries = graded(tmp_path, stencil(["heuristics"])["heuristics.py"])
-    assert [entry.score for entry in entries.values()] == [0] * 4
-    assert entries["puzzle-admissible"].output.startswith("This is not written yet")
+    report = graded(tmp_path, stencil(["heuristics"])["heuristics.py"])
+    assert report.score == 0 and report.is_not_begun
+    assert report.faults[0].finding.example.startswith("This is not written yet")
 
 
 def test_one_overestimate_on_the_eight_puzzle_costs_that_heuristic_everything(tmp_path):
     board = task.tiles_of(puzzle.eight_puzzle()[-1].state)
     design = f"lambda t, g: manhattan(t, g) if len(t) == 16 else 30.001 * (t == {board})"
-    admissible, strong = with_one(tmp_path, "puzzle", design)
-    assert (admissible.score, strong.score) == (0, 0)
-    assert admissible.diagnosis == "not-admissible"
-    assert f"puzzle_heuristic({board}" in admissible.output
-    assert "your estimate  30.001\n  fewest moves   30" in admissible.output
+    fault = worthless(tmp_path, "puzzle", design)
+    assert fault.diagnosis == "not-admissible"
+    assert f"puzzle_heuristic({board}" in fault.example
+    assert "your estimate  30.001\n  fewest moves   30" in fault.example
 
 
 @pytest.mark.slow
 def test_the_nearest_board_is_shown_even_if_every_estimate_has_many_digits(tmp_path):
-    admissible, _ = with_one(tmp_path, "puzzle", "lambda t, g: (t != g) * 10 / 3", seed=None)
-    assert "fewest moves   1\n" in admissible.output
-    assert "(1, 2, 3, 8, 0, 4, 7, 6, 5))" in admissible.output
+    fault = worthless(tmp_path, "puzzle", "lambda t, g: (t != g) * 10 / 3", seed=None)
+    assert "fewest moves   1\n" in fault.example
+    assert "(1, 2, 3, 8, 0, 4, 7, 6, 5))" in fault.example
 
 
 @pytest.mark.slow
 def test_knowing_the_public_answers_earns_no_strength(tmp_path):
     known = {task.tiles_of(case.state): case.distance for case in PUBLIC_BOARDS}
     design = f"lambda t, g, known={known}: known.get(t, 0)"
-    admissible, strong = with_one(tmp_path, "puzzle", design)
-    assert (admissible.score, strong.score) == (0, 0)
-    assert admissible.diagnosis == "fitted-to-public-states"
+    fault = worthless(tmp_path, "puzzle", design)
+    assert fault.diagnosis == "fitted-to-public-states"
 
 
 def test_the_order_of_the_boards_tells_nothing():
@@ -245,10 +248,9 @@ def test_the_order_of_the_boards_tells_nothing():
     ],
 )
 def test_a_wrong_dots_heuristic_earns_nothing_and_is_told_why(tmp_path, design, diagnosis, shown):
-    admissible, strong = with_one(tmp_path, "dots", design, seed=None)
-    assert (admissible.score, strong.score) == (0, 0)
-    assert admissible.extra_data["further_diagnosis"] == diagnosis  # the puzzle's comes first
-    assert shown in " ".join(admissible.output.split())
+    fault = worthless(tmp_path, "dots", design, seed=None)
+    assert fault.diagnosis == diagnosis
+    assert shown in " ".join(fault.example.split())
 
 
 @pytest.mark.slow
@@ -266,7 +268,10 @@ def dots_heuristic(maze, position, dots):
     return farthest(maze, position, dots)
 """
     limits = replace(Limits(), case_seconds=0.2, import_seconds=1.5)
-    assert graded(tmp_path, f"{slow}SECONDS = 0.6", None, limits)["dots-admissible"].passed
-    stopped = graded(tmp_path, f"{slow}SECONDS = 99", None, limits)["dots-admissible"]
-    assert "ran out of time" in stopped.output
-    assert "Building tables may take 1.5 s" in stopped.output
+    in_time, stopped = (
+        by_check(graded(tmp_path, f"{slow}SECONDS = {seconds}", None, limits))["dots-admissible"]
+        for seconds in (0.6, 99)
+    )
+    assert in_time.passed
+    assert "ran out of time" in told(stopped)
+    assert "Building tables may take 1.5 s" in told(stopped)

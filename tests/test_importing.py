@@ -162,7 +162,7 @@ def test_no_part_finds_what_another_left(trace, fork, context_with, tmp_path):
     part = Part(checks=[Check("a", 1)], grade=lambda context: [Verdict(ask(context))])
     with context_with(work) as context:
         context.launch = lambda seed: OnCopy(lambda copy: write(copy, {"work.py": work}), seed)
-        assert [run_part("a", part, 1, context, 60)[0].verdict.credit for _ in range(2)] == [1, 1]
+        assert [run_part("a", part, 1, context, 60).score for _ in range(2)] == [1, 1]
     assert os.listdir(tmp_path / "work") == ["work.py"]
 
 

@@ -9,7 +9,7 @@ from autograder.course.named import write_files
 from autograder.grading import grade
 from autograder.release import contents
 from courses import LEAP, course, listings, run, searchlab
-from toolkit import write
+from toolkit import told, write
 
 MUTANTS = listings((ROOT / "docs/test-grading.md").read_text(encoding="utf-8"))["leap-mutants.toml"]
 TEXT = 'parts.leap = { points = 5, folder = "leap" }\n'
@@ -34,8 +34,9 @@ def leap_course(folder, mutants=MUTANTS, more=""):
 def test_tests_are_run_on_the_courses_implementations(body, score, words, tmp_path):
     files = {"leap.py": "is_leap = helper = lambda year: False"}
     files["test_leap.py"] = f"from leap import is_leap\n\ndef test_it():\n    {body}\n"
-    [entry] = grade(write(tmp_path / "work", files), leap_course(tmp_path), ["tests"]).entries
-    assert (entry.check, entry.score) == ("leap", score) and words in " ".join(entry.output.split())
+    [report] = grade(write(tmp_path / "work", files), leap_course(tmp_path), ["tests"]).reports
+    assert [entry.check for entry in report.entries] == ["leap"]
+    assert report.score == score and words in told(report)
 
 
 def test_the_handout_runs_such_tests_and_holds_no_mutant(tmp_path):

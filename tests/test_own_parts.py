@@ -39,11 +39,11 @@ def test_a_typo_gets_its_line_and_most_marks_here_and_on_the_grader(files, folde
     printed = lab(work, "check", "--json", "local.json").stdout
     local = json.loads((work / "local.json").read_text())
     for result in (local, to_gradescope(grade(work, config))):
-        [test] = result["tests"]
+        test, _ = result["tests"]
         assert (result["score"], test["status"]) == (4, "failed")
         assert test["extra_data"]["location"] == {"file": "leap.py", "line": 3}
-        assert test["output"].startswith("leap.py, line 3: one small change here fixes this")
-    assert "leap.py, line 3: one small change here fixes this" in printed
+        assert test["output"].startswith("1. leap.py, line 3: `yaer` looks misspelt")
+    assert "leap.py, line 3: `yaer` looks misspelt" in printed
 
 
 NO_SLIPS = LEAP | {
@@ -69,10 +69,18 @@ def test_a_handout_promises_slips_only_for_parts_that_seek_them(text, files, pro
     assert bool(re.search(r"\bslips?\b", readme)) == bool(promised)
 
 
-def test_a_part_that_seeks_no_slip_gives_a_typo_no_credit(tmp_path):
-    config = course(tmp_path / "course", OWN, NO_SLIPS)
-    [entry] = grade(write(tmp_path / "work", {"leap.py": TYPO}), config).entries
-    assert entry.score == 0 and "location" not in entry.extra_data
+SLIP = TYPO.replace("yaer % 100 != 0", "year % 100 == 0")
+
+
+@pytest.mark.parametrize(
+    ("files", "code", "score"),
+    [(LEAP, SLIP, 4), (NO_SLIPS, SLIP, 0), (NO_SLIPS, TYPO, 4)],
+    ids=["a slip is sought", "none is sought", "a typo needs no search"],
+)
+def test_a_part_that_seeks_no_slip_gives_only_a_typo_credit(files, code, score, tmp_path):
+    config = course(tmp_path / "course", OWN, files)
+    [report] = grade(write(tmp_path / "work", {"leap.py": code}), config).reports
+    assert report.score == score and ("location" in report.data) == bool(score)
 
 
 # What ships

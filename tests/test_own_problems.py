@@ -15,7 +15,7 @@ from autograder.grading import grade
 from autograder.release import contents
 from autograder.release.building import HANDOUT_ZIP, STAFF_ZIP
 from courses import course, run, searchlab, through_run_autograder, unzipped
-from toolkit import failed, scores, solution, write
+from toolkit import failed, scores, solution, told, write
 
 EXAMPLE = ROOT / "docs/examples/sokoban"
 FILES = {name: (EXAMPLE / name).read_text() for name in files_under(EXAMPLE)}
@@ -140,10 +140,11 @@ FAULTY = {
 @pytest.mark.parametrize("diagnosis", FAULTY)
 def test_a_mistake_gets_its_diagnosis(diagnosis, tmp_path):
     config = sokoban(tmp_path, config="slips = { keep = 0, show_line = false }\n" + CONFIG)
-    first, *_ = failed(graded(tmp_path, config, changed(STUDENT, *FAULTY[diagnosis])).entries)
-    assert first.diagnosis == diagnosis and "Sokoban(" in first.output
-    assert ("heuristic" in first.title) == (diagnosis in [*FAULTY][-3:])
-    assert "dot" not in first.output and "1e+15" not in first.output
+    [report] = graded(tmp_path, config, changed(STUDENT, *FAULTY[diagnosis])).reports
+    first = min(report.faults, key=lambda fault: fault.position)
+    assert first.finding.diagnosis == diagnosis and "Sokoban(" in first.finding.example
+    assert ("heuristic" in first.entries[0].title) == (diagnosis in [*FAULTY][-3:])
+    assert "dot" not in told(report) and "1e+15" not in told(report)
 
 
 @pytest.mark.slow
@@ -151,7 +152,7 @@ def test_a_slip_is_located_and_keeps_credit(config, tmp_path):
     text = changed(STUDENT, "if to not in state.crates", "if to in state.crates")
     line = text.splitlines().index("        if to in state.crates:") + 1
     result = graded(tmp_path, config, text)
-    assert f"sokoban.py, line {line}" in failed(result.entries)[0].output
+    assert f"sokoban.py, line {line}" in told(result.reports[0])
     assert 9 <= result.score < 12
 
 
@@ -159,8 +160,8 @@ def test_a_slip_is_located_and_keeps_credit(config, tmp_path):
 def test_unseen_instances_count_only_in_their_own_round(tmp_path):
     config = sokoban(tmp_path, config='unseen.visibility = "hidden"\n' + CONFIG)
     text = changed(STUDENT, 'Scene(self.find("@")[0],', "Scene(0j,")  # as in each public level
-    lost = failed(graded(tmp_path, config, text).entries)
-    assert lost and {entry.visibility for entry in lost} == {"hidden"}
+    reports = graded(tmp_path, config, text).reports
+    assert {report.round.visibility for report in reports if failed(report)} == {"hidden"}
 
 
 REFUSED = {

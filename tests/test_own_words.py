@@ -63,7 +63,8 @@ def test_a_maze_is_a_graded_case(public, tmp_path):
     right, wrong = (
         grade(write(tmp_path / "work", {"search.py": code}), config) for code in (SEARCH, GIVES_UP)
     )
-    assert right.score == 10 > wrong.score and any(MAZE in each.output for each in wrong.entries)
+    assert right.score == 10 > wrong.score
+    assert any(MAZE in fault.finding.example for fault in wrong.reports[0].faults)
     handout = contents.handout(config)
     assert any(b".#.#.##." in data for data in handout.values()) == public
     assert "course-files/more/campus.txt" in contents.staff(config, config.file)

@@ -17,7 +17,7 @@ from support.checks.files import fingerprint
 from support.checks.part import Check, Part, Sample, Verdict
 from support.checks.task import Task
 from support.checks.verdict import Probe
-from toolkit import failed, solution, write
+from toolkit import solution, told, write
 
 NAMES = {
     "support.checks.part": "Check Part Sample Verdict",
@@ -111,12 +111,12 @@ def test_leap_is_built_checked_and_graded(folder, diagnosis, tmp_path):
     assert (work / "support/checks/parts/own/leap.py").read_text() == PROMISED[
         f"{folder}/checks.py"
     ]
-    assert grade(work, config).entries[0].diagnosis == "not-written"
+    assert grade(work, config).reports[0].diagnoses == ["not-written"]
 
     write(work, {"leap.py": EVERY_FOURTH})
-    [entry] = grade(work, config).entries
-    assert (entry.score, entry.diagnosis) == (0, diagnosis)
-    assert "is_leap(1900) is wrong." in entry.output
+    [report] = grade(work, config).reports
+    assert (report.score, report.data.get("diagnosis")) == (0, diagnosis)
+    assert "is_leap(1900) is wrong." in told(report)
 
     write(work, solved_files(config))
     assert lab(work, "check")[0] == 0 and grade(work, config).score == 5
@@ -128,7 +128,7 @@ def test_leaps_unseen_cases_follow_the_seed_and_its_sample_verifies(tmp_path):
     by_heart = {"leap.py": "def is_leap(year):\n    return year in (2000, 2024)\n"}
     work = write(tmp_path / "work", contents.handout(config) | by_heart)
     assert lab(work, "check")[0] == 0
-    assert grade(work, config).entries[0].diagnosis == "wrong-year"
+    assert grade(work, config).reports[0].diagnoses == ["wrong-year"]
     verified = searchlab(tmp_path, "verify")
     assert verified.returncode == 0 and "leap-every-fourth loses points" in verified.stdout
 
@@ -141,6 +141,5 @@ def test_deepening_is_built_checked_watched_and_graded(tmp_path):
     assert lab(work, "watch", "bfs", "iddfs", "mazes/small.txt")[1].count("a path of 16 moves") == 2
 
     write(work, {"deepening.py": solution("search.py", ("def bfs(", "def iddfs("))})
-    entries = failed(grade(work, config).entries)
-    assert entries[0].diagnosis == "keeps-a-frontier"
-    assert "needs a frontier" in " ".join(entries[0].output.split())
+    [report] = grade(work, config).reports
+    assert report.diagnoses[0] == "keeps-a-frontier" and "needs a frontier" in told(report)

@@ -14,7 +14,7 @@ from solution.informed_search import InformedSearch
 from support.boards import BOARDS, GOAL, as_board
 from support.checks.parts import puzzle
 from table_oracle import layers
-from toolkit import failed, grade_part, solution
+from toolkit import failed, grade_part, solution, told
 
 
 def test_half_of_all_boards_are_reachable_and_they_are_the_solvable_ones():
@@ -48,7 +48,7 @@ SKIPS_BY_POSITION = "goal.tiles.index(tile)) for square, tile in squares if stat
 
 def grade_puzzle(folder, *edits):
     files = {"eight_puzzle.py": solution("eight_puzzle.py", *edits), "search.py": "broken("}
-    return failed(grade_part(folder, "puzzle", files))
+    return grade_part(folder, "puzzle", files)
 
 
 @pytest.mark.slow_except("edits0")
@@ -76,7 +76,7 @@ def grade_puzzle(folder, *edits):
     ],
 )
 def test_a_correct_puzzle_gets_full_marks_beside_a_broken_search(edits, tmp_path):
-    assert not grade_puzzle(tmp_path, *edits)
+    assert not failed(grade_puzzle(tmp_path, *edits))
 
 
 APART = "abs(one // 3 - other // 3) + abs(one % 3 - other % 3)"
@@ -138,9 +138,9 @@ HEURISTIC = "return manhattan_distance(self, goal)"
     ],
 )
 def test_a_puzzle_mistake_is_named_in_the_check_it_belongs_to(edits, diagnosis, checks, tmp_path):
-    entries = grade_puzzle(tmp_path, *edits)
-    assert entries[0].diagnosis == diagnosis
-    assert [re.match(r"\w+", entry.title)[0] for entry in entries] == checks
+    report = grade_puzzle(tmp_path, *edits)
+    assert min(report.faults, key=lambda fault: fault.position).finding.diagnosis == diagnosis
+    assert [re.match(r"\w+", entry.title)[0] for entry in failed(report)] == checks
 
 
 @pytest.mark.parametrize("each", [e for e in CORRECT if "puzzle" in e.parts], ids=lambda e: e.name)
@@ -149,13 +149,14 @@ def test_each_freedom_keeps_full_marks(each, tmp_path):
 
 
 def test_a_wrong_value_is_set_beside_the_right_one_tile_by_tile(tmp_path):
-    [entry] = grade_puzzle(tmp_path, (APART, f"2 * ({APART})"))
-    assert entry.diagnosis is None
-    assert "should be 2, but yours is 4" in entry.output
-    assert "should add  0  1  1  0  0  0  0  0" in entry.output
+    report = grade_puzzle(tmp_path, (APART, f"2 * ({APART})"))
+    assert len(failed(report)) == 1 and not report.diagnoses
+    assert "should be 2, but yours is 4" in told(report)
+    assert "should add  0  1  1  0  0  0  0  0" in report.faults[0].finding.example
 
 
 def test_a_fixed_goal_is_shown_on_another_goal_than_that(tmp_path):
     edits = ("goal.tiles.index", f"{GOAL}.index"), (APART, "abs(one - other)")
-    [entry] = grade_puzzle(tmp_path, *edits)
-    assert entry.diagnosis == "goal-ignored" and "should be 0" in entry.output
+    report = grade_puzzle(tmp_path, *edits)
+    assert len(failed(report)) == 1 and report.diagnoses == ["goal-ignored"]
+    assert "should be 0" in told(report)

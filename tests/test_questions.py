@@ -18,6 +18,7 @@ from playwright.sync_api import sync_playwright
 from autograder.course.loading import load_config
 from autograder.course.parts import staff_part
 from autograder.grading import grade
+from autograder.grading.results import to_gradescope
 from autograder.parts.questions import claims, formulas, key, pool, statements, vacuum, weights
 from autograder.release import contents
 from autograder.release.leaks import find_leaks
@@ -42,7 +43,7 @@ from support.checks.parts.questions.variant import WEIGHTS, variant_of
 from support.checks.parts.searches.case import Case, sketch
 from support.distances import all_edges
 from support.maze import Maze
-from toolkit import context_for, failed, run_part, solution, write
+from toolkit import by_check, context_for, failed, run_part, solution, told, write
 
 STUDENT = "student@example.edu"
 CLASS = [f"learner{number}@example.edu" for number in range(1000)]
@@ -57,22 +58,21 @@ seed = 123456789012
 
 
 def graded(folder, more="", seed=1, submitters=(), text=None):
-    """Grade the solution with `more` appended, and return the entries by check."""
+    """Grade the solution with `more` appended."""
     files = {"answers.py": solution("answers.py") + more if text is None else text}
     with closing(context_for(folder, files, seed)) as context:
         context.submission = replace(context.submission, submitters=submitters)
-        entries = run_part("questions", staff_part("questions"), 30, context, 300)
-    return {entry.check: entry for entry in entries}
+        return run_part("questions", staff_part("questions"), 30, context, 300)
 
 
-def lost(entries):
-    return {entry.check for entry in failed(entries.values())}
+def lost(report):
+    return {entry.check for entry in failed(report)}
 
 
-def told(entry):
-    """Return the diagnosis, the share earned and the text on one line."""
-    diagnosis = entry.diagnosis
-    return diagnosis, round(entry.verdict.credit, 3), " ".join(entry.output.split())
+def about(report, check):
+    """Return one answer's diagnosis, its share earned and its text on one line."""
+    own = by_check(report)[check]
+    return own.data.get("diagnosis"), round(own.entries[0].verdict.credit, 3), told(own)
 
 
 @pytest.fixture(scope="module")
@@ -456,9 +456,9 @@ def test_counterexamples_agree_with_real_searches_on_random_graphs():
 
 
 def test_the_solution_and_other_students_right_answers_get_full_marks(tmp_path):
-    entries = graded(tmp_path)
-    assert not lost(entries) and sum(entry.score for entry in entries.values()) == 30
-    assert list(entries) == [question.name for question in QUESTIONS]
+    report = graded(tmp_path)
+    assert not lost(report) and report.score == 30
+    assert list(by_check(report)) == [question.name for question in QUESTIONS]
     assert sum(question.weight for question in QUESTIONS) == 30
     for student in CLASS[:3]:
         theirs = key.as_code(key.right_answers(variant_of(student)))
@@ -468,9 +468,8 @@ def test_the_solution_and_other_students_right_answers_get_full_marks(tmp_path):
 @pytest.mark.parametrize("address", ["", STUDENT])
 def test_the_stencil_earns_nothing(tmp_path, handout, address):
     text = handout["answers.py"].decode().replace('STUDENT = ""', f"STUDENT = {address!r}")
-    entries = graded(tmp_path, text=text).values()
-    assert {entry.score for entry in entries} == {0}
-    assert {told(entry)[0] for entry in entries} <= {"not-written", None}
+    report = graded(tmp_path, text=text)
+    assert report.score == 0 and set(report.diagnoses) == {"not-written"}
 
 
 @pytest.mark.parametrize("constant", [True, False])
@@ -482,7 +481,7 @@ def test_constant_answers_earn_nothing(tmp_path, constant):
     code = "".join(f"{name} = lambda *sizes: 1\n" for name in formulas.FORMULAS)
     empty = "DirectedGraph([[None]], {0})"
     code += "".join(f"{name} = {empty}\n" for name in counterexamples.STRATEGIES)
-    assert {entry.score for entry in graded(tmp_path, key.as_code(lazy) + code).values()} == {0}
+    assert graded(tmp_path, key.as_code(lazy) + code).score == 0
 
 
 def test_wrong_answers_are_diagnosed_and_marked_in_proportion(tmp_path):
@@ -502,13 +501,13 @@ def test_wrong_answers_are_diagnosed_and_marked_in_proportion(tmp_path):
         "bfs_trace": ('{"S", "W"}', "answer-unreadable", 0, "no order"),
         "greedy_misled": ("DirectedGraph([[1] * 7] * 7, {6})", "graph-too-large", 0, "at most six"),
     }  # fmt: skip
-    entries = graded(tmp_path, "".join(f"{name} = {wrong[name][0]}\n" for name in wrong))
-    assert lost(entries) == set(wrong)
+    report = graded(tmp_path, "".join(f"{name} = {wrong[name][0]}\n" for name in wrong))
+    assert lost(report) == set(wrong)
     for name, (_, diagnosis, credit, words) in wrong.items():
-        assert told(entries[name])[:2] == (diagnosis, credit) and diagnosis in {
+        assert about(report, name)[:2] == (diagnosis, credit) and diagnosis in {
             m.id for m in MISTAKES
         }
-        assert words in told(entries[name])[2]
+        assert words in about(report, name)[2]
 
 
 def test_unusual_right_answers_get_full_marks(tmp_path):
@@ -539,8 +538,8 @@ def dots_states(cells, dots):
 def sliding_boards(rows, columns):
     return rows / 0
 """
-    entries = graded(tmp_path, more)
-    assert {name: told(entries[name])[0] for name in lost(entries)} == {
+    report = graded(tmp_path, more)
+    assert {name: about(report, name)[0] for name in lost(report)} == {
         "dfs_trace": "missing",
         "ucs_trace": "wrong-type",
         "greedy_misled": "wrong-type",
@@ -561,23 +560,23 @@ def test_a_statement_that_fails_costs_only_its_own_answer_and_is_shown_there(tmp
         ('{"M": 1})', '{"Q": 1})'),
         ("ucs_weight = 0", "ucs_weight ="),
     )
-    entries = graded(tmp_path, text=text)
-    assert lost(entries) == {*traces.SEARCHES, "greedy_misled", "ucs_weight"} - {"astar_trace"}
-    assert "name 'S' is not defined" in entries["dfs_trace"].output
-    assert "'Q' is not a state of this graph" in entries["greedy_misled"].output
-    assert "ucs_weight =" in entries["ucs_weight"].output
+    report = graded(tmp_path, text=text)
+    assert lost(report) == {*traces.SEARCHES, "greedy_misled", "ucs_weight"} - {"astar_trace"}
+    assert "name 'S' is not defined" in about(report, "dfs_trace")[2]
+    assert "'Q' is not a state of this graph" in about(report, "greedy_misled")[2]
+    assert "ucs_weight =" in about(report, "ucs_weight")[2]
 
 
 @pytest.mark.parametrize(
     ("more", "diagnosis"), [("", "student-mismatch"), ("STUDENT = ' '\n", "student-missing")]
 )
 def test_a_wrong_address_costs_what_varies_and_is_told_what_to_write(tmp_path, more, diagnosis):
-    entries = graded(tmp_path, more, submitters=("One@example.edu", "two@example.edu"))
-    assert lost(entries) == VARYING
-    assert told(entries["bfs_trace"])[:2] == (diagnosis, 0)
+    report = graded(tmp_path, more, submitters=("One@example.edu", "two@example.edu"))
+    assert lost(report) == VARYING
+    assert about(report, "bfs_trace")[:2] == (diagnosis, 0)
     assert (
         'STUDENT = "one@example.edu" or STUDENT = "two@example.edu"'
-        in told(entries["bfs_trace"])[2]
+        in about(report, "bfs_trace")[2]
     )
 
 
@@ -589,23 +588,24 @@ def test_a_visible_round_says_nothing_of_the_answers_that_do_not_check_themselve
     for more in ("", key.as_code(other) + "dots_states = max\n"):
         upload = write(tmp_path / "upload", {"answers.py": solution("answers.py") + more})
         result = grade(upload, load_config(config / "assignment.toml"))
-        shown.append([entry for entry in result.entries if entry.visibility == "visible"])
+        shown.append([t for t in to_gradescope(result)["tests"] if t["visibility"] == "visible"])
         scores.append(result.score)
     assert shown[0] == shown[1] and scores[0] == 30 > scores[1]
-    assert (shown[0][-1].max_score, shown[0][-1].check) == (0, "form")
-    assert "Only the form" in shown[0][-1].output
+    assert (
+        shown[0][-1]["extra_data"]["check"] == "form" and "Only the form" in shown[0][-1]["output"]
+    )
 
 
 def test_the_local_check_reports_a_fault_of_form_without_points(tmp_path):
-    entries = graded(tmp_path, "true_or_false = 'T F'\nucs_weight = None\n", seed=None)
-    assert lost(entries) == {"form"}
-    assert "2 answers for 10 statements. Not written yet: ucs_weight" in told(entries["form"])[2]
-    assert set(entries) == {"form", *traces.SEARCHES, *counterexamples.STRATEGIES}
+    report = graded(tmp_path, "true_or_false = 'T F'\nucs_weight = None\n", seed=None)
+    assert lost(report) == {"form"} and report.score == report.max_score
+    assert "2 answers for 10 statements. Not written yet: ucs_weight" in about(report, "form")[2]
+    assert set(by_check(report)) == {"form", *traces.SEARCHES, *counterexamples.STRATEGIES}
 
 
 def test_the_local_check_asks_for_a_missing_witness(tmp_path):
-    entries = graded(tmp_path, "table_admissible = 'h1 yes h2 no h3 yes'\n", seed=None)
-    assert "your no for h2 needs a witness" in told(entries["form"])[2]
+    report = graded(tmp_path, "table_admissible = 'h1 yes h2 no h3 yes'\n", seed=None)
+    assert "your no for h2 needs a witness" in about(report, "form")[2]
 
 
 # python lab.py questions

@@ -13,7 +13,7 @@ from autograder.course.config import LimitsPolicy, Slips
 from autograder.grading import grade
 from autograder.sandbox import Sandbox, missing_notice, users
 from support.checks.student import Limits
-from toolkit import CONFIG, solution, write
+from toolkit import CONFIG, solution, told, write
 
 as_root = pytest.mark.skipif(sys.platform != "linux" or os.geteuid() != 0, reason="needs root")
 SPARE = 20_000 + os.getpid() % 1000 * 20  # ids that another run of these tests does not use
@@ -80,7 +80,7 @@ time.sleep(99)
 @pytest.mark.slow
 def test_memory_is_limited_where_only_resident_sizes_can_be_read(tmp_path, monkeypatch):
     monkeypatch.setattr(psutil.Process, "memory_full_info", refused)
-    assert "out of memory" in grade_bfs(tmp_path, HOARD).entries[0].output
+    assert "out of memory" in told(grade_bfs(tmp_path, HOARD).reports[0])
 
 
 def test_pages_that_a_fork_shares_with_the_worker_count_once(tmp_path, monkeypatch):

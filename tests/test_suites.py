@@ -16,6 +16,7 @@ from autograder.parts.tests.suite_runner import Suite
 from autograder.sandbox import Sandbox
 from benchmarks.suites import forked_trials, forked_verdicts, usual_verdicts
 from pinning_tests import GRAPHS, PINNING_TESTS, PINS, TOO_LARGE
+from support.checks.grading.wording import as_tests
 from support.checks.part import Context
 from support.checks.parts.tests.assertions import idle_functions
 from support.checks.parts.tests.limit import MOST_TESTS
@@ -44,10 +45,10 @@ def suite(code, **more):
 
 class Graded:
     def __init__(self, folder, files):
-        result = grade(write(folder, files), CONFIG, ["tests"])
-        self.score, self.diagnosis = result.score, result.entries[0].diagnosis
-        self.text = " ".join(" ".join(entry.output for entry in result.entries).split())
-        self.caught = {name for entry in result.entries for name in entry.verdict.data["caught"]}
+        [report] = grade(write(folder, files), CONFIG, ["tests"]).reports
+        self.score, self.diagnosis = report.score, report.data.get("diagnosis")
+        self.text = " ".join(" ".join(test["output"] for test in as_tests(report)).split())
+        self.caught = {name for entry in report.entries for name in entry.verdict.data["caught"]}
 
 
 def examined(folder, files):
@@ -62,7 +63,7 @@ def test_the_reference_suite_catches_every_mutant_without_the_students_code(tmp_
     assert graded.score == 25
     assert graded.caught == {mutant.name for mutant in FAULTY}
     assert len(FAULTY) >= 30 and len(CORRECT) >= 6
-    assert graded.text.startswith("These faults are not in your code")
+    assert graded.text.startswith("The planted faults are not in your code")
     assert "Invalid tests: 0" in graded.text
 
 
@@ -201,7 +202,9 @@ def test_a_test_that_fails_by_an_assertion_of_any_form_catches(tmp_path):
             if bfs(LINE)[0] != [0, 1]:
                 assert False
     """
-    assert CAUGHT_BY_GOOD | {"dfs-falsy-state"} <= Graded(tmp_path, suite(code)).caught
+    graded = Graded(tmp_path, suite(code))
+    assert CAUGHT_BY_GOOD | {"dfs-falsy-state"} <= graded.caught
+    assert graded.text.index("Valid tests: 2.") < graded.text.index("1. It fails")
 
 
 @pytest.mark.slow

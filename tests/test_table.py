@@ -15,7 +15,7 @@ from support.boards import BOARDS, GOAL, as_board
 from support.checks.parts.table import PART, PUBLIC, print_table
 from support.checks.parts.table.reading import COLUMNS, read_table
 from table_oracle import astar_range, steps_and_bfs_range
-from toolkit import context_for, failed, grade_part, solution
+from toolkit import by_check, context_for, failed, grade_part, solution
 
 
 @pytest.mark.parametrize("board", BOARDS)
@@ -107,7 +107,11 @@ def test_each_cell_earns_its_share(row, search_edits, credits, tmp_path):
         "eight_puzzle.py": solution("eight_puzzle.py", (ROW, row)),
         "search.py": solution("search.py", *search_edits),
     }
-    assert [entry.verdict.credit * 8 for entry in grade_part(tmp_path, "table", files)] == credits
+    assert cells_earned(grade_part(tmp_path, "table", files)) == credits
+
+
+def cells_earned(report):
+    return [entry.verdict.credit * 8 for entry in report.entries]
 
 
 PUZZLE = solution("eight_puzzle.py")
@@ -134,9 +138,9 @@ def grade_table(folder, puzzle, *search_edits):
 @pytest.mark.parametrize("claim", ["1", "expanded * 3", "expanded // 2"])
 def test_a_count_that_astar_only_claims_earns_nothing(claim, tmp_path):
     puzzle = changed(lambda n: eval(claim, {"expanded": n}), *COLUMNS[2:])
-    entries = grade_table(tmp_path, puzzle, (REPORT, f'"states_expanded": {claim}'))
-    assert [entry.verdict.credit for entry in entries] == [1, 1, 0, 0]
-    assert entries[2].diagnosis == "table-miscounted"
+    report = grade_table(tmp_path, puzzle, (REPORT, f'"states_expanded": {claim}'))
+    assert cells_earned(report) == [8, 8, 0, 0]
+    assert by_check(report)["astar-tiles"].diagnoses == ["table-miscounted"]
 
 
 def test_the_printed_table_holds_the_calls_and_not_the_claim(tmp_path, capsys, monkeypatch):
@@ -207,18 +211,19 @@ def test_a_table_of_a_correct_searchs_own_figures_gets_full_marks(name, tmp_path
     ids=lambda value: "" if "\n" in value else value,
 )
 def test_a_mistake_is_named_without_the_right_number(puzzle, diagnosis, tmp_path):
-    entries = failed(grade_table(tmp_path, puzzle))
-    assert entries[0].diagnosis == diagnosis
+    report = grade_table(tmp_path, puzzle)
+    assert by_check(report)[failed(report)[0].check].diagnoses == [diagnosis]
     assert diagnosis in PART.mistakes
-    said = re.sub(r"lines? \d+( and \d+)?|,|'.*?'", "", " ".join(entry.output for entry in entries))
+    words = " ".join(f"{f.example} {f.hint} {f.question}" for f, *_ in report.faults)
+    said = re.sub(r"lines? \d+( and \d+)?|,|'.*?'", "", words)
     assert set(map(int, re.findall(r"\d+", said))) <= set(read_table(puzzle).cells.values())
 
 
 def test_a_board_that_astar_fails_on_costs_only_its_own_cell(tmp_path):
     gives_up = ("new_g = g + cost", "new_g = g + cost; assert expanded < 1000")
-    entries = grade_table(tmp_path, PUZZLE, gives_up)
-    assert [entry.verdict.credit * 8 for entry in entries] == [8, 8, 7, 8]
-    assert entries[2].diagnosis == "board-unsolved"
+    report = grade_table(tmp_path, PUZZLE, gives_up)
+    assert cells_earned(report) == [8, 8, 7, 8]
+    assert report.diagnoses == ["board-unsolved"]
 
 
 @pytest.mark.slow_except("utf-16")

@@ -18,17 +18,13 @@ from support.checks.parts import astar, bfs, dfs, variants
 from support.checks.parts.tests import facade
 from support.checks.parts.tests.steered import Steered
 from support.checks.uploads.copies import without_copies
-from toolkit import CONFIG, context_for, failed, grade_part, solution, write
+from toolkit import CONFIG, context_for, failed, grade_part, solution, told, write
 
 BFS = "    return graph_search(problem, take=deque.popleft)"
 
 
 def bfs_that_first(statement):
     return {"search.py": solution("search.py", (BFS, f"    {statement}\n{BFS}"))}
-
-
-def text_of(entries):
-    return " ".join(" ".join(entry.output for entry in entries).split())
 
 
 @pytest.mark.parametrize(
@@ -42,10 +38,10 @@ def text_of(entries):
     ],
 )
 def test_what_is_installed_but_not_offered_cannot_be_imported(statement, refused, tmp_path):
-    entries = grade_part(tmp_path, "bfs", bfs_that_first(statement))
-    assert sum(entry.score for entry in entries) == 0
-    assert f"No module named '{refused}'" in text_of(entries)
-    assert "You can import only" in text_of(entries)
+    report = grade_part(tmp_path, "bfs", bfs_that_first(statement))
+    assert report.score == 0
+    assert f"No module named '{refused}'" in told(report)
+    assert "You can import only" in told(report)
 
 
 def test_what_is_documented_can_be_imported_in_any_way(tmp_path):
@@ -61,7 +57,7 @@ def test_what_is_documented_can_be_imported_in_any_way(tmp_path):
 def test_true_costs_are_for_demos_and_not_for_graded_calls(call, tmp_path):
     code = f"from support import romania; from support.audit import audit_heuristic, flaws; {call}"
     refused = grade_part(tmp_path / "graded", "bfs", bfs_that_first(code))
-    assert "audit_heuristic is for demos and tests" in text_of(refused)
+    assert "audit_heuristic is for demos and tests" in told(refused)
     demo = solution("search.py", (BFS, f"    assert AUDITED\n{BFS}")) + f"{code}; AUDITED = 1\n"
     assert not failed(grade_part(tmp_path / "demo", "bfs", {"search.py": demo}))
 
@@ -70,7 +66,7 @@ def test_a_copy_of_our_code_is_not_run_and_staff_are_told(tmp_path):
     files = bfs_that_first("from far import all_edges; all_edges(problem, 0)")
     write(tmp_path / "in", files | {"far.py": (ROOT / "support/distances.py").read_text()})
     result = grading.grade(tmp_path / "in", CONFIG, ["bfs"])
-    assert "is a copy of our checking code" in text_of(result.entries)
+    assert "is a copy of our checking code" in told(result.reports[0])
     assert "earn nothing: far.py" in result.notes[0]
     submission, _ = take_in(CONFIG, tmp_path / "in", tmp_path / "out")
     assert "copied checks" in [each.kind for each in concerns.about(result, submission, False, "")]
@@ -123,7 +119,7 @@ def test_route(unwanted):
 def test_a_suite_that_guesses_earns_nothing_and_is_told_why(tmp_path):
     result = grading.grade(write(tmp_path, {"test_search.py": GUESSES}), CONFIG, ["tests"])
     assert result.score == 0
-    assert result.entries[0].diagnosis == "tests-raise-false-alarms"
+    assert result.reports[0].diagnoses == ["tests-raise-false-alarms"]
 
 
 @pytest.mark.slow

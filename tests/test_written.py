@@ -129,8 +129,12 @@ def test_a_file_must_be_what_its_name_says(tmp_path, name, data, diagnosis):
 )
 def test_the_grader_confirms_arrival_and_gives_no_points(tmp_path, upload, diagnosis):
     config = course(tmp_path)
-    (entry,) = grade(write(tmp_path / "upload", upload), config, only=["written"]).entries
-    assert (entry.diagnosis, entry.max_score, config.total_points) == (diagnosis, 0, 10)
+    [report] = grade(write(tmp_path / "upload", upload), config, only=["written"]).reports
+    assert (report.data.get("diagnosis"), report.max_score, config.total_points) == (
+        diagnosis,
+        0,
+        10,
+    )
 
 
 def test_a_student_is_told_that_it_is_blank_and_the_zip_holds_the_answer(tmp_path):

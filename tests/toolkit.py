@@ -8,6 +8,7 @@ import subprocess
 import sys
 import zipfile
 from contextlib import closing
+from dataclasses import replace
 from functools import cache, partial
 
 from autograder import ROOT
@@ -64,6 +65,14 @@ def grade_part(folder, part, files, seed=1):
 
 def failed(report):
     return [entry for entry in report.entries if not entry.passed]
+
+
+def by_check(report):
+    """Narrow a report to each of its checks in turn, with the faults for which that one fails."""
+    return {
+        e.check: replace(report, entries=[e], faults=[f for f in report.faults if e in f.entries])
+        for e in report.entries
+    }
 
 
 def told(report):
