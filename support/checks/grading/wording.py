@@ -45,7 +45,7 @@ def fault_list(report: Report, with_prints: bool = False) -> str:
     """Give each fault with its example. A part with no points has them under its checks."""
     prefaces = dict.fromkeys(entry.verdict.preface for entry in report.entries)
     numbered = enumerate(report.faults if report.max_score else (), 1)
-    faults = (_in_full(n, fault, _example(fault.finding, with_prints)) for n, fault in numbered)
+    faults = (_in_full(report, n, f, _example(f.finding, with_prints)) for n, f in numbered)
     return _paragraphs(*prefaces, *faults)
 
 
@@ -113,7 +113,7 @@ def after_verdict(report: Report, earlier: Report) -> str:
     rest = "\n".join(_briefly(report, *pair) for pair in enumerate(others, 2))
 
     def listed(example: str) -> str:
-        return _paragraphs(heading(report), _in_full(1, first, example), rest)
+        return _paragraphs(heading(report), _in_full(report, 1, first, example), rest)
 
     if first.finding.example == earlier.faults[0].finding.example:
         return listed("")
@@ -133,7 +133,7 @@ def _said(report: Report, finding: Finding) -> str:
 
 def _fails(fault: Fault) -> str:
     first, *others = fault.entries
-    more = f" and {counted(len(others), 'more check')}" * bool(others)
+    more = f" and {len(others)} more" * bool(others)
     return f'It fails "{first.title}"{more}'
 
 
@@ -160,9 +160,9 @@ def _briefly(report: Report, number: int, fault: Fault) -> str:
     return "\n".join([*_opening(number, fault, quote=False), *below])
 
 
-def _in_full(number: int, fault: Fault, example: str) -> str:
+def _in_full(report: Report, number: int, fault: Fault, example: str) -> str:
     finding = fault.finding
-    said = finding.hint or ("" if example else finding.outcome)
+    said = finding.hint if example else _said(report, finding)
     top = "\n".join(filter(None, [*_opening(number, fault, quote=True), _wrapped(said)]))
     ending = _wrapped(f"{finding.question} {REVIEW * fault.for_review}".strip())
     return ("\n\n" if example else "\n").join(filter(None, [top, example, ending]))
