@@ -163,7 +163,7 @@ def test_code_that_is_wrong_random_or_not_running_is_asked_what_it_can_be(tmp_pa
     wrong, random, raises, unwritten = (Page(run, name) for name in programs)
     assert wrong.answers[0].split() == expansions(programs["wrong"], "bfs", wrong.graph()[0])
     assert re.search(r"has a fault. Look at .*line 8\b", wrong.above)
-    assert "There is a path with fewer steps than yours." in wrong.answers[2]
+    assert "too early. BFS expands a waiting state" in wrong.answers[2]
     assert "changes from run to run" in random.above
     assert len(set(random.answers[0].splitlines())) == 2
     assert "does not run" in raises.above and "Look at line 2." in raises.above

@@ -94,8 +94,9 @@ def _mark(row: Row, work: StudentWork, setup: Setup, folder: Path) -> Mark:
         with _room_on_disk():
             upload, secrets = work.latest_upload(setup.handout), [setup.path, out.folder, folder]
             result = grade(upload, config, secrets=secrets, submitters=submitters, known=known)
-    for name in known:
-        result.edits[name] = stored["extra_data"]["edits"].get(name, ())
+    if known:
+        kept = stored["extra_data"]["edits"]
+        result.edits |= {name: kept[name] for name in kept if name in known}
 
     data = to_gradescope(result)
     if (mark := Mark.of(data)).error:
