@@ -54,6 +54,10 @@ def pushes(study: Study) -> list[Place]:
     return at(next(builds, line and trace.in_the_loop(line)), "each successor is pushed here")
 
 
+def looks_inside(study: Study) -> list[Place]:
+    return at(next(iter(study.trace().calling("__getattr__")), None), "the attribute is read here")
+
+
 def pushes_unchecked(study: Study) -> list[Place]:
     """Name the push, if the search never asks whether it has seen a state."""
     return [] if study.trace(WAY_BACK).looked_in else pushes(study)
@@ -169,8 +173,10 @@ def estimates(study: Study) -> list[Place]:
 
 
 def _only_passes_on(line: TracedLine) -> bool:
-    """A function that is used as a `key` is itself the priority."""
-    is_key = any(getattr(n, "arg", "") == "key" for ln in line.outwards() for n in ln.nodes())
+    """A lambda, or a function that is used as a `key`, is itself the priority."""
+    is_key = line.function == "<lambda>" or any(
+        getattr(n, "arg", "") == "key" for ln in line.outwards() for n in ln.nodes()
+    )
     return isinstance(line.statement, ast.Return) and not (is_key or _has(line, ast.BinOp))
 
 
@@ -181,6 +187,7 @@ def adds_up_g(study: Study) -> list[Place]:
     trace = study.trace(LINE)
     sums = _sums_for_the_priority(trace)
     terms = [source_of(node, line, trace.lines) for line in sums for node in line.nodes()]
+    terms += [ln for ln in trace.round("A") if any(change.added for change in ln.changes)]
     by_moves = (ln for ln in terms if not _counts(ln) and ("len" in _words(ln) or _adds_one(ln)))
     return at(next(by_moves, sums[0]), "a successor's cost is computed here") if sums else []
 
@@ -291,7 +298,16 @@ def overwrites(study: Study) -> list[Place]:
     trace = study.trace(named.WORSE_LATER if by_cost else sketch("", "S B, S C, B X, C X, X G"))
     rounds = max((trace.round(parent) for parent in "BC"), key=lambda r: r[0].index if r else -1)
     stores = (line for line, change in trace.storing("X", rounds) if change.removed)
-    return at(next(stores, None), "a state's parent or cost is replaced here")
+    if not (store := next(stores, None)):
+        return []
+    tests = [
+        ln for ln in rounds[: rounds.index(store)] if _has(ln, ast.Lt, ast.LtE, ast.Gt, ast.GtE)
+    ]
+    guards = [
+        ln for ln in tests if store.statement in ast.walk(ln.statement) and "len" not in _words(ln)
+    ]
+    letting = at(next(reversed(guards), None), "a worse way gets past this test")
+    return letting + at(store, "a state's parent or cost is replaced here")
 
 
 def repeats(study: Study) -> list[Place]:
@@ -317,8 +333,10 @@ def never_marks_the_start(study: Study) -> list[Place]:
     if not (mark and first) or mark[1].name not in trace.looked_in:
         return []
     before = trace.lines[: first.index]
-    changing = [ln for ln in before for c in ln.changes if c.container == mark[1].container]
-    return at(next(reversed(changing), None), "the start is not marked as seen here")
+    changes = [(ln, c) for ln in before for c in ln.changes if c.container == mark[1].container]
+    if not changes or any("S" in item for _, change in changes for item in change.added):
+        return []
+    return at(changes[-1][0], "the start is not marked as seen here")
 
 
 def scans(study: Study) -> list[Place]:
@@ -353,9 +371,19 @@ def returns(study: Study) -> list[Place]:
     if not isinstance(last.statement, ast.Return):
         role = "the function ends here, with no return"
         return [Place(last.file, last.statement.end_lineno or 0, role=role)]
-    path = getattr(last.statement.value, "elts", [None])[0] if study.run.path == [] else None
+    path = (
+        next(iter(getattr(last.statement.value, "elts", ())), None)
+        if study.run.path == []
+        else None
+    )
     made_at = source_of(path, last, trace.lines)
-    return at(made_at, "the path is set here") * (made_at is not last) + at(
+    uses = (
+        ln
+        for ln in trace.lines[made_at.index + 1 : last.index]
+        if path and word(path) in _words(ln)
+    )
+    is_left_so = made_at is not last and not any(line.changes for line in uses)
+    return at(made_at, "the path is set here") * is_left_so + at(
         last, "the result is returned here"
     )
 
@@ -453,6 +481,8 @@ def works_out(key: str) -> Locator:
         for line in reversed(lines):
             for node in line.nodes():
                 if (value := _value_for(key, node)) is not None:
+                    if value is node and isinstance(line.statement, ast.Assign):
+                        value = line.statement.value
                     return at(source_of(value, line, lines), f"{key} gets its value here")
         return returns(study)
 
