@@ -55,18 +55,16 @@ NO_SLIPS = LEAP | {
 @pytest.mark.parametrize(
     ("text", "files", "promised"),
     [
-        (OWN, LEAP, ["leap"]),
-        (OWN, NO_SLIPS, []),
-        (OWN + "slips = { keep = 0, show_line = false }", LEAP, []),
-        (OWN + "".join(f"parts.{n}.points = 1\n" for n in ("bfs", "dfs", "tests", "written")), NO_SLIPS, ["bfs", "dfs"]),
+        (OWN, LEAP, True),
+        (OWN, NO_SLIPS, False),
+        (OWN + "slips = { keep = 0, show_line = false }", LEAP, False),
+        (OWN + "".join(f"parts.{n}.points = 1\n" for n in ("bfs", "dfs", "tests", "written")), NO_SLIPS, True),
     ],
     ids=["sought", "not by this part", "not by this course", "by some parts"],
 )  # fmt: skip
-def test_a_handout_promises_slips_only_for_parts_that_seek_them(text, files, promised, tmp_path):
+def test_a_handout_promises_slips_only_if_a_part_seeks_them(text, files, promised, tmp_path):
     readme = " ".join(contents.handout(course(tmp_path, text, files))["README.md"].decode().split())
-    named = re.search(r"When ((?:`\w+`(?:, | or )?)+) fails, the grader tries", readme)
-    assert re.findall(r"`(\w+)`", named[1] if named else "") == promised
-    assert bool(re.search(r"\bslips?\b", readme)) == bool(promised)
+    assert bool(re.search(r"\bslips?\b", readme)) == promised
 
 
 SLIP = TYPO.replace("yaer % 100 != 0", "year % 100 == 0")
