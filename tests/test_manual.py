@@ -1,14 +1,20 @@
-"""The manual's courses work as they are printed."""
+"""The manual's courses and recipes work as they are printed, and its prices are the code's."""
 
+import re
 import shutil
 import sys
 
 import pytest
 
 from autograder import ROOT
+from autograder.course.parts import part_names, staff_part
+from autograder.release import contents
 from autograder.release.building import HANDOUT_ZIP, STAFF_ZIP
 from courses import LEAP, listings, run, searchlab, through_run_autograder, unzipped
-from toolkit import SOLUTION, scores, write
+from fault_toolkit import configured, draft, line_of, located, named
+from support.checks.parts import bfs
+from support.checks.parts.searches.part import search_part
+from toolkit import CONFIG, SOLUTION, scores, told, write
 
 
 def solve(folder, out, answers):
@@ -76,3 +82,57 @@ def test_adding_a_search(tmp_path):
     write(work, {"deepening.py": searches.replace("def bfs(", "def iddfs(")})
     checked = run(work, sys.executable, "lab.py", "check")
     assert checked.returncode == 1 and "needs a frontier" in " ".join(checked.stdout.split())
+
+
+def test_the_table_of_prices_is_the_codes():
+    page = (ROOT / "docs/slips.md").read_text(encoding="utf-8")
+    rows = re.findall(r"(?m)^\| (\d+)% \| (.*) \|$", page)
+    printed = [(id, int(price) / 100) for price, ids in rows for id in re.findall(r"`(.*?)`", ids)]
+    charged = {pair for name in part_names() for pair in staff_part(name).prices.items()}
+    assert sorted(printed) == sorted(charged)
+    assert len(dict(charged)) == len(charged), "a fault has the same price in every search"
+
+
+def test_the_recipe_for_a_mistake(tmp_path):
+    page, names = (ROOT / "docs/internals/mistakes.md").read_text(encoding="utf-8"), {}
+    [listing] = re.findall(r"(?s)```python\n(.*?)```", page)
+    exec(listing, names)
+    mistake = names["SKIPS_FREE_MOVES"]
+    part = search_part("bfs", bfs.BFS, bfs.CHECKS, (*bfs.MISTAKES, mistake))
+    source = draft(
+        "bfs",
+        ("child in problem.get_successors(state)", "child, cost in problem.get_successors(state).items()"),
+        ("if child not in", "if cost and child not in"),
+    )  # fmt: skip
+    report = located(tmp_path / "faulty", "bfs", source, part)
+    assert named(report) == {"skips-free-moves": {line_of("frontier.append", source)}}
+    assert report.score == 90 and mistake.hint in told(report) and mistake.question in told(report)
+    assert located(tmp_path / "correct", "bfs", draft("bfs"), part).score == 100
+
+
+def scoring(config):
+    """Return the prose of the handout's section on marks, and the last column of its table."""
+    text = contents.handout(config)["README.md"].decode()
+    lines = text.partition("## How your work is scored\n")[2].partition("\n#")[0].splitlines()
+    rows = [line for line in lines if line.startswith("|")]
+    prose = " ".join(line for line in lines if line not in rows)
+    return prose, {
+        cells[1].strip(): cells[2].strip() for row in rows[2:] if (cells := row.split("|"))
+    }
+
+
+def test_the_handout_explains_marks_briefly_and_gives_no_hint_away():
+    prose, table = scoring(CONFIG)
+    assert 70 <= len(prose.split()) <= 130 and "20%" in prose and "35%" in prose
+    assert list(table.values()) == ["100%", "50%", "20% to 35%", "10% to 15%", "5%"]
+    said = " ".join([prose, *table])
+    mistakes = [pair for name in CONFIG.enabled for pair in staff_part(name).summaries.items()]
+    assert len(mistakes) > 100
+    assert [id for id, hint in mistakes if id in said or (hint and hint in said)] == []
+
+
+def test_the_handout_follows_a_courses_prices(tmp_path):
+    prices = "[parts.astar]", "[parts.astar]\nprices = { never-reopens = 0.25, linear-scan = 0 }"
+    prose, table = scoring(configured(tmp_path, "\n[slips]\ncap = 0.1\n", prices))
+    assert list(table.values()) == ["100%", "50%", "20% to 35%", "10% to 25%", "0% to 5%"]
+    assert "10%" in prose and "20%" not in prose

@@ -2,15 +2,14 @@
 
 import re
 import sys
-import textwrap
 from pathlib import Path
 from types import ModuleType
 
 import pytest
 
 from autograder.parts.tests.implementations import CORRECT as IMPLEMENTATIONS
-from support.checks.points import total
-from toolkit import CONFIG, failed, grade_part, solution
+from fault_toolkit import about, ids
+from toolkit import CONFIG, failed, grade_part, solution, told
 
 SUBMISSIONS = Path(__file__).parent / "submissions"
 CORRECT = (SUBMISSIONS / "correct_searches.py").read_text()
@@ -34,45 +33,45 @@ def test_a_correct_search_gets_full_marks_under_every_seed(function, tmp_path):
 
 
 PATH, CHEAPEST = "returns a path", "finds the cheapest"
-# function pattern: (diagnosis, the first check to fail, whether it is the only one)
+# function pattern: (diagnosis, its price in percent, the first check to fail, whether it is the only one)
 MISTAKES = {
-    "never_improves": ("never-improves", CHEAPEST, False),
-    "overwrites_parent": ("overwrites-parent", CHEAPEST, False),
-    "first_parent|forgets_parent": ("parent-not-updated", CHEAPEST, False),
-    "unit_costs": ("ignores-costs", CHEAPEST, False),
-    "truncates|rounds": ("rounds-costs", CHEAPEST, False),
-    "last_edge": ("last-edge-left-out", CHEAPEST, False),
-    "parent_heuristic": ("parents-heuristic", CHEAPEST, False),
-    "early_goal_test": ("goal-test-at-generation", CHEAPEST, False),
-    "greedy": ("greedy", CHEAPEST, False),
-    "no_heuristic|breaks_ties": ("ignores-heuristic", "expands the least", False),
-    "times_1_1|doubled": ("scales-heuristic", CHEAPEST, False),
-    "never_reopens": ("never-reopens", "finds the cheapest path when", True),
-    "ties_compare": ("compares-states", "handles states that cannot be ordered", True),
-    "zero_cycle": ("zero-cost-cycle", "handles cycles", True),
-    "bfs_wrong_end": ("wrong-end-of-frontier", "finds the fewest", False),
-    "dfs_wrong_end": ("wrong-end-of-frontier", "goes deeper", False),
-    "no_visited": ("no-visited-set", "handles cycles", False),
-    "visited_list": ("linear-scan", "looks states up", True),
-    "start_never_marked": ("start-not-marked", "handles cycles", True),
-    "kept_between": ("kept-state", "keeps nothing", True),
-    "recursion": ("recursion-too-deep", "finds a path of 1,500", True),
-    "goes_on": ("goes-on-after-goal", "stops at the goal", False),
-    "backwards": ("path-backwards", PATH, False),
-    "without_start": ("path-without-start", PATH, False),
-    "without_goal": ("path-without-goal", PATH, False),
-    "visit_order": ("path-is-visit-order", PATH, False),
-    "falsy": ("falsy-state", "handles states such as 0", True),
-    "start_is_goal": ("start-is-goal", "handles a start", True),
-    "first_goal": ("looks-inside-problem", PATH, False),
-    "made_up": ("no-path-invented", "says when", True),
-    "empty_list|start_only": ("no-path-placeholder", "says when", True),
-    "bare_none": ("no-path-bare-none", "says when", True),
-    "empty_heap|raises": ("no-path-raises", "says when", True),
-    "blocks": ("no-path-blocks", "says when", True),
-    "in_steps": ("length-in-steps", "reports its statistics", True),
-    "counts_generated": ("counts-generated", "reports its statistics", True),
-    "last_frontier": ("last-frontier-size", "reports its statistics", True),
+    "never_improves": ("never-improves", 35, CHEAPEST, False),
+    "overwrites_parent": ("overwrites-parent", 35, CHEAPEST, False),
+    "first_parent|forgets_parent": ("parent-not-updated", 35, CHEAPEST, False),
+    "unit_costs": ("ignores-costs", 35, CHEAPEST, False),
+    "truncates|rounds": ("rounds-costs", 20, CHEAPEST, False),
+    "last_edge": ("last-edge-left-out", 35, CHEAPEST, False),
+    "parent_heuristic": ("parents-heuristic", 25, CHEAPEST, False),
+    "early_goal_test": ("goal-test-at-generation", 35, CHEAPEST, False),
+    "greedy": ("greedy", 35, CHEAPEST, False),
+    "no_heuristic|breaks_ties": ("ignores-heuristic", 35, "expands the least", False),
+    "times_1_1|doubled": ("scales-heuristic", 25, CHEAPEST, False),
+    "never_reopens": ("never-reopens", 10, "finds the cheapest path when", True),
+    "ties_compare": ("compares-states", 5, "handles states that cannot be ordered", True),
+    "zero_cycle": ("zero-cost-cycle", 10, "handles cycles", True),
+    "bfs_wrong_end": ("wrong-end-of-frontier", 50, "finds the fewest", False),
+    "dfs_wrong_end": ("wrong-end-of-frontier", 50, "goes deeper", False),
+    "no_visited": ("no-visited-set", 35, "handles cycles", False),
+    "visited_list": ("linear-scan", 5, "looks states up", True),
+    "start_never_marked": ("start-not-marked", 10, "handles cycles", True),
+    "kept_between": ("kept-state", 10, "keeps nothing", True),
+    "recursion": ("recursion-too-deep", 5, "finds a path of 1,500", True),
+    "goes_on": ("goes-on-after-goal", 10, "stops at the goal", False),
+    "backwards": ("path-backwards", 10, PATH, False),
+    "without_start": ("path-without-start", 10, PATH, False),
+    "without_goal": ("path-without-goal", 10, PATH, False),
+    "visit_order": ("path-is-visit-order", 35, PATH, False),
+    "falsy": ("falsy-state", 10, "handles states such as 0", True),
+    "start_is_goal": ("start-is-goal", 5, "handles a start", True),
+    "first_goal": ("looks-inside-problem", 10, PATH, False),
+    "made_up": ("no-path-invented", 10, "says when", True),
+    "empty_list|start_only": ("no-path-placeholder", 10, "says when", True),
+    "bare_none": ("no-path-bare-none", 10, "says when", True),
+    "empty_heap|raises": ("no-path-raises", 10, "says when", True),
+    "blocks": ("no-path-blocks", 10, "says when", True),
+    "in_steps": ("length-in-steps", 5, "reports its statistics", True),
+    "counts_generated": ("counts-generated", 5, "reports its statistics", True),
+    "last_frontier": ("last-frontier-size", 5, "reports its statistics", True),
 }
 # Their path stands beside the best.
 SHOWN = {"astar_early_goal_test_heap": ("S A G   cost 101", "S B G   cost 20")}
@@ -91,15 +90,17 @@ assert SHOWN.keys() <= {*functions(FAULTY)}
 )
 @pytest.mark.parametrize("function", functions(FAULTY))
 def test_a_mistake_is_named_once_in_its_check_with_a_test_to_paste(function, tmp_path, monkeypatch):
-    [(diagnosis, check, alone)] = [v for k, v in MISTAKES.items() if re.search(k, function)]
-    first, *others = failed(grade(tmp_path, FAULTY, function))
-    assert (first.diagnosis, first.title[: len(check)]) == (diagnosis, check)
+    [(diagnosis, price, check, alone)] = [v for k, v in MISTAKES.items() if re.search(k, function)]
+    report = grade(tmp_path, FAULTY, function)
+    first, *others = failed(report)
+    assert (ids(report), first.title[: len(check)]) == ([diagnosis], check)
+    assert report.score == about(report.max_score * (1 - price / 100))
     assert not (alone and others)
-    implied = {"never-reopens"} if diagnosis == "never-improves" else set()
-    assert {entry.diagnosis for entry in others} <= {None, *implied}
+    [finding] = (fault.finding for fault in report.faults)
     if not re.search(NO_SHORT_TEST, function):
-        assert_the_tests_fail_only_for_that_code(function, [first, *others], monkeypatch)
-    assert all(text in first.output for text in SHOWN.get(function, ()))
+        assert_the_test_fails_only_for_that_code(function, finding.test, monkeypatch)
+        assert " ".join(finding.test.split()) in told(report)
+    assert all(text in finding.example for text in SHOWN.get(function, ()))
 
 
 @pytest.mark.parametrize("part", ["bfs", "dfs", "astar"])
@@ -111,9 +112,9 @@ def test_a_mistake_is_named_once_in_its_check_with_a_test_to_paste(function, tmp
     ],
 )
 def test_doing_nothing_passes_no_check(part, body, tmp_path):
-    entries = grade_part(tmp_path, part, {"search.py": f"def {part}(problem): return {body}"})
-    assert failed(entries) == entries
-    assert total(entry.max_score for entry in entries) == CONFIG.parts[part].points
+    report = grade_part(tmp_path, part, {"search.py": f"def {part}(problem): return {body}"})
+    assert failed(report) == report.entries and ids(report) == ["unfinished"]
+    assert (report.score, report.max_score) == (0, CONFIG.parts[part].points)
 
 
 # Goes wrong only at a state with four or more successors, and then in no way that has a name.
@@ -128,14 +129,13 @@ ODD = solution(
 
 
 def test_an_unknown_mistake_gets_the_broken_rule_a_small_case_and_no_guess(tmp_path):
-    entry, order = failed(grade_part(tmp_path, "bfs", {"search.py": ODD}))
-    assert entry.diagnosis is None and not entry.verdict.data
-    assert "too early" in order.output and "you took this" in entry.output
+    report = grade_part(tmp_path, "bfs", {"search.py": ODD})
+    [fault], (entry, order) = report.faults, failed(report)
+    assert (entry.check, order.check) == ("fewest-steps", "order")
+    assert not (report.diagnoses or fault.finding.hint or entry.verdict.data)
+    assert "you took this" in fault.finding.example
     assert len(entry.verdict.example.case.edges) <= 8
-
-
-def pasted_test(text):
-    return textwrap.dedent(text.partition("To try it in a test:\n")[2].partition("\n\n")[0])
+    assert report.score == about(15 * (1 - (2 + 8) / 20))  # it costs its checks
 
 
 def run_pasted(test, source, monkeypatch):
@@ -151,16 +151,14 @@ def run_pasted(test, source, monkeypatch):
 NO_SHORT_TEST = "ties_compare|visited_list|recursion|first_goal|blocks"
 
 
-def assert_the_tests_fail_only_for_that_code(function, entries, monkeypatch):
+def assert_the_test_fails_only_for_that_code(function, test, monkeypatch):
     part = function.partition("_")[0]
-    tests = [pasted_test(entry.output) for entry in entries]
-    assert tests[0]
-    for test in filter(None, tests):
-        with pytest.raises(Exception) as raised:
-            run_pasted(test, f"{FAULTY}\n{part} = {function}", monkeypatch)
-        assert raised.type is not NameError
-        for each in IMPLEMENTATIONS:
-            run_pasted(test, each.source(part), monkeypatch)
+    assert test
+    with pytest.raises(Exception) as raised:
+        run_pasted(test, f"{FAULTY}\n{part} = {function}", monkeypatch)
+    assert raised.type is not NameError
+    for each in IMPLEMENTATIONS:
+        run_pasted(test, each.source(part), monkeypatch)
 
 
 @pytest.mark.slow
@@ -170,7 +168,7 @@ def test_the_same_code_gets_the_same_report(tmp_path):
     )
     reports = [grade_part(tmp_path, "bfs", {"search.py": shuffled}) for _ in range(2)]
     assert failed(reports[0])
-    assert [e.output for e in reports[0]] == [e.output for e in reports[1]]
+    assert told(reports[0]) == told(reports[1])
 
 
 FRESH = (SUBMISSIONS / "fresh_faulty_searches.py").read_text()
@@ -196,7 +194,7 @@ FRESH_DIAGNOSES = """
     ("function", "diagnosis"), list(zip(functions(FRESH), FRESH_DIAGNOSES.split(), strict=True))
 )
 def test_a_search_written_blind_gets_its_true_diagnosis(function, diagnosis, tmp_path):
-    assert failed(grade(tmp_path, FRESH, function))[0].diagnosis == diagnosis
+    assert ids(grade(tmp_path, FRESH, function)) == [diagnosis]
 
 
 def test_a_circle_of_parents_is_named_and_not_just_the_loop_that_follows_it(tmp_path):
@@ -204,5 +202,5 @@ def test_a_circle_of_parents_is_named_and_not_just_the_loop_that_follows_it(tmp_
         "                parents[child] = state\n                frontier.append(child)",
         "                frontier.append(child)\n            parents[child] = state",
     )
-    entries = grade_part(tmp_path, "dfs", {"search.py": solution("search.py", edit)})
-    assert failed(entries)[0].diagnosis == "parents-form-a-circle"
+    report = grade_part(tmp_path, "dfs", {"search.py": solution("search.py", edit)})
+    assert report.diagnoses[0] == "parents-form-a-circle"

@@ -1,126 +1,192 @@
 """Locating a slip by repairing it."""
 
+import ast
 import json
 import subprocess
 import sys
+from collections import Counter
 from contextlib import closing
 
 import pytest
 
-from autograder.course.loading import load_config
 from autograder.course.parts import staff_part
 from autograder.grading import grade
 from autograder.grading.results import to_gradescope
 from autograder.release import contents
-from support.checks.diagnosis import budget, chain, diagnose
+from fault_toolkit import (
+    ASTAR,
+    BACKWARDS,
+    BFS,
+    WRONG_PARENT,
+    about,
+    configured,
+    draft,
+    ids,
+    line_of,
+    located,
+    named,
+)
+from support.checks.diagnosis import budget, diagnose, slips
 from support.checks.diagnosis.edits import edits_of
 from support.checks.diagnosis.edits.scope import Edit
 from support.checks.diagnosis.experiments import EditableContext
 from support.checks.diagnosis.versions import Version
 from support.checks.findings import Judgement
-from support.checks.grading.loop import Round, grade_rounds
-from support.checks.grading.marks import SlipPolicy
-from support.checks.grading.report import entries
-from toolkit import CONFIG, config_text, context_for, failed, solution, write
+from toolkit import CONFIG, context_for, failed, solution, told, write
 
-BFS = """\
-from collections import deque
+SLIPPED = draft("bfs", WRONG_PARENT)  # on line 16
 
 
-def bfs(problem):
-    start = problem.get_start_state()
-    frontier, parents = deque([start]), {start: None}
-    expanded, largest, path = 0, 1, None
-    while frontier:
-        state = frontier.popleft()
-        if problem.is_goal_state(state):
-            path = route(parents, state)
-            break
-        expanded += 1
-        for child in problem.get_successors(state):
-            if child not in parents:
-                parents[child] = state
-                frontier.append(child)
-        largest = max(largest, len(frontier))
-    stats = {"states_expanded": expanded, "max_frontier_size": largest}
-    return path, stats | {"path_length": len(path or [])}
+def location(report):
+    return report.data.get("location")
 
 
-def route(parents, state):
-    path = []
-    while state is not None:
-        path.append(state)
-        state = parents[state]
-    path.reverse()
-    return path
-"""
-UNCALLED = BFS.replace("path.reverse()", "path.reverse")
+def is_slip(fault):
+    return bool(fault.finding.slips)
 
 
-def located(folder, name, files):
-    round = Round(name, staff_part(name), 20, seed=1)
-    with closing(context_for(folder, files)) as context:
-        *_, (_, judgement) = grade_rounds([round], context, lambda: 300)
-    return entries(round, judgement, SlipPolicy())
-
-
-def is_slip(entry):
-    return any(finding.found_by == "repair" for finding in entry.findings)
-
-
-def location(made):
-    return failed(made)[0].extra_data.get("location")
-
-
-def line_of(text, source):
-    [line] = (n for n, each in enumerate(source.splitlines(), 1) if text in each)
-    return line
-
-
-@pytest.mark.slow_except("get_succesors")
+@pytest.mark.slow_except("= start", "frontier.popleft()")
 @pytest.mark.parametrize(
     ("old", "new", "line"),
     [
         ("parents[child] = state", "parents[child] = start", 16),
         ("child not in parents", "child in parents", 15),
         ("route(parents, state)\n ", "route(state, parents)\n ", 11),
-        ("            break", "            continue", 12),
+        ("frontier.popleft()", "frontier.popleft", 9),
         ("    return path\n", "    path\n", 29),
         ("        state = parents[state]", "    state = parents[state]", 27),  # which never ends
-        ('"path_length"', '"path_lenght"', 20),
-        ("problem.get_successors", "problem.get_succesors", 14),
     ],
 )
-def test_a_slip_is_located_and_costs_a_fifth_at_most(old, new, line, tmp_path):
-    source = BFS.replace(old, new)
-    assert_mended_at(line, source, located(tmp_path, "bfs", {"search.py": source}))
-
-
-def assert_mended_at(line, source, made):
-    assert location(made) == {"file": "search.py", "line": line}
-    assert 16 <= round(sum(entry.score for entry in made), 2) < 20
-    quoted = source.splitlines()[line - 1].strip()
-    assert failed(made)[0].output.startswith(
-        f"search.py, line {line}: one small change here fixes this\n  {line} | {quoted}\n"
+def test_a_slip_costs_a_fifth_and_only_the_staff_see_its_edit(old, new, line, tmp_path):
+    source, edits = draft("bfs", (old, new)), []
+    report = located(tmp_path, "bfs", source, edits=edits)
+    assert (report.score, named(report)) == (80, {"slip": {line}})
+    wrong, right = source.splitlines()[line - 1], BFS.splitlines()[line - 1]
+    assert (
+        f"1. search.py, line {line}: there is a slip on this line -20 {line} | {wrong.strip()}"
+        in told(report)
+    )
+    assert edits == [f"- {wrong}\n+ {right}"]
+    assert (
+        right.strip() == wrong.strip()
+        or right.strip() not in told(report).partition("To try it")[0]
     )
 
 
-def test_the_edit_is_not_shown(tmp_path):
-    made = located(tmp_path, "bfs", {"search.py": UNCALLED})
-    assert_mended_at(28, UNCALLED, made)
-    assert "reverse()" not in str([entry.output for entry in made])
+@pytest.mark.slow_except("continue")
+@pytest.mark.parametrize(
+    ("change", "id", "line"),
+    [
+        (("            break", "            continue"), "goes-on-after-goal", 10),
+        (BACKWARDS, "path-backwards", 26),
+        (("    path.reverse()\n", ""), "path-backwards", 26),
+    ],
+    ids=["continue", "not called", "left out"],
+)
+def test_no_edit_is_sought_for_a_fault_with_a_name_and_a_place(
+    change, id, line, tmp_path, monkeypatch
+):
+    sought = []
+    monkeypatch.setattr(slips, "edits_of", lambda *arguments: sought.append(arguments) or [])
+    report = located(tmp_path, "bfs", draft("bfs", change))
+    assert (report.score, named(report), sought) == (90, {id: {line}}, [])
 
 
 @pytest.mark.slow
-def test_a_missing_line_is_not_blamed_on_its_neighbour(tmp_path):
-    made = located(tmp_path, "bfs", {"search.py": BFS.replace("    path.reverse()\n", "")})
-    assert abs(location(made)["line"] - 27) <= 1
+@pytest.mark.parametrize(
+    "change",
+    [
+        ("        state = parents[state]\n", ""),
+        ("                parents[child] = state\n", ""),
+        ("    path.reverse()\n", "    path.reverse()\n    path.clear()\n"),
+        ("        expanded += 1\n", "        expanded += 1\n        frontier.clear()\n"),
+    ],
+    ids=["no step back", "no parent", "clears the path", "clears the frontier"],
+)
+def test_a_step_that_is_missing_or_should_not_be_there_is_no_slip(change, tmp_path):
+    edits = []
+    report = located(tmp_path, "bfs", draft("bfs", change), edits=edits)
+    assert not any(edits) and not any(map(is_slip, report.faults))
+    assert 0 < report.score <= 65
+
+
+def statements(tree):
+    return [node for node in ast.walk(tree) if isinstance(node, ast.stmt)]
+
+
+def is_constant(test):
+    match test:
+        case ast.BoolOp(values=values):
+            return any(map(is_constant, values))
+        case ast.UnaryOp(operand=operand):
+            return is_constant(operand)
+        case ast.Compare(left=left, comparators=[right]) if ast.dump(left) == ast.dump(right):
+            return True
+        case ast.Compare(ast.Call(ast.Attribute(attr="is_goal_state")), _, [ast.Constant(None)]):
+            return True
+    return not any(isinstance(node, ast.Name) for node in ast.walk(test))
+
+
+def is_switched_off(node):
+    """Say whether a block does nothing, or holds a statement that cannot be reached."""
+    blocks = (getattr(node, name, []) for name in ("body", "orelse"))
+    jumps = ast.Return | ast.Break | ast.Continue
+    return isinstance(node, ast.Pass) or any(
+        isinstance(each, jumps) for block in blocks for each in block[:-1]
+    )
+
+
+@pytest.mark.slow_except("bfs")
+@pytest.mark.parametrize("source", [BFS, ASTAR], ids=["bfs", "astar"])
+def test_no_edit_writes_a_statement_or_switches_one_off_or_is_a_constant_condition(source):
+    size, broken = len(statements(ast.parse(source))), {}
+    tried = Counter()
+    for edit in edits_of("search.py", source):
+        try:
+            after = statements(ast.parse(edit.apply(source)))
+        except SyntaxError:
+            continue
+        tried[edit.line] += 1
+        for rule, is_broken in {
+            "keeps the number of statements": len(after) != size,
+            "switches nothing off": any(map(is_switched_off, after)),
+            "has no constant condition": any(
+                is_constant(n.test) for n in after if hasattr(n, "test")
+            ),
+        }.items():
+            if is_broken:
+                broken.setdefault(rule, edit.as_diff(source))
+    assert len(tried) > 20 and broken == {}
+
+
+@pytest.mark.slow
+def test_the_one_statement_that_an_edit_writes_sets_up_a_variable(tmp_path):
+    edits, source = [], draft("bfs", ("expanded, largest, path = 0, 1,", "largest, path = 1,"))
+    assert located(tmp_path, "bfs", source, edits=edits).score == 80
+    assert edits == ["+     expanded = 0"]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "line"),
+    [
+        ("frontier.popleft()", "((frontier.pop)())", "state = frontier.pop()"),
+        ("frontier.popleft", "(frontier.pop)", "state = frontier.pop()"),
+        ("child not in parents", "(child in (parents))", "if child in parents:"),
+        ("len(frontier)", "(len(frontier) + 1)", "largest = max(largest, len(frontier) + 1)"),
+        ("deque([start])", '(__import__("heapq").merge())', "frontier, parents = heapq.merge(), {start: None}"),
+        ("largest, len", "(largest or 1) * 2, len", "largest = max((largest or 1) * 2, len(frontier))"),
+    ],
+)  # fmt: skip
+def test_the_staff_see_an_edit_as_a_person_would_write_it(old, new, line):
+    at = BFS.index(old)
+    removed, added = Edit(0, "search.py", at, at + len(old), new, 0).as_diff(BFS).splitlines()
+    assert removed[0] == "-" and old in removed and added.split() == ["+", *line.split()]
 
 
 def test_a_slip_in_a_helper_file(tmp_path):
-    main, _, helper = UNCALLED.partition("def route")
+    main, _, helper = draft("bfs", ("    return path\n", "    path\n")).partition("def route")
     files = {"search.py": f"from paths import route\n{main}", "paths.py": f"def route{helper}"}
-    assert location(located(tmp_path, "bfs", files)) == {"file": "paths.py", "line": 6}
+    assert location(located(tmp_path, "bfs", files)) == {"file": "paths.py", "line": 7}
 
 
 @pytest.mark.slow_except("moved = tiles")
@@ -147,44 +213,47 @@ def test_the_other_parts(part, file, old, new, tmp_path):
 def test_a_slip_beside_unwritten_code_mends_only_its_own_check(tmp_path):
     unwritten = "return inversions(state.tiles) % 2 ==", "raise NotImplementedError  #"
     source = solution("eight_puzzle.py", unwritten, ("sum(tile != wanted", "sum(tile == wanted"))
-    slipped, blank = failed(located(tmp_path, "puzzle", {"eight_puzzle.py": source}))
-    assert slipped.extra_data["location"]["line"] == line_of("tile == wanted", source)
-    assert slipped.score == slipped.max_score / 2
-    assert blank.score == 0 and not is_slip(blank)
+    report = located(tmp_path, "puzzle", {"eight_puzzle.py": source})
+    slipped, blank = report.faults
+    assert [place.line for place in slipped.finding.places] == [line_of("tile == wanted", source)]
+    assert [entry.check for entry in slipped.entries] == ["tiles-out-of-place"]
+    assert is_slip(slipped) and not is_slip(blank)
+    assert report.score == about(90 * (1 - 0.1 / 2))  # each check is a tenth of the part
 
 
 def test_unwritten_code_is_never_edited(tmp_path, monkeypatch):
-    monkeypatch.setattr(chain, "edits_of", lambda *arguments: pytest.fail("edits were tried"))
+    monkeypatch.setattr(slips, "edits_of", lambda *arguments: pytest.fail("edits were tried"))
     source = BFS.replace("    while frontier", "    raise NotImplementedError\n    while frontier")
-    made = located(tmp_path, "bfs", {"search.py": source})
-    assert failed(made) == made and not any(entry.score for entry in made)
+    report = located(tmp_path, "bfs", source)
+    assert failed(report) == report.entries and report.score == 0
 
 
 def test_no_edit_of_a_constant_is_a_slip(tmp_path, monkeypatch):
     """Only the edits around it are tried, so that the search ends before its budget does."""
     source = solution("eight_puzzle.py", ("return self.tiles == other.tiles", "return False  # !"))
     line, offered, spent = line_of("# !", source), [], []
-    is_spent = chain.RepairSearch._spent.fget
+    is_spent = budget.Budget.is_spent.fget
 
     def around_it(*arguments):
         offered.extend(edits := edits_of(*arguments))
         return [edit for edit in edits if abs(edit.line - line) <= 4]
 
-    def noted(search):
-        spent.append(is_spent(search))
+    def noted(budget):
+        spent.append(is_spent(budget))
         return spent[-1]
 
-    monkeypatch.setattr(chain, "edits_of", around_it)
-    monkeypatch.setattr(chain.RepairSearch, "_spent", property(noted))
-    made = located(tmp_path, "puzzle", {"eight_puzzle.py": source})
-    assert failed(made) and not any(map(is_slip, made))
+    monkeypatch.setattr(slips, "edits_of", around_it)
+    monkeypatch.setattr(budget.Budget, "is_spent", property(noted))
+    report = located(tmp_path, "puzzle", {"eight_puzzle.py": source})
+    assert report.faults and not any(map(is_slip, report.faults))
     assert offered and line not in {edit.line for edit in offered} and not any(spent)
 
 
 def test_a_hint_that_the_repair_does_not_bear_out_is_dropped(tmp_path):
     source = solution("eight_puzzle.py", ("% 2 == inversions(goal", "% 2 == 2 + inversions(goal"))
-    [entry] = failed(located(tmp_path, "puzzle", {"eight_puzzle.py": source}))
-    assert is_slip(entry) and "finished" not in entry.output and not entry.diagnosis
+    report = located(tmp_path, "puzzle", {"eight_puzzle.py": source})
+    [fault] = report.faults
+    assert is_slip(fault) and "finished" not in told(report) and not report.diagnoses
 
 
 def test_passing_code_starts_nothing(tmp_path, monkeypatch):
@@ -212,19 +281,17 @@ def test_the_edits_of_something_monstrous_stay_small(source):
 
 
 def test_a_file_that_is_too_large_to_edit_says_so(tmp_path):
-    result = grade(
-        write(tmp_path, {"search.py": UNCALLED + "# padding\n" * 11_000}), CONFIG, ["bfs"]
-    )
-    assert (
-        result.score == 13.65
-        and "search.py is too large for us to look for small" in result.notes[-1]
-    )
+    folder = write(tmp_path, {"search.py": SLIPPED + "# padding\n" * 11_000})
+    result = grade(folder, CONFIG, ["bfs"])
+    assert result.score == 15 * 0.5 and ids(result.reports[0]) == ["no-right-path"]
+    assert "search.py is too large for us to look for small" in result.notes[-1]
 
 
-def test_at_the_ceiling_the_verdicts_stand(tmp_path, monkeypatch):
-    monkeypatch.setattr(budget, "CEILING", 1_000)
-    [entry] = failed(located(tmp_path, "bfs", {"search.py": UNCALLED}))
-    assert (entry.diagnosis, entry.score, entry.extra_data["findings"]) == ("path-backwards", 0, [])
+def test_when_the_budget_is_spent_the_verdicts_stand_and_staff_can_review(tmp_path, monkeypatch):
+    monkeypatch.setattr(budget, "STEPS", 1_000)
+    report = located(tmp_path, "bfs", SLIPPED)
+    assert (report.score, ids(report)) == (50, ["no-right-path"])
+    assert "You can ask the staff to review the mark." in told(report)
 
 
 def test_most_edits_compile():
@@ -277,57 +344,52 @@ def test_an_edited_program_can_write_delete_and_start_nothing(harm, tmp_path):
     assert not is_intact(), "without the guard, the line does no harm either"
 
 
-def configured(folder, more, *edits):
-    return load_config(write(folder, {"a.toml": config_text(*edits) + more}) / "a.toml")
-
-
 def test_the_verdicts_are_saved_before_a_slip_is_sought_and_the_result_repeats(tmp_path):
-    saved, folder = [], write(tmp_path, {"search.py": UNCALLED})
+    saved, folder = [], write(tmp_path, {"search.py": SLIPPED})
     result = grade(folder, CONFIG, ["bfs"], saved.append)
-    assert [each.score for each in saved] == [0, 13.65, pytest.approx(14.325, abs=0.006)]
+    assert [each.score for each in saved] == [0, 15 * 0.5, 15 * 0.8]
+    place = {"file": "search.py", "line": 16}
     assert to_gradescope(result)["tests"][0]["extra_data"] == {
-        "check": "path",
-        "diagnosis": "path-backwards",
-        "location": {"file": "search.py", "line": 28},
-        "findings": [
-            {
-                "id": "path-backwards",
-                "file": "search.py",
-                "line": 28,
-                "points": pytest.approx(0.675, abs=0.006),
-            }
-        ],
+        "location": place,
+        "findings": [{"id": "slip", "diagnosis": None, "fault": 1, **place, "points": 3}],
     }
     assert to_gradescope(grade(folder, CONFIG, ["bfs"]))["tests"] == to_gradescope(result)["tests"]
 
 
-@pytest.mark.parametrize(("key", "score", "shown"), [("show_line = false", 14.33, False), ("keep = 0", 13.65, True)])  # fmt: skip
-def test_the_line_and_the_credit_can_be_turned_off_here_and_locally(key, score, shown, tmp_path):
+@pytest.mark.parametrize(("key", "shown"), [("show_line = false", False), ("keep = 0", True)])  # fmt: skip
+def test_the_line_and_the_credit_can_be_turned_off_here_and_locally(key, shown, tmp_path):
     config = configured(tmp_path, f"\n[slips]\n{key}\n")
-    folder = write(tmp_path / "handout", contents.handout(config) | {"search.py": UNCALLED})
+    folder = write(tmp_path / "handout", contents.handout(config) | {"search.py": SLIPPED})
     command = [sys.executable, "lab.py", "check", "bfs", "--json", "local.json"]
     printed = subprocess.run(command, cwd=folder, capture_output=True, text=True).stdout
     local = json.loads((folder / "local.json").read_text())
     for result in (local, to_gradescope(grade(folder, config, ["bfs"]))):
-        assert result["score"] == pytest.approx(score, abs=0.011)
-        assert ("location" in str(result), "line 28" in str(result)) == (shown, shown)
-    assert ("line 28" in printed) == shown
+        passing = {
+            test["extra_data"]["check"]
+            for test in result["tests"][1:]
+            if test["status"] == "passed"
+        }
+        weight = sum(check.weight for check in staff_part("bfs").checks if check.id in passing)
+        assert "path" not in passing
+        assert result["score"] == about(15 * (weight / 20 if key == "keep = 0" else 0.8))
+        assert ("location" in str(result), "line 16" in str(result)) == (shown, shown)
+    assert ("line 16" in printed) == shown
 
 
 @pytest.mark.slow
 def test_nothing_visible_depends_on_hidden_cases(tmp_path):
-    folder, visible = write(tmp_path / "work", {"search.py": UNCALLED}), []
+    folder, visible = write(tmp_path / "work", {"search.py": SLIPPED}), []
     for seed in ("1", "2"):
         edits = (str(CONFIG.unseen.seed), seed), ('visibility = "visible"', 'visibility = "hidden"')
         tests = to_gradescope(grade(folder, configured(tmp_path, "", *edits), ["bfs"]))["tests"]
         visible.append([test for test in tests if test["visibility"] == "visible"])
         assert len(visible[-1]) == len(tests) / 2
-    assert visible[0] == visible[1] and visible[0][0]["extra_data"]["location"]["line"] == 28
+    assert visible[0] == visible[1] and visible[0][0]["extra_data"]["location"]["line"] == 16
 
 
 @pytest.mark.slow
 def test_check_shows_prints_and_replaces_only_its_own_json(tmp_path):
-    chatty = UNCALLED.replace(
+    chatty = SLIPPED.replace(
         "        expanded += 1", "        expanded += 1\n        print('at', state, '.' * 500)"
     )
     folder = write(tmp_path, contents.handout(CONFIG) | {"search.py": chatty})

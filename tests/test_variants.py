@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from fault_toolkit import about, ids
 from support import DirectedGraph, romania
 from toolkit import failed, grade_part, solution
 
@@ -13,7 +14,7 @@ SEARCH = solution("search.py")
 
 def grade(folder, *edits, text=None, search=SEARCH, seed=1):
     files = {"more_search.py": text or solution("more_search.py", *edits), "search.py": search}
-    return failed(grade_part(folder, "variants", files, seed))
+    return grade_part(folder, "variants", files, seed)
 
 
 def test_the_textbook_figures(monkeypatch):
@@ -57,7 +58,7 @@ CORRECT = {
 @pytest.mark.parametrize("name", CORRECT)
 def test_correct_variants_get_full_marks(name, tmp_path):
     for seed in range(4):
-        assert not grade(tmp_path, seed=seed, **CORRECT[name])
+        assert not failed(grade(tmp_path, seed=seed, **CORRECT[name]))
 
 
 H, WEIGHTED = "problem.heuristic(state)", "g + weight * problem.heuristic(state)"
@@ -88,7 +89,7 @@ FAULTY = [
     ("ida_star", "bound-jumps", ("bound = next_bound", "bound += 1")),
     ("ida_star", "no-cycle-check", ("child not in path", "True")),
     ("ida_star", "no-cycle-check", ("child not in path", "child not in path[-2:]")),
-    ("ida_star", None, ("max(deepest, len(path))", "len(path)")),
+    ("ida_star", "wrong-max-frontier-size", ("max(deepest, len(path))", "len(path)")),
     ("ida_star", "rounds-never-end", ("next_bound == math.inf", "False")),
     ("ida_star", "counts-one-round", ("bound = next_bound", "bound, expanded = next_bound, 0")),
     (
@@ -110,12 +111,22 @@ FAULTY = [
 ]
 
 
+# In percent of the function, where it is not 35.
+PRICES = {
+    **dict.fromkeys(("uses-heuristic", "uses-path-cost", "keeps-a-frontier"), 50),
+    **{"scales-heuristic": 25, "bound-jumps": 20, "rounds-never-end": 10},
+    **dict.fromkeys(("wrong-max-frontier-size", "counts-one-round"), 5),
+}
+POINTS = {"ucs": 4.5, "greedy": 4.5, "weighted_astar": 4.5, "ida_star": 6.5}
+
+
 @pytest.mark.slow_except("uses-heuristic", "bound-jumps")
 @pytest.mark.parametrize("row", FAULTY, ids=lambda row: row[1])
 def test_a_mistake_is_named_and_costs_only_its_own_search(row, tmp_path):
     search, diagnosis, *edits = row
-    entries = grade(tmp_path, *edits)
-    assert entries[0].diagnosis == diagnosis
+    entries = failed(report := grade(tmp_path, *edits))
+    assert ids(report) == [diagnosis]
+    assert report.score == about(20 - POINTS[search] * PRICES.get(diagnosis, 35) / 100)
     assert {entry.title.split()[0] for entry in entries} == {search}
     if diagnosis == "keeps-a-frontier":
         assert "memory" in entries[-1].title

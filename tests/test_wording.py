@@ -12,12 +12,13 @@ import pytest
 from autograder import ROOT
 from autograder.course.config import read_toml
 from autograder.parts.tests.implementations import FAULTY
-from support.checks import Mistake
 from support.checks.parts.searches.case import sketch
 from support.checks.parts.searches.explain import draw
+from support.checks.parts.searches.fallbacks import with_fallbacks
 from support.checks.parts.table.solving import print_table
 from support.checks.parts.tests.uncollected import uncollected
-from toolkit import context_for, failed, grade_part, solution, solved, write
+from support.checks.parts.variants.memory import KEEPS_EVERY_STATE
+from toolkit import context_for, grade_part, solution, solved, write
 
 JARGON = re.compile(r"(?i)(?<![\w-])(contracts?|stencils?|pin(s|ned|ning)?|out of turn)(?![\w-])")
 
@@ -49,10 +50,8 @@ def test_no_student_meets_our_jargon(folder):
 def hints():
     modules = "bfs dfs astar variants.priorities variants.deepening puzzle.asking table.mistakes"
     listed = [import_module(f"support.checks.parts.{name}").MISTAKES for name in modules.split()]
-    single = ("searches.mistakes", "HANDS_OVER"), ("variants.memory", "KEEPS_EVERY_STATE")
-    listed += [[getattr(import_module(f"support.checks.parts.{m}"), name)] for m, name in single]
-    mistakes: list[Mistake] = [mistake for some in listed for mistake in some]
-    return {mistake.hint for mistake in mistakes}
+    listed += [with_fallbacks([KEEPS_EVERY_STATE])]
+    return {mistake.hint for some in listed for mistake in some}
 
 
 def test_a_hint_begins_with_a_statement_that_fits_the_list_of_faults():
@@ -69,7 +68,7 @@ def test_a_graph_is_drawn_in_few_lines():
 
 
 def findings(folder, part, source):
-    return [f for e in failed(grade_part(folder, part, {"search.py": source})) for f, _ in e.priced]
+    return [fault.finding for fault in grade_part(folder, part, {"search.py": source}).faults]
 
 
 @pytest.mark.parametrize(
