@@ -143,16 +143,19 @@ def test_a_waiting_state_that_another_replaces(tmp_path):
 
 
 def test_a_priority_that_is_changed_inside_the_heap(tmp_path):
-    in_place = """for entry in heap:
-                    if entry[3] == child:
-                        entry[0], entry[2] = f, through
-                        break
+    in_place = """if child in waiting:
+                    waiting[child][0], waiting[child][2] = f, through
                 else:
-                    heapq.heappush(heap, [f, next(tick), through, child])"""
+                    waiting[child] = [f, next(tick), through, child]
+                    heapq.heappush(heap, waiting[child])"""
     source = draft(
-        "astar", (PUSH, in_place), ("(0, next(tick), 0, start)", "[0, next(tick), 0, start]")
+        "astar",
+        (PUSH, in_place),
+        ("(0, next(tick), 0, start)", "[0, next(tick), 0, start]"),
+        ("closed = set()", "waiting = {}"),
+        ("closed.add(state)", "waiting.pop(state, None)"),
     )
-    due = {"priority-changed-in-heap": {line_of("entry[0]", source)}}
+    due = {"priority-changed-in-heap": {line_of("waiting[child][0]", source)}}
     assert marked(tmp_path, "astar", source) == (65, due)
 
 

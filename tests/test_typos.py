@@ -142,14 +142,19 @@ ELSEWHERE = {
 }  # fmt: skip
 
 
-@pytest.mark.slow_except("one function", "variants")
+@pytest.mark.slow_except("one function")
 @pytest.mark.parametrize("kind", ELSEWHERE)
 def test_typos_in_the_other_parts(kind, tmp_path):
     part, file, changes, mark = ELSEWHERE[kind]
     source = changed(solution(file), *changes)
     report = located(tmp_path, part, solved() | {file: source})
     assert (report.score, set(ids(report))) == (about(mark), {"typo"})
-    assert places(report) == {(file, line_of(change.new, source)) for change in changes}
+    wrong = {(file, line_of(change.new, source)) for change in changes}
+    # Where a word is set once and read once, either spelling may be the one that was meant.
+    other = {
+        (file, line_of(text, source)) for text in ("pairs = ", "to_first = ") if text in source
+    }
+    assert wrong <= places(report) <= wrong | other
 
 
 def test_typos_in_a_courses_own_part(tmp_path):
