@@ -4,7 +4,6 @@ import ast
 import json
 import subprocess
 import sys
-from collections import Counter
 from contextlib import closing
 
 import pytest
@@ -17,6 +16,7 @@ from fault_toolkit import (
     ASTAR,
     BACKWARDS,
     BFS,
+    TAKES_NEWEST,
     WRONG_PARENT,
     about,
     configured,
@@ -53,6 +53,7 @@ def is_slip(fault):
         ("child not in parents", "child in parents", 15),
         ("route(parents, state)\n ", "route(state, parents)\n ", 11),
         ("frontier.popleft()", "frontier.popleft", 9),
+        ("            break", "            continue", 12),
         ("    return path\n", "    path\n", 29),
         ("        state = parents[state]", "    state = parents[state]", 27),  # which never ends
     ],
@@ -73,23 +74,23 @@ def test_a_slip_costs_a_fifth_and_only_the_staff_see_its_edit(old, new, line, tm
     )
 
 
-@pytest.mark.slow_except("continue")
+@pytest.mark.slow_except("not called")
 @pytest.mark.parametrize(
-    ("change", "id", "line"),
+    ("change", "id", "mark", "line"),
     [
-        (("            break", "            continue"), "goes-on-after-goal", 10),
-        (BACKWARDS, "path-backwards", 26),
-        (("    path.reverse()\n", ""), "path-backwards", 26),
+        (TAKES_NEWEST, "wrong-end-of-frontier", 50, 9),
+        (BACKWARDS, "path-backwards", 90, 26),
+        (("    path.reverse()\n", ""), "path-backwards", 90, 26),
     ],
-    ids=["continue", "not called", "left out"],
+    ids=["wrong end", "not called", "left out"],
 )
 def test_no_edit_is_sought_for_a_fault_with_a_name_and_a_place(
-    change, id, line, tmp_path, monkeypatch
+    change, id, mark, line, tmp_path, monkeypatch
 ):
     sought = []
     monkeypatch.setattr(slips, "edits_of", lambda *arguments: sought.append(arguments) or [])
     report = located(tmp_path, "bfs", draft("bfs", change))
-    assert (report.score, named(report), sought) == (90, {id: {line}}, [])
+    assert (report.score, named(report), sought) == (mark, {id: {line}}, [])
 
 
 @pytest.mark.slow
@@ -136,17 +137,19 @@ def is_switched_off(node):
     )
 
 
-@pytest.mark.slow_except("bfs")
-@pytest.mark.parametrize("source", [BFS, ASTAR], ids=["bfs", "astar"])
-def test_no_edit_writes_a_statement_or_switches_one_off_or_is_a_constant_condition(source):
+@pytest.mark.slow_except("sample")
+@pytest.mark.parametrize(
+    ("source", "step"), [(BFS, 7), (BFS, 1), (ASTAR, 1)], ids=["sample", "bfs", "astar"]
+)
+def test_no_edit_writes_a_statement_or_switches_one_off_or_is_a_constant_condition(source, step):
     size, broken = len(statements(ast.parse(source))), {}
-    tried = Counter()
-    for edit in edits_of("search.py", source):
+    tried = set()
+    for edit in edits_of("search.py", source)[::step]:
         try:
             after = statements(ast.parse(edit.apply(source)))
         except SyntaxError:
             continue
-        tried[edit.line] += 1
+        tried.add(edit.line)
         for rule, is_broken in {
             "keeps the number of statements": len(after) != size,
             "switches nothing off": any(map(is_switched_off, after)),
