@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from support.checks import Mistake
 from support.checks.findings import UNCLEAR_ORDER
-from support.checks.parts.searches import places
+from support.checks.parts.searches import places, result_places
 from support.checks.parts.searches.case import sketch
 from support.checks.parts.searches.evidence import STEP_RULES, Evidence
 from support.checks.parts.searches.mistakes import NO_PATH_IDS
@@ -16,6 +16,10 @@ from support.problem import STATISTICS
 EVERY_RULE = ("answer", "form", "best", "afresh", "bound", *STEP_RULES)
 #: The mistakes after which a search has a g of its own, and so may think that a way is cheaper.
 WRONG_G = ("ignores-costs", "only-last-edge", "heuristic-adds-up", "rounds-costs")
+SPOIL_MOST_PATHS = (
+    *("no-goal-test", "loses-a-state", "no-visited-set", "parents-form-a-circle"),
+    *("path-is-visit-order", "path-of-non-states"),
+)
 
 UNFINISHED = Mistake(
     "unfinished",
@@ -93,7 +97,7 @@ FIRST = (
         has_no_statistics,
         question="What is the pair that every search returns?",
         price=0.15,
-        located_by=places.returns,
+        located_by=result_places.returns,
     ),
     Mistake(
         "no-goal-test",
@@ -162,7 +166,7 @@ LAST = (
         lambda e: e.searches,
         question="What does your function return after its loop ends?",
         price=0.1,
-        located_by=places.returns,
+        located_by=result_places.returns,
         follows_from=NO_PATH_IDS,
     ),
     *map(wrong_statistic, STATISTICS),
@@ -183,6 +187,7 @@ VAGUE = (
         EVERY_RULE,
         proven_by=lambda e: len(e.solved) < len(e.solvable) / 2,
         price=0.5,
+        follows_from=SPOIL_MOST_PATHS,
         symptom=True,
     ),
 )

@@ -12,7 +12,7 @@ from itertools import repeat
 from typing import Any
 
 from support.checks import Mistake as Mistake  # a course's own search imports it from here
-from support.checks.parts.searches import charging, places, replay
+from support.checks.parts.searches import charging, places, replay, result_places
 from support.checks.parts.searches.case import Case
 from support.checks.parts.searches.evidence import (
     STEP_RULES,
@@ -56,7 +56,15 @@ def in_the_path(id: str, hint: str, test: Callable[[Run, list[Any]], Any], **mor
         wrong = [run for run in wrong if run.case.solvable and run.path is not None]
         return bool(wrong) and all(map(shown_by, wrong))
 
-    return Mistake(id, hint, ANSWER, shown_by, proven_by, located_by=places.builds_the_path, **more)
+    return Mistake(
+        id,
+        hint,
+        ("answer", "best"),
+        shown_by,
+        proven_by,
+        located_by=result_places.builds_the_path,
+        **more,
+    )
 
 
 def in_the_form(
@@ -102,7 +110,7 @@ def without_a_path(id: str, hint: str, test: Callable[[Run], Any], question: str
         proven_by,
         question=question,
         price=0.1,
-        located_by=places.returns,
+        located_by=result_places.returns,
         follows_from=NO_PATH_IDS,
     )
 
@@ -191,14 +199,14 @@ RETURNING = (
         "Your path is backwards: it runs from the goal to the start.",
         lambda form: form.backwards,
         question="When you follow the parents, which state do you meet first?",
-        located_by=places.walks_back,
+        located_by=result_places.walks_back,
     ),
     in_the_form(
         "path-without-start",
         "The start is missing from your path.",
         lambda form: form.start < 0 <= form.goal,
         question="When do you stop adding states?",
-        located_by=places.walks_back,
+        located_by=result_places.walks_back,
         follows_from=("path-repeats-an-end",),
     ),
     in_the_form(
@@ -278,11 +286,20 @@ def moves_back_to_the_start(run: Run) -> bool:
 
 
 def circles_for_ever(evidence: Evidence) -> bool:
-    """Say whether it ends on trees, and never where only a cycle is left to it."""
+    """Say whether it ends on trees, but goes round some cycle without end."""
     endless = endless_runs(evidence)
     traps = [run for run in evidence.ordinary if not run.case.solvable and run.case.has_cycle]
     circling = any(len(set(run.asked[-9:])) > 1 and 0 not in run.case.costs for run in endless)
-    return circling and set(traps) <= set(endless) and all(run.case.has_cycle for run in endless)
+    expands_for_ever = any(
+        stopped_by(run, "runaway") and 0 not in run.case.costs for run in endless
+    )
+    is_trapped = expands_for_ever or set(traps) <= set(endless)
+    return circling and is_trapped and all(run.case.has_cycle for run in endless)
+
+
+def goes_on_after_a_goal(run: Run) -> bool:
+    after_the_test = run.found and len(run.asked) > min(run.found.values())
+    return not run.trouble and bool(after_the_test or run.case.goals & {*run.expansions[:-1]})
 
 
 REPEATING = (
@@ -330,7 +347,7 @@ REPEATING = (
         "goes-on-after-goal",
         "You reached a goal and kept searching.",
         ("stop", "best", "answer"),
-        lambda run: run.found and not run.trouble and len(run.asked) > min(run.found.values()),
+        goes_on_after_a_goal,
         lambda e: e.breaking("stop") and not e.breaking("order"),
         question="What is left to do once the goal test succeeds?",
         price=0.1,
@@ -396,7 +413,7 @@ LENGTH_IN_STEPS = Mistake(
     lambda e: e.statistic_is("path_length", lambda run: len(run.path or ()) - 1),
     question="How many states does a path of one move have?",
     price=0.05,
-    located_by=places.works_out("path_length"),
+    located_by=result_places.works_out("path_length"),
     independent=True,
 )
 
@@ -432,7 +449,7 @@ SCALE_AND_FIGURES = (
         lambda e: e.solved and e.only_when(lambda case: not case.solvable, "path_length"),
         question="What does the assignment ask for in that case?",
         price=0.05,
-        located_by=places.works_out("path_length"),
+        located_by=result_places.works_out("path_length"),
         independent=True,
     ),
     Mistake(
@@ -449,7 +466,7 @@ SCALE_AND_FIGURES = (
             pushed,
             within=1,
         ),
-        located_by=places.works_out("states_expanded"),
+        located_by=result_places.works_out("states_expanded"),
         independent=True,
     ),
     Mistake(
@@ -462,7 +479,7 @@ SCALE_AND_FIGURES = (
         proven_by=lambda e: e.statistic_is(
             "max_frontier_size", lambda run: frontier_sizes(run)[-1] - 0.5, within=1
         ),
-        located_by=places.works_out("max_frontier_size"),
+        located_by=result_places.works_out("max_frontier_size"),
         independent=True,
     ),
 )
