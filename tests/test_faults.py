@@ -69,7 +69,7 @@ def by_ids(value):
     return "+".join(fault.id for fault in value) if isinstance(value, list) else None
 
 
-@pytest.mark.slow_except("typo+path-backwards", "ignores-heuristic", "parents-heuristic", "nothing-added", "no-goal-test", "no-statistics", "adds-up", "repeats-an-end", "heap-disturbed", "parents-heuristic+never-reopens")  # fmt: skip
+@pytest.mark.slow_except("typo+path-backwards", "ignores-heuristic", "nothing-added", "no-goal-test", "no-statistics", "adds-up", "heap-disturbed", "parents-heuristic+never-reopens")  # fmt: skip
 @pytest.mark.parametrize(
     ("part", "faults", "mark"),
     [
@@ -101,6 +101,7 @@ def test_each_fault_gets_its_line_and_its_price(part, faults, mark, tmp_path):
     assert marked(tmp_path, part, source) == (about(mark), lines_due(source, *faults))
 
 
+@pytest.mark.slow
 def test_a_fault_costs_the_same_share_of_ucs_as_of_astar(tmp_path):
     ucs = draft("astar", NO_H, NEVER_IMPROVES, ("def astar", "def ucs"))
     source = solution("more_search.py", ("def ucs", "def unused")) + ucs
@@ -186,6 +187,7 @@ BOUNDS = {
 }  # fmt: skip
 
 
+@pytest.mark.slow_except("infinity", "cap")
 @pytest.mark.parametrize("kind", BOUNDS)
 def test_a_bound_of_the_students_own(kind, tmp_path):
     part, old, new, *more = BOUNDS[kind]
@@ -213,7 +215,7 @@ def test_a_better_g_that_is_not_pushed_again(tmp_path):
         ("                best[child] =", "                is_new = child not in best\n                best[child] ="),
         ("if g > best[state]:\n            continue", "g = best[state]"),
     )  # fmt: skip
-    due = {"priority-not-updated": {line_of("if is_new", source)}}
+    due = {"priority-not-updated": {line_of(text, source) for text in ("is_new =", "if is_new")}}
     assert marked(tmp_path, "astar", source) == (65, due)
 
 
@@ -237,7 +239,7 @@ def bfs(problem):
 ON_A_LIST = "deque([start])", "[start]"
 
 
-@pytest.mark.slow_except("minus h")
+@pytest.mark.slow_except("calls bfs twice")
 @pytest.mark.parametrize(
     ("part", "worse", "better"),
     [
@@ -282,7 +284,7 @@ TYPOS = {
 @pytest.mark.parametrize("seed", range(10))
 def test_each_mend_keeps_or_raises_the_mark_and_no_typo_does(seed, part, tmp_path):
     rng = Random(f"{part} {seed}")
-    changes = [*rng.sample(INDEPENDENT[part], 3), *rng.sample(TYPOS[part], 2)]
+    changes = [*rng.sample(INDEPENDENT[part], 2 + seed % 3), *rng.sample(TYPOS[part], 1 + seed % 2)]
     rng.shuffle(changes)
     drafts = [draft(part, *changes[mended:]) for mended in range(len(changes) + 1)]
     marks = [located(tmp_path / str(n), part, each).score for n, each in enumerate(drafts)]

@@ -271,6 +271,7 @@ def test_the_price_of_typos(kinds, check, policy, mark):
     assert report_on(round, [typo], SlipPolicy(**policy)).score == mark
 
 
+@pytest.mark.slow_except("0.3")
 @pytest.mark.parametrize(("price", "mark"), [(0.3, 70 * 0.8), (0, 80)])
 def test_a_courses_own_search_is_marked_by_its_own_prices(price, mark, tmp_path):
     own = runpy.run_path(str(ROOT / "docs/examples/deepening/iddfs/checks.py"))

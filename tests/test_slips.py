@@ -297,6 +297,7 @@ def test_when_the_budget_is_spent_the_verdicts_stand_and_staff_can_review(tmp_pa
     assert "You can ask the staff to review the mark." in told(report)
 
 
+@pytest.mark.filterwarnings("ignore::SyntaxWarning")
 def test_most_edits_compile():
     source = solution("search.py").replace("start", "d\xe9part")
     edits = edits_of("search.py", source)[::97]

@@ -64,7 +64,7 @@ KINDS = {
 }  # fmt: skip
 
 
-@pytest.mark.slow_except("name", "attribute", "colons", "many lines", "print of", "tabs", "key", "module", "function's", "missing import", "prefix", "on a set")  # fmt: skip
+@pytest.mark.slow_except("colons", "many lines", "print of", "tabs", "missing import", "on a set")
 @pytest.mark.parametrize("kind", KINDS)
 def test_one_kind_of_typo_costs_a_fifth_and_each_of_its_lines_is_named(kind, tmp_path):
     part, *changes = KINDS[kind]
@@ -187,6 +187,7 @@ def test_an_unknown_way_to_take_a_state_gets_neither_order(part, old, tmp_path):
     assert "depth-first" not in told(report) and "breadth-first" not in told(report)
 
 
+@pytest.mark.slow_except("typo")
 @pytest.mark.parametrize("fault", [CHLID, WRONG_PARENT], ids=["typo", "slip"])
 def test_with_keep_at_0_nothing_is_credited_but_the_line_is_named(fault, tmp_path):
     report = located(tmp_path, "bfs", draft("bfs", fault), keep=0)
