@@ -215,7 +215,9 @@ def test_a_better_g_that_is_not_pushed_again(tmp_path):
         ("                best[child] =", "                is_new = child not in best\n                best[child] ="),
         ("if g > best[state]:\n            continue", "g = best[state]"),
     )  # fmt: skip
-    due = {"priority-not-updated": {line_of(text, source) for text in ("is_new =", "if is_new")}}
+    due = {
+        "priority-not-updated": {line_of(text, source) for text in ("best[child] = ", "if is_new")}
+    }
     assert marked(tmp_path, "astar", source) == (65, due)
 
 

@@ -42,7 +42,8 @@ def graded(folder, part, *edits):
 
 
 def said(report):
-    return " ".join(fault_list(report).split())
+    tests = (fault.finding.test for fault in report.faults)
+    return " ".join(" ".join([fault_list(report), *tests]).split())
 
 
 def share(report):
@@ -123,7 +124,7 @@ UNIT_COSTS = "new_g = g + cost", "new_g = g + 1"
     ("part", "edits", "diagnoses", "fact", "never"),
     [
         ("bfs", [(PATH, "return [goal]")], {"no-right-path"}, "begins at G", "not states"),
-        ("bfs", [("frontier.append(child)", "pass")], {"nothing-added"}, "You reached A, B, C, but stopped without expanding them", "frontier at the end"),
+        ("bfs", [("frontier.append(child)", "pass")], {"nothing-added"}, "You reached A, B, C, but stopped without going on from there", "frontier at the end"),
         ("bfs", [("problem.is_goal_state", "problem.is_goal")], {"no-such-method"}, "is_goal", "many goals"),
         ("astar", [UNIT_COSTS], {"ignores-costs"}, "every move cost 1", "Waiting"),
         ("astar", [UNIT_COSTS, TIES], {"ignores-costs", "compares-states"}, "", "whole list"),
