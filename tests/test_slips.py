@@ -117,8 +117,9 @@ def statements(tree):
 
 def is_constant(test):
     match test:
-        case ast.BoolOp(values=values):
-            return any(map(is_constant, values))
+        case ast.BoolOp(op=op, values=values):  # `x or None` still depends on x
+            idle = ("True",) if isinstance(op, ast.And) else ("None", "False", "0", "[]")
+            return any(is_constant(each) for each in values if ast.unparse(each) not in idle)
         case ast.UnaryOp(operand=operand):
             return is_constant(operand)
         case ast.Compare(left=left, comparators=[right]) if ast.dump(left) == ast.dump(right):
@@ -159,7 +160,7 @@ def test_no_edit_writes_a_statement_or_switches_one_off_or_is_a_constant_conditi
         }.items():
             if is_broken:
                 broken.setdefault(rule, edit.as_diff(source))
-    assert len(tried) > 20 and broken == {}
+    assert len(tried) > 20 and not broken, "\n".join(map("\n".join, broken.items()))
 
 
 @pytest.mark.slow
