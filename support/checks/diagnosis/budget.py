@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 
-STEPS = 4_500_000
+STEPS = 5_500_000
 
 TO_LIST = 60  # one edit
 TO_COMPILE = 1_200

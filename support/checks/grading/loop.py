@@ -111,8 +111,12 @@ def _with_time(
 
 
 def _can_be_located(judgement: Judgement) -> bool:
-    found = (cause.verdict for cause in causes(judgement.verdicts).values())
-    return any(verdict.diagnosis not in NOTHING_TO_LOCATE for verdict in found)
+    """Where our own base class says that a method is not written, its name may be misspelt."""
+    return any(
+        verdict.diagnosis not in NOTHING_TO_LOCATE
+        or (verdict.diagnosis == "not-written" and not (verdict.trouble and verdict.trouble.frames))
+        for verdict, _ in causes(judgement.verdicts).values()
+    )
 
 
 def import_warnings(context: Context) -> list[str]:

@@ -59,7 +59,11 @@ def _by_spelling(
     meant = closest(word, dict.fromkeys([*(use.word for use in every if use.defines), *known]))
     is_extreme = {"min", "max"} <= {*meant} and _has_one_argument(file, wrong[0].node)
     typo = misspelt(file, wrong, meant, only_if_run=True, decides_order=is_extreme)
-    for other in meant[:1] or closest(word, unread, leeway=2)[:1]:
+    for other in (
+        [each for each in meant if each in unread]
+        or meant[:1]
+        or closest(word, unread, leeway=2)[:1]
+    ):
         if other in unread and other not in file.observed.words:
             first = misspelt(file, [use for use in every if use.word == other], [word])
             if len(wrong) == 1:  # so there is no telling which of the two was meant
@@ -124,7 +128,8 @@ def _unknown_name(
         return spelling
     imports = _imports_of(word, member)
     is_called = getattr(parent, "func", None) is node
-    if imports and (is_called or member or not spelling):
+    is_own = closest(word, _unread(local))  # they defined it themselves, under a wrong name
+    if imports and not is_own and (is_called or member or not spelling):
         top = _top_of(file)
         edits = [Edit(0, file.name, top, top, f"{each}\n", lines[0]) for each in imports]
         edits += spelling.readings[:1] if spelling else []

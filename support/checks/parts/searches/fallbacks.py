@@ -1,4 +1,4 @@
-"""What every search can be told, when no more exact mistake fits. These come last."""
+"""The mistakes that any search can make. A few rank before its own, and the rest after them."""
 
 from __future__ import annotations
 
@@ -129,6 +129,9 @@ FIRST = (
         located_by=places.adds_nothing,
         symptom=True,
     ),
+)
+LAST = (
+    OWN_BOUND,
     Mistake(
         "loses-a-state",
         "Your search reaches a state and then never expands it, although its turn comes.",
@@ -141,9 +144,6 @@ FIRST = (
         located_by=places.loses,
         symptom=True,
     ),
-)
-LAST = (
-    OWN_BOUND,
     Mistake(
         "expands-duplicates",
         "You expand a state again, although you have found no better way to it.",

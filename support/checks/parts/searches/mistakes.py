@@ -363,8 +363,8 @@ NO_PATH = (
         "no-path-blocks",
         "When the frontier is empty, your search still asks it for a state, and waits forever.",
         lambda run: stopped_by(run, "empty-queue", "blocked"),
-        question="How does your loop find out that nothing is left? A Queue counts as true even when "
-        "it is empty.",
+        question="How does your loop find out that nothing is left? "
+        "A Queue counts as true even when it is empty.",
     ),
     without_a_path(
         "no-path-raises",
