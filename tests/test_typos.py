@@ -135,7 +135,7 @@ ELSEWHERE = {
     "puzzle": ("puzzle", "eight_puzzle.py", [Change("self.tiles = list", "self.tiels = list")], 80),
     "one function of the puzzle": ("puzzle", "eight_puzzle.py", [Change("in pairs if", "in piars if")], 100 - 10 / 2),
     "variants": ("variants", "more_search.py", [IN_IDA_STAR], 100 - 20 * 6.5 / 20),
-    "two variants": ("variants", "more_search.py", [IN_UCS, IN_IDA_STAR], 100 - 20 * (4.5 + 6.5) / 20),
+    "two variants": ("variants", "more_search.py", [IN_UCS, IN_IDA_STAR], 100 - 24 * (4.5 + 6.5) / 20),
     "formulations": ("formulations", "formulations.py", [Change("self.pegs - 1", "self.pges - 1")], 100 - 50 * FORMULATIONS["Hanoi"] / sum(FORMULATIONS.values())),
     "heuristics": ("heuristics", "heuristics.py", [Change("return to_first +", "return to_frist +")], 80),
     "table": ("table", "search.py", [Change("heapq.heappop", "heapq.heapop")], 80),

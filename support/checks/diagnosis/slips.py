@@ -132,7 +132,7 @@ class SlipFinder:
     def _is_explained_elsewhere(self, graded: Graded, key: Hashable, edited: set[Line]) -> bool:
         verdict = graded.causes[key].verdict
         if not verdict.mistake or verdict.mistake.symptom:
-            return False
+            return verdict.credit > 0 and not verdict.repairable  # a measure, such as strength
         if (verdict.mistake.price or 0) > COSTLY and not is_explained(self.workshop, graded, key):
             return False  # a guess at its place is too little to charge so much on
         places = self.workshop.places(graded.version, verdict)

@@ -120,15 +120,20 @@ def _in_statement(scope: Scope, statement: ast.stmt) -> Iterator[Edit]:
         for cost, text in chain(
             *(kind(scope, node) for kind in (alternatives, reshapings, additions))
         ):
-            if text != same and f"({text})" != same and text not in _compared_with(file, node):
+            if text != same and f"({text})" != same and not _switches_off(file, node, text):
                 yield Edit(cost, file.name, start, end, f"({text})", node.lineno, reaches)
 
 
-def _compared_with(file: File, node: ast.expr) -> list[str]:
-    """A value that is compared with itself makes a constant condition."""
-    parent = file.parents[node]
-    sides = [parent.left, *parent.comparators] if isinstance(parent, ast.Compare) else []
-    return [file.source(side) for side in sides]
+def _switches_off(file: File, node: ast.expr, text: str) -> bool:
+    """Say whether `text` in place of `node` leaves an idle statement or a constant comparison."""
+    match file.parents[node]:
+        case ast.Expr():
+            return "(" not in text
+        case ast.Compare(left=left, comparators=others):
+            sides = [file.source(side) for side in (left, *others)]
+            is_never_none = text.endswith(")") and ".get(" not in text
+            return text in sides or ("None" in sides and is_never_none)
+    return False
 
 
 def _renamed(scope: Scope, statement: ast.stmt) -> Iterator[Edit]:
