@@ -132,7 +132,7 @@ def _switches_off(file: File, node: ast.expr, text: str) -> bool:
         case ast.Compare(left=left, comparators=others):
             sides = [file.source(side) for side in (left, *others)]
             is_never_none = text.endswith(")") and ".get(" not in text
-            return text in sides or ("None" in sides and is_never_none)
+            return text in sides or ("(None)" in sides and is_never_none)
     return False
 
 
