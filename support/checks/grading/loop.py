@@ -114,7 +114,7 @@ def _can_be_located(judgement: Judgement) -> bool:
     """Where our own base class says that a method is not written, its name may be misspelt."""
     return any(
         verdict.diagnosis not in NOTHING_TO_LOCATE
-        or (verdict.diagnosis == "not-written" and not (verdict.trouble and verdict.trouble.frames))
+        or (verdict.diagnosis == "not-written" and verdict.trouble and not verdict.trouble.frames)
         for verdict, _ in causes(judgement.verdicts).values()
     )
 
