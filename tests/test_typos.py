@@ -34,7 +34,7 @@ KINDS = {
     "attribute": ("bfs", APEND),
     "missing colons": ("bfs", NO_COLON, Change("if child not in parents:", "if child not in parents"), Change("def route(parents, state):", "def route(parents, state)")),
     "one word on many lines": ("bfs", Change("frontier.popleft", "fronteir.popleft"), Change("frontier.append", "fronteir.append"), Change("len(frontier)", "len(fronteir)")),
-    "name where it is set": ("bfs", Change("    stats = {", "    stast = {")),
+    "name where it is set": ("bfs", Change("frontier, parents =", "frontier, parnets =")),
     "print of Python 2": ("bfs", Change(COUNT, f'{COUNT}        print "at", state\n', at='print "at"'), Change("    path = []\n", '    path = []\n    print "done"\n', at='print "done"')),
     "<> of Python 2": ("bfs", Change("state is not None", "state <> None")),
     "has_key of Python 2": ("bfs", Change("child not in parents", "not parents.has_key(child)")),
