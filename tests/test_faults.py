@@ -452,3 +452,8 @@ def test_stubs_constants_and_sketches_earn_nothing(kind, tmp_path):
     report = located(tmp_path, "bfs", f"def bfs(problem):\n{NOT_ATTEMPTS[kind]}")
     assert report.score == 0 and "slip" not in ids(report)
     assert REVIEW not in told(report)
+
+
+def test_what_a_wrong_g_expands_again_is_not_charged_as_well(tmp_path):
+    source = draft("astar", ("through = g + cost", "through = cost"))
+    assert ids(located(tmp_path, "astar", source)) == ["only-last-edge"]

@@ -53,6 +53,7 @@ def is_slip(fault):
         ("child not in parents", "child in parents", 15),
         ("route(parents, state)\n ", "route(state, parents)\n ", 11),
         ("frontier.popleft()", "frontier.popleft", 9),
+        ("route(parents, state)\n ", "route(state)\n ", 11),
         ("            break", "            continue", 12),
         ("    return path\n", "    path\n", 29),
         ("        state = parents[state]", "    state = parents[state]", 27),  # which never ends

@@ -1,4 +1,4 @@
-"""Edits that answer an error directly: a variable that was never set up, or has another name."""
+"""Edits that answer an error directly: a variable that is not defined, or a missing argument."""
 
 from __future__ import annotations
 
@@ -17,6 +17,10 @@ SET_UPS = (
 
 def error_edits(file: File) -> Iterator[Edit]:
     lines = [line for name, line in file.observed.raised[-1:] if name == file.name]
+    if re.match(r"TypeError.*\b(missing|expected|takes)\b.*\bargument", file.observed.error):
+        calls = (node for node in file.nodes if isinstance(node, ast.Call) and node.lineno in lines)
+        for call in calls:
+            yield from _with_another_argument(file, call)
     if not (found := re.match(r"(?:Name|UnboundLocal)Error[^']*'(\w+)'", file.observed.error)):
         return
     for node in file.nodes:
@@ -25,6 +29,17 @@ def error_edits(file: File) -> Iterator[Edit]:
                 yield from _set_up(file, function, node)
                 yield from _renamed_throughout(Scope(file, function), node)
             return
+
+
+def _with_another_argument(file: File, call: ast.Call) -> Iterator[Edit]:
+    function = next((f for f in file.ancestors(call) if isinstance(f, FUNCTIONS)), file.tree)
+    given = [file.source(each) for each in call.args]
+    keywords = list(map(ast.unparse, call.keywords))
+    for name in Scope(file, function).variables:
+        for at in range(len(given) + 1):
+            arguments = ", ".join((*given[:at], name, *given[at:], *keywords))
+            text = f"{file.source(call.func)}({arguments})"
+            yield Edit(1.5, file.name, *file.span(call), text, call.lineno)
 
 
 def _renamed_throughout(scope: Scope, node: ast.Name) -> Iterator[Edit]:

@@ -9,13 +9,11 @@ from support.checks.findings import UNCLEAR_ORDER
 from support.checks.parts.searches import places, result_places
 from support.checks.parts.searches.case import sketch
 from support.checks.parts.searches.evidence import STEP_RULES, Evidence
-from support.checks.parts.searches.mistakes import NO_PATH_IDS
+from support.checks.parts.searches.mistakes import NO_PATH_IDS, WRONG_G
 from support.checks.parts.searches.run import Run
 from support.problem import STATISTICS
 
 EVERY_RULE = ("answer", "form", "best", "afresh", "bound", *STEP_RULES)
-#: The mistakes after which a search has a g of its own, and so may think that a way is cheaper.
-WRONG_G = ("ignores-costs", "only-last-edge", "heuristic-adds-up", "rounds-costs")
 SPOIL_MOST_PATHS = (
     *("no-goal-test", "loses-a-state", "no-visited-set", "parents-form-a-circle"),
     *("path-is-visit-order", "path-of-non-states"),

@@ -26,6 +26,9 @@ from support.checks.parts.searches.rules import frontier_sizes, path_violation
 from support.checks.parts.searches.run import Foreign, Run
 from support.problem import STATISTICS
 
+#: The mistakes after which a search has a g of its own, and so may think that a way is cheaper.
+WRONG_G = ("ignores-costs", "only-last-edge", "heuristic-adds-up", "rounds-costs")
+
 # Besides the rules of rules.py, a mistake may name "form" (charging.py) or "endless" (no answer).
 ANSWER = ("answer",)
 SEARCHING = ("answer", "best", *STEP_RULES)
@@ -525,7 +528,7 @@ EXPANDS_DUPLICATES = Mistake(
     question="When do you mark a state as seen? Can a second copy of it get into the frontier?",
     price=0.15,
     located_by=places.repeats,
-    follows_from=("zero-cost-cycle",),
+    follows_from=("zero-cost-cycle", *WRONG_G),
 )
 
 
