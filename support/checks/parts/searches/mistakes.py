@@ -347,7 +347,7 @@ REPEATING = (
         "a new parent?",
         price=0.35,
         located_by=places.overwrites,
-        follows_from=("overwrites-parent",),
+        follows_from=("overwrites-parent", "only-last-edge"),
     ),
     Mistake(
         "goes-on-after-goal",
