@@ -457,3 +457,39 @@ def test_stubs_constants_and_sketches_earn_nothing(kind, tmp_path):
 def test_what_a_wrong_g_expands_again_is_not_charged_as_well(tmp_path):
     source = draft("astar", ("through = g + cost", "through = cost"))
     assert ids(located(tmp_path, "astar", source)) == ["only-last-edge"]
+
+
+CARRIES_PATHS = """\
+def bfs(problem):
+    start = problem.get_start_state()
+    if problem.is_goal_state(start):
+        return [start], {"path_length": 1, "states_expanded": 0, "max_frontier_size": 1}
+    frontier, seen = [[start]], {start}
+    stats = {"path_length": 0, "states_expanded": 0, "max_frontier_size": 1}
+    while frontier:
+        route = frontier.pop(0)
+        stats["states_expanded"] += 1
+        for child in problem.get_successors(route[-1]):
+            if problem.is_goal_state(child):
+                path = route + [child]
+                stats["path_length"] = len(path)
+                return path, stats
+            if child not in seen:
+                seen.add(child)
+                frontier.append(route + [child])
+        stats["max_frontier_size"] = max(stats["max_frontier_size"], len(frontier))
+    return None, stats
+"""
+
+
+@pytest.mark.parametrize(
+    "old, new, fault",
+    [
+        ("path = route + [child]", "path = route + [child, child]", "path-repeats-an-end"),
+        ("path = route + [child]", "path = list(route)", "path-without-goal"),
+        ('return [start], {"path_length": 1', 'return [], {"path_length": 0', "start-is-goal"),
+    ],
+)
+def test_a_wrong_end_of_the_path_is_one_fault_on_the_line_that_makes_it(old, new, fault, tmp_path):
+    source = CARRIES_PATHS.replace(old, new)
+    assert named(located(tmp_path, "bfs", source)) == {fault: {line_of(new, source)}}

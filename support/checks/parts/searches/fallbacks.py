@@ -21,7 +21,8 @@ SPOIL_MOST_PATHS = (
 
 UNFINISHED = Mistake(
     "unfinished",
-    "This function does not search yet: it has no loop that goes from a state to its successors.",
+    "This function does not search yet: nothing takes state after state and goes "
+    "through the successors of each.",
     price=1,
 )
 HANDS_OVER = Mistake(

@@ -217,6 +217,7 @@ RETURNING = (
         "The goal is missing from your path.",
         lambda form: form.goal < 0 <= form.start,
         question="When does it get added?",
+        located_by=result_places.ends_the_path,
         follows_from=("path-repeats-an-end",),
     ),
     in_the_form(
@@ -230,6 +231,7 @@ RETURNING = (
         "Your path has the goal or the start twice, so it gives a move that does not exist.",
         lambda form: form.start > 0 or form.goal > 0,
         question="Is that state in the path already, when you add it?",
+        located_by=result_places.ends_the_path,
     ),
     in_the_path(
         "path-is-visit-order",
@@ -256,7 +258,7 @@ RETURNING = (
         lambda e: e.usually_keeps("answer") and e.usually_keeps("stop"),
         question="Is the start tested, and what is the path when no move is needed?",
         price=0.05,
-        located_by=places.skips_the_start,
+        located_by=result_places.answers_for_the_start,
         follows_from=("goal-test-at-generation",),
     ),
     Mistake(
@@ -521,7 +523,7 @@ def repeats_a_junction(run: Run) -> bool:
 
 EXPANDS_DUPLICATES = Mistake(
     "expands-duplicates",
-    "You expand a state twice when there are two ways to reach it.",
+    "Your search can expand a state twice, after reaching it in two ways.",
     ("repeat",),
     repeats_a_junction,
     lambda e: not any(run.repeats for run in e.on_trees),

@@ -82,12 +82,6 @@ def tests_goal(study: Study) -> list[Place]:
     return at(next(tests, None), "the goal is tested here")
 
 
-def skips_the_start(study: Study) -> list[Place]:
-    """Name the goal test, if it is never made on the start."""
-    tested = study.trace(LINE).calling("is_goal_state", "S")
-    return [] if tested else tests_goal(study)
-
-
 def goes_on(study: Study) -> list[Place]:
     """Name the goal test, and a `break` after it, which can leave only one loop."""
     trace = study.trace(FORK)

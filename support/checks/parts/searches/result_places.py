@@ -12,7 +12,7 @@ from support.checks.trouble import Place
 
 if TYPE_CHECKING:
     from support.checks.diagnosis.trace import TracedLine
-from support.checks.parts.searches.places import LINE, Locator, at, words_of
+from support.checks.parts.searches.places import LINE, Locator, at, tests_goal, words_of
 
 IN_PLACE = {"reverse", "append", "insert", "extend", "sort"}
 
@@ -55,6 +55,13 @@ def returns(study: Study) -> list[Place]:
     )
 
 
+def answers_for_the_start(study: Study) -> list[Place]:
+    """Name the goal test, if it is never made on the start, or the return that follows it."""
+    if not study.trace(LINE).calling("is_goal_state", "S"):
+        return tests_goal(study)
+    return [] if study.run.trouble or study.run.asked else returns(study)
+
+
 def makes_no_path(study: Study) -> list[Place]:
     """Name a line that uses the value of a method such as reverse(), which is None."""
     for line in study.trace().lines if study.run.case.solvable else ():
@@ -66,6 +73,22 @@ def makes_no_path(study: Study) -> list[Place]:
 
 def builds_the_path(study: Study) -> list[Place]:
     return walks_back(study) or returns(study)
+
+
+def ends_the_path(study: Study) -> list[Place]:
+    """Name the lines that make the path once the goal is found, for a fault at its goal's end."""
+    path, trace = study.run.path or [], study.trace(LINE)
+    found = trace.calling("is_goal_state", "G")
+    if not found or (len(path) > 2 and path[0] == path[1]):
+        return []
+    begins = (
+        line
+        for line in trace.lines[found[0].index :]
+        if any(change.is_new and change.type in ("list", "deque") for change in line.changes)
+        and not isinstance(line.statement, ast.If | ast.While | ast.For)
+    )
+    begun = at(next(begins, None), "the path's list is made here")
+    return begun + walks_back(study) or returns(study)
 
 
 def walks_back(study: Study) -> list[Place]:
