@@ -487,6 +487,7 @@ def bfs(problem):
     [
         ("path = route + [child]", "path = route + [child, child]", "path-repeats-an-end"),
         ("path = route + [child]", "path = list(route)", "path-without-goal"),
+        ("= len(path)", "= len(route)", "length-in-steps"),
         ('return [start], {"path_length": 1', 'return [], {"path_length": 0', "start-is-goal"),
     ],
 )

@@ -203,7 +203,7 @@ def test_a_slip_in_a_helper_file(tmp_path):
         ("astar", "search.py", "new_g = g + cost", "g += cost; new_g = g"),
         ("puzzle", "eight_puzzle.py", "moved = list(tiles)", "moved = tiles"),
         ("puzzle", "eight_puzzle.py", '"left": (0, -1)', '"left": (0, 1)'),
-        ("variants", "more_search.py", "path.append(child)", "path.append(cost)"),
+        ("variants", "more_search.py", "min(least, beyond)", "max(least, beyond)"),
         ("formulations", "formulations.py", "all(peg == self.pegs", "any(peg == self.pegs"),
     ],
 )

@@ -44,6 +44,8 @@ KINDS = {
     "bracket": ("bfs", Change("len(frontier))", "len(frontier)")),
     "= for ==": ("astar", Change("child == state", "child = state")),
     "keyword": ("bfs", Change("while frontier", "whiel frontier")),
+    "name that is as near to a wrong one": ("bfs", Change("max(largest", "maw(largest")),
+    "beside a module that we do not know": ("bfs", APEND, Change("    path = []\n", "    import bisect\n    bisect.insort([], 1)\n    path = []\n", at="apend")),
     "keyword that reads as a name": ("bfs", Change("break", "braek")),
     "constant": ("bfs", Change("{start: None}", "{start: none}")),
     "method of the problem": ("bfs", Change("get_successors", "get_succesors")),

@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 
-STEPS = 5_500_000
+STEPS = 5_500_000  # for each function that the part marks by itself
 
 TO_LIST = 60  # one edit
 TO_COMPILE = 1_200
@@ -28,13 +28,14 @@ class Overdrawn(Exception):
 @dataclass
 class Budget:
     on_change: Callable[[float], None] = lambda share: None
+    functions: int = 1
     steps: int = 0
     is_binding: bool = False  # whether the work in hand can be given up
 
     def spend(self, steps: float) -> None:
         self.steps += max(0, int(steps))
-        self.on_change(self.steps / STEPS)
+        self.on_change(self.steps / (STEPS * self.functions))
 
     @property
     def is_spent(self) -> bool:
-        return self.steps > STEPS
+        return self.steps > STEPS * self.functions

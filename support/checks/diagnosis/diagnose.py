@@ -24,7 +24,7 @@ def diagnose(
 ) -> tuple[Judgement, list[str]]:
     """Return the judgement with each fault's cause and places, and apart from it their edits."""
     with closing(context.as_a(EditableContext)) as editable:
-        editable.budget = Budget(progress)
+        editable.budget = Budget(progress, len({check.function for check in part.checks}))
         workshop = Workshop(part, editable, judgement.verdicts)
         noted = Diagnosis(workshop, judgement).findings()
         original = workshop.original.version

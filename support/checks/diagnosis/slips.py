@@ -113,6 +113,7 @@ class SlipFinder:
 
     def _tried(self, edit: Edit, graded: Graded, key: Hashable) -> Slip:
         """An edit that costs too much to grade counts as one that changes nothing."""
+        edit = edit.tidied(graded.version.text(edit.file))
         self.workshop.budget.is_binding = True
         try:
             return Slip(edit, key, graded, self.workshop.grade(graded.version.edited(edit)))

@@ -73,16 +73,10 @@ def moves(scope: Scope, places: list[Gap]) -> Iterator[Edit]:
     file = scope.file
     for block in _blocks(scope):
         for index, node in enumerate(block):
-            if _only_erases(node):
-                continue  # to move it to where there is nothing to erase is to switch it off
             for last in dict.fromkeys((node, block[-1])):
                 is_whole_block = index == 0 and last is block[-1]
                 if not (is_whole_block or is_protected(node) or is_protected(last)):
                     yield from _moves_of(file, node, last, places)
-
-
-def _only_erases(node: ast.stmt) -> bool:
-    return isinstance(node, ast.Expr) and ast.unparse(node).endswith(".clear()")
 
 
 def _moves_of(file: File, first: ast.stmt, last: ast.stmt, places: list[Gap]) -> Iterator[Edit]:
@@ -110,5 +104,6 @@ def is_protected(node: ast.AST) -> bool:
     """Say whether a statement is one that no slip is in: a docstring, or work still to be done."""
     if isinstance(node, ast.Raise):
         return "NotImplementedError" in names_in(node)
-    is_text = isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
-    return is_text or isinstance(node, ast.Import | ast.ImportFrom | ast.FunctionDef | ast.ClassDef)
+    if isinstance(node, ast.Expr):  # an edit of clear() would only switch it off
+        return isinstance(node.value, ast.Constant) or ast.unparse(node).endswith(".clear()")
+    return isinstance(node, ast.Import | ast.ImportFrom | ast.FunctionDef | ast.ClassDef)

@@ -42,21 +42,21 @@ class Edit(NamedTuple):
     def apply(self, source: str) -> str:
         return source[: self.start] + self.text + source[self.end :]
 
-    def tidy(self, source: str) -> str:
-        """Return the edited text without the brackets that the edit does not need."""
-        text = self.apply(source)
+    def tidied(self, source: str) -> Edit:
+        """Return the same edit without the brackets that it does not need."""
         with suppress(SyntaxError):
             bare = ast.unparse(ast.parse(self.text))
             for spelling in (bare, f"({bare})") if "\n" not in bare + self.text else ():
                 with suppress(SyntaxError):
-                    tidier = self._replace(text=spelling).apply(source)
-                    if _meaning(tidier) == _meaning(text):
+                    tidier = self._replace(text=spelling)
+                    if _meaning(tidier.apply(source)) == _meaning(self.apply(source)):
                         return tidier
-        return text
+        return self
 
     def as_diff(self, source: str) -> str:
         """Write the lines before and after, as a person would have typed them."""
-        edited = re.sub(r"""__import__\(["'](\w+)["']\)""", r"\1", self.tidy(source))
+        edited = self.tidied(source).apply(source)
+        edited = re.sub(r"""__import__\(["'](\w+)["']\)""", r"\1", edited)
         lines = list(unified_diff(source.split("\n"), edited.split("\n"), n=0))[2:]
         return "\n".join(
             f"{ln[0]} {printable(ln[1:].rstrip(), 200)}" for ln in lines if ln[0] != "@"

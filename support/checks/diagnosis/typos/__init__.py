@@ -16,6 +16,7 @@ import ast
 import re
 from collections import Counter
 from collections.abc import Hashable, Iterator, Mapping, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from support.checks.diagnosis.edits import LARGEST_FILE
@@ -59,7 +60,10 @@ class Mended(NamedTuple):
 def mend_typos(workshop: Workshop) -> Mended:
     choices: dict[Hashable, int] = {}
     best, unclear = _mended(workshop, choices), dict[Hashable, Mend]()
-    for mend in best.typos:
+    settled = set[Hashable]()
+    while waiting := [mend for mend in best.typos if mend.key not in settled]:
+        mend = max(waiting, key=partial(_raises, best.graded))
+        settled.add(mend.key)
         for choice in _other_readings(best.graded, mend):
             if workshop.budget.is_spent:
                 break
@@ -70,8 +74,11 @@ def mend_typos(workshop: Workshop) -> Mended:
                 unclear |= dict.fromkeys(worse.graded.causes.keys() - better.graded.causes, mend)
                 gain = -gain
             leaves_it = choice == len(mend.typo.readings)
-            if gain > 0 or (gain == 0 and leaves_it):
+            runs_on = _raises(best.graded, mend) and not _raises(other.graded, mend)
+            if gain > 0 or (gain == 0 and (leaves_it or runs_on)):
                 best, choices[mend.key] = other, choice
+                if runs_on and not mend.typo.decides_order:
+                    break
     return Mended(best.graded, best.typos, unclear) if best.typos else Mended(workshop.original, [])
 
 
@@ -80,9 +87,13 @@ def _other_readings(graded: Graded, mend: Mend) -> Iterator[int]:
     typo = mend.typo
     if graded.causes or typo.decides_order:
         yield from range(1, len(typo.readings))
-    raising = (frame for trouble in _troubles(graded) for frame in trouble.frames[-1:])
-    if typo.doubtful or any(f.file == mend.file and f.line in mend.lines for f in raising):
+    if typo.doubtful or _raises(graded, mend):
         yield len(typo.readings)
+
+
+def _raises(graded: Graded, mend: Mend) -> bool:
+    raising = (frame for trouble in _troubles(graded) for frame in trouble.frames[-1:])
+    return any(frame.file == mend.file and frame.line in mend.lines for frame in raising)
 
 
 def _mended(workshop: Workshop, choices: Choices) -> Mended:

@@ -109,9 +109,15 @@ def _in_names(file: File, files: Sequence[File]) -> Iterator[Typo]:
             variables = [
                 u
                 for u in local
-                if not u.defines or (isinstance(u.node, ast.Name | ast.arg) and u not in at_top)
+                if not u.defines or (_is_variable(file, u.node) and u not in at_top)
             ]
             yield from _set_in_vain(file, [u for u in variables if u.word not in everywhere], ())
+
+
+def _is_variable(file: File, node: ast.AST) -> bool:
+    """A lambda often has a parameter that it does not need."""
+    in_lambda = any(isinstance(each, ast.Lambda) for each in file.ancestors(node))
+    return isinstance(node, ast.Name) or (isinstance(node, ast.arg) and not in_lambda)
 
 
 def _unknown_name(
@@ -192,10 +198,14 @@ def _in_attributes(file: File, files: Sequence[File]) -> Iterator[Typo]:
     if "numpy" in file.text:
         usual += dir(import_module("numpy").ndarray)
         modules |= dict.fromkeys(("np", "numpy"), "numpy")
+    imports = (each for node in file.nodes if isinstance(node, ast.Import) for each in node.names)
+    unlisted = {each.asname or each.name for each in imports} - modules.keys()
     unknown = defaultdict(list)
     for use in uses:
-        module = modules.get(getattr(getattr(use.node, "value", None), "id", ""), "")
+        owner = getattr(getattr(use.node, "value", None), "id", "")
+        module = modules.get(owner, "")
         is_known = use.word in known or use.word in usual or use.word.startswith("__")
+        is_known |= owner in unlisted  # a module whose contents we do not know
         if not is_known and not (module and use.word in offered(module)):
             unknown[use.word, module].append(use)
     for (word, module), wrong in unknown.items():

@@ -92,7 +92,9 @@ def _typo_near(file: File, line: int) -> Iterator[Typo]:
             at = after.lineno or line if after else math.inf
             # Python finds a bracket that was left open before it finds an error above it.
             is_past = at > line or (kind == BRACKETS and at < number and "'" in error.msg)
-            if is_past or (after and kind in (PYTHON_2, FOREIGN, COLON) and _moved(error, after)):
+            if kind == KEYWORD and at < number:  # the same statement has an error further up
+                reach[kind, edit] = math.inf
+            elif is_past or (after and kind in (PYTHON_2, FOREIGN, COLON) and _moved(error, after)):
                 reach[kind, edit] = at if is_past else 0
         if math.inf in reach.values():
             break

@@ -160,7 +160,8 @@ def overwrites(study: Study) -> list[Place]:
     guards = [
         ln
         for ln in tests
-        if store.statement in ast.walk(ln.statement) and "len" not in words_of(ln)
+        if any(n is store.statement or isinstance(n, ast.Continue) for n in ast.walk(ln.statement))
+        and "len" not in words_of(ln)
     ]
     letting = at(next(reversed(guards), None), "a worse way gets past this test")
     return letting + at(store, "a state's parent or cost is replaced here")

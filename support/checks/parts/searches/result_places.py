@@ -38,11 +38,8 @@ def returns(study: Study) -> list[Place]:
     if not isinstance(last.statement, ast.Return):
         role = "the function ends here, with no return"
         return [Place(last.file, last.statement.end_lineno or 0, role=role)]
-    path = (
-        next(iter(getattr(last.statement.value, "elts", ())), None)
-        if study.run.path == []
-        else None
-    )
+    returned = getattr(last.statement.value, "elts", ())
+    path = next(iter(returned), None) if study.run.path == [] else None
     made_at = source_of(path, last, trace.lines)
     uses = (
         ln
@@ -88,7 +85,8 @@ def ends_the_path(study: Study) -> list[Place]:
         and not isinstance(line.statement, ast.If | ast.While | ast.For)
     )
     begun = at(next(begins, None), "the path's list is made here")
-    return begun + walks_back(study) or returns(study)
+    is_doubled = path[-1:] == path[-2:-1]
+    return begun + ([] if begun and is_doubled else walks_back(study)) or returns(study)
 
 
 def walks_back(study: Study) -> list[Place]:
@@ -114,21 +112,35 @@ def works_out(key: str) -> Locator:
     """Locate the line that gives one of the statistics its value."""
 
     def locate(study: Study) -> list[Place]:
-        from support.checks.diagnosis.trace import source_of
-
         lines = study.trace().lines
         for line in reversed(lines):
             for node in line.nodes():
                 if (value := _value_for(key, node)) is not None:
                     if value is node and isinstance(line.statement, ast.Assign):
                         value = line.statement.value
-                    source = source_of(value, line, lines)
-                    place = source.place(f"{key} gets its value here")
-                    own = getattr(value, "lineno", place.line) if source is line else place.line
-                    return [place._replace(line=own)]
+                    return _value_places(key, value, line, lines)
         return returns(study)
 
     return locate
+
+
+def _value_places(
+    key: str, value: ast.AST, line: TracedLine, lines: list[TracedLine]
+) -> list[Place]:
+    """Name the line that chooses what to report, and the one that works that value out."""
+    from support.checks.diagnosis.trace import source_of
+
+    match value:
+        case ast.Call(ast.Name("len"), [ast.Name(name)]) if line.caller and name in line.parameters:
+            return at(line.caller, f"the list for {key} is passed here")
+    here = line.place(f"{key} gets its value here")
+    here = here._replace(line=getattr(value, "lineno", here.line))
+    source = source_of(value, line, lines)
+    if source is line:
+        return [here]
+    if isinstance(value, ast.Attribute) and source.function != line.function:
+        return [here, source.place("that value is worked out here")]
+    return [source.place(here.role)]
 
 
 def _value_for(key: str, node: ast.AST) -> ast.AST | None:

@@ -34,7 +34,7 @@ class Fault:
     fails: str  # the title of a check
 
     def edited(self) -> str:
-        return self.edit.tidy(self.source)
+        return self.edit.tidied(self.source).apply(self.source)
 
 
 def faults_of(name: str, part: Part, context: Context) -> list[Fault]:
