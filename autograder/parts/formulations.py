@@ -6,6 +6,7 @@ import json
 from collections.abc import Iterator
 from dataclasses import asdict, replace
 from importlib import import_module
+from inspect import signature
 from itertools import product
 from random import Random
 from typing import Any
@@ -29,6 +30,9 @@ TEXTBOOK: list[Call] = [
     ("PickupDelivery", ["S.G..", [0, 4]]),
     ("PickupDelivery", ["S.5G", [0, 1]]),
     ("PickupDelivery", ["...\n.#S\nG3.", [0, 0]]),
+    ("PickupDelivery", ["S23G", [0, 1]]),
+    ("EatAllDots", ["S23", [[0, 1]]]),
+    ("EatAllDots", ["S234", [[0, 1], [0, 3]]]),
     ("EatAllDots", ["..S..", [[0, 0], [0, 4]]]),
     ("EatAllDots", ["S..\n.#.\n.2.", [[0, 2], [2, 0], [2, 2]]]),
 ]
@@ -63,13 +67,14 @@ def _random_calls(rng: Random) -> Iterator[Call]:
 
 def _answer(name: str, arguments: list[Any]) -> Instance:
     """Take the figures from the model answer."""
-    problem = task.build(getattr(import_module("solution.formulations"), name), arguments)
+    kind = getattr(import_module("solution.formulations"), name)
+    problem = task.build(kind, arguments)
     space = Space.read(task.describe(problem, 100_000, "h" if name == "PickupDelivery" else None))
     levels: dict[int, list[float]] = {}
     for state, estimate in space.h.items():
         levels.setdefault(space.kind[state].depth, []).append(estimate)
     floor = [sorted(levels[depth]) for depth in sorted(levels)]
-    return Instance(name, arguments, space.census, floor)
+    return Instance(name, arguments, space.census, floor, [*signature(kind).parameters])
 
 
 PART = replace(formulations.PART, grade=grade)

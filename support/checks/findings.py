@@ -101,7 +101,7 @@ def causes(verdicts: Verdicts) -> dict[Hashable, Cause]:
         if verdict and verdict.failed:
             for each in (verdict, *verdict.also):
                 cause = found.setdefault(each.cause, Cause(each, []))
-                cause.losses.append(Loss(check, 1 - verdict.credit))
+                cause.losses.append(Loss(check, 1 - each.credit))
     return found
 
 

@@ -1,5 +1,6 @@
 """Lays text out for students: paragraphs, columns, and their own text made safe."""
 
+import re
 import textwrap
 from collections.abc import Sequence
 
@@ -19,10 +20,23 @@ def columns(rows: Sequence[Sequence[object]]) -> str:
     )
 
 
+def shortened(text: str, limit: int) -> str:
+    """Cut a long text after its last whole sentence or line that fits, and mark the cut."""
+    if len(text) <= limit:
+        return text
+    ends = [end.end() for end in re.finditer(r"[.?!](?=\s)|(?=\n)", text[: limit + 1])]
+    return f"{text[: ends[-1]]} ..." if ends and ends[-1] > limit / 2 else f"{text[:limit]}..."
+
+
 def printable(text: str, limit: int) -> str:
     """Shorten a student's text, and escape what could upset a terminal or a JSON reader."""
-    shown = "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in text[:limit])
-    return shown + ("..." if len(text) > limit else "")
+    shown = shortened(text, limit)
+    return "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in shown)
+
+
+def listed(words: Sequence[str]) -> str:
+    """Write "a", "a and b" or "a, b and c"."""
+    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
 def counted(amount: float, noun: str, plural: str = "") -> str:

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Sequence
-from dataclasses import KW_ONLY, dataclass, field
+from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import Any
 
 from support.checks.mistake import Mistake
 from support.checks.student import Outcome
 from support.checks.task import Task
 from support.checks.trouble import Place, Trouble
+
+ONE_FAULT = 0.5  # the credit of a check that fails only through one mistake with no price
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +47,8 @@ class Verdict:
     locate: Callable[[Any], Sequence[Place]] | None = field(default=None, compare=False)
     #: Likewise, but only a guess. These places are shown if nothing better is found.
     suspect: Callable[[Any], Sequence[Place]] | None = field(default=None, compare=False)
-    also: tuple[Verdict, ...] = ()  # further faults for which the same check fails
+    #: Further faults for which the same check fails. Each keeps its `credit` of what is left.
+    also: tuple[Verdict, ...] = ()
     repairable: bool = True  # False if no slip is to be sought
     #: Verdicts with equal causes are one finding. A copy of a verdict keeps its cause.
     cause: Hashable = field(default_factory=object, compare=False)
@@ -55,6 +58,12 @@ class Verdict:
     @property
     def failed(self) -> bool:
         return self.credit < 1
+
+    @classmethod
+    def together(cls, *verdicts: Verdict) -> Verdict:
+        """Return one verdict with the faults of them all, or a pass if they have none."""
+        faults = [replace(f, also=()) for v in verdicts if v.failed for f in (v, *v.also)]
+        return replace(faults[0], also=tuple(faults[1:])) if faults else cls()
 
     @classmethod
     def of(cls, mistake: Mistake | None, text: str, credit: float = 0) -> Verdict:

@@ -91,7 +91,7 @@ def _parts_named(words: Sequence[str], course: Assignment) -> list[str]:
 
 def _has_faults_to_list(report: Report) -> bool:
     """A part that has no points here gives advice, which is shown check by check."""
-    return bool(report.max_score and report.faults) and not report.is_not_begun
+    return bool(report.max_score and report.mistakes)
 
 
 def _print_below(above: str, block: str) -> str:
@@ -102,7 +102,7 @@ def _print_below(above: str, block: str) -> str:
 def _shown(report: Report, earlier: Report | None, every_check: bool) -> str:
     if every_check:
         return wording.every_check(report, with_prints=True)
-    if earlier and report.faults:
+    if earlier and report.mistakes:
         return wording.after_verdict(report, earlier)
     return wording.heading(report) if report.is_not_begun else wording.in_short(report)
 
@@ -111,7 +111,7 @@ def _next_steps(
     reports: list[Report], course: Assignment, folder: Path, every_check: bool
 ) -> Iterator[str]:
     """Say what to do next, and keep the failure that `watch last` and `debug last` will run."""
-    faults = [fault for each in reports if not each.is_not_begun for fault in each.faults]
+    faults = [fault for each in reports for fault in each.mistakes]
     # A fault that another one hides cannot be seen in a run of their code.
     runnable = (f for f in faults if any(f.finding.replay) and not f.finding.hidden)
     fault = next(runnable, faults[0] if faults else None)
@@ -130,7 +130,8 @@ def _next_steps(
         yield "    ".join(f"{what}: python lab.py {command}" for what, command in commands.items())
     if (faulty := next(filter(_has_faults_to_list, reports), None)) and not every_check:
         yield f"Every check, with tests to paste: python lab.py check {faulty.part} --all"
-    if not faulty and (waiting := [each.part for each in reports if each.is_not_begun]):
+    waiting = [each.part for each in reports if any(f.is_not_begun for f in each.faults)]
+    if waiting and not faulty:
         file = course.files.get(waiting[0], "your test_*.py files")
         yield f"Next: open {file}, do {waiting[0]}, and run: python lab.py check {waiting[0]}"
 

@@ -84,11 +84,12 @@ class Diagnosis:
             diagnosis = verdict.trouble.kind if verdict.trouble else None
             diagnosis = diagnosis if verdict.mistake else finding.diagnosis
             finding = replace(finding, id=SLIP, diagnosis=diagnosis, hint="", question="")
+        has_credit = verdict.mistake and verdict.credit  # so that the edit only gives its line
         finding = replace(
             finding,
-            losses=slip.before.mended_in(slip.after) or finding.losses,
+            losses=finding.losses if has_credit else slip.before.mended_in(slip.after),
             places=self._quoted([Place(*slip.line, role="there is a slip on this line")]),
-            slips=1,
+            slips=0 if has_credit else 1,
         )
         source = slip.before.version.text(slip.edit.file)
         return finding, slip.edit.as_diff(source)

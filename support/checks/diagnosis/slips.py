@@ -127,6 +127,8 @@ class SlipFinder:
         first, after = slips[0], slips[-1].after
         if first.key in after.causes or after.score <= first.before.score:
             return False
+        if any(_is_our_doing(slips, key) for key in _uncovered(slips)):
+            return False
         edited = {slip.line for slip in slips}
         return all(self._is_explained_elsewhere(after, key, edited) for key in _uncovered(slips))
 
@@ -173,6 +175,17 @@ class SlipFinder:
 
 def _uncovered(slips: Sequence[Slip]) -> list[Hashable]:
     return [key for key in slips[-1].after.causes if key not in slips[0].before.causes]
+
+
+def _is_our_doing(slips: Sequence[Slip], key: Hashable) -> bool:
+    """Say whether a new failure is in checks where the mended ones could not have hidden it.
+
+    A search's priced mistakes are exempt, since one run counts in all of its checks.
+    """
+    verdict, losses = slips[-1].after.causes[key]
+    mended = {loss.check for slip in slips for loss in slip.before.causes[slip.key].losses}
+    has_price = verdict.mistake and verdict.mistake.price is not None
+    return not has_price and mended.isdisjoint(loss.check for loss in losses)
 
 
 class Screen:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -27,7 +28,7 @@ class Graded:
 
     @cached_property
     def credits(self) -> list[float]:
-        return [verdict.credit if verdict else 1 for verdict in self.verdicts]
+        return [math.prod(each.credit for each in (v, *v.also)) if v else 1 for v in self.verdicts]
 
     @cached_property
     def score(self) -> float:

@@ -80,16 +80,16 @@ class Rubric:
 
     def _weight_lost(self, findings: Sequence[Finding], checks: list[int]) -> float:
         whole = sum(self.weights[check] for check in checks)
-        failed, prices = dict.fromkeys(checks, 0.0), []
+        kept, prices = dict.fromkeys(checks, 1.0), []
         for finding in findings:
-            losses = {n: share for n, share in finding.losses if n in self.counting and n in failed}
+            losses = {n: share for n, share in finding.losses if n in self.counting and n in kept}
             if not losses:
                 continue
             if (price := self._price(finding, losses, whole)) is None:
-                failed |= {check: max(failed[check], share) for check, share in losses.items()}
+                kept |= {check: kept[check] * (1 - share) for check, share in losses.items()}
             else:
                 prices.append(price)
-        passing = whole - sum(self.weights[check] * share for check, share in failed.items())
+        passing = sum(self.weights[check] * share for check, share in kept.items())
         return whole - passing * math.prod(1 - price for price in prices)
 
     def _price(self, finding: Finding, losses: dict[int, float], whole: float) -> float | None:

@@ -12,6 +12,7 @@ from support.checks.grading.marks import SlipPolicy, mark
 from support.checks.verdict import Verdict
 
 NOT_BEGUN = ("not-written", "no-tests", "written-blank")
+MEASURES = ("weak-heuristic",)  # diagnoses that say only how good an answer is
 WORTH_A_REVIEW = 0.5  # the share of a part from which staff should look at an unexplained fault
 
 
@@ -35,11 +36,23 @@ class Entry:
 
 
 class Fault(NamedTuple):
+    """One deduction from a part's points."""
+
     finding: Finding
     points: float  # that it costs
     entries: list[Entry]  # the checks that it fails
     position: int  # of the finding, in the judgement
     for_review: bool  # whether it costs much, and we cannot say why
+
+    @property
+    def is_not_begun(self) -> bool:
+        return self.finding.diagnosis in NOT_BEGUN
+
+    @property
+    def is_mistake(self) -> bool:
+        """False for work that is not begun, and for work that is right but could earn more."""
+        earns_some = all(loss.share < 1 for loss in self.finding.losses)
+        return not (self.is_not_begun or (self.finding.diagnosis in MEASURES and earns_some))
 
 
 @dataclass(frozen=True)
@@ -48,7 +61,7 @@ class Report:
 
     round: Round
     score: float
-    faults: Sequence[Fault]  # the costliest first, but what is not written yet last
+    faults: Sequence[Fault]  # the mistakes, costliest first, and last what is not written yet
     entries: Sequence[Entry]
 
     @classmethod
@@ -72,7 +85,7 @@ class Report:
                 faults.append(
                     Fault(finding, points, failing, position, finding.unexplained and costly)
                 )
-        faults.sort(key=lambda fault: fault.finding.diagnosis in NOT_BEGUN)
+        faults.sort(key=lambda fault: (not fault.is_mistake, fault.is_not_begun))
         return cls(round, score, faults, list(entries.values()))
 
     @property
@@ -88,12 +101,16 @@ class Report:
         return all(entry.passed for entry in self.entries)
 
     @property
+    def mistakes(self) -> list[Fault]:
+        return [fault for fault in self.faults if fault.is_mistake]
+
+    @property
     def diagnoses(self) -> list[str]:
         return [fault.finding.diagnosis for fault in self.faults if fault.finding.diagnosis]
 
     @property
     def is_not_begun(self) -> bool:
-        is_blank = all(fault.finding.diagnosis in NOT_BEGUN for fault in self.faults)
+        is_blank = all(fault.is_not_begun for fault in self.faults)
         return bool(self.faults) and is_blank and not self.score
 
     @property

@@ -12,7 +12,7 @@ from typing import Any
 from support.checks.findings import Finding
 from support.checks.grading.report import Entry, Fault, Report
 from support.checks.points import total
-from support.checks.text import WIDTH, counted
+from support.checks.text import WIDTH, counted, listed, shortened
 from support.checks.trouble import Place
 
 MOST_LINES = 36  # of one part, which leaves room on a screen for the total and the next step
@@ -24,8 +24,13 @@ REVIEW = "We could not find the fault behind this. You can ask the staff to revi
 
 
 def heading(report: Report) -> str:
-    state = counted(len(report.faults), "fault") if report.faults else "passes"
-    state = "not written yet" if report.is_not_begun else state
+    states = [counted(len(report.mistakes), "fault")] * bool(report.mistakes)
+    states += dict.fromkeys(
+        "partly written" if fault.is_not_begun else "could earn more"
+        for fault in report.faults
+        if not fault.is_mistake
+    )
+    state = "not written yet" if report.is_not_begun else ", ".join(states) or "passes"
     points = f"{report.score:g} / {report.max_score:g}" if report.max_score else ""
     return f"{report.part:<12} {points:>10}   {state}"
 
@@ -79,8 +84,10 @@ def check_text(report: Report, entry: Entry) -> str:
         earlier = (f'See "{fault.entries[0].title}".' for fault in faults.values())
         return "\n\n".join(advice) or next(earlier, "")
     tests = (f"To try it in a test:\n{textwrap.indent(f.test, '  ')}" for f in first_here if f.test)
-    numbers = " and ".join(map(str, faults))
-    return "\n\n".join([f"See fault{'s' * (len(faults) > 1)} {numbers}.", *tests])
+    numbers = [str(n) for n, fault in faults.items() if fault.is_mistake]
+    said = [f"See fault{'s' * (len(numbers) > 1)} {listed(numbers)}."] * bool(numbers)
+    said += dict.fromkeys(f"{_label(f)}." for f in faults.values() if not f.is_mistake)
+    return "\n\n".join([" ".join(said), *tests])
 
 
 def as_tests(report: Report) -> list[dict[str, Any]]:
@@ -88,7 +95,7 @@ def as_tests(report: Report) -> list[dict[str, Any]]:
 
     def test(name: str, passed: bool, output: str, data: dict[str, Any]) -> dict[str, Any]:
         status = "passed" if passed else "failed"
-        shown = {"name": name, "status": status, "output": output[:MOST_OUTPUT]}
+        shown = {"name": name, "status": status, "output": shortened(output, MOST_OUTPUT)}
         return shown | {"tags": [report.part], "extra_data": data}
 
     whole = test(report.part + report.round.suffix, report.passed, fault_list(report), report.data)
@@ -112,14 +119,14 @@ def after_verdict(report: Report, earlier: Report) -> str:
     first, *others = report.faults
     rest = "\n".join(_briefly(report, *pair) for pair in enumerate(others, 2))
 
-    def listed(example: str) -> str:
+    def with_first(example: str) -> str:
         return _paragraphs(heading(report), _in_full(report, 1, first, example), rest)
 
     if first.finding.example == earlier.faults[0].finding.example:
-        return listed("")
-    with_example = listed(_example(first.finding, with_prints=True))
+        return with_first("")
+    with_example = with_first(_example(first.finding, with_prints=True))
     fits = len(f"{verdict(earlier)}\n{with_example}".splitlines()) <= MOST_LINES
-    return with_example if fits else listed("")
+    return with_example if fits else with_first("")
 
 
 def sentence(report: Report, fault: Fault) -> str:
@@ -134,7 +141,13 @@ def _said(report: Report, finding: Finding) -> str:
 def _fails(fault: Fault) -> str:
     first, *others = fault.entries
     more = f" and {len(others)} more" * bool(others)
-    return f'It fails "{first.title}"{more}'
+    lead = "It fails" if fault.is_mistake else f"{_label(fault)}:"
+    return f'{lead} "{first.title}"{more}'
+
+
+def _label(fault: Fault) -> str:
+    """What stands in place of a number, for a deduction that is not a mistake."""
+    return "Not written yet" if fault.is_not_begun else "Could earn more"
 
 
 def _paragraphs(*blocks: str) -> str:
@@ -145,7 +158,9 @@ def _checks(report: Report, entries: Sequence[Entry]) -> str:
     lines = []
     for entry in entries:
         # "ok" would be taken for points, so a check that has none here is only a note.
-        mark = "FAIL" if not entry.passed else "ok  " if report.max_score else "note"
+        mark = "ok  " if report.max_score else "note"
+        if not entry.passed:
+            mark = "FAIL" if any(entry in fault.entries for fault in report.mistakes) else "todo"
         text = textwrap.indent(check_text(report, entry), " " * 5)
         top = f"{mark} {entry.name}"
         lines.append(f"{top}\n\n{text}\n" if "\n" in text else f"{top}\n{text}".rstrip())
@@ -156,19 +171,20 @@ def _briefly(report: Report, number: int, fault: Fault) -> str:
     lead_in = "Once the others are fixed: " * fault.finding.hidden
     # With no line to name, the opening already says which checks fail.
     said = sentence(report, fault) if fault.finding.places else _said(report, fault.finding)
+    said = "" if fault.finding.diagnosis == "not-written" else said
     below = map(_wrapped, filter(None, [said and lead_in + said, REVIEW * fault.for_review]))
-    return "\n".join([*_opening(number, fault, quote=False), *below])
+    return "\n".join([*_opening(report, number, fault, quote=False), *below])
 
 
 def _in_full(report: Report, number: int, fault: Fault, example: str) -> str:
     finding = fault.finding
     said = finding.hint if example else _said(report, finding)
-    top = "\n".join(filter(None, [*_opening(number, fault, quote=True), _wrapped(said)]))
+    top = "\n".join(filter(None, [*_opening(report, number, fault, quote=True), _wrapped(said)]))
     ending = _wrapped(f"{finding.question} {REVIEW * fault.for_review}".strip())
     return ("\n\n" if example else "\n").join(filter(None, [top, example, ending]))
 
 
-def _opening(number: int, fault: Fault, quote: bool) -> list[str]:
+def _opening(report: Report, number: int, fault: Fault, quote: bool) -> list[str]:
     """Name the fault's lines, with its price beside the first. Lines of one role go together."""
     by_role: dict[tuple[str, str], list[Place]] = {}
     for place in fault.finding.places:
@@ -180,8 +196,17 @@ def _opening(number: int, fault: Fault, quote: bool) -> list[str]:
         lines += [f"  {first.line} | {first.source}"] * quote
     what, *more = lines or [_fails(fault)]
     price = f"-{fault.points:g}" if fault.points else ""
-    top = f"{f'{number}. {what}':<{WIDTH - len(price) - 1}} {price}".rstrip()
+    what = f"{number}. {what}" if fault.is_mistake else what
+    top = f"{what:<{WIDTH - len(price) - 1}} {price}".rstrip()
+    if functions := _functions(report, fault):
+        more.append(f"It affects {listed(functions)}.")
     return [top, *(INDENT + line for line in more)]
+
+
+def _functions(report: Report, fault: Fault) -> list[str]:
+    """In a part that marks several functions, name those whose checks a mistake fails."""
+    checks = (report.round.part.checks[position] for position in fault.finding.checks)
+    return [*dict.fromkeys(each.function for each in checks if each.function and fault.is_mistake)]
 
 
 def _example(finding: Finding, with_prints: bool) -> str:

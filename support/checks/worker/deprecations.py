@@ -7,6 +7,7 @@ import traceback
 import warnings
 from typing import Any
 
+from support.checks.text import shortened
 from support.checks.worker import errors
 
 MOST = 20
@@ -26,5 +27,5 @@ def _note(message: Warning | str, category: type[Warning], *more: Any, **options
     elif len(NOTED) < MOST:
         stack = reversed(list(traceback.walk_stack(sys._getframe())))
         for place in errors.their_frames(stack)[-1:]:
-            report = {"kind": "error", "detail": str(message)[:400], "frames": [place]}
+            report = {"kind": "error", "detail": shortened(str(message), 400), "frames": [place]}
             NOTED.setdefault((place["file"], place["line"]), report)

@@ -9,6 +9,7 @@ from collections.abc import Iterable
 from types import FrameType, ModuleType
 from typing import Any
 
+from support.checks.text import shortened
 from support.checks.worker.channel import Sink
 
 Report = dict[str, Any]  # in the shape of trouble.TROUBLE
@@ -48,7 +49,7 @@ def describe(error: BaseException) -> Report:
     if isinstance(error, NameError) and (star := _lost_at(error).get(ANY_NAME)):
         frames += [frame | {"role": "import"} for frame in star["frames"][-1:]]
         detail += f", after an import raised {star['detail']}"
-    return {"kind": "error", "detail": detail[:400].replace(FOLDER, ""), "frames": frames}
+    return {"kind": "error", "detail": shortened(detail.replace(FOLDER, ""), 400), "frames": frames}
 
 
 def earlier_failure(error: BaseException) -> Report | None:
@@ -91,7 +92,7 @@ def their_name(path: str) -> str:
 
 
 def place(file: str, line: int, source: str = "", function: str = "") -> Report:
-    source = source.strip()[:160]
+    source = shortened(source.strip(), 160)
     return {"file": file, "line": line, "source": source, "function": function, "role": ""}
 
 

@@ -100,6 +100,4 @@ def _foreign(file: File, method: ast.Attribute, forms: Sequence[str]) -> Typo:
 
     readings = [file.edit({file.span(use): rewritten(use, form) for use in uses}) for form in forms]
     lines = [getattr(use, "lineno", 0) for use in uses]
-    return Typo(
-        method.attr, f"`{method.attr}` does not work so on this kind of value", lines, readings
-    )
+    return Typo(method.attr, f"`{method.attr}` cannot be used like this", lines, readings)

@@ -56,19 +56,17 @@ def unsound(answer: Instance, space: Space) -> Verdict | None:
         return None
     if isinstance(flaw, Overestimate):
         diagnosis = "not-admissible"
-        text = (
-            f"Your heuristic is not admissible: it says {flaw.estimate:g} where a goal costs only "
-            f"{flaw.true_cost:g} to reach. Do you count a move twice, or work that is already done?"
+        shown = paragraph(
+            f"At the last of these states, h = {flaw.estimate:g}, but a goal costs only "
+            f"{flaw.true_cost:g} to reach."
         )
-        shown = f"At the last of these states, h = {flaw.estimate:g}."
     else:
         diagnosis = "not-consistent"
-        text = (
-            f"Your heuristic is not consistent: it falls by {flaw.fall:g} on a move that costs "
-            f"{flaw.cost:g}. Is it the exact cost of some easier (relaxed) problem?"
+        shown = (
+            f"A move from the last of these costs {flaw.cost:g}, and h falls by {flaw.fall:g}:\n"
+            f"  {space.show(flaw.successor)}"
         )
-        shown = f"The move goes from the last of these to:\n  {space.show(flaw.successor)}"
-    return failure(answer, diagnosis, text, space.witness(flaw.state), shown)
+    return failure(answer, diagnosis, space.witness(flaw.state), shown)
 
 
 def both_legs(explored: Explored) -> Verdict:
@@ -81,15 +79,16 @@ def both_legs(explored: Explored) -> Verdict:
             )
             for (estimate, state), least in zip(level, floor, strict=False):
                 if estimate < least - TOLERANCE:
-                    text = (
-                        "Your heuristic is below the Manhattan distance of the trip that is left. "
-                        "Which cells must still be visited, and in which order?"
+                    question = (
+                        "It must reach the Manhattan distance of the trip that is left. Which "
+                        "cells must still be visited, and in which order?"
                     )
                     shown = paragraph(
                         f"At the last of these states, h = {estimate:g}. That state, or another "
                         f"one {counted(depth, 'move')} from the start, needs at least {least:g}."
                     )
-                    return failure(answer, "weak-heuristic", text, space.witness(state), shown)
+                    path = space.witness(state)
+                    return failure(answer, "weak-heuristic", path, shown, question=question)
     return Verdict()
 
 
@@ -102,9 +101,8 @@ def beats_zero(explored: Explored) -> Verdict:
         ):
             return Verdict()
     answer = explored[0][0]
-    easier = "there were no walls, or only one dot"
-    text = (
-        "With your heuristic, A* expands as many states as with h = 0. What would the problem "
-        f"cost if {easier if answer.is_our('EatAllDots') else 'one of its rules were dropped'}?"
-    )
-    return failure(answer, "weak-heuristic", text)
+    easier = "one of its rules were dropped"
+    easier = "there were no walls, or only one dot" if answer.is_our("EatAllDots") else easier
+    shown = "With your heuristic, A* expands as many states as with h = 0."
+    question = f"What would the problem cost if {easier}?"
+    return failure(answer, "weak-heuristic", shown, question=question)

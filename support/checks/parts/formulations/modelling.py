@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from support.checks import Verdict
@@ -19,22 +20,35 @@ from support.checks.parts.formulations.space import (
 )
 from support.checks.student import StudentCode
 from support.checks.text import counted, paragraph
+from support.checks.verdict import ONE_FAULT
 from support.distances import distances_to
+
+FEWEST_TO_TELL = 6  # states, below which anything is of about the right size
 
 
 def judge(student: StudentCode, answers: Sequence[Instance]) -> Verdict:
-    wrong = []
+    wrong, is_near = [], False
     for answer, space in explore(student, answers, "views"):
         if isinstance(space, Verdict):
             return with_probe(space, answer, None, is_right)
+        is_near |= _is_near(answer, space)
         if not is_right(answer, space):
             wrong.append((answer, space))
     wrong.sort(key=lambda pair: pair[0].kinds.total())
     for explain in EXPLANATIONS:
         for answer, space in wrong:
             if verdict := explain(answer, space):
+                has_credit = is_near or explain is holds_too_much  # which proves the rest right
+                verdict = replace(verdict, credit=ONE_FAULT * has_credit)
                 return with_probe(verdict, answer, None, is_right)
     return Verdict()
+
+
+def _is_near(answer: Instance, space: Space) -> bool:
+    """Say whether a space is the real problem but for a rule: of about its size, with a goal."""
+    yours, right = len(space.names), answer.kinds.total()
+    is_solved = bool(space.goals) and 0 not in space.goals
+    return is_solved and right >= FEWEST_TO_TELL and right / 2 <= yours <= right * 2
 
 
 def is_right(answer: Instance, space: Space) -> bool:
@@ -84,9 +98,8 @@ def holds_too_much(answer: Instance, space: Space) -> Verdict | None:
                 "identity": "They contain the same values. Does your class define == and a hash?",
                 "order": f"Does the order of the things in {item} matter?",
             }.get(what, f"Does {item} make any difference to later moves?")
-            text = f"Two paths end in the same situation, but in unequal states. {question}"
-            paths = space.witness(same[twin]), space.witness(twin)
-            return failure(answer, "state-holds-too-much", text, *paths, _sizes(answer, space))
+            shown = space.witness(same[twin]), space.witness(twin), _sizes(answer, space)
+            return failure(answer, "state-holds-too-much", *shown, question=question)
     return None
 
 
@@ -98,11 +111,7 @@ def holds_too_little(answer: Instance, space: Space) -> Verdict | None:
     best = f"The best real solution has {_price(*right)}."
     best = best if right[0] < math.inf else "The real problem has no solution."
     shown = paragraph(f"This path has {_price(cost, steps)}. {best} {_sizes(answer, space)}")
-    text = (
-        "You reach a goal more easily than the rules allow. Is each move legal? If so, what is "
-        "still not done, and does your state remember that?"
-    )
-    return failure(answer, "state-holds-too-little", text, space.witness(first, "cost"), shown)
+    return failure(answer, "state-holds-too-little", space.witness(first, "cost"), shown)
 
 
 def _price(cost: float, steps: float) -> str:
@@ -126,52 +135,46 @@ def wrong_moves(answer: Instance, space: Space) -> Verdict | None:
     suspects = [state for state, kind in space.kind.items() if kind[:2] == (depth, moves)]
     onward = [space.show(state) for state in space.edges[suspects[0]] if state != suspects[0]]
     shown = ["\n  ".join(["The successors of the last one:", *(onward[:10] or ["(none)"])])]
-    leads = f"{space.show(suspects[0])} leads to {counted(moves, 'other state')}"
-    text = f"{leads}, but we expect {wanted}. "
+    said = f"That is {counted(moves, 'other state')}, but there should be {wanted}."
     if right[depth, moves]:  # so it may be any of the suspects that is wrong
-        text = f"One of your states has too {'many' if more else 'few'} successors. "
-        alike = (
+        said = (
             f"After {counted(depth, 'move')}, only {counted(right[depth, moves], 'state')} should "
             f"have {counted(moves, 'successor')}. All of these do: {_some(space, suspects)}."
         )
-        shown.append(paragraph(alike))
-    text += "Which move breaks the rules?" if more else "Which legal move is missing?"
-    text += " Or is the start wrong?" * (depth == 0)
+    said += " Or else the start is wrong." * (depth == 0)
     diagnosis = "illegal-move" if more else "missing-move"
-    return failure(answer, diagnosis, text, space.witness(suspects[0]), *shown)
+    return failure(answer, diagnosis, space.witness(suspects[0]), *shown, paragraph(said))
 
 
 def _wrong_count(answer: Instance, space: Space, depth: int, surplus: int) -> Verdict:
     level = [state for state, kind in space.kind.items() if kind.depth == depth]
     away = f"{counted(depth, 'move')} from the start"
-    text = (
-        f"You have {counted(len(level), 'state')} {away}, but we expect {len(level) - surplus}. "
-        "Is a move wrong, or "
-    )
-    text += (
-        "are two of these the same situation?"
-        if surplus > 0
-        else "do two different situations share one state?"
-    )
+    text = f"That is {counted(len(level), 'state')}, but there should be {len(level) - surplus}."
     shown = "\n  ".join([f"All states {away}:", *(list(map(space.show, level[:10])) or ["(none)"])])
     diagnosis = "too-many-states" if surplus > 0 else "too-few-states"
     path = space.witness((level or [*space.kind])[-1])
-    return failure(answer, diagnosis, text, path, shown, _sizes(answer, space))
+    return failure(answer, diagnosis, path, shown, text, _sizes(answer, space))
 
 
 def wrong_costs(answer: Instance, space: Space) -> Verdict | None:
+    """Show the last move to the nearest state that costs what no right state of its kind does."""
     yours, right = _tallies(answer, space, 3, space.horizon)
-    state = next((s for s, kind in space.kind.items() if yours[kind[:3]] > right[kind[:3]]), None)
-    if state is None:
+    odd = [s for s, kind in space.kind.items() if yours[kind[:3]] > right[kind[:3]]]
+    if not odd:
         return None
-    depth, _, cost, _ = space.kind[state]
-    wanted = min(kind[2] for kind in right - yours if kind[0] == depth)
-    text = "Some of your moves have the wrong cost. What should each move cost in this problem?"
-    shown = paragraph(
-        f"This path costs {cost:g}. But one of the states that are {counted(depth, 'move')} from "
-        f"the start should cost {wanted:g} to reach."
-    )
-    return failure(answer, "wrong-cost", text, space.witness(state, "cost"), shown)
+    first = min(odd, key=lambda s: (space.kind[s].depth, right[space.kind[s][:3]]))
+    depth, moves, cost, _ = space.kind[first]
+    # If some right state is just like it, then any of those that are alike may be the wrong one.
+    alike = [s for s in odd if space.kind[s][:3] == (depth, moves, cost)]
+    suspects = alike if right[depth, moves, cost] else [first]
+    lines = ["One of these moves has the wrong cost:" if suspects[1:] else "The move:"]
+    for *_, before, after in (space.path_to(state, "cost") for state in suspects[:5]):
+        lines += [f"  from {space.show(before)}", f"  to   {space.show(after)}"]
+        lines += [f"       at a cost of {space.edges[before][after]:g}"]
+    wanted = sorted({kind[2] for kind in right - yours if kind[:2] == (depth, moves)})
+    said = f"The cheapest way from the start to there then costs {cost:g}, but it should cost "
+    said += f"{' or '.join(f'{each:g}' for each in wanted)}."
+    return failure(answer, "wrong-cost", "\n".join(lines), paragraph(said))
 
 
 def wrong_goals(answer: Instance, space: Space) -> Verdict:
@@ -180,15 +183,10 @@ def wrong_goals(answer: Instance, space: Space) -> Verdict:
     if not odd:  # the limit came before the first difference
         return failure(answer, "too-many-states", _sizes(answer, space))
     goals = [state for state in odd if state in space.goals]
-    text = (
-        "Your is_goal_state accepts a state that is not a goal. "
-        if goals
-        else "Your is_goal_state rejects a state that is a goal. "
-    )
-    text += "What exactly must be true in a goal?"
-    shown = f"It is wrong about at least one of these: {_some(space, goals or odd)}."
+    does = "accepts a state that is not a goal" if goals else "rejects a state that is a goal"
+    shown = f"It {does}, among these: {_some(space, goals or odd)}."
     shown += f" You have {counted(yours, 'goal')}, but there should be {right}." * (yours != right)
-    return failure(answer, "wrong-goal", text, space.witness((goals or odd)[0]), paragraph(shown))
+    return failure(answer, "wrong-goal", space.witness((goals or odd)[0]), paragraph(shown))
 
 
 def _some(space: Space, states: list[int]) -> str:

@@ -98,15 +98,20 @@ def _solved(context: Context, name: str, instance: Instance) -> Space:
     if failures := [*solution.import_failures.values()]:
         raise ValueError(f"the solution cannot be imported:\n\n{failures[0]}")
     if isinstance(space, Verdict):
-        raise ValueError(f"the solution fails on the instance {name!r}:\n\n{space.text}")
+        raise _fails(name, space)
     if space.horizon < math.inf or sum(map(len, space.edges.values())) > MOST_MOVES:
         raise ValueError(
             f"the instance {name!r} has over {MOST_STATES:,} states or {MOST_MOVES:,} moves: "
             "make it smaller, or see that the solution's states hold nothing needless"
         )
     if verdict := estimates.unsound(instance, space):
-        raise ValueError(f"the solution fails on the instance {name!r}:\n\n{verdict.text}")
+        raise _fails(name, verdict)
     return space
+
+
+def _fails(name: str, verdict: Verdict) -> ValueError:
+    hint = f"{verdict.mistake.hint}\n\n" if verdict.mistake else ""
+    return ValueError(f"the solution fails on the instance {name!r}:\n\n{hint}{verdict.text}")
 
 
 def _read(file: str, problem: str, instances: Mapping[str, Any]) -> dict[str, Instance]:

@@ -6,18 +6,21 @@ import math
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
+from itertools import chain, repeat
 from typing import Any, NamedTuple
 
 from support.checks import Probe, Verdict
+from support.checks.parts.formulations.mistakes import BY_ID, estimates
 from support.checks.parts.formulations.task import EXPLORE, Extra, frozen
 from support.checks.parts.searches.case import Case
 from support.checks.student import Outcome, StudentCode
 from support.checks.text import paragraph, printable
-from support.checks.trouble import Trouble
+from support.checks.trouble import Place, Trouble
 
 FILE = "formulations.py"
 LARGEST_PROBE = 200  # states
+TRACED_STATES = 12  # that are listed in order to find the lines of a mistake
 MOST_SHOWN = 12  # states of a path
 
 
@@ -38,6 +41,7 @@ class Instance:
     arguments: list[Any]
     census: list[list[Any]] = field(default_factory=list)  # rows of [*kind, count]
     floor: list[list[float]] = field(default_factory=list)  # at each depth, the least h's, sorted
+    parameters: list[str] = field(default_factory=list)  # the names of the arguments
     own_file: str = ""  # for a course's own problem, which gets its arguments just as they are
 
     @property
@@ -52,13 +56,22 @@ class Instance:
         return Counter({Kind(*row[:-1]): row[-1] for row in self.census})
 
     @property
-    def call(self) -> str:
-        """Show the call, with each maze or text of several lines below it."""
+    def drawn(self) -> list[str]:
+        """The arguments that are a maze, or a text of several lines."""
+        return [text.strip("\n") for text in filter(self._is_drawn, self.arguments)]
+
+    @property
+    def title(self) -> str:
+        """The call, with the name of each parameter if we know it."""
         arguments = self.arguments if self.own_file else frozen(self.arguments)
-        drawn = [x for x in arguments if isinstance(x, str) and ("\n" in x or not self.own_file)]
         word = "text" if self.own_file else "maze"
-        listed = ", ".join(word if x in drawn else repr(x) for x in arguments)
-        return "\n\n".join([f"{self.name}({listed})", *(text.strip("\n") for text in drawn)])
+        names = chain((f"{name}=" for name in self.parameters), repeat(""))
+        pairs = zip(names, arguments, strict=False)
+        listed = (word if self._is_drawn(x) else f"{name}{x!r}" for name, x in pairs)
+        return f"{self.name}({', '.join(listed)})"
+
+    def _is_drawn(self, argument: Any) -> bool:
+        return isinstance(argument, str) and ("\n" in argument or not self.own_file)
 
 
 @dataclass(frozen=True, eq=False)
@@ -128,12 +141,14 @@ class Space(Case):
         return Space("", edges, 0, self.goals, names=self.names)
 
     def show(self, state: int) -> str:
-        return printable(self.names[state], 110) if 0 <= state < len(self.names) else "..."
+        return printable(self.names[state], 120) if 0 <= state < len(self.names) else "..."
+
+    def path_to(self, state: int, measure: str) -> list[int]:
+        return Case("", self.edges, 0, frozenset([state])).best_path(measure)
 
     def witness(self, state: int, measure: str = "steps") -> str:
         """Show a best way from the start to `state`, in the student's own states."""
-        path = Case("", self.edges, 0, frozenset([state])).best_path(measure)
-        lines = [f"  {self.show(step)}" for step in path]
+        lines = [f"  {self.show(step)}" for step in self.path_to(state, measure)]
         if len(lines) > MOST_SHOWN:
             lines[2 : 4 - MOST_SHOWN] = [f"  ... {len(lines) + 2 - MOST_SHOWN} more ..."]
         return "\n".join(["Your states, from the start:", *lines])
@@ -197,17 +212,24 @@ def with_probe(
 
 def _troubled(answer: Instance, trouble: Trouble) -> Verdict:
     if "unhashable type" in trouble.detail:
-        text = (
-            "Your states are not hashable, so they cannot go in a set or be keys of a dict. "
-            "Which types can replace a list, a set or a dict?"
-        )
         shown = paragraph(f"Python says: {trouble.detail}")
-        return replace(failure(answer, "unhashable-state", text, shown), trouble=trouble)
+        return replace(failure(answer, "unhashable-state", shown), trouble=trouble)
     about_case = trouble.kind in ("error", "timeout", "recursion", "wrong-type")
-    return Verdict.troubled(trouble, answer.call * about_case)
+    return Verdict.troubled(trouble, "\n\n".join([answer.title, *answer.drawn]) * about_case)
 
 
-def failure(answer: Instance, diagnosis: str, text: str, *shown: str) -> Verdict:
-    """`text` comes last, and the list of faults shows two lines of it and nothing else."""
-    text = "\n\n".join([answer.call, *shown, paragraph(text)])
-    return Verdict(0, text, diagnosis, cause=(answer.name, diagnosis))
+def failure(answer: Instance, diagnosis: str, *shown: str, question: str = "") -> Verdict:
+    """Its hint names the instance, since a summary shows nothing else of it."""
+    mistake = BY_ID[diagnosis]
+    hint = f"In {answer.title}: {mistake.hint[0].lower()}{mistake.hint[1:]}"
+    named = replace(mistake, hint=hint, question=question or mistake.question)
+    text = "\n\n".join([*answer.drawn, *shown])
+    suspect = mistake.located_by and partial(_located, mistake.located_by, answer)
+    return replace(Verdict.of(named, text), suspect=suspect, cause=(answer.name, diagnosis))
+
+
+def _located(
+    locate: Callable[[Any], Sequence[Place]], answer: Instance, tracing: Any
+) -> Sequence[Place]:
+    extra: Extra = "h" if locate is estimates else None
+    return locate(tracing.run(EXPLORE, [_given(answer, extra, TRACED_STATES)]))

@@ -11,6 +11,7 @@ from typing import Any, Literal
 
 import support
 from support.checks import Task
+from support.checks.text import shortened
 from support.checks.worker import errors, importing, watchdog
 from support.distances import all_edges
 from support.problem import SearchProblem
@@ -67,7 +68,7 @@ def estimate(value: Any) -> float:
 
 def show(state: Any) -> str:
     text = repr(state)
-    return (repr(items(state)) if " object at 0x" in text else text)[:110]
+    return shortened(repr(items(state)) if " object at 0x" in text else text, 110)
 
 
 def items(state: Any) -> tuple[Any, ...]:

@@ -16,14 +16,20 @@ STEPS = 5_000  # that edited code may take on one state
 SAMPLE, LEAST_STRENGTH = 30, 0.3  # states, and the share of their distances that an edit must reach
 BATCH = 65_000  # states, so that a reply fits however many digits its numbers have
 
-MISTAKES = (
-    Mistake("goal-overestimated", summary="The heuristic is above 0 at a goal."),
-    Mistake("not-admissible", summary="The heuristic overestimates."),
-    Mistake(
-        "stale-table",
-        summary="The heuristic overestimates because of what it kept from an earlier call.",
-    ),
+AT_A_GOAL = Mistake(
+    "goal-overestimated",
+    "Your heuristic is above 0 at a goal, so it is not admissible and earns nothing.",
+    question="What should it return for a goal?",
 )
+OVERESTIMATES = Mistake(
+    "not-admissible", "Your heuristic overestimates, so it is not admissible and earns nothing."
+)
+STALE_TABLE = Mistake(
+    "stale-table",
+    "Your heuristic overestimates, and its answer depends on earlier calls or on chance.",
+    question="Do you reuse a table from another maze or goal?",
+)
+MISTAKES = (AT_A_GOAL, OVERESTIMATES, STALE_TABLE)
 
 
 class KnownState(NamedTuple):
@@ -103,30 +109,25 @@ def overestimate(
         return None
     case, value = min(too_high, key=lambda pair: (heuristic.size(pair[0]), pair[0].state))
     alone = _estimate_alone(student, heuristic, case)
-    if alone is not None and not _too_high(case, alone):
-        diagnosis = "stale-table"
-        hint = (
-            f"When this state is the first call, it returns {alone:.12g}, so it depends on "
-            "earlier calls or on chance. Do you reuse a table from another maze or goal?"
-        )
-    elif case.distance == 0:
-        diagnosis, hint = "goal-overestimated", "What should it return for a goal?"
-    else:
-        diagnosis, hint = "not-admissible", heuristic.hint
     summary = (
         f"Your estimate is too high on {len(too_high):,} of the {len(estimates):,} states that we "
         "tried. This is the smallest of them."
     )
+    if alone is not None and not _too_high(case, alone):
+        mistake = STALE_TABLE
+        summary += f" When this state is the first call, it returns {alone:.12g}."
+    else:
+        mistake = replace(OVERESTIMATES, question=heuristic.hint) if case.distance else AT_A_GOAL
     text = (
         f"{heuristic.show(case.state)}\n\n"
         f"  your estimate  {value:.12g}\n"
         f"  fewest moves   {case.distance}\n\n"
-        f"{paragraph(summary)}\n\n"
-    ) + paragraph(f"{heuristic.name} is not admissible, so it earns nothing. {hint}")
+        f"{paragraph(summary)}"
+    )
     # No slip is sought, since any edit that weakens a heuristic would make it admissible.
     probes = _probes(heuristic, [case], [case for case, _ in estimates])
-    cause = heuristic.name, diagnosis
-    return Verdict(0, text, diagnosis, probes=probes, cause=cause, repairable=False)
+    cause = heuristic.name, mistake.id
+    return replace(Verdict.of(mistake, text), probes=probes, cause=cause, repairable=False)
 
 
 def _probes(

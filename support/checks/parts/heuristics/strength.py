@@ -8,21 +8,28 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from support.checks import Mistake, Verdict
 from support.checks.parts.heuristics.auditing import Estimates
 from support.checks.text import paragraph
 
-MISTAKES = (
-    Mistake("trivial-heuristic", summary="The heuristic says next to nothing, as a constant does."),
-    Mistake("weak-heuristic", summary="The heuristic is admissible, but below the top tier."),
-    Mistake(
-        "fitted-to-public-states",
-        summary="The heuristic is much weaker on unseen states than on public ones.",
-    ),
+TRIVIAL = Mistake(
+    "trivial-heuristic",
+    "Your heuristic says too little to earn points, as a constant does.",
+    question="Which rule could you relax?",
 )
+WEAK = Mistake(
+    "weak-heuristic",
+    "Your heuristic is admissible, and a stronger one would earn more.",
+    question="Which necessary moves does it not count yet?",
+)
+FITTED = Mistake(
+    "fitted-to-public-states",
+    "Your heuristic is much weaker on unseen states than on the public ones.",
+)
+MISTAKES = (TRIVIAL, WEAK, FITTED)
 
 
 class Tier(NamedTuple):
@@ -49,28 +56,20 @@ def strength(estimates: Estimates, measure: str) -> float | None:
 def judge(name: str, scale: Scale, estimates: Estimates) -> tuple[Verdict, Verdict]:
     """Return the verdicts on being admissible without being trivial, and on strength."""
     figure, unseen = strength(estimates, "public") or 0, strength(estimates, "unseen")
-    diagnosis, note = "weak-heuristic", ""
+    note = ""
     if unseen is not None and unseen < figure - scale.margin:
         note = (
             f" That is on the unseen states. We use it because it is far below your {figure}% on "
             "the public states."
         )
-        figure, diagnosis = unseen, "fitted-to-public-states"
+        figure = unseen
     credit = max((tier.credit for tier in scale.tiers if figure >= tier.strength), default=0)
     summary = f"{name} never overestimated, and reaches {figure:.1f}% of the true distances.{note}"
     text = f"{_table(scale, figure)}\n\n{paragraph(summary)}"
-    data = {"strength": figure}
-    if credit == 0:
-        text += "\nThat is too low to earn points. Which rule could you relax?"
-        trivial = Verdict(
-            0, text, diagnosis if note else "trivial-heuristic", data, repairable=False
-        )
-        return trivial, trivial
-    if credit < 1:
-        text += "\nWhich necessary moves does it not count yet?"
-    return Verdict(), Verdict(
-        credit, text, diagnosis if credit < 1 else None, data, repairable=False
-    )
+    mistake = None if credit == 1 else FITTED if note else WEAK if credit else TRIVIAL
+    verdict = Verdict.of(mistake, text, credit)
+    verdict = replace(verdict, data={"strength": figure}, repairable=False)
+    return Verdict() if credit else verdict, verdict
 
 
 def _table(scale: Scale, figure: float) -> str:

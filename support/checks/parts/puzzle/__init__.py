@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import ast
 import json
 from pathlib import Path
 from typing import Any
 
 from support.boards import BOARDS, GOAL, draw_boards
 from support.checks import Check, Context, Part, Verdict
+from support.checks.parsing import statements
 from support.checks.parts.puzzle import moves, values
 from support.checks.parts.puzzle.asking import MISTAKES
 
@@ -24,6 +26,15 @@ CHECKS = (
     Check("heuristic(goal) is the Manhattan distance", 1, id="heuristic"),
     Check("is_solvable is right for any goal", 2, id="is-solvable"),
 )
+# For each check in turn, the functions without which it cannot pass.
+NEEDS = (
+    *[("applyOperators",)] * 3,
+    ("equals",),
+    ("tiles_out_of_place",),
+    ("manhattan_distance",),
+    ("heuristic", "manhattan_distance"),
+    ("is_solvable",),
+)
 
 
 def public_answers() -> list[dict[str, Any]]:
@@ -36,7 +47,32 @@ def grade(context: Context) -> list[Verdict]:
 
 def judge(context: Context, answers: list[dict[str, Any]]) -> list[Verdict]:
     student = context.student(FILE)
-    return [*moves.judge(student, answers), *values.judge(student, answers)]
+    verdicts = [*moves.judge(student, answers), *values.judge(student, answers)]
+    if not any(verdict.failed for verdict in verdicts):
+        return verdicts
+    stubs = _stubs(student.source(FILE))
+    return [
+        next((_not_written(name) for name in needs if name in stubs and verdict.failed), verdict)
+        for needs, verdict in zip(NEEDS, verdicts, strict=True)
+    ]
+
+
+def _stubs(source: str) -> set[str]:
+    """Return the names of the functions that work nothing out, as with `return 0`."""
+    works = ast.Call | ast.Compare | ast.BinOp | ast.Attribute | ast.Subscript | ast.Raise
+    return {
+        function.name
+        for top in statements(source)
+        if not isinstance(top, ast.ClassDef) or top.name == "EightPuzzle"
+        for function in (top.body if isinstance(top, ast.ClassDef) else [top])
+        if isinstance(function, ast.FunctionDef)
+        and not any(isinstance(node, works) for line in function.body for node in ast.walk(line))
+    }
+
+
+def _not_written(name: str) -> Verdict:
+    text = f"{name} works nothing out yet."
+    return Verdict(0, text, "not-written", outcome=text, repairable=False, cause=name)
 
 
 PART = Part(

@@ -13,6 +13,7 @@ from support.checks import Mistake, Probe, Task, Verdict
 from support.checks.student import Outcome, StudentCode
 from support.checks.text import paragraph, printable
 from support.checks.trouble import Place
+from support.checks.verdict import ONE_FAULT
 
 Facts = dict[str, Any]  # one board's entry in answers.json
 Test = Callable[[Facts, Any], Verdict | None]  # takes what was seen, and returns a failure
@@ -65,6 +66,11 @@ MISTAKES = (
         question="Where does it look at `other`?",
     ),
     Mistake(
+        "equals-gives-array",
+        "Your equals() gives an array with an answer for each square, and not True or False.",
+        question="How can you ask numpy whether all of them are true?",
+    ),
+    Mistake(
         "unhashable-state",
         "Your boards have no hash, so they cannot go in a set. A class that defines __eq__ loses "
         "its hash, and the base class already gives you both.",
@@ -85,6 +91,11 @@ MISTAKES = (
         "blank-counted",
         "Your function counts the blank as if it were a tile.",
         question="Where should it skip the blank?",
+    ),
+    Mistake(
+        "blank-subtracted",
+        "Your function always takes one off for the blank, even if the blank is in its place.",
+        question="How can you leave the blank out of the count to begin with?",
     ),
     Mistake(
         "skips-wrong-tile",
@@ -152,6 +163,11 @@ def first_failure(answered: list[Reply], test: Test, locate: Locator | None = No
         else None
     )
     return replace(verdict, printed=outcome.printed, probes=probes, locate=located, cause=cause)
+
+
+def as_one_fault(verdict: Verdict) -> Verdict:
+    """Give a failure the credit of a check that is right but for this."""
+    return replace(verdict, credit=ONE_FAULT) if verdict.failed else verdict
 
 
 def _seen(answer: Reply) -> tuple[Facts, Any]:

@@ -8,39 +8,56 @@ from typing import Any
 
 from support.checks import Probe, Verdict
 from support.checks.parts.puzzle import places
-from support.checks.parts.puzzle.asking import STEPS, Facts, Reply, ask, failure, first_failure
+from support.checks.parts.puzzle.asking import (
+    STEPS,
+    Facts,
+    Reply,
+    as_one_fault,
+    ask,
+    failure,
+    first_failure,
+)
 from support.checks.parts.puzzle.naming import count_names, match_names
-from support.checks.parts.puzzle.task import EQUALITY, MOVES, NAMES
+from support.checks.parts.puzzle.task import EQUALITY, KEYS, MOVES, NAMES
 from support.checks.student import Outcome, StudentCode
 from support.checks.trouble import Place
 
-HASH_ONLY = 0.5  # the credit when boards compare rightly, and only their keys or hashes are wrong
+NO_SUCH_MOVE = "No legal move leads from this board to your result."
 
 
 def judge(student: StudentCode, answers: list[Facts]) -> list[Verdict]:
     moved = ask(student, MOVES, answers)
-    legal = first_failure(moved, _legal_moves, _locate_move)
+    legal = _moves(moved)
     unchanged = first_failure(_without_crashes(moved), _unchanged, _locate_change)
     named = _without_crashes(ask(student, NAMES, answers))
     names = first_failure(named, count_names, partial(_locate_in, "operatorNames"))
-    if min(names.credit, legal.credit) >= 1:  # or wrong moves would be taken for wrong names
+    if not (names.failed or legal.failed):  # or wrong moves would be taken for wrong names
         names = _matching_names(named)
     if unchanged.diagnosis == "changes-original":  # which accounts for whatever else is wrong
         legal, names = (unchanged if verdict.failed else verdict for verdict in (legal, names))
+    elif names.mistake:
+        names = as_one_fault(names)
+    return [legal, unchanged, names, _equality(student, answers)]
+
+
+def _moves(moved: list[Reply]) -> Verdict:
+    """Moves that wrap round, and some that are missing, are one fault each if all else is right."""
+    if (broken := first_failure(moved, _proper_moves)).failed:
+        return broken
+    extra, missing = first_failure(moved, _no_wraps, _locate_move), first_failure(moved, _all_moves)
+    due = [move in each.outcome.seen["moved"] for each in moved for move in each.facts["moves"]]
+    is_most = sum(due) > len(due) / 2
+    return Verdict.together(*(as_one_fault(v) if is_most else v for v in (extra, missing)))
+
+
+def _equality(student: StudentCode, answers: list[Facts]) -> Verdict:
     compared = ask(student, EQUALITY, answers, ["unlike"])
-    crashed = any(reply.outcome.trouble for reply in compared)  # in our hashing, if not in theirs
-    equality = first_failure(
-        compared, _equals, _locate_key if crashed else partial(_locate_in, "equals")
-    )
-    if equality.credit < 1 and _ignores_other(compared):
-        equality = first_failure(
-            compared,
-            partial(_equals, diagnosis="equals-ignores-other"),
-            partial(_locate_in, "equals"),
-        )
-    if equality.credit >= 1 and (keys := first_failure(compared, _keys, _locate_key)).credit < 1:
-        equality = replace(keys, credit=HASH_ONLY)
-    return [legal, unchanged, names, equality]
+    test = partial(_equals, diagnosis="equals-ignores-other" if _ignores_other(compared) else None)
+    locate = partial(_locate_in, "equals")
+    if (equals := first_failure(compared, test, locate)).failed:
+        return equals
+    keys = first_failure(ask(student, KEYS, answers, ["unlike"]), _keys, _locate_key)
+    return Verdict.together(*map(as_one_fault, (first_failure(compared, _no_array, locate), keys)))
 
 
 def _locate_move(verdict: Verdict, reply: Reply, tracing: Any) -> list[Place]:
@@ -51,7 +68,7 @@ def _locate_move(verdict: Verdict, reply: Reply, tracing: Any) -> list[Place]:
 
 
 def _locate_change(verdict: Verdict, reply: Reply, tracing: Any) -> list[Place]:
-    return places.changes_tiles(reply.given, tracing)
+    return places.changes_tiles(reply.task, reply.given, tracing)
 
 
 def _locate_in(method: str, verdict: Verdict, reply: Reply, tracing: Any) -> list[Place]:
@@ -71,7 +88,8 @@ def _without_crashes(answered: list[Reply]) -> list[Reply]:
     return [answer for answer in answered if not answer.outcome.trouble] or answered
 
 
-def _legal_moves(facts: Facts, seen: Any) -> Verdict | None:
+def _proper_moves(facts: Facts, seen: Any) -> Verdict | None:
+    """Find what is wrong with the moves in a way that has no name."""
     board = ("board", facts["board"])
     if any(not moved.isdecimal() for moved in (*seen["moved"], seen["after"])):
         return failure(
@@ -82,17 +100,10 @@ def _legal_moves(facts: Facts, seen: Any) -> Verdict | None:
         )
     if seen["illegal"]:
         return failure("illegal() is True for this board, but the board is legal.", None, board)
-    if extra := [moved for moved in seen["moved"] if moved not in (*facts["moves"], board[1])]:
-        cause = "moves-wrap" if extra[0] in facts["wraps"] else None
-        return failure(
-            "No legal move leads from this board to your result.",
-            cause,
-            board,
-            ("your result", extra[0]),
-        )
-    if missing := [moved for moved in facts["moves"] if moved not in seen["moved"]]:
-        cause = "missing-move" if set(seen["moved"]) - {board[1]} else None
-        return failure("applyOperators() misses a move.", cause, board, ("missing", missing[0]))
+    if extra := [m for m in seen["moved"] if m not in (*facts["moves"], *facts["wraps"], board[1])]:
+        return failure(NO_SUCH_MOVE, None, board, ("your result", extra[0]))
+    if set(facts["moves"]).isdisjoint(seen["moved"]):
+        return _all_moves(facts, seen)
     if seen["stale"]:
         text = (
             "This board has different moves when it comes from applyOperators() than when it is "
@@ -102,11 +113,31 @@ def _legal_moves(facts: Facts, seen: Any) -> Verdict | None:
     return None
 
 
+def _no_wraps(facts: Facts, seen: Any) -> Verdict | None:
+    for moved in seen["moved"]:
+        if moved in facts["wraps"]:
+            boards = ("board", facts["board"]), ("your result", moved)
+            return failure(NO_SUCH_MOVE, "moves-wrap", *boards)
+    return None
+
+
+def _all_moves(facts: Facts, seen: Any) -> Verdict | None:
+    for moved in facts["moves"]:
+        if moved not in seen["moved"]:
+            cause = "missing-move" if set(seen["moved"]) - {facts["board"]} else None
+            boards = ("board", facts["board"]), ("missing", moved)
+            return failure("applyOperators() misses a move.", cause, *boards)
+    return None
+
+
 def _unchanged(facts: Facts, seen: Any) -> Verdict | None:
     before = ("before", facts["board"])
     if seen["after"] != seen["before"]:
         text = "applyOperators() changed the board that it was called on."
         return failure(text, "changes-original", before, ("after", seen["after"]))
+    if seen["altered"]:
+        text = "A second call of applyOperators() on this board gives other results than the first."
+        return failure(text, "changes-original", before)
     return None if seen["new"] else failure("applyOperators() made no new board.", None, before)
 
 
@@ -153,6 +184,12 @@ def _equals(facts: Facts, seen: Any, diagnosis: str | None = None) -> Verdict | 
     return None
 
 
+def _no_array(facts: Facts, seen: Any) -> Verdict | None:
+    arrays = (pair for pair in seen["pairs"] if pair["array"])
+    text = "equals() gave an array for these boards."
+    return next((failure(text, "equals-gives-array", *_boards(facts, p)) for p in arrays), None)
+
+
 def _keys(facts: Facts, seen: Any) -> Verdict | None:
     for pair in seen["pairs"]:
         boards, alike = _boards(facts, pair), "the same" if pair["same"] else "different"
@@ -163,4 +200,4 @@ def _keys(facts: Facts, seen: Any) -> Verdict | None:
             return failure(text, "key-disagrees", *boards)
         if pair["same"] and not pair["hash"]:
             return failure("These equal boards have different hashes.", "hash-disagrees", *boards)
-    return _equals(facts, seen)
+    return None

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Sequence
+from itertools import islice
+from types import UnionType
 from typing import TYPE_CHECKING, Any
 
-from support.checks.parts.puzzle.task import MOVES
+from support.checks.parts.puzzle.task import MOVES, VALUES
 from support.checks.task import Task
 from support.checks.trouble import Place
 
@@ -53,21 +55,35 @@ def allows(result: str, given: Any, tracing: Tracing) -> list[Place]:
                 ln for ln in lines[: index + 1] if _has(ln, ast.Compare) and _has(ln, ast.Constant)
             ]
             return [test.place("this test allows the move") for test in tests[-1:]]
-    return []
+    bounds = [line for line in lines if _has(line, ast.Lt | ast.LtE | ast.Gt | ast.GtE)]
+    return [line.place("a move's square is tested here") for line in bounds[-1:]]
 
 
-def changes_tiles(given: Any, tracing: Tracing) -> list[Place]:
+def divides(given: Any, tracing: Tracing) -> list[Place]:
+    lines = (line for line in tracing.run(VALUES, [given]) if _has(line, ast.Div))
+    return [line.place("this divides with /") for line in islice(lines, 1)]
+
+
+def changes_tiles(task: Task, given: Any, tracing: Tracing) -> list[Place]:
     """Name the line that gives the board's own list a second name, or else changes it."""
-    moving = _moving(tracing.run(MOVES, [given]))
-    for index, line in enumerate(moving):
-        stores = (n for n in line.nodes() if isinstance(getattr(n, "ctx", None), ast.Store))
-        for changed in (node.value for node in stores if isinstance(node, ast.Subscript)):
-            if isinstance(changed, ast.Attribute):
+    lines = [line for line in tracing.run(task, [given]) if line.function != "__init__"]
+    for index, line in enumerate(lines):
+        for changed in filter(None, map(_changed_by, line.nodes())):
+            if getattr(changed, "attr", "") == "tiles" or ast.unparse(changed).startswith("self."):
                 return [line.place("the board's own list is changed here")]
-            naming = [ln for ln in moving[:index] if _assigns(ln, getattr(changed, "id", "?"))]
+            naming = [ln for ln in lines[:index] if _assigns(ln, getattr(changed, "id", "?"))]
             if naming and isinstance(getattr(naming[-1].statement, "value", None), ast.Attribute):
                 return [naming[-1].place("this is the board's own list, not a copy")]
     return []
+
+
+def _changed_by(node: ast.AST) -> ast.expr | None:
+    match node:
+        case ast.Subscript(value, ctx=ast.Store() | ast.Del()):
+            return value
+        case ast.Call(ast.Attribute(value, "remove" | "pop" | "sort")):
+            return value
+    return None
 
 
 def in_method(method: str, task: Task, given: Any, tracing: Tracing) -> list[Place]:
@@ -75,6 +91,8 @@ def in_method(method: str, task: Task, given: Any, tracing: Tracing) -> list[Pla
     ends = [
         ln for ln in tracing.run(task, [given]) if ln.function == method and ln.returned is not None
     ]
+    if ends and not isinstance(last := ends[0].statement, ast.Return):
+        return [Place(ends[0].file, last.end_lineno or 0, role=f"{method} ends with no return")]
     return [line.place(f"{method} returns here") for line in ends[:1]]
 
 
@@ -88,5 +106,5 @@ def _assigns(line: TracedLine, name: str) -> bool:
     )
 
 
-def _has(line: TracedLine, kind: type) -> bool:
+def _has(line: TracedLine, kind: type | UnionType) -> bool:
     return any(isinstance(node, kind) for node in line.nodes())

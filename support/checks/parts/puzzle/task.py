@@ -8,6 +8,7 @@ from typing import Any
 
 from support.boards import as_board
 from support.checks import Task
+from support.checks.text import shortened
 from support.checks.worker import errors, importing
 from support.checks.worker.plain import plain_number
 from support.states import InformedProblemState
@@ -22,7 +23,7 @@ def board(digits: str) -> Any:
 def digits(state: Any) -> str:
     tiles = list(state.tiles)
     proper = len(tiles) == 9 and all(isinstance(t, Integral) and t in range(9) for t in tiles)
-    return as_board(tiles) if proper else repr(state.tiles)[:80]
+    return as_board(tiles) if proper else shortened(repr(state.tiles), 80)
 
 
 def _tiles(result: Any) -> str:
@@ -51,9 +52,10 @@ def moves(given: dict[str, Any], seen: dict[str, Any]) -> None:
     seen["before"], seen["illegal"] = digits(state), bool(state.illegal())
     moved = legal(state)
     seen["moved"], seen["after"] = [digits(result) for result in moved], digits(state)
+    seen["altered"] = set(seen["moved"]) != {digits(result) for result in legal(state)}
     seen["new"] = bool({*seen["moved"], *map(_tiles, results(state))} - {seen["before"], ""})
     for result, text in zip(moved, seen["moved"], strict=True):
-        if text.isdecimal() and seen["after"] == given["board"]:
+        if text.isdecimal() and seen["after"] == given["board"] and not seen["altered"]:
             try:
                 anew = {digits(onward) for onward in legal(board(text))}
             except Exception:
@@ -72,29 +74,35 @@ def names(given: dict[str, Any], seen: dict[str, Any]) -> None:
     seen["results"] = made
 
 
-def equality(given: dict[str, Any], seen: dict[str, Any]) -> None:
+def _pairs(given: dict[str, Any]) -> list[tuple[Any, str, bool]]:
+    """List a board, the digits of another to compare it with, and whether they are the same."""
     text, state = given["board"], board(given["board"])
-    seen["inherits"] = isinstance(state, InformedProblemState)
     far = text[1:] + text[0]  # with every tile in another square
     pairs = [(state, other, other == text) for other in (text, *given["unlike"], far)]
     try:
         made = [result for result in legal(board(text)) if digits(result).isdecimal()]
     except (Exception, errors.Stop):
         made = []  # the moves have their own check
-    pairs += [(result, digits(result), True) for result in made]
-    seen["pairs"] = [_compare(*pair) for pair in pairs] if seen["inherits"] else []
+    return pairs + [(result, digits(result), True) for result in made]
 
 
-def _compare(one: Any, text: str, same: bool) -> dict[str, Any]:
-    other = board(text)
-    return {
-        "other": text,
-        "same": same,
-        "equals": bool(one.equals(other)),
-        "eq": bool(one == other),
-        "key": bool(one.dictkey() == other.dictkey()),
-        "hash": None if one.__hash__ is None else hash(one) == hash(other),
-    }
+def equality(given: dict[str, Any], seen: dict[str, Any]) -> None:
+    seen["inherits"], seen["pairs"] = isinstance(board(given["board"]), InformedProblemState), []
+    for one, text, same in _pairs(given) if seen["inherits"] else ():
+        answer = one.equals(other := board(text))
+        is_array = getattr(answer, "size", 1) > 1
+        equals = bool(answer.all() if is_array else answer)
+        eq = equals if is_array else bool(one == other)
+        found = {"equals": equals, "eq": eq, "array": is_array}
+        seen["pairs"].append({"other": text, "same": same} | found)
+
+
+def keys(given: dict[str, Any], seen: dict[str, Any]) -> None:
+    seen["pairs"] = []
+    for one, text, same in _pairs(given):
+        key = bool(one.dictkey() == (other := board(text)).dictkey())
+        hashes = None if one.__hash__ is None else hash(one) == hash(other)
+        seen["pairs"].append({"other": text, "same": same, "key": key, "hash": hashes})
 
 
 def values(given: dict[str, Any], seen: dict[str, Any]) -> None:
@@ -110,7 +118,7 @@ def values(given: dict[str, Any], seen: dict[str, Any]) -> None:
             return
 
 
-PAIR = {"other": str, "same": bool, "equals": bool, "eq": bool, "key": bool, "hash": (bool, None)}
+PAIR = {"other": str, "same": bool}
 
 MOVES = Task(
     moves,
@@ -119,10 +127,14 @@ MOVES = Task(
         "moved": [str],
         "before": str,
         "after": str,
+        "altered": bool,
         "new": bool,
         "stale": (str, None),
     },
 )
 NAMES = Task(names, {"names": [(str, None)], "results": [str]})
-EQUALITY = Task(equality, {"inherits": bool, "pairs": [PAIR]})
+EQUALITY = Task(
+    equality, {"inherits": bool, "pairs": [PAIR | {"equals": bool, "eq": bool, "array": bool}]}
+)
+KEYS = Task(keys, {"pairs": [PAIR | {"key": bool, "hash": (bool, None)}]})
 VALUES = Task(values, {"values": [(bool, float, str)], "changed": bool})

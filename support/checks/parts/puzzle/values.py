@@ -3,15 +3,26 @@
 from __future__ import annotations
 
 from functools import partial
+from itertools import chain
 from typing import Any
 
 from support.checks import Verdict
 from support.checks.parts.puzzle import places
-from support.checks.parts.puzzle.asking import Facts, Reply, ask, failure, first_failure
+from support.checks.parts.puzzle.asking import (
+    Facts,
+    Reply,
+    as_one_fault,
+    ask,
+    failure,
+    first_failure,
+)
 from support.checks.parts.puzzle.task import VALUES
 from support.checks.student import StudentCode
 from support.checks.text import columns
 from support.checks.trouble import Place
+
+USUAL_GOALS = 3  # each board's first goals, one of which code that ignores its goal may assume
+DIGITS = 6  # to which a fraction is compared
 
 # Each function, and the answers that it is held to.
 FUNCTIONS = {
@@ -24,19 +35,32 @@ FUNCTIONS = {
 
 def judge(student: StudentCode, answers: list[Facts]) -> list[Verdict]:
     answered = {name: ask(student, VALUES, answers, ["goals"], function=name) for name in FUNCTIONS}
-    verdicts = {
-        name: first_failure(given, partial(_right_values, name, _diagnosis(name, given)), _locate)
-        for name, given in answered.items()
-    }
+    verdicts = {name: _verdict(name, replies) for name, replies in answered.items()}
     # A heuristic() that faithfully passes on a mistaken distance is not a second mistake.
     own = _table(answered["heuristic"])
-    if own == _table(answered["manhattan_distance"]) and len({*map(tuple, own)}) > 1:
+    if own == _table(answered["manhattan_distance"]) and len({*chain(*own)}) > 1:
         verdicts["heuristic"] = Verdict()
     return list(verdicts.values())
 
 
+def _verdict(name: str, answered: list[Reply]) -> Verdict:
+    def failing(diagnosis: str | None) -> Verdict:
+        return first_failure(answered, partial(_right_values, name, diagnosis), _locate)
+
+    table = _table(answered)
+    if len(table) < len(answered) or any(each.outcome.seen["changed"] for each in answered):
+        return failing(None)
+    if mistakes := _all_mistakes(table, [each.facts[FUNCTIONS[name]] for each in answered]):
+        return Verdict.together(*(as_one_fault(failing(each)) for each in mistakes))
+    return failing(_one_mistake(table))
+
+
 def _locate(verdict: Verdict, reply: Reply, tracing: Any) -> list[Place]:
     given = reply.given | {"goals": reply.given["goals"][:1]}
+    if verdict.diagnosis == "changes-original":
+        return places.changes_tiles(reply.task, given, tracing)
+    if verdict.diagnosis == "true-division" and (found := places.divides(given, tracing)):
+        return found
     in_helpers = verdict.diagnosis not in ("goal-ignored", "heuristic-unfinished")
     return places.works_out(given["function"], reply.task, given, tracing, in_helpers)
 
@@ -55,29 +79,35 @@ def _right_values(name: str, diagnosis: str | None, facts: Facts, seen: Any) -> 
         return None
     if diagnosis == "goal-ignored":  # which the usual goal cannot show
         wrong.sort(key=lambda index: facts["goals"][index] != facts["board"])
+    if diagnosis == "true-division":
+        wrong.sort(key=lambda index: not (isinstance(yours[index], float) and yours[index] % 1))
     index = wrong[0]
     value, goal = yours[index], ("goal", facts["goals"][index])
     shown = f"{value:g}" if isinstance(value, float) else value
     call = "state.heuristic(goal)" if name == "heuristic" else f"{name}(state, goal)"
     text = f"{call} should be {known['right'][index]}, but yours is {shown}."
     by_tile = ""
-    if "by tile" in known:
-        by_tile = columns([("tile", *"12345678"), ("should add", *known["by tile"][index])])
+    if "by tile" in known and known["right"][index]:
+        by_tile = columns([("tile", *"12345678"), ("its share", *known["by tile"][index])])
     return failure(text, diagnosis, state, goal, facts=by_tile)
 
 
-def _diagnosis(name: str, answered: list[Reply]) -> str | None:
-    """Name a mistake only if it accounts for every answer."""
-    table = _table(answered)
-    if len(table) < len(answered):
-        return None
+def _all_mistakes(table: list[list[Any]], known: list[Facts]) -> list[str]:
+    """Return the mistakes that together give exactly these answers, if any do."""
+    table = [[round(v, DIGITS) if isinstance(v, float) else v for v in row] for row in table]
+    for number, (mistakes, _) in enumerate(known[0]["mistaken"]):
+        rows = [each["mistaken"][number][1] for each in known]
+        if table == rows:
+            return list(mistakes)
+        if any(table == [[row[goal]] * len(row) for row in rows] for goal in range(USUAL_GOALS)):
+            return ["goal-ignored", *mistakes]
+    return []
+
+
+def _one_mistake(table: list[list[Any]]) -> str | None:
+    """Name a mistake that the answers show, although it is not all that is wrong."""
     if len({value for row in table for value in row}) == 1:
         return "heuristic-unfinished"
     if any(isinstance(value, float) and value % 1 for row in table for value in row):
         return "true-division"
-    if all(len(set(row)) == 1 for row in table):
-        return "goal-ignored"
-    known = [each.facts[FUNCTIONS[name]] for each in answered]
-    mistakes = [mistake for mistake in known[0] if mistake not in ("right", "by tile")]
-    fitting = (mistake for mistake in mistakes if table == [values[mistake] for values in known])
-    return next((mistake.split()[0] for mistake in fitting), None)
+    return "goal-ignored" if all(len(set(row)) == 1 for row in table) else None

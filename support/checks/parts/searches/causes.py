@@ -58,10 +58,7 @@ class Causes:
             verdict = self._verdict(mistake, own)
             for check in dict.fromkeys(failure.check for failure in own):
                 by_check[check].append(verdict)
-        return [
-            replace(each[0], also=tuple(each[1:])) if each else Verdict()
-            for each in by_check.values()
-        ]
+        return [Verdict.together(*each) for each in by_check.values()]
 
     def _named(self, failures: list[Failure]) -> tuple[dict[Mistake, list[Failure]], list[Failure]]:
         """Give each mistake in turn the failures that it accounts for, and return the rest too."""

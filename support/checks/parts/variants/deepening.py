@@ -2,19 +2,25 @@
 
 from __future__ import annotations
 
+import ast
 from functools import wraps
 from random import Random
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from support.checks import Context, Mistake, Verdict
-from support.checks.parts.searches import generated, mistakes
+from support.checks.parts.searches import generated, mistakes, places
 from support.checks.parts.searches.case import Case
 from support.checks.parts.searches.evidence import Evidence
 from support.checks.parts.searches.grading import grade_search
 from support.checks.parts.searches.mistakes import ENDLESS, stopped_by
 from support.checks.parts.searches.replay import LeastFirst, a_star
-from support.checks.parts.searches.run import Algorithm
+from support.checks.parts.searches.run import Algorithm, Run
+from support.checks.parts.searches.traced import Study
 from support.checks.parts.variants.priorities import FILE, checks
+from support.checks.trouble import Place
+
+if TYPE_CHECKING:
+    from support.checks.diagnosis.trace import TracedLine
 
 
 class Deepening(LeastFirst):
@@ -76,15 +82,48 @@ CHECKS = checks(
 )
 
 
+def _in_whole_numbers(evidence: Evidence, rule: str) -> list[Run]:
+    """Return the runs that break a rule although no cost is a fraction."""
+    return [
+        run
+        for run in evidence.breaking(rule)
+        if run in evidence.ordinary and all(cost % 1 == 0 for cost in run.case.costs)
+    ]
+
+
 def _jumps_bounds(evidence: Evidence) -> bool:
     """Say whether it works in rounds that are ordered by f, though not strictly enough."""
-    rounds = any(run.repeats for run in evidence.on_trees)
-    in_unit_steps = all(
-        not evidence.judged[run].keys() & {"order", "best"}
-        for run in evidence.ordinary
-        if all(cost % 1 == 0 for cost in run.case.costs)
-    )
-    return rounds and in_unit_steps
+    has_rounds = any(run.repeats for run in evidence.on_trees)
+    return has_rounds and not _in_whole_numbers(evidence, "order")
+
+
+def _takes_a_goal_early(evidence: Evidence) -> bool:
+    """Say whether it returns a dear path where only goals can be reached in two ways."""
+
+    def has_junction(case: Case) -> bool:
+        reached = [s for out in case.edges.values() for s in out if s not in case.goals]
+        return case.start in reached or len(set(reached)) < len(reached)
+
+    dear = _in_whole_numbers(evidence, "best")
+    in_order = not _in_whole_numbers(evidence, "order")
+    return in_order and not all(has_junction(run.case) for run in dear)
+
+
+def _between_rounds(study: Study) -> list[TracedLine]:
+    """Return the lines of the loop that starts the rounds, beginning with its head."""
+    own = [line for line in study.trace(places.LINE).lines if not line.caller]
+    loop = next((line.statement for line in own if isinstance(line.statement, ast.While)), None)
+    return [line for line in own if loop and line.statement in ast.walk(loop)]
+
+
+def _starts_rounds(study: Study) -> list[Place]:
+    return places.at(next(iter(_between_rounds(study)), None), "each round is started here")
+
+
+def _raises_the_bound(study: Study) -> list[Place]:
+    sums = (ln for ln in _between_rounds(study) if places.has(ln, ast.Add, ast.Mult))
+    raising = [ln for ln in sums if not places.has(ln, ast.Subscript, ast.List)]
+    return places.at(next(reversed(raising), None), "this is worked out between two rounds")
 
 
 MISTAKES = (
@@ -111,9 +150,8 @@ MISTAKES = (
         ("best",),
         question="Could a later round still find a cheaper path?",
         price=0.35,
-        proven_by=lambda e: (
-            not e.breaking("order") and not e.only_when(lambda case: not case.is_tree, "best")
-        ),
+        proven_by=_takes_a_goal_early,
+        located_by=places.calls("is_goal_state"),
     ),
     Mistake(
         "prunes-visited",
@@ -134,6 +172,7 @@ MISTAKES = (
         question="How do you choose the next bound?",
         price=0.2,
         proven_by=_jumps_bounds,
+        located_by=_raises_the_bound,
     ),
     Mistake(
         "rounds-never-end",
@@ -145,6 +184,7 @@ MISTAKES = (
         ),
         question="What does it mean if no state in a round was above the bound?",
         price=0.1,
+        located_by=_starts_rounds,
     ),
     Mistake(
         "no-cycle-check",

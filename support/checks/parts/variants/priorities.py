@@ -151,6 +151,10 @@ _GREEDY_MISTAKES = mistakes.with_common(
         price=0.5,
     ),
     IGNORES_HEURISTIC,
+    replace(
+        next(each for each in priorities(1) if each.id == "parents-heuristic"),
+        proven_by=lambda e: e.ordered_by(lambda node: sum(node.hs[-1:])),
+    ),
     NO_PRIORITY,
 )
 
