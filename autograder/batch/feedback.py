@@ -3,17 +3,16 @@
 from __future__ import annotations
 
 import re
-from collections import defaultdict
 from collections.abc import Collection
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from autograder.batch.adjustments import TOTAL
-from autograder.batch.pages import render
+from autograder.batch.adjustments import TOTAL, Adjustment
+from autograder.batch.pages import anchor, render
 from autograder.batch.totals import Student
 from autograder.batch.wrappers import CODE
-from autograder.course.config import VISIBILITIES, Config
+from autograder.course.config import SHOWN, VISIBILITIES, Config
 from autograder.grading.rounds import Result
 from support.checks.points import total
 from support.checks.source import read_source
@@ -21,11 +20,6 @@ from support.checks.student import Submission
 
 MOST_CHARACTERS = 300_000  # of code on one page; a file with a located line is shown regardless
 LONGEST_REMARK = 30  # characters
-WHEN_SHOWN = {
-    "after_due_date": "will be shown after the due date",
-    "after_published": "will be shown when the marks are published",
-    "hidden": "will not be shown",
-}
 
 
 class Span(NamedTuple):
@@ -42,13 +36,25 @@ class ShownCheck:
     score: float
     max_score: float
     output: list[Span]
-    location: Span | None
 
     @property
     def remark(self) -> str:
         """The output, if it is short enough to stand beside the title."""
         text = "".join(span.text for span in self.output)
         return text if len(text) <= LONGEST_REMARK and not self.max_score else ""
+
+
+@dataclass(frozen=True)
+class ShownPart:
+    """A line of the account at the top of the page, and the section that explains it."""
+
+    name: str
+    score: float | None  # with the staff's changes; None if there is no mark to show
+    most: float
+    from_checks: float | None  # what the grader gave, if the staff have changed that
+    checks: list[ShownCheck]
+    later: dict[str, float]  # the points whose results are hidden, by when they are shown
+    adjustments: list[Adjustment]
 
 
 class Code:
@@ -61,27 +67,25 @@ class Code:
         self.spellings = {name.rpartition("/")[2]: name for name in reversed(files)}
         self.spellings |= {name: name for name in files}
         names = "|".join(map(re.escape, sorted(self.spellings, key=len, reverse=True))) or "(?!)"
-        self.mention = re.compile(rf'(?<![\w/.-])({names})"?, line (\d{{1,9}})')
+        self.mention = re.compile(rf'(?<![\w/.-])({names})"?, line (\d{{1,9}})( \(also [\d, ]+\))?')
 
-    def anchor(self, file: str, line: int) -> str:
-        return f"line-{list(self.files).index(file)}-{line}"
-
-    def link(self, text: str, file: str, line: int) -> Span:
-        file = self.spellings.get(file, "")
-        if not 0 < line <= len(self.files.get(file, ())):
+    def link(self, text: str, file: str, line: str) -> Span:
+        file = self.spellings[file]
+        if not 0 < int(line) <= len(self.files[file]):
             return Span(text)
-        self.marked.add(anchor := self.anchor(file, line))
-        return Span(text, anchor)
+        self.marked.add(id := anchor(f"{file}, line {int(line)}"))
+        return Span(text, id)
 
     def linked(self, text: str) -> list[Span]:
         spans, start = [], 0
         for found in self.mention.finditer(text):
-            spans += [
-                Span(text[start : found.start()]),
-                self.link(found[0], found[1], int(found[2])),
-            ]
+            file, line, more_lines = found.groups("")
+            spans.append(Span(text[start : found.start()]))
+            spans.append(self.link(text[found.start() : found.end(2)], file, line))
+            for piece in re.findall(r"\d{1,9}|\D+", more_lines):
+                spans.append(self.link(piece, file, piece) if piece.isdigit() else Span(piece))
             start = found.end()
-        return [*spans, Span(text[start:])]
+        return [span for span in (*spans, Span(text[start:])) if span.text]
 
 
 def code_to_show(submission: Submission, own: Collection[str], result: Result) -> dict[str, str]:
@@ -111,52 +115,78 @@ def page(
 
     The template gets nothing else, so it can leak nothing.
     """
-    extra, by_staff = result.get("extra_data", {}), config.marked_by_staff
-    code, held = Code(extra.get("code", {})), _held(student) if publish else []
-    parts: dict[str, list[ShownCheck]] = defaultdict(list)
-    later: dict[str, float] = defaultdict(float)
-    hidden_parts = set(held)
-    for test in result["tests"]:
-        if (part := test["tags"][0]) in held:
-            continue
-        if _is_shown(test["visibility"], publish):
-            parts[part].append(_check(test, code))
-        else:
-            hidden_parts.add(part)
-            points = test.get("max_score", 0)
-            if part in by_staff and "max_score" in test:
-                points = config.parts[part].points
-            later[WHEN_SHOWN[test["visibility"]]] += points
-    faults = [
-        text
-        for part, visibility, text in extra.get("faults", ())
-        if _is_shown(visibility, publish) and part not in (*held, *by_staff)
+    extra, held = result.get("extra_data", {}), _held(student) if publish else []
+    code = Code(extra.get("code", {}))
+    parts = [
+        _part(name, student, result, config, publish, code)
+        for name in config.enabled
+        if name not in held
     ]
-    checks = [check for each in parts.values() for check in each]
-    adjustments = [
-        replace(each, mark=None) if each.part == TOTAL and hidden_parts else each
-        for each in student.adjustments
-        if each.part not in hidden_parts
-    ]
+    is_whole = not held and not any(part.later for part in parts)
+    marked = [part for part in parts if part.score is not None]
+    changes = [each for each in student.adjustments if each.part == TOTAL]
     return render(
         "feedback.html",
         config=config,
         who=who,
-        score=total(check.score for check in checks),
-        most=total(check.max_score for check in checks),
-        is_whole=not hidden_parts,
-        final=None if hidden_parts else student.final,
-        lateness=student.row.lateness,
-        floor=0 if hidden_parts else student.floor,
-        later=later,
-        held=held,
-        unmarked=[n for n in by_staff if student.parts[n] is None and student.final is None],
-        staff_marks={name: student.parts[name] for name in by_staff if name not in hidden_parts},
-        adjustments=[each for each in adjustments if each.has_points or each.comment],
-        faults=code.linked("\n\n".join(faults)) if faults else [],
-        notes=[code.linked(note) for note in extra.get("notes", ())],
         parts=parts,
+        held=held,
+        is_whole=is_whole,
+        score=total(part.score or 0 for part in marked),
+        most=total(part.most for part in marked),
+        lateness=student.row.lateness,
+        late_change=student.late_change if is_whole else None,
+        floor=student.floor if is_whole else 0,
+        changes=changes,
+        change=student.total_adjustment if is_whole else None,
+        final=student.final if is_whole else None,
+        notes=[code.linked(note) for note in extra.get("notes", ())],
         code=code,
+    )
+
+
+def _part(
+    name: str,
+    student: Student,
+    result: dict[str, Any],
+    config: Config,
+    publish: str | None,
+    code: Code,
+) -> ShownPart:
+    by_staff, points = name in config.marked_by_staff, config.parts[name].points
+    tests, later = [], dict[str, float]()
+    for test in (test for test in result["tests"] if test["tags"][0] == name):
+        if _is_shown(test["visibility"], publish):
+            tests.append(test)
+        else:
+            when = SHOWN[test["visibility"]]
+            later[when] = points if by_staff else later.get(when, 0) + test.get("max_score", 0)
+    given = total(test.get("score", 0) for test in tests)
+    most = total(test.get("max_score", 0) for test in tests)
+    extra = result.get("extra_data", {})
+    # In format 1 the checks hold the points, and the list of faults is stored beside them.
+    old_lists = [
+        ShownCheck("", False, 0, 0, code.linked(text.partition("\n")[2]))
+        for part, visibility, text in extra.get("faults", ())
+        if part == name and extra["format"] == 1 and _is_shown(visibility, publish)
+    ]
+    if later:
+        checks = [*old_lists, *(_check(test, code) for test in tests)]
+        return ShownPart(name, given if tests else None, most, None, checks, later, [])
+
+    score, tests = student.parts[name], extra.get("merged", {}).get(name, tests)
+    if by_staff and score is not None:  # a check that passes only says that staff will mark it
+        tests = [test for test in tests if test["status"] != "passed"]
+    adjustments = [each for each in student.adjustments if each.part == name]
+    is_changed = any(each.has_points for each in adjustments)
+    return ShownPart(
+        name,
+        score,
+        points if is_changed or not most else most,
+        given if is_changed and most and score != given else None,
+        [*old_lists, *(_check(test, code) for test in tests)],
+        later,
+        adjustments,
     )
 
 
@@ -169,11 +199,7 @@ def _is_shown(visibility: str, publish: str | None) -> bool:
 
 
 def _check(test: dict[str, Any], code: Code) -> ShownCheck:
-    location = None
-    if place := test["extra_data"].get("location"):
-        file, line = place["file"], place["line"]
-        location = code.link(f"Go to line {line} of {file}", file, line)
     _, _, title = test["name"].partition(": ")
     passed, output = test["status"] == "passed", code.linked(test["output"])
     points = test.get("score", 0), test.get("max_score", 0)
-    return ShownCheck(title, passed, *points, output, location)
+    return ShownCheck(title, passed, *points, output)

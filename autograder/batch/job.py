@@ -33,7 +33,7 @@ from autograder.intake.newer_syntax import newer_syntax
 from autograder.outputs import OutputFolder
 from support.checks.files import fingerprint
 from support.checks.findings import Judgement
-from support.checks.grading.wording import summary
+from support.checks.grading.wording import as_tests
 from support.checks.student import Submission
 from support.checks.uploads.choosing import Handout
 from support.checks.uploads.names import name_as_test
@@ -126,7 +126,7 @@ def _mark(row: Row, work: StudentWork, setup: Setup, folder: Path) -> Mark:
         "edits": result.edits,
         "mark": msgspec.to_builtins(mark),
         "notes": result.notes,
-        "faults": [(r.part, r.round.visibility, summary(r)) for r in result.reports],
+        "merged": {r.part: as_tests(r) for r in result.reports if len(result.by_part[r.part]) > 1},
         "code": feedback.code_to_show(submission, own, result),
     }
     out.write(result_name(row.name), json.dumps(data, indent=2, allow_nan=False) + "\n")

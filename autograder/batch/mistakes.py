@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
+from autograder.batch.concerns import NOTHING_THERE
 from autograder.batch.marks import PricedFault
 from autograder.batch.rows import Row
 from autograder.course.config import Config
 from autograder.course.settings import settings_of
 from autograder.grading.rounds import Result
-from support.checks.findings import UNKNOWN
+from support.checks.findings import SLIP, UNKNOWN
+from support.checks.grading.wording import sentence
 from support.checks.points import total
 from support.checks.trouble import MESSAGES
 
@@ -23,10 +25,11 @@ TROUBLES = {
     "error": "The code raised an exception.",
     "runaway": "The code went on past its budget of steps, and was stopped.",
     "wrong-type": "A function returned the wrong kind of value.",
-    "slip": "A slip, which one small edit mends.",
     "typo": "The code has typos, so it does not run as written.",
     "missed-faults": "The tests let some of our faulty programs pass.",
 }
+UNNAMED = (UNKNOWN, SLIP)  # two faults with such an id need have nothing in common
+NOT_WRITTEN = (*NOTHING_THERE, "missing")
 
 
 @dataclass
@@ -35,29 +38,28 @@ class CommonMistake:
     words: str
     points: float = 0  # that the class lost
     parts: dict[str, None] = field(default_factory=dict)  # in order, without repeats
-    rows: dict[Row, None] = field(default_factory=dict)
-    lines: list[tuple[Row, PricedFault]] = field(default_factory=list)
+    rows: dict[Row, PricedFault] = field(default_factory=dict)  # with the first instance in each
 
     @property
-    def typical(self) -> tuple[Row, PricedFault] | None:
-        """Return an instance whose line of code is the commonest."""
-        uses = Counter(fault.source.strip() for _, fault in self.lines)
-        return max(self.lines, key=lambda pair: uses[pair[1].source.strip()], default=None)
+    def typical_line(self) -> str:
+        """Return the line of code at which it is most often found."""
+        lines = [fault.source.strip() for fault in self.rows.values() if fault.source]
+        return max(lines, key=Counter(lines).__getitem__, default="")
 
 
 def faults_in(result: Result) -> tuple[PricedFault, ...]:
     faults = []
     for report in result.reports:
-        part, key = report.round.part, report.round.key
         missed_some = any(entry.verdict.data.get("survived") for entry in report.entries)
-        edits = dict(enumerate(result.edits.get(key, ())))
-        for _, points, entries, position, _ in report.faults:
-            finding = result.judged[key].findings[position]  # which has even the hidden lines
+        for each in report.faults:
+            key = each.round.key
+            finding = result.judged[key].findings[each.position]  # which has even hidden lines
             id = "missed-faults" if finding.id == UNKNOWN and missed_some else finding.id
-            words = part.summaries.get(id) or _trouble(id)
-            if id == UNKNOWN:
-                words = f'The check "{entries[0].title}" failed.'
-            fault = PricedFault(report.part, id, words, points, repair=edits.get(position, ""))
+            words = report.round.part.summaries.get(id) or _trouble(id)
+            if id in UNNAMED:
+                words = sentence(report, each)
+            repair = dict(enumerate(result.edits.get(key, ()))).get(each.position, "")
+            fault = PricedFault(report.part, id, words, each.points, repair=repair)
             for place in finding.places[:1]:
                 fault = fault._replace(
                     where=f"{place.file}, line {place.line}", source=place.source
@@ -66,17 +68,29 @@ def faults_in(result: Result) -> tuple[PricedFault, ...]:
     return tuple(faults)
 
 
-def mistakes(rows: Sequence[Row]) -> list[CommonMistake]:
+def is_mistake(fault: PricedFault) -> bool:
+    return fault.is_mistake and fault.id not in NOT_WRITTEN
+
+
+def named(rows: Sequence[Row]) -> list[CommonMistake]:
+    return _gathered(rows, lambda fault: is_mistake(fault) and fault.id not in UNNAMED)
+
+
+def other_losses(rows: Sequence[Row]) -> list[CommonMistake]:
+    return _gathered(rows, lambda fault: not is_mistake(fault))
+
+
+def _gathered(rows: Sequence[Row], is_wanted: Callable[[PricedFault], bool]) -> list[CommonMistake]:
     """The costliest comes first. A submission counts once, in however many parts it made it."""
     found: dict[tuple[str, str], CommonMistake] = {}
     for row in rows:
-        for fault in row.mark.faults:
+        for fault in filter(is_wanted, row.mark.faults):
             mistake = found.setdefault(
                 (fault.id, fault.words), CommonMistake(fault.id, fault.words)
             )
             mistake.points = total((mistake.points, fault.points))
-            mistake.parts[fault.part] = mistake.rows[row] = None
-            mistake.lines += [(row, fault)] * bool(fault.source)
+            mistake.parts[fault.part] = None
+            mistake.rows.setdefault(row, fault)
     return sorted(found.values(), key=lambda each: (-each.points, -len(each.rows), each.words))
 
 

@@ -13,7 +13,7 @@ from autograder import StaffError
 from autograder.batch import job
 from autograder.batch.assembling import StudentWork
 from autograder.batch.marks import ALL_FILES
-from autograder.batch.out_folder import oral_name, stored_result
+from autograder.batch.out_folder import ALL_ORAL, oral_name, stored_result
 from autograder.batch.pages import render
 from autograder.batch.pool import forked_pool
 from autograder.batch.rows import Row
@@ -68,14 +68,25 @@ def write_pages(work: Mapping[Row, StudentWork], setup: job.Setup, jobs: int) ->
     return warnings
 
 
-def current_pages(out: OutputFolder, rows: Iterable[Row]) -> set[str]:
-    """Name the pages that are about the work that now has the mark."""
-    names = set()
+def current_pages(out: OutputFolder, rows: Iterable[Row]) -> dict[str, str]:
+    """Name each submission's page, if it is about the work that now has the mark."""
+    names = {}
     for row in (row for row in rows if row.mark.work and not row.mark.error):
         with suppress(OSError):
             if _stamp(row).encode() in (out.folder / oral_name(row.name)).read_bytes():
-                names.add(oral_name(row.name))
+                names[row.name] = oral_name(row.name)
     return names
+
+
+def write_all_in_one(out: OutputFolder, names: Iterable[str], config: Config) -> list[str]:
+    """Join these pages in one file for printing, and return warnings."""
+    pages = ((out.folder / name).read_text("utf-8", "replace") for name in sorted(names))
+    sheets = [page.partition("</style>")[2].partition("</html>")[0] for page in pages]
+    try:
+        out.write(ALL_ORAL, render("all-oral.html", sheets=sheets, config=config))
+    except StaffError as error:
+        return [f"{ALL_ORAL} was not written: {error}"]
+    return []
 
 
 def _stamp(row: Row) -> str:

@@ -14,6 +14,7 @@ from autograder import StaffError
 from autograder.outputs import OutputFolder
 
 GRADEBOOK, REPORT, MARKS, FEEDBACK_ZIP = "gradebook.csv", "report.html", "marks.csv", "feedback.zip"
+ALL_ORAL = "oral.html"
 UNFINISHED, LOCK = "UNFINISHED.txt", ".searchlab-batch.lock"
 UNFINISHED_TEXT = f"""\
 A run of searchlab batch began here and has not finished. The files in results/ and feedback/ may be

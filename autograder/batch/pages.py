@@ -25,5 +25,14 @@ def _environment() -> jinja2.Environment:
     script = (TEMPLATES / "report.js").read_text(encoding="utf-8")
     script_hash = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     jinja.globals |= {"script": script, "script_hash": script_hash}
-    jinja.filters["link"] = lambda name: quote(name, errors="surrogateescape")
+    jinja.filters |= {"link": _link, "anchor": anchor}
     return jinja
+
+
+def anchor(where: str) -> str:
+    """Return the id, on a feedback page, of a place such as "search.py, line 5"."""
+    return _link(where.replace(", line ", "-L"))
+
+
+def _link(name: str) -> str:
+    return quote(name, errors="surrogateescape")

@@ -7,15 +7,16 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
+from autograder.batch import mistakes
 from autograder.batch.changes import Change, from_export
 from autograder.batch.marks import Concern
-from autograder.batch.mistakes import mistakes, mutants
 from autograder.batch.pages import render
 from autograder.batch.people import Person
 from autograder.batch.rows import Row
 from autograder.batch.totals import Student
 from autograder.course.config import Config
 from autograder.grading.policy import show_time
+from support.checks.points import total
 
 BINS = 10
 # The kinds of concern, with those that leave a student without the right mark first.
@@ -33,16 +34,23 @@ def page(
     unplaced: Sequence[str],
     warnings: Sequence[str],
     links: Mapping[str, str],
+    oral: Mapping[str, str],
     history: Sequence[Change],
 ) -> str:
-    """`links` has the page of each submission."""
+    """`links` has the feedback page of each submission, and `oral` its sheet for an oral check."""
     rows = list(dict.fromkeys(student.row for student in students))
     counted = _one_for_each_submission(students)
     graded = [student.row for student in counted]
-    finals = [student.final for student in counted if student.final is not None]
-    most = config.whole_points
-    bins = Counter(min(int(BINS * final / (most or 1)), BINS - 1) for final in finals)
-    marked = {n: [p for s in counted if (p := s.parts[n]) is not None] for n in config.enabled}
+    by_part = {name: [student.parts[name] for student in counted] for name in config.enabled}
+    to_mark = [name for name in config.marked_by_staff if None in by_part[name]]
+    totals, most = [s.final for s in counted if s.final is not None], config.whole_points
+    if to_mark:  # so those who have a final mark are no fair sample: they may have left it blank
+        totals, most = _sums_of_graded_parts(counted, config), config.total_points
+    bins = Counter(min(int(BINS * points / (most or 1)), BINS - 1) for points in totals)
+    faults = [
+        (row, each) for row in graded for each in row.mark.faults if mistakes.is_mistake(each)
+    ]
+    unnamed = [(row, fault) for row, fault in faults if fault.id in mistakes.UNNAMED]
     export = from_export(rows)
     return render(
         "report.html",
@@ -50,6 +58,7 @@ def page(
         students=students,
         graded=graded,
         links=links,
+        oral=oral,
         id_of=_one_kind_of_id([student.person for student in students]),
         show_time=partial(show_time, zone=config.zone),
         to_look_at=_to_look_at(students),
@@ -61,16 +70,27 @@ def page(
         any_late=any(row.lateness.late or row.lateness.extension for row in rows),
         any_commit=any(row.record.committed for row in rows),
         any_adjusted=any(student.adjustments for student in students),
-        finals=finals,
-        median=statistics.median(finals or [0]),
+        to_mark=to_mark,
+        totals=totals,
+        most=most,
+        median=statistics.median(totals or [0]),
         bins=[(round(most * index / BINS, 1), bins[index]) for index in range(BINS)],
-        marked={name: points for name, points in marked.items() if points},
-        mistakes=mistakes(graded),
+        by_part=by_part,
+        mistakes=mistakes.named(graded),
+        unnamed=sorted(unnamed, key=lambda pair: -pair[1].points),
+        other_losses=mistakes.other_losses(graded),
+        faults=faults,
         suites=sum(bool(row.mark.caught) for row in graded),
-        mutants=mutants(graded, config),
+        mutants=mistakes.mutants(graded, config),
         history=history,
         export=export,
     )
+
+
+def _sums_of_graded_parts(students: Sequence[Student], config: Config) -> list[float]:
+    names = [name for name in config.enabled if name not in config.marked_by_staff]
+    marks = ([student.parts[name] for name in names] for student in students)
+    return [total(filter(None, each)) for each in marks if each and None not in each]
 
 
 def _one_for_each_submission(students: Sequence[Student]) -> list[Student]:

@@ -23,7 +23,7 @@ class Student:
     person: Person
     adjustments: Sequence[Adjustment] = ()
     parts: dict[str, float | None] = field(default_factory=dict)  # None while there is no mark
-    penalty: float | None = None
+    late_change: float | None = None  # what the late rule adds; above 0 only through `floor`
     floor: float = 0  # an earlier upload's score, if that stands in place of this late one's
     final: float | None = None
     flags: list[Concern] = field(default_factory=list)
@@ -40,13 +40,17 @@ class Student:
         return total(known) if known else None
 
     @property
+    def penalty(self) -> float | None:
+        return None if self.late_change is None else max(0, -self.late_change)
+
+    @property
     def total_adjustment(self) -> float | None:
         """Return what the staff's rows without a part have added."""
         if self.final is None or not any(
             a.part == TOTAL and a.has_points for a in self.adjustments
         ):
             return None
-        return total((self.final, -(self.score or 0), self.penalty or 0))
+        return total((self.final, -(self.score or 0), -(self.late_change or 0)))
 
     @property
     def comment(self) -> str:
@@ -82,9 +86,9 @@ def add_up(row: Row, person: Person, adjustments: Sequence[Adjustment], config: 
             if floor > row.lateness.floor:
                 why += " To forget that upload, add --remove with this submission's name."
             student.flags.append(Concern("late", why))
-        student.penalty = max(0, total((automatic, -after_late_rule)))
+        student.late_change = total((after_late_rule, -automatic))
         if None not in student.parts.values():
-            final = total((student.score, -automatic, after_late_rule))
+            final = total((student.score, student.late_change))
     student.final = _adjusted(student, TOTAL, final, config.whole_points)
 
     if student.final is None and (adjustments or not row.mark.error):

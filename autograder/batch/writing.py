@@ -14,14 +14,14 @@ from autograder.batch.handing_back import Pages
 from autograder.batch.lateness import last_deadline
 from autograder.batch.naming import members_of
 from autograder.batch.options import Options
-from autograder.batch.oral import current_pages
+from autograder.batch.oral import current_pages, write_all_in_one
 from autograder.batch.out_folder import (
+    ALL_ORAL,
     FEEDBACK_ZIP,
     GRADEBOOK,
     MARKS,
     REPORT,
     left_behind,
-    oral_name,
     result_name,
 )
 from autograder.batch.rows import Row
@@ -72,11 +72,14 @@ def write_class(
     filled = _write_marks(out, listed, students, histories, now, warnings)
     summaries = [GRADEBOOK, REPORT, *[MARKS] * bool(filled), *{FEEDBACK_ZIP} & pages.names]
     oral = current_pages(out, rows)
-    lacking = [row.name for row in rows if not row.mark.error and oral_name(row.name) not in oral]
+    lacking = [row.name for row in rows if not row.mark.error and row.name not in oral]
     if options.oral and lacking:
         names = ", ".join(lacking)
         warnings.append(f"These get an oral page when --oral is run on their download: {names}")
-    keep = {*summaries, *pages.names, *oral}
+    if oral:
+        warnings += write_all_in_one(out, oral.values(), config)
+        summaries.append(ALL_ORAL)
+    keep = {*summaries, *pages.names, *oral.values()}
     for row in (row for row in rows if not row.mark.error):
         keep |= {result_name(row.name), *row.mark.to_mark.values(), *row.mark.code_copies}
     if stale := left_behind(out, keep):
@@ -90,6 +93,7 @@ def write_class(
         unplaced=found.unplaced,
         warnings=warnings,
         links=pages.for_staff,
+        oral=oral,
         history=history,
     )
     out.write(REPORT, page)

@@ -37,6 +37,7 @@ class OralCheck:
     notes: Sequence[str] = ()  # for the staff
     file: str = ""
     code: Mapping[int, str] = field(default_factory=dict)  # the lines of that file to show
+    more_code: Mapping[int, str] = field(default_factory=dict)  # those that need a further page
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import io
 import json
 import unittest
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -13,10 +14,13 @@ from gradescope_utils.autograder_utils.json_test_runner import JSONTestRunner
 
 from autograder.course.build_id import describe_build
 from autograder.course.config import SHOWN
+from autograder.grading.merging import merged, same_faults
 from autograder.grading.rounds import Result
 from support.checks.files import write_atomically
 from support.checks.grading import wording
 from support.checks.grading.report import Report
+from support.checks.points import total
+from support.checks.text import counted, paragraph
 
 FORMAT = 2
 SIGNATURE = rb'\n  "extra_data": \{\n    "format": [12],'  # by which a result is known again
@@ -25,8 +29,8 @@ SIGNATURE = rb'\n  "extra_data": \{\n    "format": [12],'  # by which a result i
 def to_gradescope(result: Result) -> dict[str, Any]:
     tests = [
         test | {"visibility": report.round.visibility}
-        for report in result.reports
-        for test in wording.as_tests(report)
+        for report in result.by_round
+        for test in _tests(report, result.by_part[report.part])
     ]
 
     def finish(data: dict[str, Any]) -> None:
@@ -47,23 +51,62 @@ def to_gradescope(result: Result) -> dict[str, Any]:
 
 
 def summary(result: Result) -> str:
-    visible = [report for report in result.reports if report.round.visibility == "visible"]
-    if len(visible) == len(result.reports):
-        total = wording.show_total(visible)
+    """Gradescope shows this before and after the rest appears, so it has to stay true."""
+    visible = [report for report in result.by_round if report.round.visibility == "visible"]
+    later = [
+        f"Results worth {counted(total(r.max_score for r in reports), 'more point')} are {when}."
+        for visibility, when in SHOWN.items()
+        if (reports := [r for r in result.by_round if r.round.visibility == visibility])
+    ]
+    top = wording.show_total(visible)
+    if later:
+        top = f"{wording.show_total(visible, 'Visible subtotal')}. {' '.join(later)}"
+    parts = "\n".join(
+        wording.heading(report) + " (public cases)" * (len(result.by_part[report.part]) > 1)
+        for report in visible
+    )
+    return "\n\n".join(filter(None, [top, parts, *result.notes]))
+
+
+def _tests(report: Report, of_part: list[Report]) -> list[dict[str, Any]]:
+    """Return one round's tests. The later of a part's two rounds reports on the whole part."""
+    if len(of_part) == 1:
+        return wording.as_tests(report)
+    public, unseen = of_part
+    points = counted(total((public.max_score, unseen.max_score)), "point")
+    first, *checks = wording.as_tests(report)
+    if report is public:
+        note = (
+            f"The public cases carry {public.max_score:g} of this part's {points}. The other "
+            f"{unseen.max_score:g} are for unseen cases, whose results are "
+            f"{SHOWN[unseen.round.visibility]}."
+        )
+        note += " A fault below may cost points there too." * bool(public.faults)
+        blocks = [paragraph(note), first["output"]]
     else:
-        total = f"{wording.show_total(visible, 'Visible subtotal')}. {_when_shown(result.reports)}"
-    parts = "\n".join(map(wording.heading, visible))
-    return "\n\n".join(filter(None, [total, parts, *result.notes]))
+        whole = _without_repeats(public, unseen)
+        listing, *checks = wording.as_tests(whole)
+        checks = [check | {"name": check["name"] + unseen.round.suffix} for check in checks]
+        note = f"With the public cases, this part earns {whole.score:g} of its {points}."
+        if public.faults:
+            note += " This list replaces the earlier one: it has all faults, at their full prices."
+        blocks = [paragraph(note), listing["output"]]
+    return [first | {"output": "\n\n".join(filter(None, blocks))}, *checks]
 
 
-def _when_shown(reports: list[Report]) -> str:
-    used = {report.round.visibility for report in reports}
-    whens = [SHOWN[name] for name in SHOWN if name in used]
-    if whens == [SHOWN["hidden"]]:
-        return "The other checks count, but their results are never shown."
-    if len(whens) > 1:
-        return f"The other checks are not shown yet: some are {', and some are '.join(whens)}."
-    return f"The other checks are not shown yet. They are {whens[0]}."
+def _without_repeats(public: Report, unseen: Report) -> Report:
+    """Merge the rounds, but give no second example of a fault that the first round showed."""
+    shown = [
+        faults[-1].finding for faults in same_faults(public, unseen) if faults[0] in public.faults
+    ]
+    whole = merged(public, unseen)
+    faults = [
+        fault._replace(finding=replace(fault.finding, example="", question="", test=""))
+        if fault.finding in shown
+        else fault
+        for fault in whole.faults
+    ]
+    return replace(whole, faults=faults)
 
 
 def _as_test(number: int, test: dict[str, Any]) -> unittest.TestCase:

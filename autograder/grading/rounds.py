@@ -5,9 +5,11 @@ from __future__ import annotations
 import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property, reduce
 
 from autograder.course.config import VISIBILITIES, Config
 from autograder.course.settings import settings_of
+from autograder.grading.merging import merged
 from support.checks.findings import Judgement
 from support.checks.grading.loop import OUR_FAULT, Round
 from support.checks.grading.report import Report
@@ -44,7 +46,7 @@ def rounds(config: Config, names: Sequence[str]) -> list[Round]:
 
 @dataclass
 class Result:
-    reports: list[Report] = field(default_factory=list)
+    by_round: list[Report] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)  # for the student; they betray nothing hidden
     missing_protections: set[str] = field(default_factory=set)
     seconds: float = 0
@@ -52,6 +54,19 @@ class Result:
     config: Config | None = None
     #: For the staff alone, by the same key: the edit, if any, that mends each finding.
     edits: dict[str, Sequence[str]] = field(default_factory=dict)
+
+    @cached_property
+    def by_part(self) -> dict[str, list[Report]]:
+        """The reports of each part's one or two rounds, that of the public cases first."""
+        parts: dict[str, list[Report]] = {}
+        for report in self.by_round:
+            parts.setdefault(report.part, []).append(report)
+        return parts
+
+    @cached_property
+    def reports(self) -> list[Report]:
+        """One report for each part."""
+        return [reduce(merged, reports) for reports in self.by_part.values()]
 
     @property
     def score(self) -> float:

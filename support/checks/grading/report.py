@@ -40,11 +40,16 @@ class Fault(NamedTuple):
     entries: list[Entry]  # the checks that it fails
     position: int  # of the finding, in the judgement
     for_review: bool  # whether it costs much, and we cannot say why
+    round: Round  # whose judgement that is
+
+
+def is_costly(points: float, round: Round) -> bool:
+    return bool(points) and points >= WORTH_A_REVIEW * round.points - 0.005
 
 
 @dataclass(frozen=True)
 class Report:
-    """The result of one round."""
+    """The result of one round, or of a part's two rounds together."""
 
     round: Round
     score: float
@@ -68,10 +73,8 @@ class Report:
         for position, points in deductions:
             finding = judgement.findings[position]
             if failing := [e for n, e in entries.items() if n in finding.checks and not e.waived]:
-                costly = bool(points) and points >= WORTH_A_REVIEW * round.points - 0.005
-                faults.append(
-                    Fault(finding, points, failing, position, finding.unexplained and costly)
-                )
+                for_review = finding.unexplained and is_costly(points, round)
+                faults.append(Fault(finding, points, failing, position, for_review, round))
         faults.sort(key=lambda fault: fault.finding.diagnosis in NOT_BEGUN)
         return cls(round, score, faults, list(entries.values()))
 

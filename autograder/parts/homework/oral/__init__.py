@@ -13,6 +13,7 @@ from autograder.parts.homework.oral import faults, listing, order, variable
 from autograder.parts.homework.oral.trials import Trial, try_searches
 from support.checks import Context, Part
 from support.checks.parts.searches.part import SearchPart
+from support.checks.source import read_source
 
 
 def oral_check(
@@ -40,8 +41,10 @@ def oral_check(
     check = OralCheck(questions, [each.note for each in trials if each.note])
     if not names:
         return check
-    file, code = listing.code_of(context.submission, trial.algorithm.file, names, quoted)
-    return replace(check, file=file, code=code)
+    file = context.submission.files[trial.algorithm.file]
+    asked = {place.line for place in quoted if place.file == file}
+    code, more_code = listing.pages(read_source(context.submission.folder / file), names, asked)
+    return replace(check, file=file, code=code, more_code=more_code)
 
 
 def _attempt(ask: Callable[[], Question]) -> Question:

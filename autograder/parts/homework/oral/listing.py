@@ -4,53 +4,57 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 
-from support.checks.source import read_source
-from support.checks.student import Submission
 from support.checks.text import printable
-from support.checks.trouble import Place
 
 MOST_ROWS, ROW_WIDTH, HANGING_INDENT = 50, 72, 20  # of the printed page
+MOST_LINES = 200  # of the further pages
 DOCSTRING = re.compile(r"""(?<=:\n)[ \t]*r?("{3}|'{3})[\s\S]*?\1""")
 TOP_LEVEL = re.compile(r"(?:(?:def|class) +)?(\w+)")
 
+Lines = dict[int, str]  # by their numbers
 
-def code_of(
-    submission: Submission, file: str, functions: Sequence[str], quoted: Sequence[Place]
-) -> tuple[str, dict[int, str]]:
-    """Return the file's path, and the lines of `functions` and of all that they name."""
-    path = submission.files[file]
-    definitions = _definitions(read_source(submission.folder / path))
-    names, lines = list(functions), dict[int, str]()
+
+def pages(source: str, functions: Sequence[str], asked: Set[int]) -> tuple[Lines, Lines]:
+    """Return `functions` and all that they name: what fits beside the questions, and the rest.
+
+    A definition is never split. Those that hold an `asked` line have the first claim to room.
+    """
+    definitions, names = _definitions(source), list(functions)
     for name in names:
-        lines |= definitions.get(name, {})
         words = re.findall(r"\w+", " ".join(definitions.get(name, {}).values()))
         names += [word for word in dict.fromkeys(words) if word in definitions.keys() - names]
-
-    # What does not fit is left out: first the helpers that were named last.
-    asked = {place.line for place in quoted if place.file == path}
-    essential = {n for each in definitions.values() if asked & each.keys() for n in each}
-    kept, rows = {}, 0
-    for number in sorted(lines, key=lambda number: number not in essential):
-        rows += max(
-            1, math.ceil((len(lines[number]) - HANGING_INDENT) / (ROW_WIDTH - HANGING_INDENT))
-        )
-        if rows <= MOST_ROWS:
-            kept[number] = lines[number]
-    return path, dict(sorted(kept.items()))
+    needed = [definitions[name] for name in dict.fromkeys(names) if name in definitions]
+    first: Lines = {}
+    further: Lines = {}
+    for lines in sorted(needed, key=asked.isdisjoint):
+        (first if _rows(first | lines) <= MOST_ROWS else further).update(lines)
+    rest = sorted(further.items())
+    if left_out := rest[MOST_LINES:]:
+        rest[MOST_LINES:] = [(left_out[0][0], f"... (lines left out from here: {len(left_out)})")]
+    return dict(sorted(first.items())), dict(rest)
 
 
-def _definitions(source: str) -> dict[str, dict[int, str]]:
-    """Return the numbered lines of each top-level name, less comments and docstrings."""
+def _rows(lines: Lines) -> int:
+    """Count the printed rows. A long line wraps."""
+    room = ROW_WIDTH - HANGING_INDENT
+    return sum(max(1, math.ceil((len(line) - HANGING_INDENT) / room)) for line in lines.values())
+
+
+def _definitions(source: str) -> dict[str, Lines]:
+    """Return the lines of each top-level name, less comments and docstrings."""
     bare = DOCSTRING.sub(lambda match: "\n" * match[0].count("\n"), source)
-    definitions: dict[str, dict[int, str]] = {}
-    current: dict[int, str] = {}
+    definitions: dict[str, Lines] = {}
+    current: Lines = {}
+    is_decorated = False
     for number, line in enumerate(bare.split("\n"), 1):
-        if start := TOP_LEVEL.match(line):
-            current = {}
-            if start[0] != start[1] or re.match(r"\w+ *[:=]", line):
-                definitions[start[1]] = current
-        if line.strip() and not line.lstrip().startswith(("#", "@")):
+        start = TOP_LEVEL.match(line)
+        if start or line.startswith("@"):
+            current = current if is_decorated else {}
+            is_decorated = not start
+        if start and (start[0] != start[1] or re.match(r"\w+ *[:=]", line)):
+            definitions[start[1]] = current
+        if line.strip() and not line.lstrip().startswith("#"):
             current[number] = printable(line.expandtabs(4).rstrip(), 200)
     return definitions

@@ -7,7 +7,13 @@ from dataclasses import replace
 from typing import Any
 
 from autograder.course.homework import Question
-from autograder.parts.homework.oral.trials import MOST_EXPANSIONS, Trial, marking, steps
+from autograder.parts.homework.oral.trials import (
+    MOST_EXPANSIONS,
+    Trial,
+    may_use_heap,
+    place_of_repeats,
+    steps,
+)
 from support.checks.parts.searches.explain import listed, number
 from support.checks.parts.searches.rules import judge
 from support.checks.parts.searches.run import Run
@@ -63,10 +69,15 @@ def _remarks(run: Run) -> Iterator[str]:
         for state in step.met_again:
             way = "a cheaper way" if state in step.improved else "another way"
             yield f"{step.state} is {way} to {state}, which was reached before."
-    if when := marking(run):
-        yield f"The order is that of marking a state when it is {when}."
+    if may_use_heap(run) and any(step.ties for step in steps(run)):
+        yield (
+            "A heap settles a tie by its inner layout, so accept either choice and what follows "
+            "from it, here and in question 2, unless their code breaks the tie, as a counter does."
+        )
+    if place := place_of_repeats(run):
+        yield f"In this order, a waiting state that is reached again {place}."
     if wrong := [each.text for rule, each in judge(run).items() if rule in OF_THE_SEARCH]:
-        yield f"It goes wrong here: “{wrong[0].splitlines()[0]}”"
+        yield f"It goes wrong here: “{' '.join(wrong[0].split())}”"
 
 
 def _correct_orders(run: Run, so_far: list[Any]) -> Iterator[list[Any]]:

@@ -55,7 +55,7 @@ class Trial:
         if self.runs:
             return f"The order of {name} is random, or that of a set." if self.other else ""
         if trouble:
-            return f"{name} does not run: “{str(trouble).splitlines()[0]}”"
+            return f"{name} does not run: “{trouble.message}”"
         return f"{name} expands too few or too many states to follow."
 
 
@@ -92,12 +92,19 @@ def steps(run: Run) -> Iterator[Step]:
         )
 
 
-def marking(run: Run) -> str:
-    """Say when a depth-first search marks its states, if the run shows that."""
+def place_of_repeats(run: Run) -> str:
+    """Say what a depth-first run does with a waiting state that it reaches again, if it shows.
+
+    The order does not tell where their code marks a state: a recursive search may do so first.
+    """
     replay = run.replayed()
     if isinstance(replay, DepthFirst) and len(replay.readings) == 1:
-        return {"first": "first reached", "latest": "expanded"}[replay.readings[0]]
+        return {"first": "keeps its place", "latest": "moves ahead"}[replay.readings[0]]
     return ""
+
+
+def may_use_heap(run: Run) -> bool:
+    return not (run.replayed(0).unit or run.algorithm.stack)
 
 
 def _can_be_followed(run: Run) -> bool:
@@ -108,7 +115,7 @@ def _can_be_followed(run: Run) -> bool:
 def _interest(run: Run) -> tuple[int, ...]:
     taken = list(steps(run))
     has_tie = any(step.ties for step in taken)
-    marks = bool(marking(run)) or any(step.improved for step in taken)
+    marks = bool(place_of_repeats(run)) or any(step.improved for step in taken)
     meets_again = any(step.met_again for step in taken)
     return not run.trouble, len(taken) > 2, has_tie, marks, meets_again, min(len(taken), 5)
 

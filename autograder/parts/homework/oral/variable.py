@@ -8,7 +8,7 @@ from random import Random
 from typing import NamedTuple
 
 from autograder.course.homework import Question
-from autograder.parts.homework.oral.trials import Trial
+from autograder.parts.homework.oral.trials import Trial, may_use_heap
 from support.checks import Context
 from support.checks.parts.searches.explain import listed
 from support.checks.parts.searches.run import Run
@@ -50,8 +50,7 @@ def question(context: Context, trial: Trial, rng: Random) -> Question:
         remarks.append("This is one run, and others may differ.")
     else:
         remarks.append(f"By then it has expanded {listed(run.expansions[: value.step])}.")
-    may_be_heap = not (run.replayed(0).unit or run.algorithm.stack)
-    if len(value.items) > 1 and (trial.other or may_be_heap or _is_unordered(value)):
+    if len(value.items) > 1 and (trial.other or may_use_heap(run) or _is_unordered(value)):
         remarks.append("Accept the items in any order.")
     return Question(
         f"{when} What does `{value.name}` hold when it next gets to line {line}?",
