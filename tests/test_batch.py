@@ -277,17 +277,18 @@ def test_a_zipped_class_cannot_write_outside_or_fill_the_disk(tmp_path):
     assert not (tmp_path / "escaped").exists()
 
 
-def test_mistakes_are_ranked_by_the_points_that_they_cost(tmp_path):
+def test_mistakes_unexplained_faults_and_unwritten_work_add_up_to_the_loss(tmp_path):
     files = {name: text for name, text in solved().items() if "test_eight" not in name}
     write(tmp_path / "clones/a", files)
     clones(tmp_path, b=RAISES, c=RAISES)
     run = batch(tmp_path, "clones", off=["dfs", "astar", "table"])
-    mistakes = run.section("mistakes")
-    raised = "raised an exception. 30 points 2 submissions, in bfs: error return 1 / 0"
-    assert raised in mistakes and mistakes.count("let some of our faulty programs pass") == 1
-    lost = [float(points) for points in re.findall(r"([\d.]+) points? \d+ submission", mistakes)]
-    assert lost == sorted(lost, reverse=True)
-    assert sum(lost) == pytest.approx(3 * 60 - sum(map(float, run.column("score"))), abs=0.1)
+    named, unnamed, unwritten = map(run.section, ("mistakes", "unnamed", "other-losses"))
+    assert named.count("let some of our faulty programs pass") == 1
+    assert unnamed.count("bfs 15 Your code raised ZeroDivisionError") == 2 and "raised" not in named
+    assert "no-file" in unwritten and "no-file" not in named + unnamed
+    ranked = r'<td class="number">([\d.]+)</td>\s+<td class="number">\d+</td>\s+</tr>'
+    lost = sum(map(float, re.findall(ranked, run.text("report.html")))) + 2 * 15
+    assert lost == pytest.approx(3 * 60 - sum(map(float, run.column("score"))), abs=0.1)
     assert "version that puzzle-" in run.section("mutants")
 
 

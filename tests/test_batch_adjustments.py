@@ -106,7 +106,7 @@ def test_written_work_from_the_first_run_to_the_final_marks(tmp_path):
     assert columns[:2] == [("15", "13", "28", "", "28", ""), ("10", "15", "25", "-5", "20", "")]
     comment = "written: =Say <b>why</b>."
     assert run.column("comment")[0] == run.column("comment", name="marks.csv")[0] == comment
-    assert "Final mark: 28 / 30" in run.page("a") and "13 / 15 =Say <b>why</b>." in run.page("a")
+    assert "Final mark: 28 / 30" in run.page("a") and "=Say <b>why</b>. 13 / 15" in run.page("a")
     assert "=Say <b>why</b>." in run.section("adjustments") and "why" not in run.page("c")[:300]
 
     write(folder, {"a/written.md": "A new answer."})

@@ -45,7 +45,7 @@ CLASS = {
 ON_MOODLE = ("format = 1", 'format = 1\nsubmit_to = "Moodle"')
 PAGES = ["report.html", "feedback/Élève Un_1.html"]
 COLOURS = "e => [getComputedStyle(e).backgroundColor, getComputedStyle(e).color]"
-WIDEST = "Math.max(...[...document.querySelectorAll('html, pre, .code')].map(e => e.scrollWidth - e.clientWidth))"
+WIDEST = "Math.max(...[...document.querySelectorAll('html, pre, .code, #faults table')].map(e => e.scrollWidth - e.clientWidth))"
 
 
 @pytest.fixture(scope="module")
@@ -85,11 +85,11 @@ def test_the_list_is_sorted_searched_and_leads_to_the_feedback(visit):
 def test_a_search_finds_a_mistake_by_its_words_and_still_filters_after_back(visit):
     page = visit("report.html")
     ids = page.locator("#everyone tbody tr:visible td:nth-child(2)")
-    page.get_by_label("Search").fill("raised an exception")
+    page.get_by_label("Search").fill("raised ZeroDivisionError")
     expect(ids).to_have_text(["3"])
     page.locator("#everyone a:visible").click()
     page.go_back()
-    expect(page.get_by_label("Search")).to_have_value("raised an exception")
+    expect(page.get_by_label("Search")).to_have_value("raised ZeroDivisionError")
     expect(ids).to_have_text(["3"])
 
 
@@ -116,13 +116,13 @@ def test_a_page_marks_every_line_that_it_names(tmp_path):
     run = batch(tmp_path, "clones")
     for name in "abc":
         named = set(re.findall(r"search.py, line (\d+)", run.page(name)))
-        marked = re.findall(r'id="line-0-(\d+)"', run.text(f"feedback/{name}.html"))
+        marked = re.findall(r'"located" id="search.py-L(\d+)"', run.text(f"feedback/{name}.html"))
         assert named and named == set(marked)
 
 
 def test_the_feedback_marks_the_located_line_in_the_students_own_code(visit):
     page = visit(PAGES[1])
-    page.get_by_role("link", name="Go to line 13 of search.py").first.click()
+    page.get_by_role("link", name="search.py, line 13").first.click()
     expect(page.locator(".located:target")).to_have_text(SLIP_LINE)
     expect(page.locator(".located:target")).to_be_in_viewport()
     assert page.locator(".code li").all_text_contents() == SLIP.splitlines()
@@ -166,11 +166,11 @@ def test_only_the_staff_see_a_repair_and_its_price(tmp_path):
         assert said in run.output
         assert "- if kid in met: + if kid not in met:" in faults
         assert "+ largest = max(largest, len(paths))" in faults
-        prices = re.findall(r"search.py, line \d+ ([\d.]+)", faults)
+        prices = re.findall(r"x \(1\) bfs ([\d.]+)", faults)
         assert sum(map(float, prices)) == pytest.approx(15 - result["score"])
         theirs = run.page("x_1") + json.dumps([result["output"], result["tests"]])
         assert not [text for text in MENDED if text in theirs]
-        assert ("Go to line" in theirs) == ('"line"' in theirs) == (not edits)
+        assert ("1. search.py, line" in theirs) == ('"line"' in theirs) == (not edits)
 
 
 def test_a_hidden_result_reaches_no_student_until_it_is_published(tmp_path):
@@ -186,7 +186,7 @@ def test_a_hidden_result_reaches_no_student_until_it_is_published(tmp_path):
     result = json.loads(run.text("results/x_1.json"))
     secrets = ["<mark>", f"{result['score']:g} / 15", "is backwards", "failed"]
     page = handed_back(run)
-    assert "Results worth 15 points will be shown when the marks are published" in words(page)
+    assert "Results worth 15 points are shown when grades are published" in words(page)
     assert not [secret for secret in secrets if secret in page]
     run = batch(tmp_path, "class", "--publish=after_published", edits=hidden)
     assert "0 graded" in run.output and all(secret in handed_back(run) for secret in secrets)

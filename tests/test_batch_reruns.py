@@ -210,7 +210,7 @@ def test_a_folder_of_format_1_opens_whole_without_its_download_and_with_it(older
         assert "a no score 23.68 bfs: 0 → 12.68" in run.section("changes")
         assert "Well argued." in run.section("adjustments") and "Well argued." in run.page("a")
         assert f"Final mark: {final} / 30" in run.page("a") and "NameError" in run.page("a")
-        assert 'id="line-0-5"' in run.text("feedback/a.html")
+        assert '"located" id="search.py-L5"' in run.text("feedback/a.html")
         assert "+ return path," in run.section("faults")
 
     work = {"search.py": "code/a/search.py", "written.md": "to-mark/written/a.md"}

@@ -8,9 +8,10 @@ from html import unescape
 from pathlib import Path
 
 import pytest
+from playwright.sync_api import expect
 
 from autograder.batch import oral
-from autograder.parts.homework.oral import variable
+from autograder.parts.homework.oral import listing, variable
 from batch_toolkit import RAISES, SEARCH, UNWRITTEN, batch, clones, own, words
 from support.graph import DirectedGraph
 from toolkit import write, zipped
@@ -125,6 +126,32 @@ def test_the_changed_line_does_what_the_answer_says(ann):
     assert expansions(BFS, "bfs", edges)[: len(shown)] != shown
 
 
+def test_a_listing_keeps_each_definition_whole_with_its_decorator():
+    body = "".join(f"    field{n}: int\n" for n in range(48))
+    source = (
+        f"@dataclass(order=True)\nclass Node:\n{body}def unused(): pass\ndef bfs(p):\n    Node()"
+    )
+    first, further = listing.pages(source, ["bfs"], {53})
+    assert list(first) == [52, 53] and list(further) == list(range(1, 51))
+    _, further = listing.pages("def bfs(p):\n" + "    pass\n" * 299, ["bfs"], set())
+    assert further[201] == "... (lines left out from here: 100)" and len(further) == 201
+
+
+def test_the_report_leads_to_each_sheet_and_to_one_file_that_prints_them_all(tmp_path, browser):
+    run = batch(tmp_path, clones(tmp_path, ann=BFS, bob=UNWRITTEN), "--oral")
+    with browser.new_page() as tab:
+        tab.goto((run.out / "report.html").as_uri())
+        tab.get_by_role("link", name="sheet", exact=True).last.click()
+        expect(tab.locator("h1")).to_contain_text(["bob"])
+        tab.go_back()
+        tab.get_by_role("link", name="All oral sheets").click()
+        expect(tab.locator("h1")).to_contain_text(["ann", "bob"])
+        if browser.browser_type.name == "chromium":
+            assert len(re.findall(rb"/Type /Page\b", tab.pdf(prefer_css_page_size=True))) == 2
+    run = batch(tmp_path, clones(tmp_path, ann=SEARCH, bob=SEARCH))
+    assert not (run.out / "oral.html").exists() and "oral" not in run.text("report.html")
+
+
 def test_a_course_without_a_search_is_refused(tmp_path):
     run = batch(tmp_path, clones(tmp_path, ann=BFS), "--oral", off=only("puzzle"))
     assert run.status == 2 and "has no part in which students write one" in run.output
@@ -136,17 +163,24 @@ def test_a_course_without_a_search_is_refused(tmp_path):
     "style",
     ["dfs_mark_at_push", "dfs_recursive_raised_limit", "astar_own_heap_decrease_key"],
 )
-def test_other_styles_get_three_answers_on_one_sheet(style, tmp_path, browser):
+def test_other_styles_get_three_answers_and_all_their_code(style, tmp_path, browser):
     part = style.partition("_")[0]
     source = f"{STYLES}\n{part} = {style}\n"
     page = Page(batch(tmp_path, clones(tmp_path, ann=source), "--oral", off=only(part)), "ann")
     assert page.answers[0].split() == expansions(source, part, *page.graph())
     assert len(page.answers) == 3 and "Could not be asked" not in page.below
     if part == "dfs":
-        assert f"when it is {'first reached' if 'push' in style else 'expanded'}" in page.below
+        assert (
+            f"reached again {'keeps its place' if 'push' in style else 'moves ahead'}" in page.below
+        )
+    assert ("accept either" in page.below) == (part == "astar")
+    if part == "astar":  # whose heap and nodes need a second page
+        assert "return self.f < other.f" in words(page.html) and "on the next page" in page.above
     tab = browser.new_page()
     tab.set_content(page.html)
-    assert len(re.findall(rb"/Type /Page\b", tab.pdf(prefer_css_page_size=True))) == 1
+    assert len(re.findall(rb"/Type /Page\b", tab.pdf(prefer_css_page_size=True))) == 1 + (
+        part == "astar"
+    )
     tab.close()
 
 

@@ -125,6 +125,9 @@ def page(
     is_whole = not held and not any(part.later for part in parts)
     marked = [part for part in parts if part.score is not None]
     changes = [each for each in student.adjustments if each.part == TOTAL]
+    changes = [
+        each for each in changes if each.change or each.comment or (is_whole and each.has_points)
+    ]
     return render(
         "feedback.html",
         config=config,

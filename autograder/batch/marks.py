@@ -30,6 +30,7 @@ class PricedFault(NamedTuple):
     source: str = ""  # the line that stands there
     repair: str = ""
     is_mistake: bool = True  # or else it is work that is not begun
+    unexplained: bool = False
 
 
 @dataclass(frozen=True)

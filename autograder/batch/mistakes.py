@@ -22,13 +22,12 @@ TROUBLES = {
     "missing": "A function or class that is graded is not defined.",
     "no-file": "A graded file is missing, empty, too large, unreadable or doubled.",
     "syntax": "The code has a syntax error.",
-    "error": "The code raised an exception.",
     "runaway": "The code went on past its budget of steps, and was stopped.",
     "wrong-type": "A function returned the wrong kind of value.",
     "typo": "The code has typos, so it does not run as written.",
     "missed-faults": "The tests let some of our faulty programs pass.",
 }
-UNNAMED = (UNKNOWN, SLIP)  # two faults with such an id need have nothing in common
+UNNAMED = (UNKNOWN, SLIP, "error")  # two faults with such an id need have nothing in common
 NOT_WRITTEN = (*NOTHING_THERE, "missing")
 
 
@@ -59,7 +58,15 @@ def faults_in(result: Result) -> tuple[PricedFault, ...]:
             if id in UNNAMED:
                 words = sentence(report, each)
             repair = dict(enumerate(result.edits.get(key, ()))).get(each.position, "")
-            fault = PricedFault(report.part, id, words, each.points, repair=repair)
+            fault = PricedFault(
+                report.part,
+                id,
+                words,
+                each.points,
+                repair=repair,
+                is_mistake=finding.diagnosis not in NOTHING_THERE,
+                unexplained=finding.unexplained,
+            )
             for place in finding.places[:1]:
                 fault = fault._replace(
                     where=f"{place.file}, line {place.line}", source=place.source
@@ -72,8 +79,12 @@ def is_mistake(fault: PricedFault) -> bool:
     return fault.is_mistake and fault.id not in NOT_WRITTEN
 
 
+def is_named(fault: PricedFault) -> bool:
+    return is_mistake(fault) and not fault.unexplained and fault.id not in UNNAMED
+
+
 def named(rows: Sequence[Row]) -> list[CommonMistake]:
-    return _gathered(rows, lambda fault: is_mistake(fault) and fault.id not in UNNAMED)
+    return _gathered(rows, is_named)
 
 
 def other_losses(rows: Sequence[Row]) -> list[CommonMistake]:

@@ -50,7 +50,7 @@ def page(
     faults = [
         (row, each) for row in graded for each in row.mark.faults if mistakes.is_mistake(each)
     ]
-    unnamed = [(row, fault) for row, fault in faults if fault.id in mistakes.UNNAMED]
+    unnamed = [(row, fault) for row, fault in faults if not mistakes.is_named(fault)]
     export = from_export(rows)
     return render(
         "report.html",
