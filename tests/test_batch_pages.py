@@ -7,6 +7,7 @@ import zipfile
 import pytest
 from playwright.sync_api import expect
 
+from autograder.batch.feedback import Code
 from batch_toolkit import MENDED, RAISES, SEARCH, TYPO_AND_SLIP, UNWRITTEN, batch, clones, words
 from toolkit import write
 
@@ -190,3 +191,10 @@ def test_a_hidden_result_reaches_no_student_until_it_is_published(tmp_path):
     assert not [secret for secret in secrets if secret in page]
     run = batch(tmp_path, "class", "--publish=after_published", edits=hidden)
     assert "0 graded" in run.output and all(secret in handed_back(run) for secret in secrets)
+
+
+def test_each_further_line_of_a_fault_is_a_link():
+    code, text = Code({"my dir/a.py": "x\n" * 9}), "1. a.py, line 2 (also 5, 8, 77): here"
+    spans = code.linked(text)
+    assert "".join(span.text for span in spans) == text
+    assert [span.anchor for span in spans if span.anchor] == [f"my%20dir/a.py-L{n}" for n in "258"]

@@ -94,7 +94,7 @@ def test_gradescope(tmp_path):
     assert run.column("extension")[5] == "2026-03-09 23:59:59 -0500"
     assert "Élève Un, 学生二 Score: 15 / 15" in words(run.text("feedback/submission_1.html"))
     late_page = words(run.text("feedback/submission_4.html"))
-    assert "2 days late" in late_page and "After the late rule: 12 / 15" in late_page
+    assert "2 days late" in late_page and "Final mark: 12 / 15" in late_page
     changes = run.section("changes")
     assert "Élève Un (001), 学生二 (002) 12 15 +3 bfs: 12 → 15" in changes
     assert "Same Name (003) no score 15" in changes and "(004)" not in changes

@@ -29,7 +29,7 @@ class PricedFault(NamedTuple):
     where: str = ""
     source: str = ""  # the line that stands there
     repair: str = ""
-    is_mistake: bool = True  # or else it is work that is not begun
+    is_mistake: bool = True  # False for work that is not begun
     unexplained: bool = False
 
 
