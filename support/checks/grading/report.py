@@ -43,6 +43,7 @@ class Fault(NamedTuple):
     entries: list[Entry]  # the checks that it fails
     position: int  # of the finding, in the judgement
     for_review: bool  # whether it costs much, and we cannot say why
+    round: Round  # whose judgement that is
 
     @property
     def is_not_begun(self) -> bool:
@@ -55,9 +56,17 @@ class Fault(NamedTuple):
         return not (self.is_not_begun or (self.finding.diagnosis in MEASURES and earns_some))
 
 
+def is_costly(points: float, round: Round) -> bool:
+    return bool(points) and points >= WORTH_A_REVIEW * round.points - 0.005
+
+
+def in_order_shown(fault: Fault) -> tuple[bool, bool, float]:
+    return not fault.is_mistake, fault.is_not_begun, -fault.points
+
+
 @dataclass(frozen=True)
 class Report:
-    """The result of one round."""
+    """The result of one round, or of a part's two rounds together."""
 
     round: Round
     score: float
@@ -81,11 +90,9 @@ class Report:
         for position, points in deductions:
             finding = judgement.findings[position]
             if failing := [e for n, e in entries.items() if n in finding.checks and not e.waived]:
-                costly = bool(points) and points >= WORTH_A_REVIEW * round.points - 0.005
-                faults.append(
-                    Fault(finding, points, failing, position, finding.unexplained and costly)
-                )
-        faults.sort(key=lambda fault: (not fault.is_mistake, fault.is_not_begun))
+                for_review = finding.unexplained and is_costly(points, round)
+                faults.append(Fault(finding, points, failing, position, for_review, round))
+        faults.sort(key=in_order_shown)
         return cls(round, score, faults, list(entries.values()))
 
     @property
