@@ -200,7 +200,7 @@ def priorities(weight: float) -> tuple[Mistake, ...]:
         term(
             "parents-heuristic",
             "Your priority for a successor uses the heuristic of its parent.",
-            cost_places.estimates,
+            cost_places.chooses_what_to_estimate,
             question="Which state do you pass to problem.heuristic?",
             price=0.25,
         ),

@@ -45,6 +45,17 @@ def estimates(study: Study) -> list[Place]:
     return pushes(study)
 
 
+def chooses_what_to_estimate(study: Study) -> list[Place]:
+    """Name the caller, if the heuristic is only given a state that was passed in."""
+    trace = study.trace(LINE)
+    for line in (each for each in trace.calling("heuristic") if each in trace.round("A")):
+        calls = (n for n in line.nodes() if isinstance(n, ast.Call) and word(n.func) == "heuristic")
+        given = {getattr(argument, "id", "") for call in calls for argument in call.args}
+        if line.caller and line.function != trace.loop_function and given & {*line.parameters}:
+            return at(line.caller, "the state to estimate is passed here")
+    return estimates(study)
+
+
 def _only_passes_on(line: TracedLine) -> bool:
     """A lambda, or a function that is used as a `key`, is itself the priority."""
     is_key = line.function == "<lambda>" or any(
