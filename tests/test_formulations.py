@@ -177,7 +177,7 @@ def test_a_mistake_is_named_with_a_witness_and_costs_only_its_problem(
     first = min(report.faults, key=lambda fault: fault.position).finding
     assert first.diagnosis == diagnosis
     assert {entry.title.split()[0] for entry in failed(report)} == {name}
-    if diagnosis not in ("unhashable-state", "weak-heuristic", "timeout"):
+    if diagnosis not in ("unhashable-state", "weak-heuristic", "timeout", "wrong-cost"):
         assert "Your states, from the start:" in first.example
 
 

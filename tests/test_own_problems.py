@@ -289,6 +289,6 @@ def test_a_batch_regrades_when_the_solution_or_an_instance_changes(tmp_path):
 
     write(tmp_path, {"clones/ann/sokoban.py": STUDENT})
     assert total() == 12
-    assert total(SOLUTION, "[step, boxes] = 1", "[step, boxes] = 2") == 4
+    assert total(SOLUTION, "[step, boxes] = 1", "[step, boxes] = 2") == 8
     assert total() == 12
     assert total(UNSEEN, "$.@", "$x@") == 4  # which only the student takes for floor

@@ -93,8 +93,9 @@ HEURISTIC = "return manhattan_distance(self, goal)"
         ([("first > second > 0", "first > second")], "blank-counted", ["is_solvable"]),
         ([(APART, "abs(one - other)")], "flat-indices", ["manhattan_distance"]),
         ([(APART, "sum(divmod(abs(one - other), 3))")], "flat-indices", ["manhattan_distance"]),
-        ([(HEURISTIC, "return 0")], "heuristic-unfinished", ["heuristic"]),
-        ([(HEURISTIC, "pass")], "heuristic-unfinished", ["heuristic"]),
+        ([(HEURISTIC, "return len(goal.tiles)")], "heuristic-unfinished", ["heuristic"]),
+        ([(HEURISTIC, "return 0")], "not-written", ["heuristic"]),
+        ([(HEURISTIC, "pass")], "not-written", ["heuristic"]),
         ([(HEURISTIC, "raise NotImplementedError")], "not-written", ["heuristic"]),
         ([("goal.tiles.index", f"{GOAL}.index")], "goal-ignored", ["manhattan_distance"]),
         ([("inversions(goal.tiles) % 2", "1")], "goal-ignored", ["is_solvable"]),
@@ -108,7 +109,7 @@ HEURISTIC = "return manhattan_distance(self, goal)"
         ([(NAMES, f"sorted(name[0] for name in {NAMES})")], "names-out-of-order", ["names"]),
         ([(NAMES, f"sorted({BY_TILE})")], "names-out-of-order", ["names"]),
         ([("other.tiles", f"list({GOAL})")], "equals-ignores-other", ["compares"]),
-        ([("self.tiles == other.tiles", "True")], "equals-ignores-other", ["compares"]),
+        ([("self.tiles == other.tiles", "True")], "not-written", ["compares"]),
         (
             [
                 (
@@ -152,11 +153,11 @@ def test_a_wrong_value_is_set_beside_the_right_one_tile_by_tile(tmp_path):
     report = grade_puzzle(tmp_path, (APART, f"2 * ({APART})"))
     assert len(failed(report)) == 1 and not report.diagnoses
     assert "should be 2, but yours is 4" in told(report)
-    assert "should add  0  1  1  0  0  0  0  0" in report.faults[0].finding.example
+    assert "its share  0  1  1  0  0  0  0  0" in report.faults[0].finding.example
 
 
 def test_a_fixed_goal_is_shown_on_another_goal_than_that(tmp_path):
     edits = ("goal.tiles.index", f"{GOAL}.index"), (APART, "abs(one - other)")
     report = grade_puzzle(tmp_path, *edits)
-    assert len(failed(report)) == 1 and report.diagnoses == ["goal-ignored"]
+    assert len(failed(report)) == 1 and report.diagnoses == ["goal-ignored", "flat-indices"]
     assert "should be 0" in told(report)

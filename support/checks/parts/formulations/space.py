@@ -223,7 +223,7 @@ def failure(answer: Instance, diagnosis: str, *shown: str, question: str = "") -
     mistake = BY_ID[diagnosis]
     hint = f"In {answer.title}: {mistake.hint[0].lower()}{mistake.hint[1:]}"
     named = replace(mistake, hint=hint, question=question or mistake.question)
-    text = "\n\n".join([*answer.drawn, *shown])
+    text = "\n\n".join([answer.title, *answer.drawn, *shown])
     suspect = mistake.located_by and partial(_located, mistake.located_by, answer)
     return replace(Verdict.of(named, text), suspect=suspect, cause=(answer.name, diagnosis))
 
