@@ -13,6 +13,7 @@ from typing import Any
 from support.checks.diagnosis.patch import program
 from support.checks.task import Task, function_named
 from support.checks.worker import errors, watchdog
+from support.checks.worker.plain import attributes
 
 MOST_EVENTS = 2_500
 MOST_ITEMS = 30  # of a container, that are looked at
@@ -110,13 +111,11 @@ def _variables(frame: FrameType) -> list[tuple[str, Any]]:
 
 
 def _attributes(value: Any) -> dict[str, Any]:
-    """Those of the student's objects and of queues, but not those of our problems."""
+    """Look into the student's objects, their classes and queues, but not into our problems."""
     kind = value if isinstance(value, type) else type(value)
     if isinstance(value, FunctionType | ModuleType) or kind.__module__.startswith("support"):
         return {}
-    slots = {name: getattr(value, name, None) for name in getattr(kind, "__slots__", ())}
-    attributes = {**vars(kind), **getattr(value, "__dict__", slots)}
-    return {name: item for name, item in attributes.items() if not name.startswith("__")}
+    return attributes(kind) | attributes(value)
 
 
 def _leaves(value: Any, depth: int = 3) -> Iterator[Any]:

@@ -17,6 +17,15 @@ def plain_number(value: Any) -> float | str:
     return reprlib.repr(value)
 
 
+def attributes(value: Any) -> dict[str, Any]:
+    """Return what an object holds, in its slots or its __dict__."""
+    declared = (vars(base).get("__slots__", ()) for base in type(value).__mro__)
+    slots = [name for names in declared for name in ([names] if isinstance(names, str) else names)]
+    held = {name: getattr(value, name) for name in slots if hasattr(value, name)}
+    held |= getattr(value, "__dict__", {})
+    return {name: item for name, item in held.items() if not name.startswith("__")}
+
+
 def as_literal(value: Any) -> str:
     """Write a value as `ast.literal_eval` reads it. What is not plain data stays unreadable."""
     value = value.tolist() if hasattr(value, "tolist") else value  # from numpy

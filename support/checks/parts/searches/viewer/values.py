@@ -16,6 +16,7 @@ from typing import Any
 
 from support.checks.parts.puzzle.task import digits
 from support.checks.parts.searches.task import Unorderable
+from support.checks.worker.plain import attributes
 from support.problem import SearchProblem
 from support.states import ProblemState
 
@@ -123,10 +124,8 @@ def _fields(value: Any) -> dict[str, Any]:
     elif isinstance(value, str | int | float) or _is_store(value) or not is_data(value):
         return {}
     else:
-        slots = [name for base in kind.__mro__ for name in vars(base).get("__slots__", ())]
-        fields = {name: getattr(value, name) for name in slots if hasattr(value, name)}
-        fields |= getattr(value, "__dict__", {})
-    shown = [(key, item) for key, item in fields.items() if is_data(item) and key[:2] != "__"]
+        fields = attributes(value)
+    shown = [(key, item) for key, item in fields.items() if is_data(item)]
     return dict(sorted(shown, key=lambda field: _is_link(field[1], kind)))
 
 
