@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import textwrap
 from argparse import Namespace
 
 from support.checks.grading import last_failure
@@ -17,11 +18,11 @@ def debug(context: Context, options: Namespace) -> int:
         why = f'"{failure.name}" failed on no one case' if failure else "no failure is on record"
         raise ValueError(f"there is nothing to run: {why}. Run python lab.py check")
     print(f'Running the case on which "{failure.name}" failed.')
-    seen = run_here(context.submission, files[failure.part], failure.task, failure.inputs)
-    if seen is None:
+    if failure.text:
+        print(f"Your last check said:\n\n{textwrap.indent(failure.text, '  ')}\n")
+    if run_here(context.submission, files[failure.part], failure.task, failure.inputs) is None:
         return 1
-    print(f"\nThe case: {failure.inputs[-1]}\nWhat your code gave: {seen}")
-    print("Run python lab.py check to see whether it passes now.")
+    print("Your code raised no error. Run python lab.py check to see whether it passes now.")
     return 0
 
 

@@ -23,11 +23,14 @@ class LastFailure:
     task: str
     inputs: Sequence[Any]
     example: str = ""
+    text: str = ""  # the case and what went wrong on it, as `check` showed them
 
     @classmethod
     def of(cls, fault: Fault) -> LastFailure:
         entry = fault.entries[0]
-        return cls(entry.part, entry.check, entry.name, *fault.finding.replay)
+        return cls(
+            entry.part, entry.check, entry.name, *fault.finding.replay, fault.finding.example
+        )
 
 
 def record(folder: Path, failure: LastFailure | None) -> None:
