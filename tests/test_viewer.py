@@ -12,17 +12,21 @@ from support.checks.parts.searches.case import relabel, sketch
 from support.checks.parts.searches.run import Run
 from support.checks.parts.searches.viewer import page as pages
 from support.checks.parts.searches.viewer.trace import Trace
-from toolkit import write
+from toolkit import solution, write
 from watching import (
+    BACKWARDS,
     CARRIES_G,
     EARLY_GOAL,
     GREEDY,
     MARKS_AT_POP,
     NEVER_IMPROVES,
     NEVER_REOPENS,
+    NEVER_TAKES,
     RAISES,
+    WITH_FORMULATIONS,
     Lab,
     flat,
+    river,
     search,
 )
 
@@ -127,6 +131,12 @@ def text(page, selector):
 
 def boxes(within, selector):
     return within.locator(selector).evaluate_all(BOXES)
+
+
+def overlap(one, other):
+    across = min(one["right"], other["right"]) - max(one["left"], other["left"])
+    down = min(one["bottom"], other["bottom"]) - max(one["top"], other["top"])
+    return across >= 9 and down >= 9  # Firefox counts each label's halo as part of it
 
 
 def variable(page, name):
@@ -416,11 +426,7 @@ def test_a_lecture_sees_every_search_on_the_map(searches, watch, page):
         assert len(labels) == 20 + 23 and min(label["size"] for label in labels) >= 11
         for index, one in enumerate(labels):
             assert scene["left"] - 3 <= one["left"] and one["right"] <= scene["right"] + 3
-            for other in labels[:index]:
-                across = min(one["right"], other["right"]) - max(one["left"], other["left"])
-                down = min(one["bottom"], other["bottom"]) - max(one["top"], other["top"])
-                # Firefox counts each label's halo as part of it.
-                assert across < 9 or down < 9, (one["text"], other["text"])
+            assert not any(overlap(one, other) for other in labels[:index]), one["text"]
     names = [name["text"].split()[0] for name in boxes(section, ".name")]
     cities = dict(zip(names, boxes(section, ".node"), strict=True))
     assert min(cities, key=lambda name: cities[name]["top"]) == "Oradea"
@@ -505,12 +511,122 @@ def test_ten_thousand_steps_need_no_more_elements_than_ten(watch, page):
     assert "not recorded" in text(page, ".where") and not page.is_visible(".prints")
 
 
+def test_a_backwards_path_is_drawn_and_its_other_fault_has_its_step(watch, page):
+    watch("astar fault1", search=NEVER_IMPROVES.replace(*BACKWARDS))
+    page.locator(".fault .go").first.click()
+    assert "finds another way" in text(page, ".status") and page.is_visible(".mark.wrong")
+    page.keyboard.press("End")
+    assert page.locator(".edge.path").count() >= 2
+
+
+@pytest.mark.slow
+def test_a_hidden_fault_says_which_to_fix_first(watch, page, tmp_path):
+    code = NEVER_IMPROVES.replace("heapq.heappush", "heapq.heapush")
+    watch("astar romania", search=code, slips="")
+    typo, hidden = page.locator(".fault", has_text="misspelt"), page.locator(".fault").first
+    assert "Fault 2" in typo.inner_text() and "Fix fault 2 first" in hidden.inner_text()
+    assert hidden.locator(".go, .command").count() == 0
+    assert "Fix fault 2 first" in Lab(tmp_path, search=code, slips="")("watch astar fault1")
+
+
+def test_work_that_is_not_begun_is_neither_wrong_nor_a_fault(watch, page):
+    watch("bfs dfs line", search="def bfs(problem):\n    raise NotImplementedError\ndfs = bfs\n")
+    assert page.locator(".badge").all_inner_texts() == ["Not written yet"] * 2
+    page.locator(".badge").first.click()
+    assert "not written yet" in text(page, ".verdict")
+    assert not re.search("(?i)fault|wrong", page.inner_text("main"))
+
+
+def test_a_search_that_stays_on_one_state_has_its_step_marked(watch, page):
+    watch("bfs mazes/small.txt", search=NEVER_TAKES)
+    page.keyboard.press("x")
+    assert text(page, "#position") == "step 2 of 2,100"
+    assert "only one state" in text(page, ".status") and text(page, "tr.wrong").startswith("(0, 0)")
+
+
+def test_prints_are_cut_before_variables(watch, page):
+    take = "state = take(frontier)"
+    watch("bfs mazes/open.txt", search=search((take, f"print(frontier)\n        {take}")))
+    for step in range(8, 709, 50):
+        page.locator("#scrub").fill(str(step))
+        assert value(page, "expanded") == str(step)
+        assert last_print(page).startswith("deque([(")
+    page.locator("#scrub").fill("600")
+    assert last_print(page).endswith("...")
+
+
+def test_a_line_button_moves_one_line_or_says_why_it_cannot(watch, page):
+    watch("bfs mazes/open.txt", search=PRINTS)
+    page.locator("#scrub").fill("100")
+    before = page.inner_text("main")
+    for key, button in (("n", ".line-forward"), ("p", ".line-back")):
+        assert page.get_attribute(button, "aria-disabled") == "true"
+        page.keyboard.press(key)
+        assert page.inner_text("main") == before
+    assert "line by line only near the start" in text(page, ".no-lines")
+    page.locator("#scrub").fill("3")
+    page.click(".line-forward")
+    assert text(page, "#position") == "step 3 of 708" and not page.is_visible(".no-lines")
+    assert text(page, ".source .current code").startswith("largest = max(")
+
+
+FORMULATIONS = {
+    name: (name, solution("formulations.py"))
+    for name in (
+        *("WaterJugs", "Hanoi", "RiverCrossing", "Pancakes", "Vacuum", "SensorlessVacuum"),
+        *("PickupDelivery", "EatAllDots"),
+    )
+} | {form: ("RiverCrossing", river(form)) for form in ("named_tuple", "data_class", "frozen_set")}
+
+
+@pytest.mark.slow_except("named_tuple")
+@pytest.mark.parametrize(("name", "code"), FORMULATIONS.values(), ids=FORMULATIONS)
+def test_a_formulation_has_distinct_labels_that_keep_apart_and_in_view(name, code, watch, page):
+    for size in (LECTURE, PHONE):
+        page.set_viewport_size(size)
+        watch(f"astar {name}", edits=WITH_FORMULATIONS, formulations=code)
+        names = page.locator(".node text").all_text_contents()
+        names = names or page.locator(".name tspan:first-child").all_text_contents()
+        assert len(set(names)) == page.locator(".node").count() and max(map(len, names)) <= 7
+        [scene] = boxes(page, ".scene")
+        labels = [box for box in boxes(page, ".name, .node text") if box["text"]]
+        for index, one in enumerate(labels):
+            assert scene["left"] - 3 <= one["left"] and one["right"] <= scene["right"] + 3
+            assert scene["top"] - 3 <= one["top"] and one["bottom"] <= scene["bottom"] + 3
+            assert not any(overlap(one, other) for other in labels[:index]), one["text"]
+        assert page.evaluate("document.documentElement.scrollWidth") <= size["width"]
+
+
+@pytest.mark.slow_except("lecture")
+@pytest.mark.parametrize("size", [PHONE, LECTURE], ids=["phone", "lecture"])
+def test_the_whole_state_shows_on_hover_and_on_focus(size, watch, page):
+    page.set_viewport_size(size)
+    watch("astar RiverCrossing", edits=WITH_FORMULATIONS, formulations=river("data_class"))
+    page.locator(".node").last.hover()
+    assert text(page, "#whole-state").endswith("sack_of_grain='the far one')")
+    [tip] = boxes(page, "#whole-state")
+    assert tip["left"] >= 0 and tip["right"] <= size["width"]
+    page.hover("h1")
+    assert not page.is_visible("#whole-state")
+    for element in (".node", "td"):
+        page.locator(element).first.focus()
+        assert text(page, "#whole-state").startswith("#0 is Crossing(the_bank_of_the_farmer=")
+
+
+@pytest.mark.slow
+def test_a_space_too_large_to_draw_keeps_its_short_names(watch, page):
+    watch("bfs Queens", edits=WITH_FORMULATIONS, formulations=solution("formulations.py"))
+    page.click("#forward")
+    assert text(page, "td") == "(0,)" and page.is_visible("canvas")
+
+
 def test_names_stay_text(page, tmp_path):
     name = "</script><img src=x onerror=alert(1)>"
     case = relabel(sketch(name, "S G"), {"S": name, "G": "<!--"})
     write(tmp_path, {"watch.html": pages.render([Trace(name, Run(BFS, case, [name]))])})
     page.goto((tmp_path / "watch.html").as_uri())
-    assert page.inner_text("h1") == page.inner_text("td") == name
+    page.focus("td")
+    assert page.inner_text("h1") == page.inner_text("#whole-state").removeprefix("#0 is ") == name
     assert page.locator("img").count() == 0
 
 

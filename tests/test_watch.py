@@ -8,13 +8,15 @@ import pytest
 from support.checks.parts.bfs import BFS
 from support.checks.parts.searches.case import sketch
 from support.checks.parts.searches.run import Run
-from support.checks.parts.searches.viewer.long_runs import excused_if_long
+from support.checks.parts.searches.viewer import terminal
+from support.checks.parts.searches.viewer.labels import labels
 from support.checks.parts.searches.viewer.trace import Trace
 from support.checks.parts.searches.viewer.values import Writer
 from support.checks.parts.variants.deepening import IDA_STAR
 from support.checks.trouble import Trouble
 from toolkit import solution, write
 from watching import (
+    BACKWARDS,
     CARRIES_G,
     GREEDY,
     HANGS,
@@ -22,6 +24,7 @@ from watching import (
     LOOPS,
     MARKS_AT_POP,
     NEVER_IMPROVES,
+    NEVER_TAKES,
     RAISES,
     REMEMBERS,
     Lab,
@@ -163,7 +166,7 @@ def test_a_right_search_that_is_only_long_is_not_called_wrong(lab):
 def test_an_ida_star_is_excused_its_length_while_its_bound_rises(calls, is_wrong):
     case, stopped = sketch("", "S A, A B, B C, C D, D G"), Trouble("runaway", "many expansions")
     run = Run(IDA_STAR, case, [*calls.replace(" ", "")], trouble=stopped)
-    summary = excused_if_long(Trace("", run)).summary
+    summary = terminal.summary(Trace("", run, may_be_long=True))
     assert ("WRONG" in summary, "as far as the viewer" in summary) == (is_wrong, not is_wrong)
 
 
@@ -182,7 +185,7 @@ def test_a_clean_run_of_code_that_fails_elsewhere_says_so(tmp_path):
 def test_a_search_that_loops_has_one_count(tmp_path):
     write(tmp_path, {"maze.txt": "S..#G\n...##"})
     text = Lab(tmp_path, search=LOOPS)("watch bfs maze.txt")
-    shown, stopped = re.search(r"([\d,]+) expanded.*stopped after ([\d,]+)", text).groups()
+    shown, stopped = re.search(r"([\d,]+) expansions of.*stopped after ([\d,]+)", text).groups()
     assert shown == stopped
 
 
@@ -280,6 +283,44 @@ def test_a_fault_with_a_second_way_is_put_at_the_step_that_finds_it(code, tmp_pa
     assert expanded[int(step) - 1] == parents[1]
 
 
+def test_a_backwards_path_hides_no_other_fault(tmp_path):
+    lab = Lab(tmp_path, search=NEVER_IMPROVES.replace(*BACKWARDS))
+    text = lab("watch astar fault1")
+    step = re.search(r"Step (\d) finds another way", text)[1]
+    assert f"Fault 1 in your code, at step {step}: After you have seen a state" in text
+    assert "Fault 2 in your code, at the end: Your path is backwards" in text
+    assert "Your path begins at G" in text
+    lab("check astar")
+    assert f"Step {step} finds another way" in lab("debug last")
+
+
+def test_a_path_that_is_backwards_only_here_is_not_turned_round(tmp_path):
+    code = search(("path[::-1]", "path if 'Arad' in path else path[::-1]"))
+    text = Lab(tmp_path, search=code)("watch bfs romania")
+    assert "Your path begins at Bucharest" in text and "a path of" not in text
+
+
+def test_a_search_that_stays_on_one_state_is_told_so_at_its_step(tmp_path):
+    text = Lab(tmp_path, search=NEVER_TAKES)("watch bfs mazes/small.txt --text")
+    assert "WRONG. 2,100 expansions of 1 state." in text
+    assert "WRONG STEP. From step 2 on, you expand only one state, (0, 0)," in text
+    assert "Fault 1 in your code, at step 2:" in text
+
+
+@pytest.mark.parametrize(
+    ("names", "short"),
+    [
+        (["Rimnicu Vilcea", "Arad"], ["Rimnicu Vilcea", "Arad"]),
+        (["(0, 0)", "(4, 3)"], ["(0, 0)", "(4, 3)"]),
+        (["Jugs(a=10, b=-1.5)", "Jugs(a=0, b=True)"], ["10,-1.5", "0,T"]),
+        (["frozenset({'fox'})", "frozenset({'farmer'})"], ["#0", "#1"]),
+        (["frozenset()", "frozenset({1})"], ["#0", "#1"]),
+    ],
+)
+def test_labels_are_short_and_distinct(names, short):
+    assert labels(names, is_drawn=True) == short
+
+
 def test_a_courses_own_case_and_a_given_search_can_be_watched(tmp_path):
     cases = '[[case]]\nname = "Campus"\nedges = [["Gym", "Lab", 2], ["Lab", "Hall", 3]]\nstart = "Gym"\ngoals = ["Hall"]\n'
     secret = cases.replace("Campus", "Secret") + "public = false\n"
@@ -355,6 +396,14 @@ def test_debug_last_makes_the_earlier_calls_first(tmp_path):
     lab = Lab(tmp_path, search=REMEMBERS)
     lab("check bfs")
     assert "bfs: WRONG." in lab("debug last")
+
+
+def test_debug_last_words_the_case_as_check_did(tmp_path):
+    lab = Lab(tmp_path, eight_puzzle=BAD_PUZZLE)
+    said, text = lab("check puzzle"), lab("debug last")
+    case = re.search("Your last check said: (.+) To stop in your code", text)[1]
+    assert case in said and "manhattan_distance" in case
+    assert "{" not in text and "raised no error" in text
 
 
 def test_debug_last_shows_a_traceback_from_their_own_code_in_any_part(tmp_path):

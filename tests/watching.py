@@ -60,6 +60,46 @@ REMEMBERS = search(
         "if child not in parents and child not in SEEN:\n                SEEN.add(child)",
     ),
 )
+BACKWARDS = ("path[::-1]", "path")
+NEVER_TAKES = search(("state = take(frontier)", "state = frontier[0]"))
+
+WITH_FORMULATIONS = (("27\nenabled = false", "27"),)
+RIVER = """
+from dataclasses import dataclass
+from typing import NamedTuple
+WHO = ("farmer", "fox", "goose", "grain")
+class Banks(NamedTuple):
+    farmer_is_across: bool
+    fox_is_across: bool
+    goose_is_across: bool
+    grain_is_across: bool
+@dataclass(frozen=True)
+class Crossing:
+    the_bank_of_the_farmer: str
+    the_bank_of_the_fox: str
+    the_bank_of_the_goose: str
+    the_bank_of_the_sack_of_grain: str
+def named_tuple(banks):
+    return Banks(*map(bool, banks))
+def data_class(banks):
+    return Crossing(*("the far one" if bank else "the near one" for bank in banks))
+def frozen_set(banks):
+    return frozenset(who for who, bank in zip(WHO, banks) if bank)
+Plain = RiverCrossing
+class RiverCrossing(SearchProblem):
+    BANKS = {{{form}(banks): banks for banks in __import__("itertools").product((0, 1), repeat=4)}}
+    def get_start_state(self):
+        return {form}((0, 0, 0, 0))
+    def is_goal_state(self, state):
+        return all(self.BANKS[state])
+    def get_successors(self, state):
+        return {{{form}(banks): 1 for banks in Plain().get_successors(self.BANKS[state])}}
+"""
+
+
+def river(form):
+    """The formulations, with another kind of state for the river crossing."""
+    return solution("formulations.py") + RIVER.format(form=form)
 
 
 @cache

@@ -12,11 +12,13 @@ from typing import Any, Literal
 import support
 from support.checks import Task
 from support.checks.worker import errors, importing, watchdog
+from support.checks.worker.plain import attributes
 from support.distances import all_edges
 from support.problem import SearchProblem
 
 MOST_MOVES = 30_000
 MOST_ITEMS = 8  # of one state
+NAME_CHARACTERS = 250_000  # shared among the states, so that their names fit in one reply
 HUGE = 1e15  # stands for anything larger, as JSON has no infinity
 Extra = Literal["h", "views"] | None  # what to work out for each state, besides its moves
 
@@ -65,16 +67,15 @@ def estimate(value: Any) -> float:
     )
 
 
-def show(state: Any) -> str:
+def show(state: Any, longest: int = 110) -> str:
     text = repr(state)
-    return (repr(items(state)) if " object at 0x" in text else text)[:110]
+    return (repr(items(state)) if " object at 0x" in text else text)[:longest]
 
 
 def items(state: Any) -> tuple[Any, ...]:
     if isinstance(state, tuple):
         return state
-    names = getattr(state, "__dict__", None) or getattr(state, "__slots__", ())
-    return tuple(getattr(state, name, None) for name in names) or (state,)
+    return tuple(attributes(state).values()) or (state,)
 
 
 def views(states: list[Any]) -> dict[str, list[int]]:
@@ -119,7 +120,7 @@ def describe(problem: SearchProblem[Any], limit: int, extra: Extra) -> dict[str,
         "targets": [[numbers.setdefault(state, len(numbers)) for state in out] for out in moves],
         "costs": [list(out.values()) for out in moves],
         "goals": [numbers[state] for state in states if listing.is_goal_state(state)],
-        "names": [show(state) for state in states],
+        "names": [show(state, max(111, NAME_CHARACTERS // len(states))) for state in states],
         "h": [estimate(problem.heuristic(state)) for state in states if extra == "h"],
         "views": [],
     }

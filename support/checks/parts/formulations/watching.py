@@ -9,9 +9,10 @@ from support.checks import Context, Verdict
 from support.checks.parts.formulations.estimates import unsound
 from support.checks.parts.formulations.space import Instance, Space, explore
 from support.checks.parts.searches.case import Case
-from support.checks.text import counted
+from support.checks.text import counted, printable
 
 MOST_STATES = 5_000
+LONGEST_NAME = 1_000
 
 
 def student_case(context: Context, title: str, instance: Instance) -> tuple[Case, str]:
@@ -44,6 +45,6 @@ def student_case(context: Context, title: str, instance: Instance) -> tuple[Case
 
 def _distinct_names(space: Space) -> list[str]:
     """Number the states that are unequal but look the same."""
-    names = [" ".join(space.show(state).splitlines()) for state in space.edges]
+    names = [printable(" ".join(name.splitlines()), LONGEST_NAME) for name in space.names]
     uses = Counter(names)
     return [name if uses[name] == 1 else f"{name} #{state}" for state, name in enumerate(names)]

@@ -275,19 +275,8 @@ def owes_a_reopening(run: Run) -> bool:
     return any(state in end.expanded for state in end.waiting)
 
 
-CHEAPEST_PATHS = (
-    Mistake(
-        "goal-test-at-generation",
-        "You return as soon as a successor is a goal, but a state in the frontier may still lead "
-        "to a cheaper path.",
-        ("best",),
-        stops_on_sight,
-        lambda e: e.searches and all(stops_on_sight(run) for run in e.solvable if run.finished),
-        question="When can you be sure that no cheaper path exists?",
-        price=0.35,
-        located_by=places.tests_goal,
-        independent=True,
-    ),
+#: These do their harm when a second way to a state is found, and show only later.
+AT_A_SECOND_WAY = (
     Mistake(
         "parent-not-updated",
         "When you find a cheaper way to a state, the state keeps its old parent.",
@@ -374,6 +363,21 @@ CHEAPEST_PATHS = (
         ),
         independent=True,
     ),
+)
+CHEAPEST_PATHS = (
+    Mistake(
+        "goal-test-at-generation",
+        "You return as soon as a successor is a goal, but a state in the frontier may still lead "
+        "to a cheaper path.",
+        ("best",),
+        stops_on_sight,
+        lambda e: e.searches and all(stops_on_sight(run) for run in e.solvable if run.finished),
+        question="When can you be sure that no cheaper path exists?",
+        price=0.35,
+        located_by=places.tests_goal,
+        independent=True,
+    ),
+    *AT_A_SECOND_WAY,
     Mistake(
         "zero-cost-cycle",
         "You treat an equally cheap way to a state as a better one, so you follow a cycle of cost "

@@ -65,43 +65,55 @@ STATE_TYPES: dict[str, Any] = {
 }
 
 
-class RecordedProblem(SearchProblem[Any]):
+class CallLog:
     """Notes each request for successors, and the first time each goal is recognised."""
 
+    def __init__(self, seen: dict[str, Any]) -> None:
+        self._seen, self._met = seen, set[int]()
+        self.asked: list[int] = seen.setdefault("asked", [])
+        self._found: list[int] = seen.setdefault("found", [])
+        self._found_after: list[int] = seen.setdefault("found_after", [])
+
+    def goal_test(self, number: int, is_goal: bool) -> bool:
+        self._seen["tested"] = True
+        if is_goal and number not in self._found:
+            self._found.append(number)
+            self._found_after.append(len(self.asked))
+        return is_goal
+
+    def expansion(self, number: int) -> None:
+        if not self.asked:
+            self._seen["through"] = _plain_callers()
+        self.asked.append(number)
+        if number not in self._met:
+            self._met.add(number)
+            watchdog.progress()
+
+
+class RecordedProblem(SearchProblem[Any]):
+    """A case as the student's search meets it."""
+
     def __init__(self, case: dict[str, Any], seen: dict[str, Any], patience: int) -> None:
-        self._case, self._seen = case, seen
+        self._case, self._seen, self._log = case, seen, CallLog(seen)
         self._states = [STATE_TYPES[case["state_type"]](label) for label in case["states"]]
         self._numbers = {state: number for number, state in enumerate(self._states)}
         self._goals = set(case["goals"])
-        self._fresh = set(range(len(self._states)))
         size = len(self._states) + sum(map(len, case["targets"]))
         self._budget = min(patience * (200 + 20 * size), MOST_CALLS)
-        self._asked: list[int] = seen.setdefault("asked", [])
-        self._found: list[int] = seen.setdefault("found", [])
-        self._found_after: list[int] = seen.setdefault("found_after", [])
 
     def get_start_state(self) -> Any:
         return self._states[self._case["start"]]
 
     def is_goal_state(self, state: Any) -> bool:
-        number, self._seen["tested"] = self._numbers.get(state, -1), True
-        if number in self._goals and number not in self._found:
-            self._found.append(number)
-            self._found_after.append(len(self._asked))
-        return number in self._goals
+        number = self._numbers.get(state, -1)
+        return self._log.goal_test(number, number in self._goals)
 
     def get_successors(self, state: Any) -> dict[Any, float]:
         number = self._number(state)
-        if len(self._asked) >= self._budget:
-            raise errors.Stop(
-                "runaway", f"{self._budget:,} expansions of only {len(self._states):,} states"
-            )
-        if not self._asked:
-            self._seen["through"] = _plain_callers()
-        self._asked.append(number)
-        if number in self._fresh:
-            self._fresh.remove(number)
-            watchdog.progress()
+        if len(self._log.asked) >= self._budget:
+            size = f"a problem of only {len(self._states):,} states"
+            raise errors.Stop("runaway", f"{self._budget:,} expansions in {size}")
+        self._log.expansion(number)
         targets = map(self._states.__getitem__, self._case["targets"][number])
         return dict(zip(targets, self._case["costs"][number], strict=True))
 

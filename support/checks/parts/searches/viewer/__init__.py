@@ -2,12 +2,13 @@
 
 watch.py                    the command, from which all else is reached
 problems.py, puzzle.py      what to run on
-call.py, long_runs.py       the call in the worker, and whether it was stopped only for its length
+call.py                     the call in the worker
 trace.py                    a judged run, with its steps from steps.py or rounds.py
 missteps.py                 the steps at which it goes wrong
 review.py                   the faults that `lab.py check` finds, and the step of each
 program.py                  the student's lines and variables, from recorder.py and values.py
 terminal.py, page.py, web/  the two ways of showing all that
+labels.py                   short names for long states
 """
 
 from argparse import ArgumentParser, Namespace

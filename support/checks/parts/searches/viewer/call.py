@@ -20,6 +20,7 @@ class Call:
     input: dict[str, Any]
     scale: float  # its time, in multiples of a small case's
     earlier: Sequence[Any] = ()  # inputs whose calls may leave something behind for this one
+    untraced: Sequence[str] = ()  # the student's files that are the problem, and not the search
 
     def outcome(self) -> Outcome:
         """Make the call just as a check would."""

@@ -22,7 +22,8 @@ def debug(context: Context, options: Namespace) -> int | None:
     if not (failure and failure.example):
         return None
     label, case = read_saved(failure.example)
-    if not (algorithm := problems.algorithms(Assignment.load()).get(label)):
+    course = Assignment.load()
+    if not (algorithm := problems.algorithms(course).get(label)):
         raise ValueError(f"there is nothing to run: this handout has no {label}")
     inputs = [*failure.inputs[:-1], algorithm.call | {"case": case.to_json()}]
     print(f'Running the case on which "{failure.name}" failed.')
@@ -30,7 +31,7 @@ def debug(context: Context, options: Namespace) -> int | None:
     if seen is None:
         return 1
     run = read_run(algorithm, case, Outcome(dict.fromkeys(SEARCH.shape) | seen))
-    trace = Trace(algorithm.label, run)
+    trace = Trace(algorithm.label, run, problems.charges(context, course, run))
     print(f"\n{terminal.summary(trace)}")
     if not trace.complaints:
         print("Run python lab.py check to see whether it passes now.")

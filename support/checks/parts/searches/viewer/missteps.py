@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from support.audit import TOLERANCE
 from support.checks.parts.searches.explain import number
+from support.checks.parts.searches.mistakes import stopped_by
 from support.checks.parts.searches.replay import Replay
 from support.checks.parts.searches.rules import Violation
 from support.checks.parts.searches.run import Run
@@ -17,6 +18,7 @@ from support.checks.parts.searches.viewer.steps import Step
 from support.checks.text import counted
 
 MOST_NAMED = 3  # of the states that could have gone next
+MOST_IN_A_ROW = 100  # calls about one state, beyond which a search that was stopped was stuck on it
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,15 @@ def wrong_choice(run: Run, calls: Sequence[int], violation: Violation) -> Misste
     others = " or ".join(_scored(replay, state) for state in right[:MOST_NAMED])
     instead = f" {others} could have gone next." if right else ""
     return Misstep(step, taken, right, f"Step {step:,} is wrong. {violation.text}{instead}")
+
+
+def stuck(run: Run) -> Misstep | None:
+    """Find where a search that ran away began to take the same state again and again."""
+    if not (stopped_by(run, "runaway") and len(run.asked) - run.calls[-1] > MOST_IN_A_ROW):
+        return None
+    step, state = run.calls[-1] + 2, run.asked[-1]
+    text = f"From step {step:,} on, you expand only one state, {state}, again and again."
+    return Misstep(step, state, [each for each in run.replayed().legal() if each != state], text)
 
 
 def early_return(run: Run, step: int, better_path: Sequence[Any]) -> Misstep | None:

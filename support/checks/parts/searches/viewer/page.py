@@ -9,6 +9,7 @@ from typing import Any
 
 from support.checks.parts.searches.case import Case
 from support.checks.parts.searches.explain import number
+from support.checks.parts.searches.viewer.labels import labels
 from support.checks.parts.searches.viewer.missteps import Misstep
 from support.checks.parts.searches.viewer.rounds import deepens
 from support.checks.parts.searches.viewer.steps import Scores
@@ -26,14 +27,17 @@ def render(traces: Sequence[Trace]) -> str:
     case = traces[0].run.case
     states = dict.fromkeys(state for trace in traces for state in trace.run.case.edges)
     numbers = {state: index for index, state in enumerate(states)}
+    names = [str(state) for state in states]
+    scene = _scene(case, numbers)
     data = {
         "title": case.name,
         "about": case.about,
-        "names": [str(state) for state in states],
+        "names": names,
+        "labels": labels(names, is_drawn=scene["scene"] == "graph"),
         "start": numbers[case.start],
         "goals": [numbers[goal] for goal in case.goals if goal in numbers],
         "runs": [_run(trace, numbers) for trace in traces],
-        **_scene(case, numbers),
+        **scene,
     }
     # Without a "<", no name can close the element that holds the data.
     packed = json.dumps(data, separators=(",", ":")).replace("<", "\\u003c")
@@ -100,6 +104,7 @@ def _run(trace: Trace, numbers: Numbers) -> dict[str, Any]:
         ],
         "result": trace.result,
         "complaints": trace.complaints,
+        "isWrong": trace.is_wrong,
         "faults": [vars(each) | {"step": _position(trace, each.step)} for each in trace.faults],
         "program": vars(trace.program)
         | {"callsMade": made, "atStep": trace.program.moments_at(made)},

@@ -12,7 +12,10 @@ from support.checks import Context
 from support.checks.grading.assignment import Assignment
 from support.checks.parts.searches import own_cases
 from support.checks.parts.searches.case import Case
-from support.checks.parts.searches.run import Algorithm
+from support.checks.parts.searches.charging import Charges
+from support.checks.parts.searches.checks import SearchCheck
+from support.checks.parts.searches.rules import judge
+from support.checks.parts.searches.run import Algorithm, Run, perform
 from support.distances import all_edges
 from support.roads import romania
 
@@ -20,6 +23,26 @@ from support.roads import romania
 def algorithms(course: Assignment) -> dict[str, Algorithm]:
     found = (each for part in course.parts() for each in getattr(part, "algorithms", ()))
     return {each.label: each for each in found}
+
+
+def checks_of(course: Assignment, search: str) -> tuple[str, list[SearchCheck]]:
+    """Return the name of the part that has a search, and its checks on that search."""
+    for name in course.modules:
+        part = course.part(name)
+        if any(each.name == search for each in getattr(part, "algorithms", ())):
+            own = (check for check in part.checks if check.function in ("", search))
+            return name, [check for check in own if isinstance(check, SearchCheck)]
+    return "", []
+
+
+def charges(context: Context, course: Assignment, run: Run) -> Charges:
+    """Learn from the plain cases, as the grader does, whether a wrong path is wrong by habit."""
+    _, checks = checks_of(course, run.algorithm.name)
+    plain = []
+    if checks and run.finished and "answer" in judge(run):
+        student = context.student(run.algorithm.file)
+        plain = perform(student, run.algorithm, checks[0].cases(["public"]))
+    return Charges(checks, {each: judge(each) for each in plain})
 
 
 def formulated(course: Assignment) -> dict[str, Callable[[Context], tuple[Case, str]]]:

@@ -29,6 +29,7 @@ class Moment(NamedTuple):
     depth: int
     frames: list[Frame]  # outermost first; of a deep stack, only the two ends
     printed: str  # since the moment before
+    follows: bool  # whether no line ran between that moment and this one
 
     @property
     def place(self) -> tuple[str, int]:
@@ -83,7 +84,8 @@ def record(call: Call, run: Run, windows: Sequence[int]) -> Program:
     """Make the call again, traced. Keep only as much as went the same way as `run`."""
     states = run.case.states
     names = [] if run.case.state_type == "board" else [s for s in states if isinstance(s, str)]
-    outcome = call.through(TRACED, call.scale + TRACING_SCALE, windows=windows, names=names)
+    scale = call.scale + TRACING_SCALE
+    outcome = call.through(TRACED, scale, windows=windows, names=names, untraced=call.untraced)
     texts = [printable(text, 1000) for text in outcome.seen["texts"] or []]
     numbers = {state: number for number, state in enumerate(states)}
     latest = [-1, *(numbers[state] for state in run.asked)]
@@ -100,6 +102,7 @@ def record(call: Call, run: Run, windows: Sequence[int]) -> Program:
             each["depth"],
             [Frame(texts[f], texts[title], line, rows) for f, title, line, *rows in each["frames"]],
             printable(each["printed"].expandtabs(), 2000),
+            each["follows"],
         )
         for each in noted
     ]

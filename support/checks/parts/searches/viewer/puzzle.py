@@ -11,18 +11,15 @@ from support import grids
 from support.audit import TOLERANCE
 from support.boards import BOARDS, GOAL, as_board
 from support.checks import Context, Task
-from support.checks.grading.assignment import Assignment
+from support.checks.parts.puzzle import FILE
 from support.checks.parts.puzzle import task as puzzle_tasks
 from support.checks.parts.searches.case import Case
 from support.checks.parts.searches.run import Algorithm, Run, read_run
-from support.checks.parts.searches.task import SEEN, plain_result
+from support.checks.parts.searches.task import SEEN, CallLog, plain_result
 from support.checks.parts.searches.viewer.call import Call
-from support.checks.parts.searches.viewer.long_runs import excused_if_long
-from support.checks.parts.searches.viewer.trace import Trace
 from support.checks.worker import errors, importing, watchdog
 from support.states import ProblemState, StateProblem
 
-FILE = "eight_puzzle.py"
 HEURISTICS = ("h0", "tiles")
 MOST_CALLS = 20_000  # not counting those that ask about the same board again straight away
 RECORD = SEEN | {"boards": [str], "targets": [[int]], "h": [float]}
@@ -36,7 +33,7 @@ class RecordedPuzzle(StateProblem):
         start, goal = map(puzzle_tasks.board, (given["board"], given["goal"]))
         super().__init__(start, goal, estimate)
         self.seen, self.numbers, self.by_digits = seen, dict[Any, int](), dict[str, int]()
-        self.repeats = 0
+        self.log, self.repeats = CallLog(seen), 0
         self.number(self.get_start_state())
 
     def number(self, state: ProblemState) -> int:
@@ -46,25 +43,22 @@ class RecordedPuzzle(StateProblem):
             with suppress(Exception):  # a search that needs the heuristic will find out itself
                 estimate = float(self.heuristic(state))
             for key, value in (("boards", digits), ("targets", []), ("h", estimate)):
-                self.seen[key].append(value)
+                self.seen.setdefault(key, []).append(value)
             self.numbers[state] = self.by_digits[digits] = len(self.by_digits)
         return self.by_digits[digits]
 
     def is_goal_state(self, state: ProblemState) -> bool:
-        found = super().is_goal_state(state)
-        if found and not self.seen["found"]:
-            self.seen.update(found=[self.number(state)], found_after=[len(self.seen["asked"])])
-        return found
+        is_goal = super().is_goal_state(state)
+        return is_goal and self.log.goal_test(self.number(state), is_goal)
 
     def get_successors(self, state: ProblemState) -> dict[Any, float]:
-        asked, number = self.seen["asked"], self.number(state)
+        asked, number = self.log.asked, self.number(state)
         expansions = len(asked) - self.repeats
-        if (
-            expansions >= MOST_CALLS or self.repeats >= 1_000 + 4 * expansions
-        ):  # once a move is plenty
+        is_stuck = self.repeats >= 1_000 + 4 * expansions  # more than one call for each move
+        if expansions >= MOST_CALLS or is_stuck:
             raise errors.Stop("runaway", f"{len(asked):,} expansions")
         self.repeats += asked[-1:] == [number]
-        asked.append(number)
+        self.log.expansion(number)
         watchdog.progress()
         successors = super().get_successors(state)
         self.seen["targets"][number] = [self.number(successor) for successor in successors]
@@ -73,8 +67,6 @@ class RecordedPuzzle(StateProblem):
 
 def task(given: dict[str, Any], seen: dict[str, Any]) -> None:
     """Runs in the worker."""
-    for key in ("asked", "found", "found_after", "boards", "targets", "h"):
-        seen.setdefault(key, [])
     seen.update(comparisons=0)
     search, problem = importing.need(*given["function"]), RecordedPuzzle(given, seen)
     seen.update(plain_result(search(problem, *given["arguments"]), problem.numbers))
@@ -118,9 +110,9 @@ def _solution(start: str, goal: str) -> tuple[str, ...]:
     return tuple(path)
 
 
-def _puzzle_faults(run: Run, solution: tuple[str, ...]) -> Iterator[str]:
+def faults(run: Run) -> Iterator[str]:
     """Say where the student's puzzle, and not their search, is what went wrong."""
-    advice = "Run python lab.py check puzzle."
+    advice, solution = "Run python lab.py check puzzle.", run.case.best_path("steps")
     for board in dict.fromkeys(run.asked[:-1] if run.trouble else run.asked):
         proper = sorted(board) == sorted(solution[0])
         if not proper or set(run.case.edges[board]) != _neighbours(board):
@@ -138,12 +130,12 @@ def call(context: Context, algorithm: Algorithm, name: str, heuristic: str) -> C
         raise ValueError(f"a board needs your {FILE}, and there is none")
     boards = {"board": as_board(BOARDS[name]), "goal": as_board(GOAL), "heuristic": heuristic}
     student = context.student(FILE).use(algorithm.file)
-    return Call(student, Task(task, RECORD), algorithm.call | boards, scale=60)
+    return Call(student, Task(task, RECORD), algorithm.call | boards, 60, untraced=[FILE])
 
 
-def trace(context: Context, label: str, algorithm: Algorithm, name: str, heuristic: str) -> Trace:
-    outcome = call(context, algorithm, name, heuristic).outcome()
-    start, goal = as_board(BOARDS[name]), as_board(GOAL)
+def run(algorithm: Algorithm, name: str, call: Call) -> Run:
+    """Make the call, and make a case of the boards that it meets."""
+    outcome, start, goal = call.outcome(), call.input["board"], call.input["goal"]
     solution = _solution(start, goal)
     boards, targets, h = (outcome.seen[key] or [] for key in ("boards", "targets", "h"))
     edges: dict[str, dict[str, float]] = {
@@ -155,7 +147,4 @@ def trace(context: Context, label: str, algorithm: Algorithm, name: str, heurist
     edges |= {board: {} for board in (start, goal) if board not in edges}
     title, goals = f"board {name}", frozenset([goal])
     case = BoardCase(title, edges, start, goals, estimates, "board", solution=solution)
-    run = read_run(algorithm, case, outcome)
-    remarks = [*_puzzle_faults(run, solution)]
-    hides_best = "table" in Assignment.load().points
-    return excused_if_long(Trace(label, run, remarks=remarks, hides_best=hides_best))
+    return read_run(algorithm, case, outcome)

@@ -26,11 +26,12 @@ from support.checks.worker.tracer import Tracer
 MOST_LINES = 800  # in one window
 WINDOW_BYTES = 200_000
 STEP_BYTES = 700_000  # for all that is noted outside the windows
+PRINT_BYTES = 60_000  # from the opening of one window to the next, after which prints are cut short
+SHORT_PRINT = 40  # characters
 MOST_FRAMES = 4
 MOST_VARIABLES = 30  # in a frame
 MOST_SOURCE = 60_000  # characters of a file
 OWN_FRAMES = 50  # room for the tracer's calls, on top of the student's deepest
-UNTRACED = ("eight_puzzle.py",)  # which is the problem, not the search
 Stack = list[tuple[FrameType, int]]  # outermost first, each with its line
 
 
@@ -50,10 +51,14 @@ class Recorder:
         self.asked = Asked(self._on_call)
         self.tracer = Tracer(errors.is_theirs, watch=self._on_event)
         self._seen, self._windows = seen, set(given["windows"])
+        self._untraced = tuple(given["untraced"])
         self._writer = Writer(set(given["names"]))
         self._texts, self._rows = dict[str, int](), dict[tuple[int, ...], int]()
         self._last_lines: dict[FrameType, int] = {}
-        self._lines_left = self._window_bytes = 0
+        self._lines_left = self._window_bytes = self._print_bytes = 0
+        self._is_unbroken = (
+            False  # whether every line since the latest moment would have been noted
+        )
         self._step_bytes = STEP_BYTES
         # Each frame that made the latest call, with the line above which its loop has come round.
         self._callers: dict[FrameType, int] = {}
@@ -63,7 +68,8 @@ class Recorder:
 
     def open_window(self) -> None:
         self._lines_left, self._window_bytes = MOST_LINES, WINDOW_BYTES
-        self.tracer.start(frame for frame, _ in _stack_of(sys._getframe()))
+        self._print_bytes = PRINT_BYTES
+        self.tracer.start(frame for frame, _ in self._stack_of(sys._getframe()))
 
     def _on_call(self) -> None:
         if len(self.asked) + 1 in self._windows:
@@ -71,7 +77,7 @@ class Recorder:
         elif self._step_bytes <= 0 and not self._lines_left:
             self.tracer.stop()
             return
-        self._callers = dict(_stack_of(sys._getframe()))
+        self._callers = dict(self._stack_of(sys._getframe()))
         self._recurses |= len({frame.f_code for frame in self._callers}) < len(self._callers)
         self._just_called = True
 
@@ -79,7 +85,7 @@ class Recorder:
         if event == "call":
             return
         if self._lines_left:
-            if _is_traced(frame):
+            if self._is_traced(frame):
                 self._note_line(frame, event, value)
         elif frame in self._callers:
             self._note_end_of_step(frame, event, value)
@@ -96,9 +102,9 @@ class Recorder:
             if not (self._just_called if self._recurses else looped):
                 return
             self._callers[frame], self._just_called = frame.f_lineno, False
-            self.note("line" if self._recurses else "loop", _stack_of(frame))
+            self.note("line" if self._recurses else "loop", self._stack_of(frame))
         elif self._last_lines.pop(frame, 0) >= 0 and is_over and self._is_outer(frame):
-            self.note("return", _stack_of(frame), {"return value": value})
+            self.note("return", self._stack_of(frame), {"return value": value})
         else:
             return
         self._step_bytes -= self._bytes
@@ -110,19 +116,20 @@ class Recorder:
         if event == "line":
             looped = frame.f_lineno <= self._last_lines.get(frame, 0)
             self._last_lines[frame] = frame.f_lineno
-            self.note("loop" if looped else "line", _stack_of(frame))
+            self.note("loop" if looped else "line", self._stack_of(frame))
         elif event == "exception":
             self._last_lines[frame] = -1  # so that unwinding is not taken for returning
             return
         elif self._last_lines.pop(frame, -1) >= 0:
-            self.note("return", _stack_of(frame), {"return value": value})
+            self.note("return", self._stack_of(frame), {"return value": value})
         self._window_bytes -= self._bytes
         self._lines_left = self._lines_left - 1 if self._window_bytes > 0 else 0
+        self._is_unbroken = self._lines_left > 0
 
     def note(self, event: str, stack: Stack, extra: dict[str, Any] | None = None) -> None:
         """Add one moment to the record."""
-        printed = Sink.take()
-        self._bytes = 120 + len(ascii(printed))
+        self._bytes = 130
+        printed = self._printed()
         shown = stack if len(stack) <= MOST_FRAMES else stack[:2] + stack[2 - MOST_FRAMES :]
         frames, shared = [], set[str]()
         for frame, line in shown:
@@ -136,8 +143,19 @@ class Recorder:
             frames.insert(0, self._frame(stack[0][0], "outside the functions", 0, outside))
         moment = {"event": event, "depth": len(stack), "frames": frames, "printed": printed}
         latest = self.asked[-1] if self.asked else -1
-        self._seen["moments"].append(moment | {"calls": len(self.asked), "latest": latest})
+        moment |= {"calls": len(self.asked), "latest": latest, "follows": self._is_unbroken}
+        self._seen["moments"].append(moment)
         watchdog.progress()
+
+    def _printed(self) -> str:
+        """Prints have an allowance of their own, so that they do not crowd out the variables."""
+        printed = Sink.take()
+        self._print_bytes -= len(ascii(printed))
+        if self._print_bytes < 0:
+            if len(printed) > SHORT_PRINT:
+                printed = f"{printed[:SHORT_PRINT]}{GAP}\n"
+            self._bytes += len(ascii(printed))
+        return printed
 
     def _frame(self, frame: FrameType, title: str, line: int, variables: Any) -> list[int]:
         """Return [file, title, line, row, ...], with texts and rows by their numbers."""
@@ -169,20 +187,17 @@ class Recorder:
             self._bytes += 3 + len(ascii(text))
         return self._texts[text]
 
+    def _is_traced(self, frame: FrameType) -> bool:
+        """Say whether it is their function, and no comprehension, lambda or method like __lt__."""
+        path = frame.f_code.co_filename
+        theirs = errors.is_theirs(path) and not path.endswith(self._untraced)
+        return theirs and not frame.f_code.co_name.startswith(("<", "__"))
 
-def _is_traced(frame: FrameType) -> bool:
-    """Say whether it is their function, and no comprehension, lambda or method like __lt__."""
-    path = frame.f_code.co_filename
-    theirs = errors.is_theirs(path) and not path.endswith(UNTRACED)
-    return theirs and not frame.f_code.co_name.startswith(("<", "__"))
+    def traced_among(self, frames: Iterable[tuple[FrameType, int]]) -> Stack:
+        return [(frame, line or 0) for frame, line in frames if self._is_traced(frame)]
 
-
-def _theirs(frames: Iterable[tuple[FrameType, int]]) -> Stack:
-    return [(frame, line or 0) for frame, line in frames if _is_traced(frame)]
-
-
-def _stack_of(frame: FrameType) -> Stack:
-    return _theirs(traceback.walk_stack(frame))[::-1]
+    def _stack_of(self, frame: FrameType) -> Stack:
+        return self.traced_among(traceback.walk_stack(frame))[::-1]
 
 
 def _globals(frame: FrameType) -> list[tuple[str, Any]]:
@@ -199,7 +214,7 @@ def traced(given: dict[str, Any], seen: dict[str, Any]) -> None:
     try:
         task(given["input"], {"asked": recorder.asked})
     except BaseException as error:
-        stack = _theirs(traceback.walk_tb(error.__traceback__))
+        stack = recorder.traced_among(traceback.walk_tb(error.__traceback__))
     recorder.tracer.stop()
     recorder.note("stop", stack)
 
@@ -210,7 +225,7 @@ TRACED = Task(
     {
         "texts": [str],
         "rows": [[int]],
-        "moments": [MOMENT | {"frames": [[int]]}],
+        "moments": [MOMENT | {"follows": bool, "frames": [[int]]}],
         "sources": [{"file": str, "text": str}],
     },
 )

@@ -2,23 +2,21 @@
 
 from __future__ import annotations
 
-from support.checks import Context, Part
+from collections.abc import Sequence
+
+from support.checks import Context
 from support.checks.findings import Finding
 from support.checks.grading.assignment import Assignment
 from support.checks.grading.local import check_part
-from support.checks.grading.report import Fault, Report
+from support.checks.grading.report import NOT_BEGUN, Fault, Report
 from support.checks.grading.wording import sentence
+from support.checks.parts.searches.checks import SearchCheck
+from support.checks.parts.searches.cost_mistakes import AT_A_SECOND_WAY
 from support.checks.parts.searches.run import Run, read_saved
+from support.checks.parts.searches.viewer import problems
 from support.checks.parts.searches.viewer.trace import FaultNote, Trace
 
-# These do their harm when a second way to a state is found, and show only later.
-AT_A_SECOND_WAY = (
-    "never-improves",
-    "never-reopens",
-    "overwrites-parent",
-    "parent-not-updated",
-    "priority-not-updated",
-)
+SECOND_WAY_IDS = {mistake.id for mistake in AT_A_SECOND_WAY}
 
 
 class Reviewer:
@@ -30,63 +28,68 @@ class Reviewer:
 
     def faults(self, search: str) -> dict[int, Fault]:
         """Return the faults of one search, by the numbers that `check` gives them."""
-        if not (name := self._part_of(search)):
+        name, checks = problems.checks_of(self._course, search)
+        if name not in self._course.points:
             return {}
         if name not in self._reports:
             round = self._course.round(name)
             *_, (_, self._reports[name]) = check_part(self._course, self._context, round)
-        checks = self._reports[name].round.part.checks
         return {
             number: fault
             for number, fault in enumerate(self._reports[name].faults, 1)
-            if any(checks[check].function in ("", search) for check in fault.finding.checks)
+            if _failed(checks, fault) and fault.finding.diagnosis not in NOT_BEGUN
         }
+
+    def fix_first(self, search: str) -> str:
+        """Name the faults that `check` had to mend before it could see the hidden ones."""
+        findings = {number: fault.finding for number, fault in self.faults(search).items()}
+        mended = [str(n) for n, finding in findings.items() if finding.slips and not finding.hidden]
+        which = f"fault{'s' * (len(mended) > 1)} {' and '.join(mended)}"
+        return f"Fix {which if mended else 'your other faults'} first"
 
     def notes(self, trace: Trace) -> list[FaultNote]:
         """A fault gets a step on its own case, or where no other could have broken the rule."""
         search = trace.run.algorithm.name
-        if not (faults := self.faults(search)):
-            return []
-        report = self._reports[self._part_of(search)]
-        part = report.round.part
-        broken = {n: _could_break(part, fault.finding, trace) for n, fault in faults.items()}
+        faults, (name, checks) = self.faults(search), problems.checks_of(self._course, search)
+        broken = {n: _could_break(checks, fault, trace) for n, fault in faults.items()}
         notes = []
         for number, fault in faults.items():
             finding, rules = fault.finding, broken[number]
             if not _is_its_case(finding, trace.run):
                 rules = rules.difference(*(broken[other] for other in broken if other != number))
             example = "" if finding.hidden else finding.replay.example
-            command = example and f"python lab.py watch {read_saved(example)[0]} fault{number}"
             notes.append(
                 FaultNote(
                     number,
-                    f"{sentence(report, fault)} {finding.question}".strip(),
+                    f"{sentence(self._reports[name], fault)} {finding.question}".strip(),
                     finding.places,
                     _step(finding, rules, trace),
-                    command,
+                    example and f"python lab.py watch {read_saved(example)[0]} fault{number}",
+                    f"{self.fix_first(search)}: until then, no run shows this one."
+                    * finding.hidden,
                 )
             )
         return notes
 
-    def _part_of(self, search: str) -> str:
-        """Return the part that grades a search, if there is one."""
-        for name in self._course.points:
-            if search in {each.name for each in getattr(self._course.part(name), "algorithms", ())}:
-                return name
-        return ""
+
+def _failed(checks: Sequence[SearchCheck], fault: Fault) -> list[SearchCheck]:
+    return [check for check in checks if any(check.id == entry.check for entry in fault.entries)]
 
 
-def _could_break(part: Part, finding: Finding, trace: Trace) -> set[str]:
+def _could_break(checks: Sequence[SearchCheck], fault: Fault, trace: Trace) -> set[str]:
     """Return those of the rules that this run breaks for which the fault may be to blame."""
-    if finding.hidden or trace.remarks:
+    finding, failed = fault.finding, _failed(checks, fault)
+    if finding.hidden or trace.remarks or trace.is_not_begun or trace.cut:
         return set()
-    costed = (part.checks[position] for position in finding.checks)
-    rules = {"answer"}.union(*(getattr(check, "rules", ()) for check in costed))
+    rules = {"answer"}.union(*(check.rules for check in failed))
+    if checks[0] in failed:  # the one that a path of the wrong form counts against
+        rules.add("form")
+    rules &= trace.violations.keys()
     if _is_its_case(finding, trace.run):
-        return rules & trace.violations.keys() or set(trace.violations)
-    if finding.diagnosis in AT_A_SECOND_WAY and not trace.second_way:
+        return rules or set(trace.violations)
+    if finding.diagnosis in SECOND_WAY_IDS and not trace.second_way:
         return set()
-    return rules & trace.violations.keys()
+    return rules
 
 
 def _is_its_case(finding: Finding, run: Run) -> bool:
@@ -101,9 +104,10 @@ def _is_its_case(finding: Finding, run: Run) -> bool:
 def _step(finding: Finding, rules: set[str], trace: Trace) -> int | None:
     if not rules:
         return None
-    if finding.diagnosis in AT_A_SECOND_WAY and trace.second_way:
+    if finding.diagnosis in SECOND_WAY_IDS and trace.second_way:
         return trace.second_way.step
     crashed = trace.run.trouble and trace.run.trouble.kind == finding.diagnosis == "error"
-    if not crashed and trace.misstep and trace.illegal and trace.illegal.rule in rules:
+    is_to_blame = trace.illegal.rule in rules if trace.illegal else "answer" in rules
+    if trace.misstep and is_to_blame and not crashed:
         return trace.misstep.step
     return trace.end

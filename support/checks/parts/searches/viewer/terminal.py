@@ -13,14 +13,16 @@ from support.checks.parts.searches.viewer import listing
 from support.checks.parts.searches.viewer.missteps import Misstep
 from support.checks.parts.searches.viewer.steps import Scores, Step
 from support.checks.parts.searches.viewer.trace import FaultNote, Trace
-from support.checks.text import paragraph, printable
+from support.checks.text import counted, paragraph, printable
+
+MOST_BOARDS = 64  # of a path
 
 
 def summary(trace: Trace, with_faults: bool = True) -> str:
     """Say how the run went, and which faults `lab.py check` finds in the code."""
     said = [text if "\n" in text else paragraph(text) for text in trace.complaints]
     said += [_fault(trace, fault) for fault in trace.faults if with_faults]
-    heading = f"{trace.label}: {'WRONG. ' * bool(trace.complaints)}{trace.result}"
+    heading = f"{trace.label}: {'WRONG. ' * trace.is_wrong}{trace.result}"
     return "\n".join([heading, *(_indented(text, 2) for text in said)])
 
 
@@ -31,7 +33,9 @@ def _fault(trace: Trace, fault: FaultNote) -> str:
         for place in fault.places
     ]
     lines.append(paragraph(fault.hint))
-    if fault.command and not fault.step:
+    if fault.blocked:
+        lines.append(fault.blocked)
+    elif fault.command and not fault.step:
         lines.append(f"To see it happen: {fault.command}")
     heading = f"Fault {fault.number} in your code{f', {when}' if fault.step else ''}:"
     return "\n".join([heading, *(_indented(text, 2) for text in lines)])
@@ -45,7 +49,7 @@ def show(trace: Trace) -> str:
         "your own variables: all at first, then those that changed, with * at each change."
     )
     blocks = [
-        f"{trace.label} on {printable(case.name, 80)}",
+        f"{trace.label} on {printable(case.name, 300)}",
         "\n".join(trace.complaints),
         _problem(trace),
         listing.source(trace.program, [p for fault in trace.faults for p in fault.places]),
@@ -114,7 +118,7 @@ def _indented(text: str, spaces: int) -> str:
 
 
 def _scored(state: Any, scores: Scores) -> str:
-    return f"{printable(str(state), 120)} [{' '.join(map(explain.number, scores.values()))}]"
+    return f"{printable(str(state), 1_000)} [{' '.join(map(explain.number, scores.values()))}]"
 
 
 def _boards(boards: list[tuple[str, str]]) -> str:
@@ -125,7 +129,9 @@ def _boards(boards: list[tuple[str, str]]) -> str:
 def _outcome(trace: Trace) -> str:
     case = trace.run.case
     if case.state_type == "board":
-        return _boards([(f"#{i}" if i else "start", b) for i, b in enumerate(trace.path[:64])])
+        shown = [(f"#{i}" if i else "start", b) for i, b in enumerate(trace.path[:MOST_BOARDS])]
+        left_out = len(trace.path) - len(shown)
+        return _boards(shown) + f"\n... and {counted(left_out, 'more board')}" * bool(left_out)
     if not case.grid:
         return f"path: {' '.join(map(str, trace.path))}" if trace.path else ""
     rows = [list(row) for row in grids.draw(case.grid, case.start, case.goals).splitlines()]

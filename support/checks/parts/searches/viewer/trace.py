@@ -8,9 +8,12 @@ from functools import cached_property
 from itertools import pairwise, takewhile
 from typing import Any
 
+from support.checks.grading.report import NOT_BEGUN
+from support.checks.parts.searches.charging import Charges
 from support.checks.parts.searches.explain import number
+from support.checks.parts.searches.mistakes import stopped_by
 from support.checks.parts.searches.replay import DepthFirst
-from support.checks.parts.searches.rules import Violation, Violations, judge, path_violation
+from support.checks.parts.searches.rules import Violation, Violations, path_violation
 from support.checks.parts.searches.run import Run
 from support.checks.parts.searches.viewer import missteps
 from support.checks.parts.searches.viewer.missteps import Misstep
@@ -21,7 +24,7 @@ from support.checks.text import counted
 from support.checks.trouble import Place
 
 MOST_STEPS = 50_000
-MOST_LISTED = 30  # of the states on a path
+LONGEST_ROUTE = 300  # characters of a path that is written out
 
 
 @dataclass(frozen=True)
@@ -32,26 +35,50 @@ class FaultNote:
     hint: str
     places: Sequence[Place]
     step: int | None  # at which this run shows it, if we can tell
-    command: str  # that plays its own case, if it has one
+    command: str  # that plays its own case, if that can be played
+    blocked: str  # if other faults hide it, which to fix first
 
 
 @dataclass
 class Trace:
     label: str
-    run: Run
-    cut: bool = False  # whether we stopped a search that was only long
+    returned: Run  # just as the search returned it
+    charges: Charges = field(default_factory=lambda: Charges((), {}))
+    may_be_long: bool = False  # whether a correct search may need more calls than we record
     remarks: Sequence[str] = ()  # more that is wrong, of which the rules know nothing
     hides_best: bool = False  # whether the best path is an answer that the student has to find
     program: Program = field(default_factory=Program)
     faults: Sequence[FaultNote] = ()
 
     @cached_property
-    def _judged(self) -> Violations:
-        return judge(self.run)
+    def run(self) -> Run:
+        """The run as the grader reads it, with a backwards path turned round, for example."""
+        return self.charges.as_meant(self.returned)
+
+    @cached_property
+    def violations(self) -> Violations:
+        return self.charges.judge(self.returned)
 
     @property
-    def violations(self) -> Violations:
-        return {rule: f for rule, f in self._judged.items() if not (self.cut and rule == "answer")}
+    def is_not_begun(self) -> bool:
+        return stopped_by(self.run, *NOT_BEGUN)
+
+    @property
+    def is_wrong(self) -> bool:
+        return bool(self.complaints) and not self.is_not_begun
+
+    @cached_property
+    def cut(self) -> bool:
+        """Whether we stopped a search that was only long, and was still getting somewhere."""
+        run = self.run
+        if not (self.may_be_long and stopped_by(run, "runaway")) or self.illegal:
+            return False
+        if 10 * len(run.expansions) < len(run.asked):  # it asked about one state over and over
+            return False
+        if deepens(run.algorithm):
+            bounds = {step.round.number: step.round.bound for step in self.steps if step.round}
+            return len(set(bounds.values())) > len(bounds) / 2
+        return not set(run.asked) <= set(run.asked[: len(run.asked) // 2])
 
     @property
     def illegal(self) -> Violation | None:
@@ -65,8 +92,7 @@ class Trace:
     def calls(self) -> Sequence[int]:
         """The calls that are steps. All are, where the student is given a count of them all."""
         run = self.run
-        ran_away = run.trouble and run.trouble.kind == "runaway" and not self.cut
-        if ran_away:
+        if stopped_by(run, "runaway") and (deepens(run.algorithm) or not self.cut):
             return range(len(run.asked))
         if deepens(run.algorithm) and run.calls:  # whose first rounds may each be one call
             last = run.calls[-1]
@@ -130,7 +156,7 @@ class Trace:
         if self.illegal:
             return missteps.wrong_choice(self.run, self.calls, self.illegal)
         if not self.better_path:
-            return None
+            return missteps.stuck(self.run)
         return missteps.early_return(self.run, self.end, self.better_path) or self.second_way
 
     @cached_property
@@ -154,43 +180,43 @@ class Trace:
     @cached_property
     def complaints(self) -> list[str]:
         """All that is wrong with this run."""
-        said = [violation.text for violation in self.violations.values() if violation.step is None]
+        said = [
+            violation.text
+            for rule, violation in self.violations.items()
+            if violation.step is None and not (self.cut and rule == "answer")
+        ]
         if self.misstep:
             said.insert(len(said) if self.run.trouble else 0, self.misstep.text)
         if (best := self.better_path) and not self.hides_best:
             measure = self.run.algorithm.measure
             title = {"steps": "The shortest path", "cost": "The cheapest path"}.get(measure or "")
             cost = sum(self.run.case.edges.get(a, {}).get(b, 1) for a, b in pairwise(best))
-            listed = len(best) <= MOST_LISTED and not self.run.case.grid
-            route = f": {' > '.join(map(str, best))}" if listed else ""
+            route = f": {' > '.join(map(str, best))}"
+            route = "" if self.run.case.grid or len(route) > LONGEST_ROUTE else route
             said.append(f"{title or 'One path'} has {_size(best, cost)}{route}.")
         return [*self.remarks, *said]
-
-    @property
-    def complaint(self) -> str:
-        return " ".join(self.complaints)
 
     @property
     def result(self) -> str:
         """What the search did, right or wrong."""
         run, count = self.run, len(self.calls)
+        if self.is_not_begun:
+            return "Nothing to judge yet."
         text = f"{count:,} expanded"
+        if stopped_by(run, "runaway") and not self.cut:
+            text = f"{count:,} expansions of {counted(len(set(run.asked)), 'state')}"
         if self.steps and (round := self.steps[-1].round) and count <= MOST_STEPS:
             text += f" in {counted(round.number, 'round')}"
         if self.cut:
             text += ", which is as far as the viewer follows a search"
         elif run.path and not path_violation(run.case, run.path):
             text += f", a path of {_size(run.path, run.cost(run.path))}"
+            text += " once it runs from the start to the goal" * ("form" in self.violations)
         elif "answer" not in self.violations:
             text += ", no path"
         if count > MOST_STEPS:
             text += f" (the first {MOST_STEPS:,} steps are shown)"
         return f"{text}."
-
-    @property
-    def summary(self) -> str:
-        """The result, with all that is wrong with the run."""
-        return f"WRONG. {self.result} {self.complaint}" if self.complaints else self.result
 
 
 def _size(path: Sequence[Any], cost: float) -> str:

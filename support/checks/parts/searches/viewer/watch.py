@@ -20,7 +20,6 @@ from support.checks.parts.searches.run import Algorithm, read_run, read_saved
 from support.checks.parts.searches.task import SEARCH
 from support.checks.parts.searches.viewer import page, problems, program, puzzle, terminal
 from support.checks.parts.searches.viewer.call import Call
-from support.checks.parts.searches.viewer.long_runs import excused_if_long
 from support.checks.parts.searches.viewer.review import Reviewer
 from support.checks.parts.searches.viewer.trace import Trace
 from support.checks.text import counted
@@ -34,9 +33,8 @@ class Subject:
 
     case: Case | None = None
     board: str = ""
-    # For a problem that the student formulates:
-    is_theirs: bool = False
-    heuristic_flaw: str = ""
+    may_be_long: bool = False  # for all but the checks' own cases, which are known to be small
+    heuristic_flaw: str = ""  # in a problem that the student formulates
     # For a case that `check` found:
     search: str = ""
     earlier: Sequence[Any] = ()
@@ -113,9 +111,11 @@ def _last(folder: Path) -> Subject:
 def _fault(number: int, search: str, reviewer: Reviewer) -> Subject:
     if not (fault := reviewer.faults(search).get(number)):
         raise ValueError(f"{search} has no fault {number} now. Run python lab.py check")
-    if not fault.finding.replay.example or fault.finding.hidden:
-        raise ValueError(f"fault {number} cannot be played now. Run python lab.py check")
     replay = fault.finding.replay
+    if fault.finding.hidden:
+        raise ValueError(f"no run shows fault {number} yet. {reviewer.fix_first(search)}")
+    if not replay.example:
+        raise ValueError(f"fault {number} has no one case to play. Run python lab.py check")
     return _saved(replay.example, replay.inputs, f"the case of fault {number}")
 
 
@@ -140,14 +140,14 @@ def _named(
     name: str, context: Context, course: Assignment, reviewer: Reviewer, label: str
 ) -> Subject:
     if path := problems.maze_file(name, context.submission.folder):
-        return Subject(maze_case(str(path)))
+        return Subject(maze_case(str(path)), may_be_long=True)
     if fault := re.fullmatch(r"fault([0-9]{1,3})", name):
         return _fault(int(fault[1]), label.partition(":")[0], reviewer)
     if explore := problems.formulated(course).get(name.lower()):
         case, flaw = explore(context)
-        return Subject(case, is_theirs=True, heuristic_flaw=flaw)
+        return Subject(case, may_be_long=True, heuristic_flaw=flaw)
     if name.upper() in BOARDS:
-        return Subject(board=name.upper())
+        return Subject(board=name.upper(), may_be_long=True)
     return Subject(problems.find(name, course))
 
 
@@ -174,8 +174,8 @@ def _trace(
 ) -> tuple[Trace, Call]:
     """Run the search and judge it. The call can be made again, to see the program at work."""
     if subject.case is None:
-        trace = puzzle.trace(context, label, algorithm, subject.board, heuristic)
         call = puzzle.call(context, algorithm, subject.board, heuristic)
+        run = puzzle.run(algorithm, subject.board, call)
     else:
         case = replace(subject.case, h={}) if heuristic == "h0" else subject.case
         call = Call(
@@ -185,11 +185,13 @@ def _trace(
             scale=15 if case.is_large else 3,
             earlier=subject.earlier if algorithm.label == subject.search else (),
         )
-        trace = Trace(label, read_run(algorithm, case, call.outcome()))
-        if subject.heuristic_flaw and heuristic != "h0" and "h" in trace.start:
-            trace.remarks = [subject.heuristic_flaw]
-        if (case.grid and not subject.search) or subject.is_theirs:  # which no check has sized
-            trace = excused_if_long(trace)
+        run = read_run(algorithm, case, call.outcome())
+    course = Assignment.load()
+    trace = Trace(label, run, problems.charges(context, course, run), subject.may_be_long)
+    if subject.board:
+        trace.remarks, trace.hides_best = [*puzzle.faults(run)], "table" in course.points
+    elif subject.heuristic_flaw and heuristic != "h0" and "h" in trace.start:
+        trace.remarks = [subject.heuristic_flaw]
     return trace, call
 
 

@@ -27,5 +27,21 @@ function say(element, text) {
   element.hidden = !text;
 }
 
+// Shows the whole of a shortened state while the pointer or the focus is on `element`.
+function revealsState(element, state) {
+  if (data.labels[state] === data.names[state]) return;
+  const [tip, whole] = [$("#whole-state"), `${data.labels[state]} is ${data.names[state]}`];
+  element.setAttribute("tabindex", 0);
+  element.setAttribute("aria-label", whole);
+  const show = () => {
+    say(tip, whole);
+    const { left, top, bottom } = element.getBoundingClientRect();
+    tip.style.left = `${Math.max(4, Math.min(left, document.documentElement.clientWidth - tip.offsetWidth - 4))}px`;
+    tip.style.top = `${scrollY + (top > tip.offsetHeight + 8 ? top - tip.offsetHeight - 4 : bottom + 4)}px`;
+  };
+  for (const event of ["mouseenter", "focus"]) element.addEventListener(event, show);
+  for (const event of ["mouseleave", "blur"]) element.addEventListener(event, () => say(tip, ""));
+}
+
 // An entry is [state, ...scores], with the scores in the order of run.columns.
 const scoresOf = (run, entry) => run.columns.map((name, index) => `${name}\u00a0=\u00a0${figure(entry[index + 1])}`);

@@ -41,15 +41,31 @@ function edgePoints(places, from, to, radius, hasOpposite) {
   return outside.length > 1 ? outside : points;
 }
 
+// Returns the places of the states, each with `room` as [width, height]. A graph that is too deep for
+// the width of its box runs downwards, and the box grows as tall as it must be.
+function arrange(box, room, radius) {
+  const places = layers();
+  const extent = (axis) => Math.max(...places.map((place) => place[axis])) - Math.min(...places.map((place) => place[axis])) + 1;
+  const [deep, broad] = [extent(0), extent(1)];
+  const downwards = deep * room[0] > box.clientWidth && deep > broad;
+  const [columns, rows] = downwards ? [broad, deep] : [deep, broad];
+  box.style.setProperty("--needed", `${rows * room[1] + 20}px`);
+  const turned = downwards ? places.map(([depth, offset]) => [offset, depth]) : places;
+  const margin = Math.min(44, box.clientWidth / columns / 2 + 4);
+  return stretch(turned, [box.clientWidth, box.clientHeight], [margin, radius + 22], [170, 120]);
+}
+
 function drawGraph(run, box) {
-  const size = [box.clientWidth, box.clientHeight];
-  const roomy = size[0] > 560 && size[1] > 330;
-  const namesInside = data.names.every((name) => name.length <= 3) && data.names.length <= 20;
-  const radius = namesInside ? (size[1] > 200 ? 16 : 13) : roomy ? 9 : 5;
+  const roomy = box.clientWidth > 560 && box.clientHeight > 330;
+  const namesInside = data.labels.every((name) => name.length <= 3);
+  const isCrowded = !data.places && data.labels.length > 12;
+  const radius = namesInside ? (box.clientHeight > 200 && !isCrowded ? 16 : 13) : roomy ? 9 : 5;
   const places = data.places
-    ? stretch(data.places, size, [roomy ? 60 : 26, roomy ? 26 : 14], [12, 12])
-    : stretch(layers(), size, [44, radius + 22], [170, 120]);
-  const svg = add(box, "svg", { role: "img", "aria-label": "The graph", class: roomy || namesInside ? "roomy" : "" });
+    ? stretch(data.places, [box.clientWidth, box.clientHeight], [roomy ? 60 : 26, roomy ? 26 : 14], [12, 12])
+    : arrange(box, namesInside ? [run.h ? 56 : 38, 32] : [run.h ? 64 : 56, 40], radius);
+  const size = [box.clientWidth, box.clientHeight];
+  const showsCosts = !isCrowded || data.edges.some(([, , cost]) => cost !== "1");
+  const svg = add(box, "svg", { role: "group", "aria-label": "The graph", class: roomy || namesInside ? "roomy" : "" });
   const marker = { id: "arrow", viewBox: "0 0 10 10", refX: 8, refY: 5, orient: "auto", markerUnits: "userSpaceOnUse" };
   add(add(svg, "marker", { ...marker, markerWidth: 11, markerHeight: 11 }), "path", { d: "M0 0L10 5L0 10z" });
   const [edgeLayer, nodeLayer, textLayer, markLayer] = [0, 1, 2, 3].map(() => add(svg, "g"));
@@ -59,15 +75,17 @@ function drawGraph(run, box) {
     labels.push({ ...box, text, line, spots: spotsFor(box) });
   };
 
-  const nodes = data.names.map((name, state) => {
+  const nodes = data.labels.map((name, state) => {
     const node = add(nodeLayer, "g", { transform: `translate(${places[state]})` });
     const isGoal = data.goals.includes(state);
     if (isGoal) add(node, "circle", { r: radius + 4, class: "goal" });
     add(node, "circle", { r: radius });
-    if (namesInside) add(node, "text", {}, name);
+    if (namesInside) add(node, "text", isCrowded ? { class: "small" } : {}, name);
+    revealsState(node, state);
     const text = add(textLayer, "text", { class: isGoal || state === data.start ? "name end" : "name" });
     const role = [state === data.start && "start", isGoal && "goal"].filter(Boolean).join(", ");
-    add(text, "tspan", {}, namesInside ? role : name.length > 20 ? `${name.slice(0, 19)}\u2026` : name);
+    add(text, "tspan", {}, namesInside ? role : name);
+    if (!namesInside) text.onmouseenter = text.onmouseleave = ({ type }) => node.dispatchEvent(new Event(type));
     if (run.h) add(text, "tspan", { class: "h" }, ` ${roomy || namesInside ? "h=" : ""}${figure(run.h[state])}`);
     if (text.textContent) label(text, (box) => spotsAround(places[state], radius + 1 + 3 * isGoal, box));
     return node;
@@ -82,7 +100,7 @@ function drawGraph(run, box) {
     const points = edgePoints(places, from, to, radius, back && !isRoad);
     lines.set(`${from} ${to}`, add(edgeLayer, "polyline", { class: "edge", points, "marker-end": isRoad ? "none" : "url(#arrow)" }));
     routes.push(points);
-    label(add(textLayer, "text", { class: "cost" }, cost), (box) => spotsAlong(points, box), points);
+    if (showsCosts) label(add(textLayer, "text", { class: "cost" }, cost), (box) => spotsAlong(points, box), points);
   }
   const solids = places.map(([x, y]) => ({ x, y, width: 1.6 * radius + 2, height: 1.6 * radius + 2 }));
   placeLabels(labels, solids, routes, ...size);

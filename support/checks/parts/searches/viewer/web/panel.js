@@ -6,10 +6,10 @@ function describe(run, frame) {
   if (frame.ended) return [run.result, ""];
   if (!frame.taken) return [run.deepens ? "The first bound is h(start)." : "Only the start is waiting.", ""];
   const [entry, ...reached] = run.steps[frame.taken - 1];
-  const expanded = `Expanded ${data.names[entry[0]]}: ${scoresOf(run, entry).join(", ")}.`;
+  const expanded = `Expanded ${data.labels[entry[0]]}: ${scoresOf(run, entry).join(", ")}.`;
   if (!run.deepens) return [expanded, `${run.store === "stack" ? "Pushed" : "New or improved"}: ${reached.length}.`];
   const beyond = reached.filter((child) => child.at(-1) > frame.bound + 1e-6);
-  const named = beyond.slice(0, 4).map((child) => `${data.names[child[0]]} (f\u00a0=\u00a0${figure(child.at(-1))})`);
+  const named = beyond.slice(0, 4).map((child) => `${data.labels[child[0]]} (f\u00a0=\u00a0${figure(child.at(-1))})`);
   return [expanded, `Over the bound: ${named.join(", ") || "nothing"}${beyond.length > 4 ? ", \u2026" : ""}.`];
 }
 
@@ -22,7 +22,8 @@ function tabulate(run, frame, table) {
     const kind = frame.marks.findLast(([marked]) => marked === state)?.[2] ?? (state === frame.next ? "next" : "");
     const note = { wrong: `${CROSS} ${frame.misstep?.isChoice ? "you took this" : "two ways to it"}`, right: `${TICK} could go next`, next: "\u2190 next" }[kind];
     const row = add($("tbody", table), "tr", { class: kind });
-    for (const cell of [data.names[state], ...scores.map(figure), note ?? ""]) add(row, "td", {}, cell);
+    revealsState(add(row, "td", {}, data.labels[state]), state);
+    for (const cell of [...scores.map(figure), note ?? ""]) add(row, "td", {}, cell);
   }
 }
 
@@ -44,6 +45,7 @@ function addFault(list, run, fault, go) {
   });
   add(details, "p", { class: "hint" }, fault.hint);
   details.open = fault === (run.faults.find(({ step }) => step) ?? run.faults[0]);
+  if (fault.blocked) add(summary, "b", { class: "blocked" }, fault.blocked);
   if (!fault.step) return fault.command && add(add(details, "p", { class: "command" }, "To see it happen: "), "code", {}, fault.command);
   addGoButton(item, run, fault.step, () => {
     details.open = true;
@@ -53,13 +55,12 @@ function addFault(list, run, fault, go) {
 
 // This stands above the picture at every step.
 function showVerdict(run, section, go) {
-  const { complaints, faults, missteps } = run;
-  const isWrong = complaints.length > 0;
+  const { complaints, faults, missteps, isWrong } = run;
   const [box, badge, thisRun, list] = [".verdict", ".badge", ".this-run", ".faults"].map((name) => $(name, section));
-  box.hidden = !isWrong && !faults.length;
-  say(badge, box.hidden ? "" : isWrong ? `${CROSS} Wrong` : `${counted(faults.length, "fault")} elsewhere`);
+  box.hidden = !complaints.length && !faults.length;
+  say(badge, box.hidden ? "" : isWrong ? `${CROSS} Wrong` : complaints.length ? "Not written yet" : `${counted(faults.length, "fault")} elsewhere`);
   for (const element of [box, badge]) element.classList.toggle("wrong", isWrong);
-  $(".complaints", box).textContent = isWrong ? `${CROSS} Wrong. ${complaints.join(" ")}` : "This run breaks no rule, but your code fails on other problems.";
+  $(".complaints", box).textContent = (isWrong ? `${CROSS} Wrong. ` : "") + complaints.join(" ") || "This run breaks no rule, but your code fails on other problems.";
   for (const { step } of missteps) addGoButton(thisRun, run, step, () => go(step));
   list.hidden = !faults.length;
   for (const fault of faults) addFault(list, run, fault, go);
@@ -81,7 +82,7 @@ function makePanel(run, go) {
     const [sentence, more] = describe(run, frame);
     $(".status", section).textContent = `${sentence} `;
     add($(".status", section), "span", { class: "more" }, more);
-    $(".status", section).classList.toggle("wrong", Boolean(frame.misstep) || (frame.ended && run.complaints.length > 0));
+    $(".status", section).classList.toggle("wrong", Boolean(frame.misstep) || (frame.ended && run.isWrong));
     tabulate(run, frame, $("table", section));
     draw(frame, resized);
   }

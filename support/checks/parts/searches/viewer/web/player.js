@@ -13,10 +13,27 @@ const choiceAt = (run, step) => run.missteps.find((each) => each.step === step &
 const stepShown = (run) => (choiceAt(run, position) ? position - 1 : Math.min(position, run.steps.length + 1));
 const lastRecorded = (run, before) => run.program.atStep.slice(0, before).findLast((index) => index !== null) ?? null;
 
+const momentShown = (run) => moment ?? run.program.atStep[stepShown(run)] ?? null;
+
+// Says whether the line after the one on show was recorded, or with -1 the line before it.
+function hasLine(run, by) {
+  const from = momentShown(run);
+  return from !== null && Boolean(run.program.moments[Math.max(from, from + by)]?.[FOLLOWS]);
+}
+
+function showLineButtons({ run, section }) {
+  const [from, [back, forward]] = [momentShown(run), [-1, 1].map((by) => hasLine(run, by))];
+  $(".line-back", section).ariaDisabled = !back;
+  $(".line-forward", section).ariaDisabled = !forward;
+  const isGap = from !== null && ((!back && from > 0) || (!forward && from < run.program.moments.length - 1));
+  say($(".no-lines", section), isGap ? "In a long run, you can go line by line only near the start, the wrong steps and the end." : "");
+}
+
 function showProgram() {
   const { run } = alone;
+  showLineButtons(alone);
   if (moment !== null) return alone.showProgram(moment, moment ? moment - 1 : null, moment === run.program.moments.length - 1);
-  alone.showProgram(run.program.atStep[stepShown(run)] ?? null, lastRecorded(run, stepShown(run)), position > run.steps.length);
+  alone.showProgram(momentShown(run), lastRecorded(run, stepShown(run)), position > run.steps.length);
 }
 
 function update(panel, resized) {
@@ -27,6 +44,7 @@ function update(panel, resized) {
 function show(wanted, resized = false) {
   position = Math.max(0, Math.min(END, wanted));
   $("#scrub").value = position;
+  say($("#whole-state"), ""); // its row of the table is about to be replaced
   $("#position").textContent = position === END ? "finished" : `step ${count(position)} of ${count(END - 1)}`;
   for (const panel of alone ? [alone] : panels) update(panel, resized);
   if (alone) showProgram();
@@ -46,11 +64,10 @@ function jump(wanted) {
 
 // Moves by one line of the student's program. The picture follows the calls that it has made.
 function stepLine(by) {
-  const { moments, atStep, callsMade } = alone?.run.program ?? {};
-  if (!moments?.length) return;
+  if (!alone || !hasLine(alone.run, by)) return;
+  const { moments, atStep, callsMade } = alone.run.program;
   pause();
-  const from = moment ?? lastRecorded(alone.run, stepShown(alone.run) + 1) ?? 0;
-  moment = Math.max(0, Math.min(moments.length - 1, from + by));
+  moment = momentShown(alone.run) + by;
   const step = callsMade.findIndex((made) => made >= moments[moment][1]);
   const isChoosing = choiceAt(alone.run, step + 1) && moment >= atStep[step];
   show(moment >= (atStep.at(-1) ?? Infinity) || step < 0 ? END : isChoosing ? step + 1 : step);

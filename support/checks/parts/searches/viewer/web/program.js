@@ -1,6 +1,7 @@
 // Shows the student's own program at one moment: its source, its variables and its prints.
 
 const GAP = "..."; // stands for the items that were left out of a large container
+const FOLLOWS = 5; // where a moment says that no line ran between it and the one before
 const EVENTS = { return: "returning from line", stop: "stopped at line" };
 
 function momentOf(program, index) {
