@@ -170,6 +170,11 @@ def test_an_ida_star_is_excused_its_length_while_its_bound_rises(calls, is_wrong
     assert ("WRONG" in summary, "as far as the viewer" in summary) == (is_wrong, not is_wrong)
 
 
+def test_an_error_that_is_too_long_is_marked_where_it_is_cut(tmp_path):
+    code = "def bfs(problem):\n    raise ValueError('x' * 900)\n"
+    assert "xxx... search.py, line 2" in Lab(tmp_path, search=code)("watch bfs line")
+
+
 def test_a_wrong_puzzle_is_not_blamed_on_the_search(tmp_path):
     text = Lab(tmp_path, eight_puzzle=BAD_PUZZLE)("watch astar A")
     assert "Your heuristic overestimates" in text and "check puzzle" in text

@@ -48,7 +48,8 @@ def describe(error: BaseException) -> Report:
     if isinstance(error, NameError) and (star := _lost_at(error).get(ANY_NAME)):
         frames += [frame | {"role": "import"} for frame in star["frames"][-1:]]
         detail += f", after an import raised {star['detail']}"
-    return {"kind": "error", "detail": detail[:400].replace(FOLDER, ""), "frames": frames}
+    detail = detail[:400].replace(FOLDER, "") + "..." * (len(detail) > 400)
+    return {"kind": "error", "detail": detail, "frames": frames}
 
 
 def earlier_failure(error: BaseException) -> Report | None:

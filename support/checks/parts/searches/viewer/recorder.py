@@ -56,9 +56,7 @@ class Recorder:
         self._texts, self._rows = dict[str, int](), dict[tuple[int, ...], int]()
         self._last_lines: dict[FrameType, int] = {}
         self._lines_left = self._window_bytes = self._print_bytes = 0
-        self._is_unbroken = (
-            False  # whether every line since the latest moment would have been noted
-        )
+        self._is_unbroken = False  # whether no line has been skipped since the latest moment
         self._step_bytes = STEP_BYTES
         # Each frame that made the latest call, with the line above which its loop has come round.
         self._callers: dict[FrameType, int] = {}

@@ -28,16 +28,18 @@ class Reviewer:
 
     def faults(self, search: str) -> dict[int, Fault]:
         """Return the faults of one search, by the numbers that `check` gives them."""
-        name, checks = problems.checks_of(self._course, search)
+        name, _ = problems.checks_of(self._course, search)
         if name not in self._course.points:
             return {}
         if name not in self._reports:
             round = self._course.round(name)
             *_, (_, self._reports[name]) = check_part(self._course, self._context, round)
+        checks = self._reports[name].round.part.checks
         return {
             number: fault
             for number, fault in enumerate(self._reports[name].faults, 1)
-            if _failed(checks, fault) and fault.finding.diagnosis not in NOT_BEGUN
+            if any(checks[check].function in ("", search) for check in fault.finding.checks)
+            and fault.finding.diagnosis not in NOT_BEGUN
         }
 
     def fix_first(self, search: str) -> str:
@@ -65,24 +67,19 @@ class Reviewer:
                     finding.places,
                     _step(finding, rules, trace),
                     example and f"python lab.py watch {read_saved(example)[0]} fault{number}",
-                    f"{self.fix_first(search)}: until then, no run shows this one."
-                    * finding.hidden,
+                    f"{self.fix_first(search)} to see this one happen." * finding.hidden,
                 )
             )
         return notes
 
 
-def _failed(checks: Sequence[SearchCheck], fault: Fault) -> list[SearchCheck]:
-    return [check for check in checks if any(check.id == entry.check for entry in fault.entries)]
-
-
 def _could_break(checks: Sequence[SearchCheck], fault: Fault, trace: Trace) -> set[str]:
     """Return those of the rules that this run breaks for which the fault may be to blame."""
-    finding, failed = fault.finding, _failed(checks, fault)
+    finding, failed = fault.finding, {entry.check for entry in fault.entries}
     if finding.hidden or trace.remarks or trace.is_not_begun or trace.cut:
         return set()
-    rules = {"answer"}.union(*(check.rules for check in failed))
-    if checks[0] in failed:  # the one that a path of the wrong form counts against
+    rules = {"answer"}.union(*(check.rules for check in checks if check.id in failed))
+    if checks and checks[0].id in failed:  # which a path of the wrong form counts against
         rules.add("form")
     rules &= trace.violations.keys()
     if _is_its_case(finding, trace.run):

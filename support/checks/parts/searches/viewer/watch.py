@@ -113,7 +113,7 @@ def _fault(number: int, search: str, reviewer: Reviewer) -> Subject:
         raise ValueError(f"{search} has no fault {number} now. Run python lab.py check")
     replay = fault.finding.replay
     if fault.finding.hidden:
-        raise ValueError(f"no run shows fault {number} yet. {reviewer.fix_first(search)}")
+        raise ValueError(f"fault {number} cannot be played yet. {reviewer.fix_first(search)}")
     if not replay.example:
         raise ValueError(f"fault {number} has no one case to play. Run python lab.py check")
     return _saved(replay.example, replay.inputs, f"the case of fault {number}")

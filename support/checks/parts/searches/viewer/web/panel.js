@@ -60,7 +60,8 @@ function showVerdict(run, section, go) {
   box.hidden = !complaints.length && !faults.length;
   say(badge, box.hidden ? "" : isWrong ? `${CROSS} Wrong` : complaints.length ? "Not written yet" : `${counted(faults.length, "fault")} elsewhere`);
   for (const element of [box, badge]) element.classList.toggle("wrong", isWrong);
-  $(".complaints", box).textContent = (isWrong ? `${CROSS} Wrong. ` : "") + complaints.join(" ") || "This run breaks no rule, but your code fails on other problems.";
+  const said = complaints.map((text) => text + (text.includes("\n") ? "\n" : " ")).join("").trim(); // a traceback ends its line
+  $(".complaints", box).textContent = isWrong ? `${CROSS} Wrong. ${said}` : said || "This run breaks no rule, but your code fails on other problems.";
   for (const { step } of missteps) addGoButton(thisRun, run, step, () => go(step));
   list.hidden = !faults.length;
   for (const fault of faults) addFault(list, run, fault, go);
