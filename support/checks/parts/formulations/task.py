@@ -11,6 +11,7 @@ from typing import Any, Literal
 
 import support
 from support.checks import Task
+from support.checks.text import shortened
 from support.checks.worker import errors, importing, watchdog
 from support.checks.worker.plain import attributes
 from support.distances import all_edges
@@ -69,7 +70,7 @@ def estimate(value: Any) -> float:
 
 def show(state: Any, longest: int = 110) -> str:
     text = repr(state)
-    return (repr(items(state)) if " object at 0x" in text else text)[:longest]
+    return shortened(repr(items(state)) if " object at 0x" in text else text, longest)
 
 
 def items(state: Any) -> tuple[Any, ...]:
@@ -120,7 +121,7 @@ def describe(problem: SearchProblem[Any], limit: int, extra: Extra) -> dict[str,
         "targets": [[numbers.setdefault(state, len(numbers)) for state in out] for out in moves],
         "costs": [list(out.values()) for out in moves],
         "goals": [numbers[state] for state in states if listing.is_goal_state(state)],
-        "names": [show(state, max(111, NAME_CHARACTERS // len(states))) for state in states],
+        "names": [show(state, max(110, NAME_CHARACTERS // len(states))) for state in states],
         "h": [estimate(problem.heuristic(state)) for state in states if extra == "h"],
         "views": [],
     }
