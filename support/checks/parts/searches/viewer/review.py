@@ -8,13 +8,14 @@ from support.checks import Context
 from support.checks.findings import Finding
 from support.checks.grading.assignment import Assignment
 from support.checks.grading.local import check_part
-from support.checks.grading.report import NOT_BEGUN, Fault, Report
+from support.checks.grading.report import Fault, Report
 from support.checks.grading.wording import sentence
 from support.checks.parts.searches.checks import SearchCheck
 from support.checks.parts.searches.cost_mistakes import AT_A_SECOND_WAY
 from support.checks.parts.searches.run import Run, read_saved
 from support.checks.parts.searches.viewer import problems
 from support.checks.parts.searches.viewer.trace import FaultNote, Trace
+from support.checks.text import listed
 
 SECOND_WAY_IDS = {mistake.id for mistake in AT_A_SECOND_WAY}
 
@@ -39,14 +40,14 @@ class Reviewer:
             number: fault
             for number, fault in enumerate(self._reports[name].faults, 1)
             if any(checks[check].function in ("", search) for check in fault.finding.checks)
-            and fault.finding.diagnosis not in NOT_BEGUN
+            and fault.is_mistake
         }
 
     def fix_first(self, search: str) -> str:
         """Name the faults that `check` had to mend before it could see the hidden ones."""
         findings = {number: fault.finding for number, fault in self.faults(search).items()}
         mended = [str(n) for n, finding in findings.items() if finding.slips and not finding.hidden]
-        which = f"fault{'s' * (len(mended) > 1)} {' and '.join(mended)}"
+        which = f"fault{'s' * (len(mended) > 1)} {listed(mended)}"
         return f"Fix {which if mended else 'your other faults'} first"
 
     def notes(self, trace: Trace) -> list[FaultNote]:
