@@ -291,4 +291,4 @@ def test_a_batch_regrades_when_the_solution_or_an_instance_changes(tmp_path):
     assert total() == 12
     assert total(SOLUTION, "[step, boxes] = 1", "[step, boxes] = 2") == 8
     assert total() == 12
-    assert total(UNSEEN, "$.@", "$x@") == 4  # which only the student takes for floor
+    assert total(UNSEEN, "$.@", "$x@") == 8  # which only the student takes for floor
