@@ -80,7 +80,9 @@ class Diagnosis:
     def _slip(self, slip: Slip) -> Noted:
         verdict = slip.before.causes[slip.key].verdict
         finding = self._described(slip.before, slip.key)
+        role = "this can be mended here"  # as a named mistake often can on another line too
         if not verdict.mistake or verdict.mistake.symptom:
+            role = "there is a slip on this line"
             diagnosis = verdict.trouble.kind if verdict.trouble else None
             diagnosis = diagnosis if verdict.mistake else finding.diagnosis
             finding = replace(finding, id=SLIP, diagnosis=diagnosis, hint="", question="")
@@ -88,7 +90,7 @@ class Diagnosis:
         finding = replace(
             finding,
             losses=finding.losses if has_credit else slip.before.mended_in(slip.after),
-            places=self._quoted([Place(*slip.line, role="there is a slip on this line")]),
+            places=self._quoted([Place(*slip.line, role=role)]),
             slips=0 if has_credit else 1,
         )
         source = slip.before.version.text(slip.edit.file)

@@ -171,7 +171,7 @@ def priorities(weight: float) -> tuple[Mistake, ...]:
         term(
             "greedy",
             "Your priority ignores g, the cost of the path so far, so this is a greedy search.",
-            cost_places.estimates,
+            cost_places.leaves_out_g,
             question="Where should your priority use g?",
             price=0.35,
         ),

@@ -12,14 +12,26 @@ from support.checks.trouble import Place
 
 if TYPE_CHECKING:
     from support.checks.diagnosis.trace import TracedLine
-from support.checks.parts.searches.places import LINE, at, has, pushes, words_of
+from support.checks.parts.searches.places import FORK, LINE, at, has, pushes, words_of
 
 
 def gives_the_priority(study: Study) -> list[Place]:
     """Name the push in the search's own loop, since a helper only passes the priority on."""
     trace = study.trace(LINE)
     line = trace.pushing("B", trace.round("A"))
-    return at(line and trace.in_the_loop(line), "each successor is pushed here")
+    return _ranks(study.trace(FORK)) + at(line and trace.in_the_loop(line), "each successor is pushed here")
+
+
+def leaves_out_g(study: Study) -> list[Place]:
+    return _ranks(study.trace(FORK)) + estimates(study)
+
+
+def _ranks(trace: TracedSearch) -> list[Place]:
+    """Name a `key` or a `__lt__` that works out the priority, and does not only look one up."""
+    keyed = (ln for ln in trace.lines if any(getattr(n, "arg", "") == "key" for n in ln.nodes()))
+    less = (line for line in trace.lines if line.function == "__lt__")
+    ranking = (ln for ln in (*less, *keyed) if {"g", "h", "cost", "heuristic"} & words_of(ln))
+    return at(next(ranking, None), "waiting states are ranked here")
 
 
 def scales(study: Study) -> list[Place]:
