@@ -208,9 +208,7 @@ def test_the_mark_is_that_of_the_formula_in_each_function(case):
             (f.id, {n: s for n, s in f.losses if n in own and counts(round, n)}) for f in findings
         ]
         unpriced = [shares for id, shares in lost if id not in PRICED]
-        passing = sum(
-            checks[n].weight * math.prod(1 - s.get(n, 0) for s in unpriced) for n in own
-        )
+        passing = sum(checks[n].weight * math.prod(1 - s.get(n, 0) for s in unpriced) for n in own)
         prices = (round.part.prices[id] for id, shares in lost if shares and id in PRICED)
         earned += passing * math.prod(1 - price for price in prices)
     share = earned / sum(check.weight for check in checks)

@@ -19,7 +19,9 @@ def gives_the_priority(study: Study) -> list[Place]:
     """Name the push in the search's own loop, since a helper only passes the priority on."""
     trace = study.trace(LINE)
     line = trace.pushing("B", trace.round("A"))
-    return _ranks(study.trace(FORK)) + at(line and trace.in_the_loop(line), "each successor is pushed here")
+    return _ranks(study.trace(FORK)) + at(
+        line and trace.in_the_loop(line), "each successor is pushed here"
+    )
 
 
 def leaves_out_g(study: Study) -> list[Place]:
