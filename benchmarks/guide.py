@@ -81,7 +81,7 @@ def _compare(folder: Path, thorough: bool) -> Comparison:
     return Comparison(
         folder.name,
         report.valid,
-        set(report.invalid_tests),
+        set(report.invalid),
         set(freedoms.data["invalid"]) if freedoms else set(),
         len(report.caught) / len(FAULTY),
         counts.get("caught", 0) / counts.get("tried", 1),

@@ -24,11 +24,10 @@ Verdicts = dict[str, str]  # test -> "passed" or "failed"
 # pytest's own verdicts.
 PLUGIN = """
 import json, pathlib
-from autograder.parts.tests.inside.facade import install
-from support.checks.parts.tests.facade import create
+from support.checks.parts.tests.facade import create, install
 
 here, verdicts = pathlib.Path(__file__).parent, {}
-create()
+create({})
 install(json.loads((here / "bytecode.json").read_text()))
 
 def pytest_runtest_logreport(report):

@@ -7,12 +7,12 @@ from functools import partial
 from types import ModuleType
 
 import pytest
+from autograder.parts.tests.inside.facade import install
 
 from autograder import ROOT, grading
 from autograder.batch import concerns
 from autograder.intake import take_in
 from autograder.parts.tests.implementations import CORRECT, DECOYS, FAULTY, REFERENCE
-from autograder.parts.tests.inside.facade import install
 from support import DirectedGraph
 from support.checks.parts import astar, bfs, dfs, variants
 from support.checks.parts.tests import facade

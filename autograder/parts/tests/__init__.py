@@ -9,12 +9,17 @@ from autograder.parts.tests import feedback, mutants
 from autograder.parts.tests.implementations import FAULTY
 from autograder.parts.tests.mutants import GROUPS
 from autograder.parts.tests.scoring import SuiteReport, examine
-from autograder.parts.tests.suite_runner import OverTheLimit, Suite
+from autograder.parts.tests.suite_runner import Suite
 from support.checks import Context, Mistake, Verdict
 from support.checks.parts import tests
+from support.checks.parts.tests.limit import TooManyTests
 from support.checks.parts.tests.uncollected import uncollected
 
 CHECKS = tuple(GROUPS.values())
+GIVEN_FILES = {
+    "test_search.py": ("bfs", "dfs", "astar", "statistics"),
+    "test_eight_puzzle.py": ("puzzle",),
+}
 
 
 def grade(context: Context) -> list[Verdict | None]:
@@ -24,7 +29,7 @@ def grade(context: Context) -> list[Verdict | None]:
     with closing(Suite(context, own)) as suite:
         try:
             report = examine(suite, correct, faulty) if suite.files else SuiteReport()
-        except OverTheLimit:
+        except TooManyTests:
             report = SuiteReport(too_many=True)
     if not report.too_many:
         report.uncollected = uncollected(context.submission.folder, suite.files)
@@ -32,6 +37,7 @@ def grade(context: Context) -> list[Verdict | None]:
     overview = feedback.overview(report, words)
     diagnosis = None if report.caught and not report.lucky else feedback.why_nothing(report)
     nothing_valid = Verdict(0, overview, diagnosis)
+    not_begun = _not_begun(report, overview)
     verdicts: list[Verdict | None] = []
     for group in (*GROUPS, *(each.part for each in own)):
         planted = [each for each in faulty if each.group == group]
@@ -41,10 +47,24 @@ def grade(context: Context) -> list[Verdict | None]:
             verdicts.append(None)
         elif not report.valid - report.idle:
             verdicts.append(replace(nothing_valid, data=data))
+        elif group in not_begun:
+            verdicts.append(replace(not_begun[group], data=data))
         else:
             credit, text = len(caught) / len(planted), feedback.group_report(planted, report, words)
             named = None if any(verdicts) else diagnosis
             verdicts.append(Verdict(credit, text, named, data, preface=overview))
+    return verdicts
+
+
+def _not_begun(report: SuiteReport, preface: str) -> dict[str, Verdict]:
+    """Find the groups whose given test file is still unwritten, and which no other test covers."""
+    verdicts: dict[str, Verdict] = {}
+    for file, groups in GIVEN_FILES.items():
+        tests = {test for test in (*report.valid, *report.failing) if test.startswith(f"{file}::")}
+        covered = any(name.partition("-")[0] in groups for name in report.caught)
+        if report.caught and tests and tests <= set(report.unwritten) and not covered:
+            verdict = Verdict(0, f"{file} is not written yet.", "not-written", preface=preface)
+            verdicts |= dict.fromkeys(groups, verdict)
     return verdicts
 
 

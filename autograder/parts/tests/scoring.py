@@ -6,9 +6,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from random import Random
 
-from autograder.parts.tests.implementations import DECOYS, REFERENCE, Implementation
-from autograder.parts.tests.suite_runner import STATEMENT, Suite, SuiteRun
+from autograder.parts.tests.implementations import CORRECT, DECOYS, REFERENCE, Implementation
+from autograder.parts.tests.suite_runner import Suite, SuiteRun
 from support.checks.parts.tests.assertions import is_assertion
+from support.checks.parts.tests.review import STATEMENT, Comparison, Reason, Review, reasons
 from support.checks.trouble import Trouble
 
 SPOT_CHECKS = 3  # correct implementations run a second time, and as many faulty ones
@@ -18,30 +19,13 @@ MOST_LUCKY = 2  # catches that need not be repeated: an honest test may depend o
 Trials = dict[Implementation, SuiteRun]
 
 
-@dataclass(frozen=True)
-class Invalid:
-    reason: str  # "fails", "depends", "slow" or "flaky"
-    trouble: Trouble | None = None
-    freedom: str = ""
-
-
 @dataclass
-class SuiteReport:
-    valid: set[str] = field(default_factory=set)
-    idle: set[str] = field(default_factory=set)  # valid, but without an assertion
-    skipped: set[str] = field(default_factory=set)
-    invalid: dict[str, Invalid] = field(default_factory=dict)
+class SuiteReport(Review):
     caught: dict[str, str] = field(default_factory=dict)  # fault -> the first test to catch it
     false_alarms: int = 0  # decoys on which a valid test failed
     lucky: list[str] = field(default_factory=list)  # faults whose catch does not count
     unfinished: bool = False
     too_many: bool = False
-    uncollected: str = ""  # a note on the tests that pytest does not run
-
-    @property
-    def invalid_tests(self) -> dict[str, Invalid]:
-        """Without the statements outside the tests that failed, which cost nothing themselves."""
-        return {name: why for name, why in self.invalid.items() if not STATEMENT.fullmatch(name)}
 
 
 def examine(
@@ -74,12 +58,12 @@ def examine(
     if any("::" in test for test in (first.passed.keys() | first.failed.keys()) - suite.left_out):
         trials |= run_all([each for each in correct if each not in trials])
     on_correct = {each: trials[each] for each in correct if each in trials}
-    report.invalid = _failures(on_correct)
-    report.invalid |= {test: Invalid("slow") for test in slow if test in first.passed}
-    report.invalid |= dict.fromkeys(sorted(flaky), Invalid("flaky"))
+    report.failing = _failures(on_correct)
+    report.failing |= {test: [Reason("slow")] for test in slow if test in first.passed}
+    report.failing |= {test: [Reason("flaky")] for test in sorted(flaky)}
     passed = {test for trial in on_correct.values() for test in trial.passed}
-    report.valid = passed - report.invalid.keys()
-    report.skipped = first.skipped - passed - report.invalid.keys()
+    report.valid = passed - report.failing.keys()
+    report.skipped = first.skipped - passed - report.failing.keys()
     failures = (failure for trial in trials.values() for failure in trial.failed.items())
     asserting = {test for test, why in failures if is_assertion(why.detail)}
     report.idle = (report.valid & suite.idle) - asserting
@@ -94,7 +78,7 @@ def examine(
         alarming_first = sorted(decoys, key=lambda each: not catchers.get(each))
         report.lucky = _lucky(caught, alarming_first[:DISGUISES], run_all)
     kept = {each.name: tests[0] for each, tests in caught.items() if each.name not in report.lucky}
-    # A suite that mostly guesses also fails on whatever crashes, which is no merit of its own.
+    # If most catches were luck, so are the rest: any test fails on a fault that crashes.
     report.caught = kept if len(kept) >= len(report.lucky) else {}
     return report
 
@@ -104,9 +88,9 @@ def _lucky(
     decoys: Sequence[Implementation],
     run_all: Callable[[Sequence[Implementation]], Trials],
 ) -> list[str]:
-    """Name the faults that the tests which caught them miss in the disguises of all these decoys.
+    """Name the faults that were caught by luck: the same tests miss them in every disguise.
 
-    A test that sees a fault sees it in disguise too. One that fails on whatever is new does not.
+    A test that really detects a fault still does when the successors come in another order.
     """
     doubted = list(caught)
     for round, decoy in enumerate(decoys):
@@ -135,9 +119,10 @@ def _flaky(
     run_all: Callable[[Sequence[Implementation]], Trials],
     rng: Random,
 ) -> set[str]:
-    """Seeds do not reach the clock or the process id, so failures are checked for repeatability.
+    """Find the tests whose results vary, say with the clock, by repeating a few runs.
 
-    A few are at first, mixed with correct runs so that the second round tells a test nothing.
+    The sample includes correct ones, so that a test learns nothing from being run twice. If any
+    result differs, all are run again.
     """
     invalid = {test for each in trials if each in correct for test in trials[each].failed}
     failing = [each for each in trials if trials[each].failed.keys() - invalid]
@@ -152,15 +137,18 @@ def _flaky(
     return flaky
 
 
-def _failures(on_correct: Trials) -> dict[str, Invalid]:
-    """Give each test that fails on correct code the first freedom that changes its verdict."""
-    first, dependent = on_correct[REFERENCE], dict[str, Invalid]()
+def _failures(on_correct: Trials) -> dict[str, list[Reason]]:
+    """Explain each test that fails on correct code, by comparing every run with the reference's."""
+    usual = on_correct[REFERENCE].failed
+    comparisons: dict[str, list[Comparison]] = {
+        test: [] for trial in on_correct.values() for test in trial.failed
+    }
     for each, trial in on_correct.items():
-        mended = {test: why for test, why in first.failed.items() if test in trial.passed}
-        broken = {test: why for test, why in trial.failed.items() if test not in first.failed}
-        for test, why in (mended | broken).items():
-            dependent.setdefault(test, Invalid("depends", why, each.about))
-    return {test: Invalid("fails", why) for test, why in first.failed.items()} | dependent
+        # A course's own entry says what the code does, where ours name a freedom.
+        freedom = each.about if each in CORRECT else f"whether the code {each.about}"
+        for test in comparisons.keys() & {*trial.passed, *trial.failed}:
+            comparisons[test].append(Comparison(freedom, usual.get(test), trial.failed.get(test)))
+    return {test: reasons(some) for test, some in comparisons.items()}
 
 
 def _may_vary(trouble: Trouble) -> bool:
@@ -172,15 +160,15 @@ def _may_vary(trouble: Trouble) -> bool:
 def _counts(test: str, report: SuiteReport, passed: set[str]) -> bool:
     """Say whether a failure of `test` on faulty code is a catch."""
     checking = report.valid - report.idle
-    if test in passed or test in report.invalid:
+    if test in passed or test in report.failing:
         return test in checking
     if STATEMENT.fullmatch(test):  # outside the tests, and it fails only with the faulty code
         return bool(checking)
-    # A file that fails to import, or a parameter, only with the faulty code. It answers to the
-    # record of its relatives on correct code.
+    # This name never came up with correct code: it is a file that fails to import, or a new
+    # parameter. It counts if the other tests of that file or function are all valid.
     family = test.partition("[")[0] + ("[" if "::" in test else "::")
     related = any(other.startswith(family) for other in checking)
-    return related and not any(other.startswith(family) for other in report.invalid if "::" in test)
+    return related and not any(other.startswith(family) for other in report.failing if "::" in test)
 
 
 def _over_budget(trial: SuiteRun, suite: Suite) -> list[str]:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -12,7 +11,8 @@ from autograder import ROOT
 from autograder.parts.tests.implementations import Implementation, OwnCode
 from autograder.sandbox import WorkerProgram
 from support.checks import Context
-from support.checks.parts.tests.limit import plainly_too_many
+from support.checks.parts.tests.limit import TooManyTests, find_test_files, plainly_too_many
+from support.checks.parts.tests.review import STATEMENT
 from support.checks.process import Lost, Process
 from support.checks.shapes import fits
 from support.checks.student import read_ending, read_reply
@@ -24,11 +24,6 @@ PROGRAM = WorkerProgram("inside.suite", Path(__file__).with_name("inside"), (*JU
 LISTING = {"tests": [str], "idle": [str], "broken": [{"file": str, "trouble": TROUBLE}]}
 MOST_STOPS = 2  # hangs or crashes to sit through for one faulty implementation
 MOST_FATAL_STATEMENTS = 3  # after which the file that holds one more is left out whole
-STATEMENT = re.compile(r"(.+\.py):(\d{1,6})")
-
-
-class OverTheLimit(Exception):
-    """The suite has too many tests."""
 
 
 @dataclass
@@ -47,10 +42,8 @@ class SuiteRun:
 
 class Suite:
     def __init__(self, context: Context, own: Sequence[OwnCode] = ()) -> None:
-        self.context, self.own, folder = context, own, context.submission.folder
-        self.files = sorted(
-            str(p.relative_to(folder)) for p in folder.rglob("test_*.py") if p.is_file()
-        )
+        self.context, self.own = context, own
+        self.files = find_test_files(context.submission.folder)
         self.left_out: set[str] = set()  # tests and files that later runs leave out
         self.idle: set[str] = set()  # tests without an assertion
         self._unloadable: dict[str, Trouble] = {}
@@ -64,7 +57,7 @@ class Suite:
         """Run every test. One that hangs or crashes fails alone, and the rest are run afresh."""
         trial, folder = SuiteRun(), self.context.submission.folder
         if not self._counted and plainly_too_many((folder / f).read_bytes() for f in self.files):
-            raise OverTheLimit
+            raise TooManyTests
         while not self.context.clock.expired and (to_the_end or len(trial.stopped) < MOST_STOPS):
             self._at = ""
             try:
@@ -114,10 +107,9 @@ class Suite:
         while True:
             self.close()
             self._process = process = self.context.launch(0, PROGRAM, submission.files.values())
-            places = (*self.files, *submission.files.values(), "any")
             process.send(
                 files=self._wanted(),
-                folders=list(dict.fromkeys(str(Path(place).parent) for place in places)),
+                paths=[*self.files, *submission.files.values()],
                 fatal=self._fatal(self._unloadable),
                 own={each.module: each.names for each in self.own},
                 collect_first=self._collect_first,
@@ -148,7 +140,7 @@ class Suite:
             elif place in self.files or not self._file.endswith(".py"):
                 self._at = self._file = place
         if "too_many" in message and not self._counted:
-            raise OverTheLimit
+            raise TooManyTests
         if not fits(message, shape):
             raise _ending(message)
         return message

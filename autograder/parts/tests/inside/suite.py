@@ -9,18 +9,17 @@ from __future__ import annotations
 import gc
 import os
 import time
-from pathlib import Path
 
 import support.maze  # noqa: F401  (loaded once here, not in every run)
-from support.checks.parts.tests.assertions import idle_functions
-from support.checks.parts.tests.facade import Current, create
+from support.checks.parts.tests import facade
 from support.checks.parts.tests.limit import TooManyTests
+from support.checks.parts.tests.review import STATEMENT
 from support.checks.parts.tests.session import Session
 from support.checks.worker import errors
 from support.checks.worker.by_statement import ImportLog
 from support.checks.worker.serve import Server, has_children
 
-from . import facade, seeding
+from . import seeding
 from .scratch import Snapshot
 
 
@@ -28,15 +27,14 @@ class Runner(Session):
     def __init__(self, server: Server) -> None:
         self.server, self.send = server, server.channel.send
         self.plan = server.channel.receive()
-        facade.create_own(self.plan["own"])
-        super().__init__(self.plan["folders"])
+        facade.create(self.plan["own"])
+        super().__init__(self.plan["paths"])
 
     def work(self) -> None:
-        self.idle = idle_functions(Path(self.folder))
         ImportLog.fatal = {(file, line): report for file, line, report in self.plan["fatal"]}
         if self.plan["collect_first"]:
             self.collect_or_end(self.plan["files"])
-        self.send(needs_implementation=Current.called_too_early)
+        self.send(needs_implementation=facade.Current.called_too_early)
         snapshot = Snapshot(os.path.dirname(self.folder))
         gc.freeze()  # or each fork's collector would touch, and so copy, every page
         while True:
@@ -52,14 +50,14 @@ class Runner(Session):
             self.send(too_many=True)
             os._exit(0)
         except BaseException as error:
-            if not Current.called_too_early:
+            if not facade.Current.called_too_early:
                 self.server.reply(errors.describe(error))
                 os._exit(0)
         self.server.watchdog.disarm()
 
     def collecting(self, place: str) -> None:
         self.send(collecting=place)
-        if not place.rpartition(":")[2].isdecimal():  # the allowance is for a whole file
+        if not STATEMENT.fullmatch(place):  # the allowance is for a whole file
             self.server.watchdog.arm(self.plan["import_seconds"], self.plan["import_seconds"])
 
     def run(self) -> None:
@@ -71,9 +69,8 @@ class Runner(Session):
             self.collect_or_end(order["files"])
         left_out = set(order["left_out"])
         items = [item for item in self.items if item.nodeid not in left_out]
-        idle = [item.nodeid for item in items if getattr(item, "originalname", "") in self.idle]
         broken = [{"file": place, "trouble": why} for place, why in self.broken.items()]
-        self.send(tests=[item.nodeid for item in items], idle=idle, broken=broken)
+        self.send(tests=[item.nodeid for item in items], idle=self.idle_tests(), broken=broken)
         for index in range(len(items)):
             began = time.process_time()
             seeding.reseed()
@@ -91,6 +88,5 @@ class Runner(Session):
 
 def main() -> None:
     server = Server()
-    create()
     seeding.replace_entropy()
     Runner(server).start()

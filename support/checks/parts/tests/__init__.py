@@ -1,12 +1,16 @@
 """The student's own tests. Only the grader can score them; locally they get a guide.
 
-guide.py, wording.py      the plan of the guide, and its text
+guide.py                  the local guide's three checks
 assumptions.py            in the worker: which tests assume what the assignment leaves free
 catching.py               in the worker: which faults they catch
 steered.py, own_code.py   the student's code with the freedoms of freedoms.py used
 faults.py                 the student's code with small faults, judged by quick_checks.py
-session.py, facade.py     pytest, and the modules that tests import; the grader uses both
-uncollected.py            the tests that pytest will not run; the grader uses it too
+
+The grader also uses these:
+
+session.py, facade.py     pytest, and the modules that tests import
+review.py, wording.py     why a test is invalid, and the words for that
+uncollected.py            the tests that pytest will not run
 """
 
 from functools import partial

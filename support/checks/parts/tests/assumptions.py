@@ -2,78 +2,87 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Collection
-from pathlib import Path
-from typing import Any
 
 from support.checks.parts.tests.freedoms import PUZZLE_VARIATIONS, SEARCH_VARIATIONS
 from support.checks.parts.tests.local_session import LocalSession, OneTest
-from support.checks.parts.tests.uncollected import uncollected
+from support.checks.parts.tests.review import Comparison, progress, reasons, searched_in
 
 STEPS_PER_RUN = 30_000  # the largest tests are left out of the variations, until the rest fit
+MOST_DEPTH = 3  # choices that are changed at once, to get a test past its earlier assertions
+
+Uses = tuple[str, ...]  # names of freedoms
+Results = dict[str, OneTest]
 
 
 def find_assumptions(session: LocalSession) -> None:
     seen, correct = session.seen, set(session.given["correct"])
-    session.reload()
-    own = {result.test: result for result in session.results()}
-    seen["passed"] = [test for test in own if own[test].outcome == "passed"]
-    seen["failed"], seen["statements"] = [], []
-    for place, why in session.broken.items():
-        is_statement = place.rpartition(":")[2].isdecimal()
-        seen["statements" if is_statement else "failed"].append({"test": place, "trouble": why})
-    seen["failed"] += [_failure(result) for result in own.values() if result.trouble]
-    seen["idle"] = sorted(session.idle_tests().intersection(seen["passed"]))
-    seen["uncollected"] = uncollected(Path(), session.files)
-    if not correct:
-        return
-
     usual = _run(session, (), None, afresh=True)
-    seen["large"] = _largest(usual)
+    broken, seen["large"] = session.broken, _largest(usual) if correct else []
     tried = {test: result for test, result in usual.items() if test not in seen["large"]}
-    keeps_state = bool(_changed(tried, _run(session, (), tried, afresh=False)))
-    called = {part for result in tried.values() for part in result.parts} & correct
-    variations = SEARCH_VARIATIONS if called - {"puzzle"} else {}
-    dependent: dict[str, dict[str, Any]] = {}
-    for uses, about in (variations | (PUZZLE_VARIATIONS if "puzzle" in called else {})).items():
-        changed = _changed(tried, _run(session, uses, tried, afresh=keeps_state))
-        found = {result.test: _failure(result) | {"depends_on": about} for result in changed}
-        dependent = found | dependent
-    wrong = {
-        test: _failure(result) | {"depends_on": ""}
-        for test, result in usual.items()
-        if result.trouble and result.parts <= correct
-    }
-    invalid = wrong | dependent
-    seen["invalid"] = [invalid[test] for test in usual if test in invalid]
-    seen["valid"] = [t for t in tried if tried[t].outcome == "passed" and t not in invalid]
+    comparer = Comparer(session, tried)
+    comparer.vary((), tried)
+    failing = {}
+    for test, result in usual.items():
+        compared = [Comparison("", result.trouble, result.trouble), *comparer.found[test]]
+        passes_somewhere = any(each.varied is None for each in compared)
+        if passes_somewhere or result.parts <= correct or _is_unavailable(result):
+            failing[test] = reasons(compared)
+    session.broken = broken
+    session.report(failing)
+    seen["valid"] = [t for t in tried if tried[t].outcome == "passed" and not failing[t]]
 
 
-def _run(
-    session: LocalSession, uses: Collection[str], tests: Collection[str] | None, afresh: bool
-) -> dict[str, OneTest]:
+class Comparer:
+    def __init__(self, session: LocalSession, usual: Results) -> None:
+        self.session = session
+        self.found: dict[str, list[Comparison]] = defaultdict(list)
+        called = {part for each in usual.values() for part in each.parts}
+        called &= set(session.given["correct"])
+        self.variations = dict(SEARCH_VARIATIONS) if called - {"puzzle"} else {}
+        self.variations |= PUZZLE_VARIATIONS if "puzzle" in called else {}
+        again = _run(session, (), usual, afresh=False) if self.variations else {}
+        self.keeps_state = any(again[test].outcome != usual[test].outcome for test in again)
+
+    def vary(self, base: Uses, usual: Results, depth: int = 1) -> None:
+        """Compare the `usual` results, which `base` gave, with those of each further freedom.
+
+        A failed assertion hides the later ones. So if a freedom gets a test further, the others
+        are tried again on top of it.
+        """
+        further: dict[Uses, Results] = defaultdict(dict)
+        for uses, about in self.variations.items():
+            for test, result in _run(self.session, base + uses, usual, self.keeps_state).items():
+                before, after = usual[test].trouble, result.trouble
+                if "skipped" in (usual[test].outcome, result.outcome):
+                    continue
+                self.found[test].append(Comparison(about, before, after))
+                is_first = not any(test in results for results in further.values())
+                if is_first and progress(after) > progress(before):
+                    further[base + uses][test] = result
+        if depth < MOST_DEPTH and not self.keeps_state:
+            for uses, results in further.items():
+                self.vary(uses, results, depth + 1)
+
+
+def _run(session: LocalSession, uses: Uses, tests: Collection[str] | None, afresh: bool) -> Results:
     session.code.uses = uses
     if afresh or session.at_import:
         session.reload()
     return {result.test: result for result in session.results(tests)}
 
 
-def _changed(usual: dict[str, OneTest], varied: dict[str, OneTest]) -> list[OneTest]:
-    """Return the failing one of each two results of which the other passed."""
-    pairs = ((usual[test], result) for test, result in varied.items())
-    return [
-        a if a.trouble else b for a, b in pairs if {a.outcome, b.outcome} == {"passed", "failed"}
-    ]
+def _is_unavailable(result: OneTest) -> bool:
+    """Say whether a test needs a name or module that the grader lacks, whatever code it calls."""
+    trouble = result.trouble
+    return bool(trouble and (trouble.kind == "missing-import" or searched_in(trouble)))
 
 
-def _largest(results: dict[str, OneTest]) -> list[str]:
+def _largest(results: Results) -> list[str]:
     largest, steps = [], 0
     for result in sorted(results.values(), key=lambda result: result.steps):
         steps += result.steps
         if steps > STEPS_PER_RUN:
             largest.append(result.test)
     return largest
-
-
-def _failure(result: OneTest) -> dict[str, Any]:
-    return {"test": result.test, "trouble": result.trouble}

@@ -31,7 +31,7 @@ def find_catches(session: LocalSession) -> None:
             used.add(test)
     session.seen.update(caught=[], unused=[test for test in valid if test not in used])
     limit = ENDLESS_STEPS + ENDLESS_FACTOR * max(map(usual.__getitem__, used), default=0)
-    idle, failing = session.idle_tests(), set(session.broken)
+    idle, failing = set(session.idle_tests()), set(session.broken)
     keeps_state = any(result.trouble for result in session.results(used))
     for change in session.given["changes"]:
         code.define(change)
@@ -39,7 +39,7 @@ def find_catches(session: LocalSession) -> None:
             with code.tracer(ENDLESS_FACTOR * STEPS_PER_RUN):
                 session.reload()
         caught = any(
-            result.trouble and (result.test not in idle or is_assertion(result.trouble["detail"]))
+            result.trouble and (result.test not in idle or is_assertion(result.trouble.detail))
             for result, _ in _counted(session, used, limit)
         )
         session.tidy()

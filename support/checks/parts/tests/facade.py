@@ -1,13 +1,15 @@
 """The `search`, `more_search` and `eight_puzzle` modules that a student's tests import.
 
 They have only the names of the given files, and look the same in every run. Each function passes
-its call on to whichever implementation is current.
+its call on to the current implementation: one of the grader's, or locally the student's own.
 """
 
 from __future__ import annotations
 
+import marshal
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from types import ModuleType
 from typing import Any
 
@@ -78,7 +80,7 @@ def step() -> bool:
     return True
 
 
-def need_implementation() -> dict[str, Callable[..., Any]]:
+def _functions() -> dict[str, Callable[..., Any]]:
     if Current.functions is None:
         Current.called_too_early = True
         raise TooEarly
@@ -89,12 +91,12 @@ def _forward(name: str, module: str) -> Callable[..., Any]:
     def search(problem: SearchProblem[Any]) -> Any:
         outer, Current.steps = Current.steps, FREE_STEPS  # a heuristic may itself search
         try:
-            return need_implementation()[name](Metered(problem))
+            return _functions()[name](Metered(problem))
         finally:
             Current.steps = outer
 
     def other(*arguments: Any, **keywords: Any) -> Any:
-        return need_implementation()[name](*arguments, **keywords)
+        return _functions()[name](*arguments, **keywords)
 
     function: Any = search if name in SEARCHES else other
     function.__name__ = function.__qualname__ = name
@@ -102,11 +104,52 @@ def _forward(name: str, module: str) -> Callable[..., Any]:
     return function  # type: ignore[no-any-return]
 
 
-def create() -> None:
-    """Put the modules where `import` finds them first."""
+def _from_own_part(module: str, names: Sequence[str], name: str) -> Any:
+    if name not in names:
+        raise AttributeError(f"module {module!r} has no attribute {name!r}")
+    _functions()  # raises if nothing is installed yet
+    return getattr(sys.modules[f"our {module}"], name)
+
+
+def _add_module(module: str, **members: Any) -> dict[str, Any]:
+    sys.modules[module] = ModuleType(module)
+    vars(sys.modules[module]).update(members)
+    return vars(sys.modules[module])
+
+
+def create(own_parts: Mapping[str, Sequence[str]]) -> type:
+    """Put the modules where `import` finds them first, and return their EightPuzzle.
+
+    `own_parts` gives the modules of the course's own parts, with the names that each offers.
+    """
     for module, names in MODULES.items():
-        sys.modules[module] = ModuleType(module)
-        vars(sys.modules[module]).update({name: _forward(name, module) for name in names})
+        _add_module(module, **{name: _forward(name, module) for name in names})
+    for module, offered in own_parts.items():
+        _add_module(module, __all__=offered, __getattr__=partial(_from_own_part, module, offered))
     members = {name: _forward(name, "eight_puzzle") for name in METHODS}
     board = type("EightPuzzle", (InformedProblemState,), members | {"__module__": "eight_puzzle"})
     vars(sys.modules["eight_puzzle"])["EightPuzzle"] = board
+    return board
+
+
+def install(bytecode: Mapping[str, str]) -> None:
+    """Make one of the grader's implementations current. It has no source, docstrings or name.
+
+    The keys are each search, "puzzle", "variants", and the files of the course's own parts.
+    """
+    spaces: dict[str, dict[str, Any]] = {}
+    for key, compiled in bytecode.items():
+        is_own = key.endswith(".py")
+        space: dict[str, Any] = {"__name__": "implementation"}
+        if is_own:
+            space = _add_module(f"our {key.removesuffix('.py')}")
+        space["_step"] = (lambda: True) if is_own or key == "variants" else step
+        for code in marshal.loads(bytes.fromhex(compiled)):
+            exec(code, space)
+        spaces[key] = space
+    puzzle = spaces["puzzle"]
+    Current.functions = {name: spaces[name][name] for name in SEARCHES}
+    Current.functions |= {name: spaces["variants"][name] for name in VARIANTS}
+    Current.functions |= {name: puzzle[name] for name in PUZZLE_FUNCTIONS}
+    Current.functions |= {name: getattr(puzzle["EightPuzzle"], name) for name in METHODS}
+    puzzle["EightPuzzle"] = vars(sys.modules["eight_puzzle"])["EightPuzzle"]

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Iterator, Sequence
+import textwrap
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from itertools import chain, islice, zip_longest
@@ -16,12 +17,14 @@ from support.checks.diagnosis.edits.scope import Edit
 from support.checks.diagnosis.experiments import EditableContext, EditedCode
 from support.checks.parts.tests.quick_checks import Call, QuickPuzzle, QuickSearch, Record
 from support.checks.source import read_source
+from support.checks.text import printable
 
 MOST_FAULTS, MOST_TRIED = 10, 48  # edits of each part
 AT_ONCE = 16
 LIKELY = 3  # the cost up to which an edit is a slip that people make
 STEPS_PER_INPUT = (500, 2_000, 8_000, 32_000)
 OBSERVED_STEPS = 200_000
+Item = TypeVar("Item")
 EditOrNone = TypeVar("EditOrNone", Edit, None)
 
 
@@ -35,6 +38,19 @@ class Fault:
 
     def edited(self) -> str:
         return self.edit.tidy(self.source)
+
+    def diff(self) -> str:
+        """Show the file, the first line that changes, and the lines removed and added."""
+        before, after = self.source.split("\n"), self.edited().split("\n")
+        first = self.source.count("\n", 0, self.edit.start)
+        while before[first:] and after[first:] and before[first] == after[first]:
+            first += 1
+        while before[first:] and after[first:] and before[-1] == after[-1]:
+            del before[-1], after[-1]
+        changed = textwrap.dedent("\n".join([*before[first:], *after[first:]])).split("\n")
+        signs = "-" * len(before[first:]) + "+" * len(after[first:])
+        lines = (f"  {sign} {line}" for sign, line in zip(signs, changed, strict=False))
+        return printable("\n".join([f"{self.file}, line {first + 1}:", *lines]), 1500)
 
 
 def faults_of(name: str, part: Part, context: Context) -> list[Fault]:
@@ -51,12 +67,19 @@ def faults_of(name: str, part: Part, context: Context) -> list[Fault]:
         edits = _varied([e for e in edits_of(path, source, observed) if _is_likely(e, source)])
         steps = _enough_steps(student, checks.calls)
         judged = ((e, checks.failed(r)) for e, r in _records(student, edits, checks.calls, steps))
-        wrong = (Fault(name, file, source, edit, title) for edit, title in judged if title)
-        return list(islice(wrong, MOST_FAULTS))
+        by_promise: dict[str, list[Fault]] = {}
+        for edit, title in (pair for pair in judged if pair[1]):
+            by_promise.setdefault(title, []).append(Fault(name, file, source, edit, title))
+    return _in_turn(by_promise.values(), MOST_FAULTS)
+
+
+def _in_turn(groups: Iterable[Sequence[Item]], most: int) -> list[Item]:
+    """Take one from each group before a second from any."""
+    return list(islice(filter(None, chain(*zip_longest(*groups))), most))
 
 
 def _is_likely(edit: Edit, source: str) -> bool:
-    """Edits are made to mend slips. One that adds a call to correct code seldom does but crash."""
+    """Leave out unlikely slips, and edits that add a call, which nearly always just crash."""
     if edit.cost > LIKELY:
         return False
     with suppress(SyntaxError):  # it is not an expression
@@ -71,8 +94,7 @@ def _varied(edits: Sequence[Edit]) -> list[Edit]:
     rng, by_line = Random(0), dict[int, list[Edit]]()
     for edit in sorted(edits, key=lambda edit: edit.cost + rng.random()):
         by_line.setdefault(edit.line, []).append(edit)
-    lines = rng.sample(list(by_line.values()), len(by_line))
-    return list(islice(filter(None, chain(*zip_longest(*lines))), MOST_TRIED))
+    return _in_turn(rng.sample(list(by_line.values()), len(by_line)), MOST_TRIED)
 
 
 def _records(

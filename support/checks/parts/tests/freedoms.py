@@ -6,7 +6,7 @@ MOMENT = "when the frontier is measured, which can make its size 1"
 ENTRIES = "whether a state may wait in the frontier more than once"
 REFUSAL = "how an impossible move is refused"
 
-# Each text completes "This test depends on ...". If it depends on several, we name the first.
+# Each text completes "It depends on ...".
 OF_SEARCHES = {
     "counts-the-goal": "whether the goal counts as expanded",
     "frontier-after-pop": f"{MOMENT} smaller",
@@ -64,4 +64,6 @@ SEARCH_VARIATIONS = {(name,): about for name, about in OF_SEARCHES.items()} | {
     for names, about in COMBINATIONS.items()
     for order in ((), ("reversed-successors",))
 }
-PUZZLE_VARIATIONS = {(name,): about for name, about in OF_THE_PUZZLE.items()}
+PUZZLE_VARIATIONS: dict[tuple[str, ...], str] = {
+    (name,): about for name, about in OF_THE_PUZZLE.items()
+}

@@ -1,58 +1,130 @@
-"""What can be said of a student's tests without our implementations: theirs stand in for them."""
+"""Advises on a student's tests. We cannot hand out our implementations, so it uses theirs."""
 
 from __future__ import annotations
 
+import textwrap
 from contextlib import suppress
 from dataclasses import replace
 from importlib import import_module
-from itertools import chain, zip_longest
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from support.checks import Context, Part, Settings, Task, Verdict
 from support.checks.grading.assignment import Assignment
 from support.checks.parts.tests import wording
 from support.checks.parts.tests.facade import MODULES
 from support.checks.parts.tests.limit import TOO_MANY
-from support.checks.parts.tests.task import FAULTS, FREEDOMS
+from support.checks.parts.tests.review import Reason, Review
+from support.checks.parts.tests.task import FAULTS, FREEDOMS, OWN_CODE
 from support.checks.student import Outcome
-from support.checks.text import paragraph
+from support.checks.text import counted, paragraph, printable
 from support.checks.trouble import Trouble
-
-if TYPE_CHECKING:
-    from support.checks.parts.tests.faults import Fault
 
 TESTED = ("bfs", "dfs", "astar", "puzzle")
 MOST_STOPS = 3  # tests that hang or crash, after each of which the rest are run again
-MOST_SURVIVORS = 4
-SLOWER = 2  # than on the grader, a test may be here
+MOST_FAILURES = 10  # on their own code, to list
+SLOWER = 2  # a test may take so many times as long here as on the grader
+QUOTER = wording.Quoter()
+NOT_ALL_FAULTS = (
+    "The grader plants other faults, often subtler, and for more of the promises. "
+    "Go through the assignment and the docstrings, and write a test for each promise."
+)
+
+
+class GaveUp(Exception):
+    """The tests cannot be run to the end. The argument is the verdict that says why."""
 
 
 def guide(context: Context, with_faults: bool) -> list[Verdict | None]:
-    correct = _correct_parts(context)
     stopped: dict[str, Trouble] = {}
-    while True:
-        outcome = _run(context, FREEDOMS, correct=list(correct), left_out=list(stopped))
-        running, trouble = outcome.seen["running"], outcome.trouble
-        if not trouble:
-            break
-        if not running or running in stopped or len(stopped) + 1 >= MOST_STOPS:
-            return [wording.on_stopping([*stopped, running or ""], trouble), None, None]
-        stopped[running] = trouble
-    seen = {key: value or [] for key, value in outcome.seen.items()}
-    if seen["too_many"]:
-        return [Verdict(0, paragraph(TOO_MANY), "too-many-tests"), None, None]
-    own = wording.on_own_code(seen, stopped)
-    if not seen["passed"] and not seen["valid"] and not wording.worth_naming(seen["invalid"]):
-        return [own, None, None]
-    unchecked = [
-        name for name in TESTED if name in context.settings.written and name not in correct
-    ]
-    freedoms = wording.on_freedoms(seen, list(correct), unchecked)
-    if not seen["valid"]:
-        return [own, freedoms, None]
+    try:
+        own, _ = _review(context, OWN_CODE, stopped, [])
+        if not (own.valid or own.invalid or own.statements):
+            return [_on_own_code(own), None, None]
+        correct, stopped_on_own = _correct_parts(context), list(stopped)
+        review, seen = _review(context, FREEDOMS, stopped, list(correct))
+    except GaveUp as gave_up:
+        return [gave_up.args[0], None, None]
+    unchecked = [n for n in TESTED if n in context.settings.written and n not in correct]
+    for test in stopped_on_own if unchecked else ():
+        del review.failing[test]  # the fault may lie in their code
+    verdicts = [_on_own_code(own), _on_freedoms(review, list(correct), unchecked, seen["large"])]
+    if not (review.valid and correct):
+        return [*verdicts, None]
     if not with_faults:
-        return [own, freedoms, Verdict(text="To see this, run: python lab.py check tests")]
-    return [own, freedoms, _on_faults(context, correct, seen["valid"], list(stopped))]
+        return [*verdicts, Verdict(text="To see this, run: python lab.py check tests")]
+    return [*verdicts, _on_faults(context, correct, sorted(review.valid), list(stopped))]
+
+
+def _review(
+    context: Context, task: Task, stopped: dict[str, Trouble], correct: list[str]
+) -> tuple[Review, dict[str, Any]]:
+    """Run `task`. A test that hangs or crashes is added to `stopped`, and the rest run again."""
+    while (outcome := _run(context, task, correct=correct, left_out=list(stopped))).trouble:
+        running = outcome.seen["running"]
+        if not running or running in stopped:
+            raise GaveUp(Verdict.troubled(outcome.trouble, QUOTER.test(running or "")))
+        stopped[running] = outcome.trouble
+        if len(stopped) >= MOST_STOPS:
+            ending = f"{_failures(stopped)}\n\nWe could not run the rest of your tests."
+            raise GaveUp(Verdict(0, f"These did not finish:\n{ending}", outcome.trouble.kind))
+    seen: dict[str, Any] = {key: value or [] for key, value in outcome.seen.items()}
+    if seen["too_many"]:
+        raise GaveUp(Verdict(0, paragraph(TOO_MANY), "too-many-tests"))
+    review = Review(set(seen["valid"]), set(seen.get("idle", ())), set(seen.get("skipped", ())))
+    review.uncollected = printable(seen.get("uncollected") or "", 5_000)
+    for each in seen["failures"]:
+        reason = Reason(each["kind"], Trouble.reported(each["trouble"]), each["freedom"])
+        review.failing.setdefault(each["test"], []).append(reason)
+    review.failing |= {test: [Reason("fails", trouble)] for test, trouble in stopped.items()}
+    return review, seen
+
+
+def _on_own_code(review: Review) -> Verdict:
+    """Say what pytest would. It may well find a module that we refuse, so leave that for later."""
+    troubles = {test: review.failing[test][0].trouble for test in review.invalid}
+    failed = {test: why for test, why in troubles.items() if why and why.kind != "missing-import"}
+    blocks, passed = wording.catching_nothing(review, QUOTER), len(review.valid)
+    if failed:
+        blocks.insert(0, f"{passed} passed, and {len(failed)} did not:\n{_failures(failed)}")
+    elif passed:
+        blocks.insert(0, f"{passed} passed.")
+    elif not (review.invalid or review.unwritten):
+        blocks.insert(0, paragraph(wording.NO_TESTS))
+    not_begun = review.unwritten and not (passed or review.invalid or review.uncollected)
+    diagnosis, data = "not-written" if not_begun else None, {"idle": sorted(review.idle)}
+    text = "\n\n".join(blocks) or "They import a module that the grader does not have."
+    return Verdict(bool(passed and not failed), text, diagnosis, data)
+
+
+def _failures(failed: dict[str, Trouble]) -> str:
+    lines = []
+    for test, why in list(failed.items())[:MOST_FAILURES]:
+        what = why.detail.partition(":")[0] if why.kind == "error" else why.message
+        what = wording.EXPLANATIONS["timeout"] if why.kind == "timeout" else what
+        lines.append(paragraph(f"{QUOTER.test(test)}: {what}").replace("\n", "\n  "))
+    return textwrap.indent("\n".join(lines), "  ") + "\nRun `pytest` for details."
+
+
+def _on_freedoms(
+    review: Review, correct: list[str], unchecked: list[str], large: list[str]
+) -> Verdict:
+    blocks = wording.failing(review, QUOTER)
+    if correct:
+        found = counted(len(review.invalid), "test") if review.invalid else "no test"
+        intro = (
+            "The assignment lets correct code differ in some ways, so we ran your tests on other "
+            f"correct versions of your {', '.join(correct)}. We found {found} that would be "
+            "invalid."
+        )
+        blocks.insert(0, paragraph(intro))
+    if unchecked:
+        parts = ", ".join(unchecked)
+        blocks += [paragraph(f"Tests of {parts} can be tried once that code passes its checks.")]
+    if large:
+        blocks += [paragraph(f"These are too large for us to check: {QUOTER.names(large)}.")]
+    freedoms = {test: [each.freedom for each in review.failing[test]] for test in review.invalid}
+    data = {"invalid": {test: next(filter(None, some), "") for test, some in freedoms.items()}}
+    return Verdict(not review.invalid, "\n\n".join(blocks), data=data)
 
 
 def _correct_parts(context: Context) -> dict[str, Part]:
@@ -91,16 +163,30 @@ def _run(context: Context, task: Task, **given: Any) -> Outcome:
 def _on_faults(
     context: Context, correct: dict[str, Part], valid: list[str], left_out: list[str]
 ) -> Verdict:
+    """Name the promises that a fault broke unnoticed. A count would be mistaken for a score."""
     from support.checks.parts.tests.faults import faults_of
 
     written = [name for name in correct if name in context.settings.written]
     faults = [fault for name in written for fault in faults_of(name, correct[name], context)]
     changes = [fault.edit.change for fault in faults]
     outcome = _run(context, FAULTS, correct=[], left_out=left_out, valid=valid, changes=changes)
-    tried: dict[Fault, bool] = dict(zip(faults, outcome.seen["caught"] or [], strict=False))
+    tried = dict(zip(faults, outcome.seen["caught"] or [], strict=False))
     if not tried:
         why = outcome.trouble or "We found no small change that breaks your code."
         return Verdict(text=f"We could not try this.\n{why}")
-    survivors = [[f for f in tried if f.part == name and not tried[f]] for name in written]
-    shown = list(filter(None, chain(*zip_longest(*survivors))))[:MOST_SURVIVORS]
-    return wording.on_faults(tried, shown, outcome.seen["unused"] or [])
+    missed = [fault for fault in tried if not tried[fault]]
+    found = (
+        "missed some, so they seem not to cover these promises:" if missed else "caught them all."
+    )
+    blocks = [paragraph(f"We planted small faults in copies of your code. Your tests {found}")]
+    for part in dict.fromkeys(fault.part for fault in missed):
+        some = [fault for fault in missed if fault.part == part]
+        promises = [f"* {promise}" for promise in dict.fromkeys(fault.fails for fault in some)]
+        example = f"For example, no test notices this change to {some[0].diff()}"
+        blocks.append(f"{part}\n" + textwrap.indent("\n".join([*promises, example]), "  "))
+    if unused := outcome.seen["unused"]:
+        why = "Not used here, because they take long or write files"
+        blocks.append(paragraph(f"{why}: {QUOTER.names(unused)}."))
+    blocks.append(paragraph(NOT_ALL_FAULTS))
+    data = {"caught": sum(tried.values()), "tried": len(tried)}
+    return Verdict(any(tried.values()), "\n\n".join(blocks), data=data)

@@ -1,7 +1,8 @@
-"""The limit on the number of tests."""
+"""Finds the test files, and limits the number of tests."""
 
 import re
 from collections.abc import Iterable
+from pathlib import Path
 
 MOST_TESTS = 2_000
 TOO_MANY = (
@@ -11,7 +12,12 @@ TOO_MANY = (
 
 
 class TooManyTests(KeyboardInterrupt):
-    """It is of the one kind that pytest does not take for an error in a single file."""
+    """It is a KeyboardInterrupt, since pytest catches anything else while it imports a file."""
+
+
+def find_test_files(folder: Path) -> list[str]:
+    paths = (path for path in folder.rglob("test_*.py") if path.is_file())
+    return sorted(path.relative_to(folder).as_posix() for path in paths)
 
 
 def plainly_too_many(sources: Iterable[bytes]) -> bool:

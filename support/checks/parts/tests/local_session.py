@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import pytest
 
-from support.checks.parts.tests.assertions import idle_functions
 from support.checks.parts.tests.facade import MODULES
-from support.checks.parts.tests.limit import TooManyTests, plainly_too_many
+from support.checks.parts.tests.limit import TooManyTests, find_test_files, plainly_too_many
 from support.checks.parts.tests.own_code import OwnCode
+from support.checks.parts.tests.review import Reason
 from support.checks.parts.tests.session import Session
-from support.checks.worker import errors, importing, serve, watchdog
+from support.checks.parts.tests.uncollected import uncollected
+from support.checks.trouble import Trouble
+from support.checks.worker import importing, serve, watchdog
 
 STEPS_PER_TEST = 60
 
@@ -22,7 +24,7 @@ STEPS_PER_TEST = 60
 class OneTest(NamedTuple):
     test: str
     outcome: str
-    trouble: errors.Report | None
+    trouble: Trouble | None
     parts: set[str]  # whose code it may depend on
     steps: int
 
@@ -34,32 +36,32 @@ class LocalSession(Session):
         self, given: dict[str, Any], seen: dict[str, Any], plan: Callable[[LocalSession], None]
     ) -> None:
         self.given, self.seen, self.plan = given, seen, plan
-        self.files = sorted(path.as_posix() for path in Path().rglob("test_*.py") if path.is_file())
-        self.files = [file for file in self.files if file not in given["left_out"]]
-        places = (*self.files, *given["graded"].values(), "any")
-        super().__init__(list(dict.fromkeys(str(Path(place).parent) for place in places)))
-        self.idle = set[str]()
+        self.files = [file for file in find_test_files(Path()) if file not in given["left_out"]]
+        super().__init__([*self.files, *given["graded"].values()], given["graded"])
+        self.code = OwnCode(given["correct"])
         self.at_import = set[str]()  # the parts that are called while the tests are collected
         self._modules = set[str]()  # those that collecting imported
         self._parents: dict[Path, Any] = {}  # of each test file's node
         self._error: BaseException | None = None
 
-    def perform(self) -> None:
+    def perform(self, as_on_the_grader: bool = True) -> None:
+        """Otherwise the tests import the student's own modules, as they do under pytest."""
+        self.seen["running"] = ""
         self.seen["too_many"] = plainly_too_many(Path(file).read_bytes() for file in self.files)
         if self.seen["too_many"]:
             return
         importing.install(self.folders, self.given["graded"])
-        self.code = OwnCode(self.given["correct"])
-        for name in self.given["graded"]:  # the grader does not let a test import the others
-            if name.removesuffix(".py") not in MODULES and name not in self.given["own"]:
-                sys.modules[name.removesuffix(".py")] = None  # type: ignore[assignment]
+        if as_on_the_grader:
+            self.code.install()
+            for name in self.given["graded"]:  # the grader does not let a test import the others
+                if name.removesuffix(".py") not in MODULES and name not in self.given["own"]:
+                    sys.modules[name.removesuffix(".py")] = None  # type: ignore[assignment]
         self.start()
         if self._error:
             raise self._error
 
     def work(self) -> None:
         try:
-            self.idle = idle_functions(Path(), self.given["graded"])
             self.plan(self)
         except TooManyTests:
             self.seen["too_many"] = True
@@ -103,7 +105,8 @@ class LocalSession(Session):
             self._begin(item.nodeid)
             self.code.called, self.code.steps = set(), STEPS_PER_TEST
             serve.seed(0)
-            outcome, trouble = self.run_test(index, items)
+            outcome, report = self.run_test(index, items)
+            trouble = Trouble.reported(report) if report else None
             earlier |= self.code.called  # a test that calls nothing may read a shared result
             parts = (self.code.called or earlier) | self.at_import
             yield OneTest(item.nodeid, outcome, trouble, parts, self.code.steps)
@@ -112,12 +115,29 @@ class LocalSession(Session):
     def tidy(self) -> None:
         self.pytest._setupstate.teardown_exact(None)
 
-    def idle_tests(self) -> set[str]:
-        return {i.nodeid for i in self.items if getattr(i, "originalname", "") in self.idle}
+    def report(self, failing: Mapping[str, Sequence[Reason]]) -> None:
+        """Tell the parent of these failures, and of the files and statements that failed."""
+        broken = {at: [Reason("fails", Trouble.reported(why))] for at, why in self.broken.items()}
+        self.seen["failures"] = [
+            {"test": test, "kind": kind, "trouble": trouble.as_report(), "freedom": freedom}
+            for test, reasons in {**broken, **failing}.items()
+            for kind, trouble, freedom in reasons
+            if trouble
+        ]
 
     def _begin(self, place: str) -> None:
         self.seen["running"] = place
         watchdog.progress(self.given["seconds"])
+
+
+def run_once(session: LocalSession) -> None:
+    session.reload()
+    results, seen = list(session.results()), session.seen
+    session.report({each.test: [Reason("fails", each.trouble)] for each in results})
+    seen["valid"] = [each.test for each in results if each.outcome == "passed"]
+    seen["skipped"] = [each.test for each in results if each.outcome == "skipped"]
+    seen["idle"] = [test for test in session.idle_tests() if test in seen["valid"]]
+    seen["uncollected"] = uncollected(Path(), session.files)
 
 
 def _is_reloadable(name: str) -> bool:

@@ -19,20 +19,21 @@ STEPS_PER_BOARD = 3  # a step is about the work of putting one state in a fronti
 
 
 class OwnCode:
-    """While `uses` is None their code runs as it stands. Otherwise it uses those freedoms."""
+    """Their code uses the freedoms in `uses`. While that is None, searches are not steered."""
 
     def __init__(self, correct: Collection[str]) -> None:
         self.correct = correct  # the parts that pass their checks; no other is steered
         self.uses: Collection[str] | None = None
         self.called: set[str] = set()  # parts
         self.steps = 0
+
+    def install(self) -> None:
         for name in facade.MODULES:
             module = ModuleType(name)
             with suppress(ImportError):
                 module = import_module(name)
             sys.modules[f"your {name}"] = module
-        facade.create()
-        self._board: Any = vars(sys.modules["eight_puzzle"])["EightPuzzle"]
+        self._board: Any = facade.create({})
         names = (*facade.PUZZLE_FUNCTIONS, *facade.METHODS)
         facade.Current.functions = {name: partial(self._puzzle, name) for name in names}
         facade.Current.functions |= {name: partial(self._search, name) for name in facade.SEARCHES}

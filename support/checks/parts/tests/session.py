@@ -11,14 +11,16 @@ import os
 import sys
 import tempfile
 import unittest
-from collections.abc import Callable, Sequence, Sized
+from collections.abc import Callable, Iterable, Sequence, Sized
 from contextlib import suppress
+from pathlib import Path
 from types import ModuleType
 from typing import Any
 
 import pytest
 from _pytest.runner import runtestprotocol
 
+from support.checks.parts.tests.assertions import idle_functions
 from support.checks.parts.tests.limit import MOST_TESTS, TooManyTests
 from support.checks.worker import deprecations, errors, importing
 from support.checks.worker.by_statement import ImportLog, ignore_breakpoint
@@ -35,8 +37,11 @@ SKIPS = (pytest.skip.Exception, pytest.xfail.Exception, unittest.SkipTest)
 class Session:
     """A pytest plugin that takes over just before collection, and calls `work`."""
 
-    def __init__(self, folders: Sequence[str]) -> None:
-        self.folder, self.folders = os.getcwd(), folders
+    def __init__(self, paths: Sequence[str], graded: Iterable[str] = ()) -> None:
+        """Tests may import from the folders of `paths`. The `graded` files are not test helpers."""
+        self.folder = os.getcwd()
+        self.folders = list(dict.fromkeys([*(str(Path(path).parent) for path in paths), "."]))
+        self._idle = idle_functions(Path(self.folder), graded)
         self.items: list[pytest.Item] = []
         #: Each file that could not be collected, and each statement ("file:line") that failed.
         self.broken: dict[str, errors.Report] = {}
@@ -99,6 +104,10 @@ class Session:
     def find_tests(self, files: Sequence[str]) -> list[pytest.Item]:
         found: Any = self.pytest.perform_collect([os.path.abspath(file) for file in files])
         return list(found)
+
+    def idle_tests(self) -> list[str]:
+        """Name the tests that have no assertion."""
+        return [i.nodeid for i in self.items if getattr(i, "originalname", "") in self._idle]
 
     def run_test(
         self, index: int, items: Sequence[pytest.Item]

@@ -1,4 +1,4 @@
-"""The two tasks of the local guide. pytest is imported only in the worker that runs them."""
+"""The tasks of the local guide. pytest is imported only in the worker that runs them."""
 
 from __future__ import annotations
 
@@ -11,12 +11,18 @@ from support.checks.worker import watchdog
 STARTING_SECONDS = 20  # pytest itself can be slow to start
 
 
+def try_own_code(given: dict[str, Any], seen: dict[str, Any]) -> None:
+    watchdog.progress(STARTING_SECONDS)
+    from support.checks.parts.tests.local_session import LocalSession, run_once
+
+    LocalSession(given, seen, run_once).perform(as_on_the_grader=False)
+
+
 def try_freedoms(given: dict[str, Any], seen: dict[str, Any]) -> None:
     watchdog.progress(STARTING_SECONDS)
     from support.checks.parts.tests.assumptions import find_assumptions
     from support.checks.parts.tests.local_session import LocalSession
 
-    seen["running"] = ""
     LocalSession(given, seen, find_assumptions).perform()
 
 
@@ -30,20 +36,11 @@ def try_faults(given: dict[str, Any], seen: dict[str, Any]) -> None:
     LocalSession(given, seen, find_catches).perform()
 
 
-FAILURE = {"test": str, "trouble": TROUBLE}
-FREEDOMS = Task(
-    try_freedoms,
-    {
-        "running": str,
-        "too_many": bool,
-        "passed": ([str], None),  # on their code as it stands
-        "failed": ([FAILURE], None),
-        "statements": ([FAILURE], None),  # outside the tests, that failed
-        "invalid": ([FAILURE | {"depends_on": str}], None),
-        "valid": ([str], None),
-        "idle": ([str], None),
-        "uncollected": (str, None),
-        "large": ([str], None),
-    },
+NAMES = ([str], None)
+FAILURES = ([{"test": str, "trouble": TROUBLE, "kind": str, "freedom": str}], None)
+SESSION = {"running": str, "too_many": bool, "valid": NAMES, "failures": FAILURES}
+OWN_CODE = Task(
+    try_own_code, SESSION | {"idle": NAMES, "skipped": NAMES, "uncollected": (str, None)}
 )
-FAULTS = Task(try_faults, {"caught": ([bool], None), "unused": ([str], None)})
+FREEDOMS = Task(try_freedoms, SESSION | {"large": NAMES})
+FAULTS = Task(try_faults, {"caught": ([bool], None), "unused": NAMES})

@@ -1,181 +1,142 @@
-"""Words the local guide. `seen` is what the task FREEDOMS saw."""
+"""Words a Review, on the grader and in the local guide alike."""
 
 from __future__ import annotations
 
 import textwrap
-from collections.abc import Sequence
-from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterable, Sequence
 
-from support.checks import Verdict
 from support.checks.parts.tests.assertions import is_assertion
-from support.checks.parts.tests.facade import MODULES
+from support.checks.parts.tests.review import Reason, Review, quoted_name, searched_in
 from support.checks.text import paragraph, printable
 from support.checks.trouble import Trouble
 
-if TYPE_CHECKING:
-    from support.checks.parts.tests.faults import Fault
+MOST_WITH_LINES, MOST_BLOCKS = 10, 30  # a block holds the tests that fail in the same way
+MOST_NAMED = 30  # in one list
 
-MOST_IN_FULL, MOST_NAMED = 8, 60
-Failure = dict[str, Any]
-
-# The grader says these too.
-DEPENDS = "This test depends on {}. Correct code may differ in that."
-ONLY_GIVEN_NAMES = (
-    "The grader uses our code, which has only the names in the files that you were given."
+NO_TESTS = (
+    "No test ran. A test is a function named test_* in a file named test_*.py, and a skipped test "
+    "does not count."
 )
-TOO_SLOW = (
-    "It ran out of time and was stopped. Is its problem too large? For example, a search "
-    "from an unsolvable board must try 181,440 boards."
+# By the kind of reason or of trouble, or the name of the exception.
+EXPLANATIONS = {
+    "slow": "Together your tests take too long, and this is one of the slowest.",
+    "flaky": "It gave different results on the same code: it passed once and failed once.",
+    "timeout": "It ran out of time and was stopped. Is its problem too large? For example, a "
+    "search from an unsolvable board must try 181,440 boards.",
+    "exit": "It calls sys.exit(), as unittest.main() does. Move it under this line:\n"
+    'if __name__ == "__main__":',
+    "died": "It crashed or exited, ending the whole Python process.",
+    "Endless": "The search never ended.",
+    "FixtureLookupError": "It has an argument{name} that no fixture or parametrize supplies.",
+    "XPass": "It is marked as a strict expected failure, but it passes.",
+    "Exit": "It calls pytest.exit().",
+}
+WRONG_EXPECTATION = (
+    "It fails on correct code, so it expects something that the assignment does not promise. Is "
+    "the expected value right?"
+)
+NOT_OUR_NAME = (
+    "It uses a name{name} that our code lacks. The grader uses our code, which has only the names "
+    "in the files that you were given."
 )
 
 
-def names(tests: Sequence[str], most: int = MOST_NAMED) -> str:
-    listed = ", ".join(printable(test.split("::", 1)[-1], 100) for test in tests[:most] if test)
-    return listed + f" and {len(tests) - most} more" * (len(tests) > most)
+class Quoter:
+    """Decides what is repeated of a test's name and error. Locally, all of it can be."""
+
+    def test(self, test: str) -> str:
+        return printable(test, 200)
+
+    def trouble(self, trouble: Trouble) -> Trouble:
+        return trouble
+
+    def names(self, tests: Iterable[str]) -> str:
+        """List tests without their files, and with the cases of one function together."""
+        cases: dict[str, list[str]] = {}
+        for test in tests:
+            name, _, case = self.test(test).split("::", 1)[-1].partition("[")
+            cases.setdefault(name, []).extend([case.removesuffix("]")] if case else [])
+        return _listed([f"{name}[{_listed(c, 5)}]" if c else name for name, c in cases.items()])
 
 
-def on_stopping(tests: Sequence[str], trouble: Trouble) -> Verdict:
-    """The run was given up, at the last of these tests."""
-    verdict = Verdict.troubled(trouble, names(tests))
-    if trouble.kind == "timeout" and "::" in tests[-1]:
-        return replace(verdict, text=f"{names(tests)}\n\n{paragraph(TOO_SLOW)}")
-    return verdict
+def catching_nothing(review: Review, quoter: Quoter) -> list[str]:
+    """Name the tests that are not wrong, but cannot catch a fault as they are."""
+    lists = {
+        "Not finished yet, since they raise NotImplementedError": review.unwritten,
+        "These have no assertion, so they catch nothing": sorted(review.idle),
+        "Skipped or expected to fail, so they catch nothing": sorted(review.skipped),
+    }
+    blocks = [paragraph(f"{why}: {quoter.names(tests)}.") for why, tests in lists.items() if tests]
+    return [*blocks, review.uncollected] if review.uncollected else blocks
 
 
-def on_own_code(seen: dict[str, Any], stopped: dict[str, Trouble]) -> Verdict:
-    failed = {each["test"]: _trouble(each) for each in seen["failed"]} | stopped
-    # These may well pass under pytest, so they say nothing about the student's code.
-    unavailable = [test for test, why in failed.items() if _is_unavailable(why)]
-    failed = {test: why for test, why in failed.items() if test not in unavailable}
-    passed, blocks = len(seen["passed"]), []
-    if failed:
-        lines = [f"  {printable(test, 200)}: {_briefly(why)}" for test, why in failed.items()]
-        heading = f"{passed} passed, and {len(failed)} did not:"
-        blocks += ["\n".join([heading, *lines[:MOST_IN_FULL], "Run `pytest` for details."])]
-        slow = [test for test, why in failed.items() if why.kind == "timeout"]
-        blocks += [paragraph(f"{names([test])}: {TOO_SLOW}") for test in slow[:1]]
-    elif passed:
-        blocks += [f"{passed} passed."]
-    elif not unavailable:
-        blocks += ["No test ran. A test is a function named test_* in a file named test_*.py."]
-    if unavailable:
-        why = "Invalid on the grader, because they use a name or module that it does not have"
-        blocks += [paragraph(f"{why}: {names(unavailable)}.")]
-    if seen["uncollected"]:
-        blocks += [printable(seen["uncollected"], 5_000)]
-    if seen["idle"]:
-        idle = names(seen["idle"])
-        blocks += [paragraph(f"These have no assertion, so they catch nothing: {idle}.")]
-    for statement in seen["statements"][:MOST_IN_FULL]:
-        trouble = _trouble(statement)
-        fails = "will fail on the grader" if _lacks_a_name(trouble) else "fails"
-        title = paragraph(f"This line {fails}. Only the tests that need it are affected.")
-        blocks += [f"{title}\n{textwrap.indent(_explained(trouble), '  ')}"]
-    not_begun = failed and not passed and all(why.kind == "not-written" for why in failed.values())
-    diagnosis = "not-written" if not_begun else None
-    text = "\n\n".join(blocks)
-    return Verdict(bool(passed and not failed), text, diagnosis, data={"idle": seen["idle"]})
-
-
-def worth_naming(invalid: Sequence[Failure]) -> list[Failure]:
-    """A test that is not written yet has been named already."""
-    return [each for each in invalid if _trouble(each).kind != "not-written"]
-
-
-def on_freedoms(seen: dict[str, Any], correct: list[str], unchecked: list[str]) -> Verdict:
-    invalid, blocks = worth_naming(seen["invalid"]), []
-    if correct:
-        found = f"{len(invalid)} of them would be invalid" if invalid else "All seem to be valid"
-        blocks += [
-            paragraph(
-                "The assignment lets correct code differ in some ways, so we ran your tests on "
-                f"other correct versions of your {', '.join(correct)}. {found}."
-            )
-        ]
-    rest: dict[str, list[str]] = {}
-    for each in invalid[MOST_IN_FULL:]:
-        rest.setdefault(_reason(each), []).append(each["test"])
-    blocks += map(_in_full, invalid[:MOST_IN_FULL])
-    blocks += [paragraph(f"Also invalid: {names(tests)}. {why}") for why, tests in rest.items()]
-    if unchecked:
-        parts = ", ".join(unchecked)
-        blocks += [paragraph(f"Tests of {parts} can be tried once that code passes its checks.")]
-    if seen["large"]:
-        blocks += [paragraph(f"These are too large for us to check: {names(seen['large'], 8)}.")]
-    data = {"invalid": {each["test"]: each["depends_on"] for each in invalid}}
-    return Verdict(not invalid, "\n\n".join(blocks), data=data)
-
-
-def on_faults(tried: dict[Fault, bool], survivors: list[Fault], unused: list[str]) -> Verdict:
-    """`tried` says whether each was caught. `survivors` are those to show."""
-    by_part: dict[str, list[bool]] = {}
-    for fault, caught in tried.items():
-        by_part.setdefault(fault.part, []).append(caught)
-    counts = ", ".join(f"{part} {sum(each)} of {len(each)}" for part, each in by_part.items())
+def failing(review: Review, quoter: Quoter) -> list[str]:
+    """Explain each invalid test, and each line outside the tests that fails."""
+    alike: dict[str, list[str]] = {}
+    for test in review.invalid:
+        text = _explained(review.failing[test], quoter)
+        if text not in alike and len(alike) >= MOST_WITH_LINES:
+            text = _explained(review.failing[test], quoter, with_lines=False)
+        alike.setdefault(text, []).append(test)
+    groups = list(alike.items())
     blocks = [
-        paragraph(
-            f"We made {len(tried)} small changes to copies of your code, and each one fails our "
-            f"checks. Your valid tests catch {sum(tried.values())} of them: {counts}."
-        ),
-        *map(_survivor, survivors),
+        f"{paragraph(f'Invalid: {quoter.names(tests)}')}\n{text}"
+        for text, tests in groups[:MOST_BLOCKS]
     ]
-    if unused:
-        why = "Not used here, because they take long or write files"
-        blocks += [paragraph(f"{why}: {names(unused, 8)}.")]
-    data = {"caught": sum(tried.values()), "tried": len(tried)}
-    return Verdict(any(tried.values()), "\n\n".join(blocks), data=data)
+    if rest := [test for _, tests in groups[MOST_BLOCKS:] for test in tests]:
+        blocks.append(paragraph(f"Also invalid: {quoter.names(rest)}."))
+    title = "This line fails. Only the tests that need it are affected."
+    for statement in review.statements[:MOST_WITH_LINES]:
+        blocks.append(f"{title}\n{_explained(review.failing[statement], quoter)}")
+    return blocks
 
 
-def _survivor(fault: Fault) -> str:
-    before, after = fault.source.split("\n"), fault.edited().split("\n")
-    first = fault.source.count("\n", 0, fault.edit.start)
-    while before[first:] and after[first:] and before[first] == after[first]:
-        first += 1
-    while before[first:] and after[first:] and before[-1] == after[-1]:
-        del before[-1], after[-1]
-    heading = f"No test notices this change to {fault.part}, at line {first + 1} of {fault.file}"
-    changed = textwrap.dedent("\n".join([*before[first:], *after[first:]])).split("\n")
-    signs = "-" * len(before[first:]) + "+" * len(after[first:])
-    lines = [f"  {sign} {printable(line, 120)}" for sign, line in zip(signs, changed, strict=False)]
-    return "\n".join([paragraph(f'{heading}. It fails our check "{fault.fails}":'), *lines[:12]])
+def _explained(reasons: Sequence[Reason], quoter: Quoter, with_lines: bool = True) -> str:
+    by_failure: dict[Trouble | None, list[Reason]] = {}
+    for reason in reasons:
+        by_failure.setdefault(reason.trouble, []).append(reason)
+    lines = []
+    for trouble, some in by_failure.items():
+        if trouble is None:
+            lines += [paragraph(EXPLANATIONS[each.kind]) for each in some]
+            continue
+        trouble = quoter.trouble(trouble)
+        freedoms = [each.freedom for each in some if each.freedom]
+        lines += _lines_of(trouble) if with_lines else []
+        lines += _depends_on(freedoms) if freedoms else []
+        if not (freedoms and is_assertion(trouble.detail)):
+            lines += map(paragraph, _what_happened(trouble).splitlines())
+    return textwrap.indent("\n".join(lines), "  ")
 
 
-def _in_full(invalid: Failure) -> str:
-    trouble = _trouble(invalid)
-    more = trouble.traceback() if is_assertion(trouble.detail) else _explained(trouble)
-    text = textwrap.indent(f"{paragraph(_reason(invalid))}\n{more}", "  ")
-    return f"Invalid: {printable(invalid['test'], 200)}\n{text}"
+def _lines_of(trouble: Trouble) -> list[str]:
+    """Quote the outermost and the innermost line of a traceback."""
+    frames = [each for each in trouble.frames if each.role != "import"]
+    ends = dict.fromkeys(frames[:1] + frames[-1:])
+    return [f"{each.file}, line {each.line}: {each.source}".removesuffix(": ") for each in ends]
 
 
-def _reason(invalid: Failure) -> str:
-    choice = invalid["depends_on"]
-    if _is_unavailable(_trouble(invalid)):
-        return "It uses something that the grader does not have."
-    return DEPENDS.format(choice) if choice else "It fails on code that passes our checks."
+def _depends_on(freedoms: Sequence[str]) -> list[str]:
+    if len(freedoms) == 1:
+        return [paragraph(f"It depends on {freedoms[0]}. Correct code may differ in that.")]
+    items = (paragraph(f"- {each}").replace("\n", "\n  ") for each in freedoms)
+    return ["It depends on each of these, in which correct code may differ:", *items]
 
 
-def _trouble(failure: Failure) -> Trouble:
-    return Trouble.reported(failure["trouble"])
+def _what_happened(trouble: Trouble) -> str:
+    name = f" ({quoted_name(trouble)})" if quoted_name(trouble) else ""
+    error = trouble.detail.partition(":")[0]
+    if known := EXPLANATIONS.get(trouble.kind) or EXPLANATIONS.get(error):
+        return known.format(name=name)
+    if searched_in(trouble):
+        return NOT_OUR_NAME.format(name=name)
+    if is_assertion(trouble.detail):
+        return WRONG_EXPECTATION
+    if trouble.kind == "error":
+        return f"With correct code, it raises {trouble.detail}"
+    return trouble.message
 
 
-def _lacks_a_name(trouble: Trouble) -> bool:
-    ours = any(f"'{name}'" in trouble.detail for name in (*MODULES, "EightPuzzle"))
-    return ours and trouble.detail.startswith(("ImportError", "AttributeError"))
-
-
-def _is_unavailable(trouble: Trouble) -> bool:
-    return trouble.kind == "missing-import" or _lacks_a_name(trouble)
-
-
-def _explained(trouble: Trouble) -> str:
-    return f"{trouble}\n{paragraph(ONLY_GIVEN_NAMES)}" if _lacks_a_name(trouble) else str(trouble)
-
-
-def _briefly(trouble: Trouble) -> str:
-    if trouble.kind == "not-written":
-        return "not written yet"
-    if trouble.kind == "timeout":
-        return "ran out of time"
-    text = trouble.detail if trouble.kind == "error" else str(trouble)
-    return printable(text.partition("\n")[0], 100)
+def _listed(names: Sequence[str], most: int = MOST_NAMED) -> str:
+    more = f" and {len(names) - most} more" if len(names) > most else ""
+    return ", ".join(names[:most]) + more
