@@ -45,6 +45,18 @@ PINS = {
 }
 PINNING_TESTS = "".join(f"def test_{n}(): assert {claim}\n" for n, claim in enumerate(PINS))
 
+THREE_ASSUMPTIONS = """
+def test_three():
+    path, stats = bfs(graph("SA SB AG BG"))
+    assert path == list("SAG")
+    assert stats["states_expanded"] == 3
+    assert len(stats) == 3
+"""
+THREE_REASONS = (
+    r"assert path == .*the order of successors.*states_expanded.*whether the goal counts"
+    r".*whether the goal is tested.*assert len.*extra keys"
+)
+
 # It ends, but only after many times the allowance of a test, on any machine.
 TOO_LARGE = """
 def test_unsolvable():

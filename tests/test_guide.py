@@ -1,6 +1,7 @@
 """The local guide to a student's tests."""
 
 import os
+import re
 import textwrap
 from contextlib import closing
 
@@ -9,7 +10,7 @@ import pytest
 from autograder.course.settings import settings_of
 from autograder.parts.tests.implementations import CORRECT, FAULTY
 from autograder.release import contents
-from pinning_tests import GRAPHS, PINNING_TESTS, PINS, TOO_LARGE
+from pinning_tests import GRAPHS, PINNING_TESTS, PINS, THREE_ASSUMPTIONS, THREE_REASONS, TOO_LARGE
 from support.checks.parts.tests import PART, guide
 from support.lab.own_folder import local_context
 from toolkit import CONFIG, write
@@ -19,11 +20,11 @@ PARTS = ("bfs", "dfs", "astar", "puzzle")
 GOOD = "def test_good(): assert bfs(graph('SA AG'))[0] == list('SAG')\n"
 
 
-def guided(folder, tests, passing=PARTS, thorough=False, search=None):
+def guided(folder, tests, passing=PARTS, thorough=False, search=None, puzzle=None):
     """The verdicts on the other parts are taken as known, which saves grading them."""
     files = {
         "search.py": search or CORRECT[0].source("bfs"),
-        "eight_puzzle.py": CORRECT[0].source("puzzle"),
+        "eight_puzzle.py": puzzle or CORRECT[0].source("puzzle"),
         "test_mine.py": GRAPHS + textwrap.dedent(tests),
     }
     context = local_context(write(folder, files), contents.course(CONFIG))
@@ -78,6 +79,28 @@ def test_what_only_the_students_code_has_is_flagged(tmp_path):
     assert "so they catch nothing: test_idle." in said(own)
 
 
+def test_a_test_that_pytest_passes_is_not_said_to_fail(tmp_path):
+    puzzle = IMPLEMENTATIONS["refuses-with-same-board"].source("puzzle")
+    puzzle += "\nEightPuzzle.size = 3\n"
+    tests = """
+        def test_four(): assert len(moved()) == 4
+        def test_size(): assert EightPuzzle(CORNER).size == 3
+        def test_later(): raise NotImplementedError
+    """
+    own, freedoms, _ = guided(tmp_path, tests, puzzle=puzzle)
+    assert not own.failed and said(own).startswith("2 passed. Not finished yet")
+    assert pins(freedoms).keys() == {"test_four", "test_size"}
+
+
+def test_every_reason_is_given_with_its_line(tmp_path):
+    assert re.search(THREE_REASONS, said(guided(tmp_path, THREE_ASSUMPTIONS)[1]))
+
+
+def test_a_failed_assertion_hides_no_later_reason(tmp_path):
+    tests = THREE_ASSUMPTIONS.replace('list("SAG")', 'list("SBG")')
+    assert re.search(THREE_REASONS, said(guided(tmp_path, tests)[1]))
+
+
 def test_state_that_tests_share_flags_none_of_them(tmp_path):
     tests = """
         PATHS, FIRST = [], bfs(graph("SA SB AG BG"))[0]
@@ -103,7 +126,7 @@ def test_a_test_that_ends_the_run_is_named_and_the_rest_are_tried(tmp_path):
         tmp_path, "def test_ends(capsys): import pytest; pytest.exit()\n" + GOOD
     )
     assert "1 passed, and 1 did not: test_mine.py::test_ends: Exit" in said(own)
-    assert freedoms.credit == 1
+    assert pins(freedoms) == {"test_ends": ""}
 
 
 def test_too_many_tests_are_refused_here_too(tmp_path):
@@ -118,7 +141,9 @@ def test_a_stronger_suite_catches_more_and_survivors_are_shown(tmp_path):
     few, more = (guided(tmp_path, tests, ["bfs"], thorough=True)[2] for tests in (weak, strong))
     assert few.data["tried"] == more.data["tried"] >= 8
     assert few.data["caught"] < more.data["caught"]
-    assert "No test notices this change to bfs, at line" in few.text and "\n  + " in few.text
+    assert "no test notices this change to search.py, line" in few.text and "  + " in few.text
+    assert "* says when there is no path" in few.text and not re.search(r"\d+ of \d+|%", few.text)
+    assert "* says when there is no path" not in more.text
 
 
 def test_it_works_without_fork_and_no_edit_touches_a_file(tmp_path, monkeypatch):

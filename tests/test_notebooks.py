@@ -1,5 +1,7 @@
 """A notebook that runs in IPython earns what its code would, locally and on the grader."""
 
+import json
+
 import pytest
 
 from autograder.grading import grade
@@ -39,6 +41,20 @@ def test_one_notebook_can_be_the_whole_homework(tmp_path):
     result = grade(write(tmp_path, {"HW1.ipynb": notebook(*cells)}), CONFIG, ["puzzle", "bfs"])
     assert result.score == 35
     assert "Took test_search.py from the %%writefile cell of HW1.ipynb." in result.notes
+
+
+@pytest.mark.parametrize("name", ["search.ipynb", "HW1.ipynb"])
+def test_code_in_a_markdown_cell_is_pointed_out(name, tmp_path):
+    cells = [{"cell_type": "code", "source": "x = 1"}, {"cell_type": "markdown", "source": SEARCH}]
+    write(tmp_path, handout() | {name: json.dumps({"cells": cells})})
+    note = f"Cell 2 of {name} is a Markdown or raw cell, so its code (bfs, dfs, astar) is not run."
+    assert note in lab(tmp_path, "check", "bfs")[1]
+    assert any(note in each for each in grade(tmp_path, CONFIG, ["bfs"]).notes)
+
+
+def test_an_example_in_a_markdown_cell_beside_finished_code_gets_no_note(tmp_path):
+    result = grade(write(tmp_path, {"search.ipynb": notebook(SEARCH)}), CONFIG, ["bfs"])
+    assert result.score == 15 and not any("Markdown" in note for note in result.notes)
 
 
 def test_two_notebooks_are_not_chosen_between(tmp_path):

@@ -15,7 +15,7 @@ from autograder.parts.tests.scoring import examine
 from autograder.parts.tests.suite_runner import Suite
 from autograder.sandbox import Sandbox
 from benchmarks.suites import forked_trials, forked_verdicts, usual_verdicts
-from pinning_tests import GRAPHS, PINNING_TESTS, PINS, TOO_LARGE
+from pinning_tests import GRAPHS, PINNING_TESTS, PINS, THREE_ASSUMPTIONS, THREE_REASONS, TOO_LARGE
 from support.checks.grading.wording import as_tests
 from support.checks.part import Context
 from support.checks.parts.tests.assertions import idle_functions
@@ -23,6 +23,7 @@ from support.checks.parts.tests.limit import MOST_TESTS
 from support.checks.student import Clock, Limits, Submission
 from toolkit import CONFIG, SOLUTION, solved, write
 
+STENCIL = SOLUTION.parent / "stencil"
 PRELUDE = """\
 import os, random, sys, time, unittest
 import numpy, pytest
@@ -69,7 +70,7 @@ def test_the_reference_suite_catches_every_mutant_without_the_students_code(tmp_
 
 WORTHLESS = {
     "no-tests": [{}, suite(""), suite("def test_x(): pytest.skip()")],
-    "not-written": [{"test_search.py": (SOLUTION.parent / "stencil/test_search.py").read_text()}],
+    "not-written": [{"test_search.py": (STENCIL / "test_search.py").read_text()}],
     "tests-fail-on-correct-code": [suite("def test_x(): assert bfs(LINE) is None"), suite("def (")],
     "tests-over-specified": [suite("def test_x(): assert dfs(FORK)[0] == list('SBG')")],
     "tests-without-assertions": [
@@ -97,7 +98,7 @@ def test_each_pinned_freedom_is_named_and_the_rest_still_counts(tmp_path):
     findings = examined(tmp_path, suite(GRAPHS + GOOD + PINNING_TESTS))
     assert findings.caught.keys() == CAUGHT_BY_GOOD
     about = {each.name: each.about for each in CORRECT}
-    pinned = {test.partition("::")[2]: why.freedom for test, why in findings.invalid.items()}
+    pinned = {test.partition("::")[2]: why[0].freedom for test, why in findings.failing.items()}
     assert pinned == {f"test_{n}": about[name] for n, name in enumerate(PINS.values())}
 
 
@@ -130,15 +131,15 @@ def test_a_looping_mutant_is_caught_by_the_step_budget(tmp_path):
 def test_one_bad_test_is_invalid_alone(accident, cause, tmp_path):
     graded = Graded(tmp_path, suite(f"def test_bad():\n    {accident}\n{GOOD}"))
     assert graded.caught == CAUGHT_BY_GOOD
-    assert "Invalid: test_mine.py::test_bad" in graded.text and cause in graded.text
+    assert "Invalid: test_bad" in graded.text and cause in graded.text
 
 
 NEEDLESS = {
     "import matplotlib_absent.pyplot as plt": "imports something that is not here",
-    "from search import bfs, mine": "our code, which has only the names",
+    "from search import bfs, mine": "a name (mine) that our code lacks",
     "print(bfs(None))": "AttributeError",
     "os._exit(1)": "ending the whole Python process",
-    "unittest.main()": "unittest.main() under",
+    "unittest.main()": "as unittest.main() does",
     "def test_other(:\n    assert 1": "Syntax error",
 }
 
@@ -235,8 +236,8 @@ def test_every_invalid_test_gets_a_reason(tmp_path):
         "def test_0(): assert bfs(LINE)[0] == [1]": "does not promise",
         "def test_1(graph): assert graph": "an argument (graph) that no fixture",
         "@pytest.mark.xfail(strict=True)\ndef test_2(): assert LINE": "strict expected failure",
-        "def test_3(): assert EightPuzzle(range(9)).blank == 0": "(blank). The grader uses our code",
-        "def test_4(): assert absent": "NameError (absent)",
+        "def test_3(): assert EightPuzzle(range(9)).blank == 0": "a name (blank) that our code lacks",
+        "def test_4(): assert absent": "NameError: 'absent'",
     } | {
         f"def test_{n}(): assert bfs(LINE)[1]['states_expanded'] == 2": "whether the goal counts"
         for n in range(5, 12)
@@ -244,6 +245,26 @@ def test_every_invalid_test_gets_a_reason(tmp_path):
     graded = Graded(tmp_path, suite("\n".join(reasons)))
     for number, reason in enumerate(reasons.values()):
         assert reason in re.split(rf"test_{number}\b", graded.text, maxsplit=1)[1][:260]
+
+
+def test_every_reason_is_given_with_its_line(tmp_path):
+    text = Graded(tmp_path, suite(GRAPHS + GOOD + THREE_ASSUMPTIONS)).text
+    assert re.search(THREE_REASONS, text), text
+
+
+def test_an_untouched_file_is_neither_invalid_nor_a_fault(tmp_path):
+    untouched = {"test_eight_puzzle.py": (STENCIL / "test_eight_puzzle.py").read_text()}
+    graded = Graded(tmp_path, suite(GOOD) | untouched)
+    assert "Valid tests: 1. Invalid tests: 0." in graded.text and "Invalid:" not in graded.text
+    assert "test_eight_puzzle.py is not written yet" in graded.text
+    assert graded.caught == CAUGHT_BY_GOOD
+
+
+@pytest.mark.slow
+def test_a_crash_with_only_some_code_is_charged_to_the_right_test(tmp_path):
+    crash = "def test_crash():\n    assert dfs(LINE)[0] == [0, 1] or os._exit(1)\n"
+    report = examined(tmp_path, suite(GOOD + crash + "def test_last(): assert LINE"))
+    assert report.caught["dfs-falsy-state"] == "test_mine.py::test_crash" and not report.failing
 
 
 @pytest.mark.slow_except("parameters")
@@ -305,7 +326,7 @@ def test_only_behaviour_tells_implementations_apart(name, tmp_path):
 def test_feedback_repeats_nothing_that_a_test_found_out(tmp_path):
     code = """
         import inspect
-        SPILL = str(vars(sys.modules["inside.facade"].Current)).upper()
+        SPILL = str(vars(sys.modules["support.checks.parts.tests.facade"].Current)).upper()
         @pytest.mark.parametrize("n", [0], ids=[SPILL[3:12]])
         def test_x(n):
             raise type(SPILL[3:12], (Exception,), {})(repr(SPILL[3:12]))

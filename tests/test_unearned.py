@@ -7,7 +7,6 @@ from functools import partial
 from types import ModuleType
 
 import pytest
-from autograder.parts.tests.inside.facade import install
 
 from autograder import ROOT, grading
 from autograder.batch import concerns
@@ -135,10 +134,10 @@ def run_on(monkeypatch):
     for name in facade.MODULES:
         monkeypatch.setitem(sys.modules, name, ModuleType(name))
     monkeypatch.setattr(facade.Current, "functions", None)
-    facade.create()
+    facade.create({})
 
     def run(test, implementation):
-        install(implementation.bytecode())
+        facade.install(implementation.bytecode())
         call(test)
 
     return run

@@ -80,8 +80,8 @@ def test_the_blank_questions_are_named(tmp_path, save):
     text = f"{first}{second}{PLACEHOLDER} It is 100.{third}{PLACEHOLDER}"
     verdict = verdict_on(tmp_path, config, save(text))
     assert verdict.diagnosis == "written-partly-blank"
-    listed = verdict.text.splitlines()[1:]
-    assert listed == ["  1. When to test for the goal", "  3. Combining heuristics"]
+    assert verdict.outcome.endswith(': "1. When to test for the goal", "3. Combining heuristics".')
+    assert verdict.text.split() == verdict.outcome.split()
 
 
 @pytest.mark.parametrize("answer", ["No.", "不是", "![a proof](proof.png)"])
@@ -90,9 +90,8 @@ def test_a_courses_own_questions_need_no_headings(tmp_path, answer):
     text = (
         handed_out(config).replace("______", "Student One").replace("states.", f"states. {answer}")
     )
-    assert verdict_on(tmp_path, config, text).text.splitlines()[1:] == [
-        """  1. Is the café's "shortest" route unique?"""
-    ]
+    said = verdict_on(tmp_path, config, text).outcome
+    assert said.endswith(""": "1. Is the café's "shortest" route unique?".""")
 
 
 def test_no_question_is_called_blank_when_the_questions_were_removed(tmp_path):

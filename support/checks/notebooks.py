@@ -16,12 +16,13 @@ FIRST_INDENT = re.compile(r"^([ \t]*)(?!%%)[^\s#]", re.MULTILINE)
 class Notebook(NamedTuple):
     code: str  # all the cells, of which those that are not run as Python have become comments
     files: dict[str, str]  # by their paths from the notebook's folder
+    text_cells: dict[int, str]  # the Markdown and raw ones, by their numbers from 1
 
 
 def read_notebook(text: str) -> Notebook:
     """Raise ValueError for one that is damaged."""
-    texts, files = [], dict[str, str]()
-    for is_code, cell in _cells(text):
+    cells, texts, files = _cells(text), [], dict[str, str]()
+    for is_code, cell in cells:
         if is_code and (writes := WRITES.match(cell)):
             name = _file_name(APPEND.sub("", writes[1]))
             before = files.get(name, "") if APPEND.search(writes[1]) else ""
@@ -32,7 +33,8 @@ def read_notebook(text: str) -> Notebook:
         else:
             lines = [f"# {line}" for line in cell.splitlines()]
         texts.append("\n".join(lines) + "\n")
-    return Notebook("\n".join(texts), files)
+    text_cells = {n: cell for n, (is_code, cell) in enumerate(cells, 1) if not is_code}
+    return Notebook("\n".join(texts), files, text_cells)
 
 
 def _cells(text: str) -> list[tuple[bool, str]]:

@@ -50,12 +50,12 @@ def examine(
 
     decoys = DECOYS if faulty else ()
     flaky, earlier = set[str](), _not_in_a_combination(correct)
-    if first.passed.keys() - suite.left_out:
+    if first.passed - suite.left_out:
         trials |= run_all([each for each in (*earlier, *faulty, *decoys) if each is not REFERENCE])
         report.unfinished = any(each not in trials for each in faulty)
         flaky = _flaky(trials, earlier, run_all, rng)
     # The rest seldom change a verdict, so they come last, where the deadline may cut them off.
-    if any("::" in test for test in (first.passed.keys() | first.failed.keys()) - suite.left_out):
+    if any("::" in test for test in (first.passed | first.failed.keys()) - suite.left_out):
         trials |= run_all([each for each in correct if each not in trials])
     on_correct = {each: trials[each] for each in correct if each in trials}
     report.failing = _failures(on_correct)
@@ -146,7 +146,7 @@ def _failures(on_correct: Trials) -> dict[str, list[Reason]]:
     for each, trial in on_correct.items():
         # A course's own entry says what the code does, where ours name a freedom.
         freedom = each.about if each in CORRECT else f"whether the code {each.about}"
-        for test in comparisons.keys() & {*trial.passed, *trial.failed}:
+        for test in comparisons.keys() & (trial.passed | trial.failed.keys()):
             comparisons[test].append(Comparison(freedom, usual.get(test), trial.failed.get(test)))
     return {test: reasons(some) for test, some in comparisons.items()}
 

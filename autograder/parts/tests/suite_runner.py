@@ -22,6 +22,8 @@ from support.checks.trouble import HANGS, TROUBLE, Place, Trouble
 JUDGES = {path.name for path in (ROOT / "support/checks/parts").glob("[!_]*")} - {"tests"}
 PROGRAM = WorkerProgram("inside.suite", Path(__file__).with_name("inside"), (*JUDGES, "diagnosis"))
 LISTING = {"tests": [str], "idle": [str], "broken": [{"file": str, "trouble": TROUBLE}]}
+RESULTS = {"results": [{"outcome": str, "seconds": float, "trouble": (TROUBLE, None)}]}
+REPORT_EVERY = 0.05  # seconds: a message for each test would take longer than most tests do
 MOST_STOPS = 2  # hangs or crashes to sit through for one faulty implementation
 MOST_FATAL_STATEMENTS = 3  # after which the file that holds one more is left out whole
 
@@ -33,11 +35,21 @@ class SuiteRun:
     A file that did not import counts as one test, and so does a STATEMENT outside the tests.
     """
 
-    passed: dict[str, float] = field(default_factory=dict)  # with the CPU seconds that each took
+    passed: set[str] = field(default_factory=set)
     failed: dict[str, Trouble] = field(default_factory=dict)
     skipped: set[str] = field(default_factory=set)
-    seconds: dict[str, float] = field(default_factory=dict)  # of those that failed, too
+    seconds: dict[str, float] = field(default_factory=dict)  # of CPU
     stopped: list[str] = field(default_factory=list)  # those of `failed` that ended the process
+
+    def add(self, test: str, result: dict[str, Any]) -> None:
+        self.seconds[test] = result["seconds"]
+        if result["outcome"] == "passed":
+            self.passed.add(test)
+        elif result["outcome"] == "skipped":
+            self.skipped.add(test)
+        else:
+            report = result.get("trouble")
+            self.failed[test] = Trouble.reported(report) if report else Trouble("error")
 
 
 class Suite:
@@ -49,6 +61,7 @@ class Suite:
         self._unloadable: dict[str, Trouble] = {}
         self._collect_first = True
         self._counted = False  # whether the tests were seen to be within the limit
+        self._ever_lost = False  # after which each result is reported at once
         self._process: Process | None = None
         self._at = ""  # the file, statement or test that is running
         self._file = ""  # the test file that is being collected
@@ -59,12 +72,15 @@ class Suite:
         if not self._counted and plainly_too_many((folder / f).read_bytes() for f in self.files):
             raise TooManyTests
         while not self.context.clock.expired and (to_the_end or len(trial.stopped) < MOST_STOPS):
-            self._at = ""
+            self._at, in_batches = "", self._counted and not self._ever_lost
             try:
-                self._attempt(implementation, trial)
+                self._attempt(implementation, trial, in_batches)
                 break
             except Lost as lost:
                 self.close()
+                self._ever_lost = True
+                if in_batches:
+                    continue  # to see which test it was
                 self.context.clock.hangs += lost.trouble.kind in HANGS
                 if self.context.clock.expired:
                     break
@@ -145,7 +161,7 @@ class Suite:
             raise _ending(message)
         return message
 
-    def _attempt(self, implementation: Implementation, trial: SuiteRun) -> None:
+    def _attempt(self, implementation: Implementation, trial: SuiteRun, in_batches: bool) -> None:
         process, clock = self._process or self._start(), self.context.clock
         seconds = self._seconds(self.context.limits.test_seconds)
         process.send(fork=True)
@@ -158,6 +174,7 @@ class Suite:
             fatal=self._fatal({name: trial.failed[name] for name in trial.stopped}),
             left_out=sorted({*self.left_out, *trial.passed, *trial.failed, *trial.skipped}),
             seconds=seconds,
+            report_every=REPORT_EVERY if in_batches else 0,
         )
         listing = self._after_collection(process, LISTING)
         self._counted = True
@@ -165,18 +182,15 @@ class Suite:
         for broken in listing["broken"]:
             trouble = Trouble.reported(broken["trouble"])
             trial.failed.setdefault(broken["file"], trouble)
-        for self._at in listing["tests"]:
+        waiting = listing["tests"]
+        while waiting:
+            self._at = waiting[0]
             message = process.receive(clock.after(seconds))
-            if not fits(message, {"seen": {"outcome": str}}):
+            if not fits(message, RESULTS) or not message["results"]:
                 raise _ending(message)
-            outcome = read_reply(message, {"outcome": str, "seconds": float})
-            trial.seconds[self._at] = outcome.seen["seconds"]
-            if outcome.seen["outcome"] == "passed":
-                trial.passed[self._at] = outcome.seen["seconds"]
-            elif outcome.seen["outcome"] == "skipped":
-                trial.skipped.add(self._at)
-            else:
-                trial.failed[self._at] = outcome.trouble or Trouble("error")
+            for test, result in zip(waiting, message["results"], strict=False):
+                trial.add(test, result)
+            waiting = waiting[len(message["results"]) :]
         try:
             strays = process.receive(clock.after(0)).get("strays")
             read_ending(process.receive(clock.after(0)))

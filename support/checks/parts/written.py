@@ -9,6 +9,7 @@ from itertools import pairwise
 
 from support.checks import Check, Context, Mistake, Part, Verdict
 from support.checks.source import source_text
+from support.checks.text import paragraph
 
 FILE = "written.md"
 BY_STAFF = "Staff will mark it: the grader gives no points for it."
@@ -47,10 +48,9 @@ def _judge_text(text: str, starter: Sequence[str]) -> Verdict:
     if not _adds_to("".join(starter), text):
         return Verdict(0, f"{FILE} is still blank: it holds no answer.", "written-blank")
     if blank := blank_questions(text, starter):
-        listed = "".join(f"\n  {opening.strip('#* ')[:70]}" for opening in blank)
-        return Verdict(
-            0, f"Found {FILE}, but these are still blank:{listed}", "written-partly-blank"
-        )
+        listed = ", ".join(f'"{opening.strip("#* ")}"' for opening in blank)
+        text = f"Found {FILE}, but these questions are still blank: {listed}."
+        return Verdict(0, paragraph(text), "written-partly-blank", outcome=text)
     return Verdict(1, f"Found {FILE}, with your writing in it. {BY_STAFF}")
 
 

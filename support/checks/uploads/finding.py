@@ -22,8 +22,8 @@ from support.checks.uploads.choosing import (
 from support.checks.uploads.items import Item, Refused, TooLarge
 from support.checks.uploads.layout import Layout
 from support.checks.uploads.listing import Upload
+from support.checks.uploads.notebook_cells import code_in_text_cells, with_written_files
 from support.checks.uploads.unpacking import unpacked
-from support.checks.uploads.written_files import with_written_files
 
 MAX_TOTAL_BYTES = 20 * 2**20
 MAX_FILES = 1_000
@@ -39,6 +39,7 @@ def find_files(upload: Upload, handout: Handout) -> Layout:
     items = [item for item in everything if not handout.is_ours(item)]
     items = with_written_files(items, handout, layout.notes)
     graded = _read_graded(items, handout, layout)
+    layout.notes += code_in_text_cells(items, handout, graded)
     tests = _tests(items, handout, layout.notes)
 
     # The top of the clean folder is the deepest folder that holds all the work.

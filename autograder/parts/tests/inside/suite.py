@@ -22,6 +22,8 @@ from support.checks.worker.serve import Server, has_children
 from . import seeding
 from .scratch import Snapshot
 
+MOST_RESULTS = 100  # in one message
+
 
 class Runner(Session):
     def __init__(self, server: Server) -> None:
@@ -71,6 +73,7 @@ class Runner(Session):
         items = [item for item in self.items if item.nodeid not in left_out]
         broken = [{"file": place, "trouble": why} for place, why in self.broken.items()]
         self.send(tests=[item.nodeid for item in items], idle=self.idle_tests(), broken=broken)
+        results, due = [], time.monotonic() + order["report_every"]
         for index in range(len(items)):
             began = time.process_time()
             seeding.reseed()
@@ -81,8 +84,11 @@ class Runner(Session):
                 self.server.reply(errors.describe(error))
                 return
             self.server.watchdog.disarm()
-            seen = {"outcome": outcome, "seconds": time.process_time() - began}
-            self.send(seen=seen, trouble=trouble)
+            seconds = time.process_time() - began
+            results.append({"outcome": outcome, "trouble": trouble, "seconds": seconds})
+            if time.monotonic() >= due or len(results) == MOST_RESULTS or index + 1 == len(items):
+                self.send(results=results)
+                results, due = [], time.monotonic() + order["report_every"]
         self.send(strays=has_children())
 
 

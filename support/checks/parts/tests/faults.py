@@ -56,7 +56,7 @@ class Fault:
 def faults_of(name: str, part: Part, context: Context) -> list[Fault]:
     file, submission = str(part.file), context.submission
     source = read_source(submission.folder / submission.files[file])
-    checks = QuickPuzzle(part) if name == "puzzle" else QuickSearch(part)
+    checks = QuickPuzzle(part, context) if name == "puzzle" else QuickSearch(part)
     with closing(context.as_a(EditableContext)) as context:
         student = context.edited(file)
         observed = None

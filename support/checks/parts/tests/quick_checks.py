@@ -7,16 +7,17 @@ fails, or "". Code that crashes at once gets "" too: any test at all would catch
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any, cast
 
-from support.checks import Part, Task, Verdict
+from support.checks import Context, Part, Task, Verdict
+from support.checks.diagnosis.probes import Recording
 from support.checks.parts.searches.checks import SearchCheck
 from support.checks.parts.searches.part import SearchPart
 from support.checks.parts.searches.rules import judge
 from support.checks.parts.searches.run import read_run
 from support.checks.parts.searches.task import SEARCH
-from support.checks.student import Outcome, StudentCode
-from support.checks.trouble import Trouble
+from support.checks.student import Outcome
 
 BLANKS = (0, 3, 4, 5, 8)  # the squares of the blank in the boards that are tried
 
@@ -47,27 +48,25 @@ class QuickSearch:
 
 
 class QuickPuzzle:
-    """It stands in for the student's code: first to learn the calls, and then to answer them."""
+    """Records the calls that the checks make on a few boards, and replays them with new answers."""
 
-    def __init__(self, part: Part) -> None:
-        self.checks, self.calls = part.checks, list[Call]()
-        self._verdicts({})
+    def __init__(self, part: Part, context: Context) -> None:
+        self.part, self.recording = part, context.as_a(Recording)
+        self.recording.live = context
+        self._verdicts(self.recording)
+        self.calls: list[Call] = [(call.task, call.inputs) for call in self.recording.calls]
 
     def failed(self, record: Record) -> str:
         if len(record) < len(self.calls):
             return ""
-        verdicts = zip(self.checks, self._verdicts(record), strict=True)
-        return next((check.title for check, verdict in verdicts if verdict.credit < 1), "")
+        calls = [call._replace(outcomes=record[n]) for n, call in enumerate(self.recording.calls)]
+        verdicts = self._verdicts(replace(self.recording, calls=calls, live=None, students={}))
+        pairs = zip(self.part.checks, verdicts, strict=True)
+        return next((check.title for check, verdict in pairs if verdict.failed), "")
 
-    def run(self, task: Task, inputs: Sequence[Any]) -> list[Outcome]:
-        if (task, inputs) not in self.calls:
-            self.calls.append((task, inputs))
-        unknown = [Outcome(dict.fromkeys(task.shape), Trouble("not-written"))]
-        return self._record.get(self.calls.index((task, inputs)), unknown)
-
-    def _verdicts(self, record: Record) -> list[Verdict]:
+    def _verdicts(self, recording: Recording) -> list[Verdict]:
         from support.checks.parts.puzzle import moves, public_answers, values  # if it is on
 
-        self._record, student = record, cast(StudentCode, self)
+        student = recording.student(self.part.file)
         answers = [facts for facts in public_answers() if facts["board"].index("0") in BLANKS]
         return [*moves.judge(student, answers), *values.judge(student, answers)]
