@@ -98,7 +98,7 @@ def test_each_pinned_freedom_is_named_and_the_rest_still_counts(tmp_path):
     findings = examined(tmp_path, suite(GRAPHS + GOOD + PINNING_TESTS))
     assert findings.caught.keys() == CAUGHT_BY_GOOD
     about = {each.name: each.about for each in CORRECT}
-    pinned = {test.partition("::")[2]: why[0].freedom for test, why in findings.failing.items()}
+    pinned = {test.partition("::")[2]: why[0].freedoms[0] for test, why in findings.failing.items()}
     assert pinned == {f"test_{n}": about[name] for n, name in enumerate(PINS.values())}
 
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import builtins
 import re
-from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -120,8 +119,9 @@ def why_nothing(report: SuiteReport) -> str:
         return "tests-without-assertions" if report.valid == report.idle else "tests-catch-nothing"
     if not invalid:
         return "no-tests"
-    [(commonest, _)] = Counter(report.failing[test][0].kind for test in invalid).most_common(1)
-    return "tests-over-specified" if commonest == "depends" else "tests-fail-on-correct-code"
+    too_strict = [test for test in invalid if report.failing[test][0].freedoms]
+    mostly = 2 * len(too_strict) > len(invalid)
+    return "tests-over-specified" if mostly else "tests-fail-on-correct-code"
 
 
 def overview(report: SuiteReport, words: OwnWords) -> str:

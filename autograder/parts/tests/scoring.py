@@ -9,6 +9,7 @@ from random import Random
 from autograder.parts.tests.implementations import CORRECT, DECOYS, REFERENCE, Implementation
 from autograder.parts.tests.suite_runner import Suite, SuiteRun
 from support.checks.parts.tests.assertions import is_assertion
+from support.checks.parts.tests.limit import over_budget
 from support.checks.parts.tests.review import STATEMENT, Comparison, Reason, Review, reasons
 from support.checks.trouble import Trouble
 
@@ -33,7 +34,7 @@ def examine(
 ) -> SuiteReport:
     report, rng = SuiteReport(), Random(f"{suite.context.seed} order")
     trials = {REFERENCE: (first := suite.run(REFERENCE))}
-    slow = _over_budget(first, suite)
+    slow = over_budget(first.seconds, suite.context.limits.suite_seconds, first.failed)
     hopeless = [test for test, why in first.failed.items() if not _may_vary(why)]
     suite.left_out |= {*slow, *first.stopped, *hopeless}
 
@@ -59,8 +60,8 @@ def examine(
         trials |= run_all([each for each in correct if each not in trials])
     on_correct = {each: trials[each] for each in correct if each in trials}
     report.failing = _failures(on_correct)
-    report.failing |= {test: [Reason("slow")] for test in slow if test in first.passed}
-    report.failing |= {test: [Reason("flaky")] for test in sorted(flaky)}
+    report.failing |= {test: [Reason(Trouble("slow"))] for test in slow if test in first.passed}
+    report.failing |= {test: [Reason(Trouble("flaky"))] for test in sorted(flaky)}
     passed = {test for trial in on_correct.values() for test in trial.passed}
     report.valid = passed - report.failing.keys()
     report.skipped = first.skipped - passed - report.failing.keys()
@@ -169,16 +170,6 @@ def _counts(test: str, report: SuiteReport, passed: set[str]) -> bool:
     family = test.partition("[")[0] + ("[" if "::" in test else "::")
     related = any(other.startswith(family) for other in checking)
     return related and not any(other.startswith(family) for other in report.failing if "::" in test)
-
-
-def _over_budget(trial: SuiteRun, suite: Suite) -> list[str]:
-    """Return the slowest tests, as many as must go for the rest to fit the suite's allowance."""
-    slowest, total = [], 0.0
-    for test in sorted(trial.seconds, key=lambda test: (test in trial.failed, trial.seconds[test])):
-        total += max(trial.seconds[test], 0)
-        if total > suite.context.limits.suite_seconds:
-            slowest.append(test)
-    return slowest
 
 
 def _disagreements(first: Trials, again: Trials) -> set[str]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Iterator, Mapping
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from support.checks.parsing import statements
@@ -33,6 +33,7 @@ def without_copies(contents: Mapping[str, bytes]) -> dict[str, bytes]:
     return changed
 
 
+@lru_cache(maxsize=64)  # many uploads hold the same files
 def _copies(text: str) -> list[ast.FunctionDef]:
     lines, ours = _long_lines(text), set[str]()
     for content, all_lines in _our_files().items():

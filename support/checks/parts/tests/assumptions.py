@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Collection
 
 from support.checks.parts.tests.freedoms import PUZZLE_VARIATIONS, SEARCH_VARIATIONS
+from support.checks.parts.tests.limit import over_budget
 from support.checks.parts.tests.local_session import LocalSession, OneTest
 from support.checks.parts.tests.review import Comparison, progress, reasons, searched_in
 
@@ -19,7 +20,8 @@ Results = dict[str, OneTest]
 def find_assumptions(session: LocalSession) -> None:
     seen, correct = session.seen, set(session.given["correct"])
     usual = _run(session, (), None, afresh=True)
-    broken, seen["large"] = session.broken, _largest(usual) if correct else []
+    broken, steps = session.broken, {test: result.steps for test, result in usual.items()}
+    seen["large"] = over_budget(steps, STEPS_PER_RUN) if correct else []
     tried = {test: result for test, result in usual.items() if test not in seen["large"]}
     comparer = Comparer(session, tried)
     comparer.vary((), tried)
@@ -77,12 +79,3 @@ def _is_unavailable(result: OneTest) -> bool:
     """Say whether a test needs a name or module that the grader lacks, whatever code it calls."""
     trouble = result.trouble
     return bool(trouble and (trouble.kind == "missing-import" or searched_in(trouble)))
-
-
-def _largest(results: Results) -> list[str]:
-    largest, steps = [], 0
-    for result in sorted(results.values(), key=lambda result: result.steps):
-        steps += result.steps
-        if steps > STEPS_PER_RUN:
-            largest.append(result.test)
-    return largest

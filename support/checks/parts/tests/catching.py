@@ -9,6 +9,7 @@ from collections.abc import Collection, Iterator
 
 from support.checks.diagnosis.patch import program
 from support.checks.parts.tests.assertions import is_assertion
+from support.checks.parts.tests.limit import over_budget
 from support.checks.parts.tests.local_session import LocalSession, OneTest
 
 # A step is a line of the student's code.
@@ -24,11 +25,7 @@ def find_catches(session: LocalSession) -> None:
         for result, steps in _counted(session, valid, STEPS_PER_RUN)
         if result.outcome == "passed"
     }
-    used, total = set(), 0
-    for test in sorted(usual, key=usual.__getitem__):
-        total += usual[test]
-        if total <= STEPS_PER_RUN:
-            used.add(test)
+    used = usual.keys() - over_budget(usual, STEPS_PER_RUN)
     session.seen.update(caught=[], unused=[test for test in valid if test not in used])
     limit = ENDLESS_STEPS + ENDLESS_FACTOR * max(map(usual.__getitem__, used), default=0)
     idle, failing = set(session.idle_tests()), set(session.broken)

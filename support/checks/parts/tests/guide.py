@@ -73,16 +73,16 @@ def _review(
     review = Review(set(seen["valid"]), set(seen.get("idle", ())), set(seen.get("skipped", ())))
     review.uncollected = printable(seen.get("uncollected") or "", 5_000)
     for each in seen["failures"]:
-        reason = Reason(each["kind"], Trouble.reported(each["trouble"]), each["freedom"])
+        reason = Reason(Trouble.reported(each["trouble"]), each["freedoms"])
         review.failing.setdefault(each["test"], []).append(reason)
-    review.failing |= {test: [Reason("fails", trouble)] for test, trouble in stopped.items()}
+    review.failing |= {test: [Reason(trouble)] for test, trouble in stopped.items()}
     return review, seen
 
 
 def _on_own_code(review: Review) -> Verdict:
-    """Say what pytest would. It may well find a module that we refuse, so leave that for later."""
+    """Say what pytest would. It may find a module that we refuse: the next check names those."""
     troubles = {test: review.failing[test][0].trouble for test in review.invalid}
-    failed = {test: why for test, why in troubles.items() if why and why.kind != "missing-import"}
+    failed = {test: why for test, why in troubles.items() if why.kind != "missing-import"}
     blocks, passed = wording.catching_nothing(review, QUOTER), len(review.valid)
     if failed:
         blocks.insert(0, f"{passed} passed, and {len(failed)} did not:\n{_failures(failed)}")
@@ -91,9 +91,8 @@ def _on_own_code(review: Review) -> Verdict:
     elif not (review.invalid or review.unwritten):
         blocks.insert(0, paragraph(wording.NO_TESTS))
     not_begun = review.unwritten and not (passed or review.invalid or review.uncollected)
-    diagnosis, data = "not-written" if not_begun else None, {"idle": sorted(review.idle)}
     text = "\n\n".join(blocks) or "They import a module that the grader does not have."
-    return Verdict(bool(passed and not failed), text, diagnosis, data)
+    return Verdict(bool(passed and not failed), text, "not-written" if not_begun else None)
 
 
 def _failures(failed: dict[str, Trouble]) -> str:
@@ -122,9 +121,8 @@ def _on_freedoms(
         blocks += [paragraph(f"Tests of {parts} can be tried once that code passes its checks.")]
     if large:
         blocks += [paragraph(f"These are too large for us to check: {QUOTER.names(large)}.")]
-    freedoms = {test: [each.freedom for each in review.failing[test]] for test in review.invalid}
-    data = {"invalid": {test: next(filter(None, some), "") for test, some in freedoms.items()}}
-    return Verdict(not review.invalid, "\n\n".join(blocks), data=data)
+    invalid = {test: next(iter(review.failing[test][0].freedoms), "") for test in review.invalid}
+    return Verdict(not invalid, "\n\n".join(blocks), data={"invalid": invalid})
 
 
 def _correct_parts(context: Context) -> dict[str, Part]:

@@ -1,7 +1,8 @@
-"""Finds the test files, and limits the number of tests."""
+"""Finds the test files, and limits how many tests there are and what they cost."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Container, Iterable, Mapping
+from itertools import accumulate
 from pathlib import Path
 
 MOST_TESTS = 2_000
@@ -18,6 +19,13 @@ class TooManyTests(KeyboardInterrupt):
 def find_test_files(folder: Path) -> list[str]:
     paths = (path for path in folder.rglob("test_*.py") if path.is_file())
     return sorted(path.relative_to(folder).as_posix() for path in paths)
+
+
+def over_budget(costs: Mapping[str, float], budget: float, first: Container[str] = ()) -> list[str]:
+    """Return the costliest tests, as many as must go for the rest to fit. Drop `first` first."""
+    tests = sorted(costs, key=lambda test: (test in first, costs[test]))
+    totals = accumulate(max(costs[test], 0) for test in tests)
+    return [test for test, total in zip(tests, totals, strict=True) if total > budget]
 
 
 def plainly_too_many(sources: Iterable[bytes]) -> bool:

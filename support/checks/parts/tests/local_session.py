@@ -11,7 +11,7 @@ import pytest
 
 from support.checks.parts.tests.facade import MODULES
 from support.checks.parts.tests.limit import TooManyTests, find_test_files, plainly_too_many
-from support.checks.parts.tests.own_code import OwnCode
+from support.checks.parts.tests.own_code import StudentImplementation
 from support.checks.parts.tests.review import Reason
 from support.checks.parts.tests.session import Session
 from support.checks.parts.tests.uncollected import uncollected
@@ -38,14 +38,14 @@ class LocalSession(Session):
         self.given, self.seen, self.plan = given, seen, plan
         self.files = [file for file in find_test_files(Path()) if file not in given["left_out"]]
         super().__init__([*self.files, *given["graded"].values()], given["graded"])
-        self.code = OwnCode(given["correct"])
+        self.code = StudentImplementation(given["correct"])
         self.at_import = set[str]()  # the parts that are called while the tests are collected
         self._modules = set[str]()  # those that collecting imported
         self._parents: dict[Path, Any] = {}  # of each test file's node
         self._error: BaseException | None = None
 
     def perform(self, as_on_the_grader: bool = True) -> None:
-        """Otherwise the tests import the student's own modules, as they do under pytest."""
+        """Tests import our facade if `as_on_the_grader`, and else the student's own modules."""
         self.seen["running"] = ""
         self.seen["too_many"] = plainly_too_many(Path(file).read_bytes() for file in self.files)
         if self.seen["too_many"]:
@@ -117,12 +117,11 @@ class LocalSession(Session):
 
     def report(self, failing: Mapping[str, Sequence[Reason]]) -> None:
         """Tell the parent of these failures, and of the files and statements that failed."""
-        broken = {at: [Reason("fails", Trouble.reported(why))] for at, why in self.broken.items()}
+        broken = {at: [Reason(Trouble.reported(why))] for at, why in self.broken.items()}
         self.seen["failures"] = [
-            {"test": test, "kind": kind, "trouble": trouble.as_report(), "freedom": freedom}
+            {"test": test, "trouble": trouble.as_report(), "freedoms": list(freedoms)}
             for test, reasons in {**broken, **failing}.items()
-            for kind, trouble, freedom in reasons
-            if trouble
+            for trouble, freedoms in reasons
         ]
 
     def _begin(self, place: str) -> None:
@@ -133,7 +132,7 @@ class LocalSession(Session):
 def run_once(session: LocalSession) -> None:
     session.reload()
     results, seen = list(session.results()), session.seen
-    session.report({each.test: [Reason("fails", each.trouble)] for each in results})
+    session.report({each.test: [Reason(each.trouble)] for each in results if each.trouble})
     seen["valid"] = [each.test for each in results if each.outcome == "passed"]
     seen["skipped"] = [each.test for each in results if each.outcome == "skipped"]
     seen["idle"] = [test for test in session.idle_tests() if test in seen["valid"]]

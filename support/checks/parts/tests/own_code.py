@@ -18,7 +18,7 @@ REFUSALS = ("refuses-with-same-board", "refuses-with-illegal-state", "refuses-wi
 STEPS_PER_BOARD = 3  # a step is about the work of putting one state in a frontier
 
 
-class OwnCode:
+class StudentImplementation:
     """Their code uses the freedoms in `uses`. While that is None, searches are not steered."""
 
     def __init__(self, correct: Collection[str]) -> None:

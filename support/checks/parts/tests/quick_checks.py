@@ -11,7 +11,7 @@ from dataclasses import replace
 from typing import Any, cast
 
 from support.checks import Context, Part, Task, Verdict
-from support.checks.diagnosis.probes import Recording
+from support.checks.diagnosis.probes import NotRecorded, Recording
 from support.checks.parts.searches.checks import SearchCheck
 from support.checks.parts.searches.part import SearchPart
 from support.checks.parts.searches.rules import judge
@@ -60,13 +60,15 @@ class QuickPuzzle:
         if len(record) < len(self.calls):
             return ""
         calls = [call._replace(outcomes=record[n]) for n, call in enumerate(self.recording.calls)]
-        verdicts = self._verdicts(replace(self.recording, calls=calls, live=None, students={}))
+        try:
+            verdicts = self._verdicts(replace(self.recording, calls=calls, live=None, students={}))
+        except NotRecorded:
+            return ""
         pairs = zip(self.part.checks, verdicts, strict=True)
         return next((check.title for check, verdict in pairs if verdict.failed), "")
 
     def _verdicts(self, recording: Recording) -> list[Verdict]:
-        from support.checks.parts.puzzle import moves, public_answers, values  # if it is on
+        from support.checks.parts import puzzle  # which not every handout has
 
-        student = recording.student(self.part.file)
-        answers = [facts for facts in public_answers() if facts["board"].index("0") in BLANKS]
-        return [*moves.judge(student, answers), *values.judge(student, answers)]
+        answers = [each for each in puzzle.public_answers() if each["board"].index("0") in BLANKS]
+        return puzzle.judge(recording, answers)

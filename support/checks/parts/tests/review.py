@@ -20,9 +20,10 @@ OUR_NAMES = (*MODULES, "EightPuzzle")
 
 
 class Reason(NamedTuple):
-    kind: str  # "fails", "depends", "slow" or "flaky"
-    trouble: Trouble | None = None
-    freedom: str = ""  # that it depends on
+    """One way in which a test fails on correct code."""
+
+    trouble: Trouble  # beside the usual kinds, it may be "slow" or "flaky"
+    freedoms: Sequence[str] = ()  # which decide whether it fails there
 
 
 class Comparison(NamedTuple):
@@ -51,8 +52,7 @@ class Review:
         return [
             name
             for name, (first, *_) in self.failing.items()
-            if first.trouble and first.trouble.kind == "not-written"
-            if not STATEMENT.fullmatch(name)
+            if first.trouble.kind == "not-written" and not STATEMENT.fullmatch(name)
         ]
 
     @property
@@ -72,11 +72,7 @@ def reasons(comparisons: Sequence[Comparison]) -> list[Reason]:
         comparable = later is None or all(each and each.kind == "error" for each in results)
         if comparable and progress(sooner) < progress(later):
             freedoms.setdefault(progress(sooner), []).append(freedom)
-    found = []
-    for place, trouble in sorted(failures.items()):
-        depends = [Reason("depends", trouble, each) for each in _distinct(freedoms.get(place, []))]
-        found += depends or [Reason("fails", trouble)]
-    return found
+    return [Reason(failures[at], _distinct(freedoms.get(at, []))) for at in sorted(failures)]
 
 
 def progress(result: Trouble | None) -> tuple[float, ...]:

@@ -37,7 +37,7 @@ def try_faults(given: dict[str, Any], seen: dict[str, Any]) -> None:
 
 
 NAMES = ([str], None)
-FAILURES = ([{"test": str, "trouble": TROUBLE, "kind": str, "freedom": str}], None)
+FAILURES = ([{"test": str, "trouble": TROUBLE, "freedoms": [str]}], None)
 SESSION = {"running": str, "too_many": bool, "valid": NAMES, "failures": FAILURES}
 OWN_CODE = Task(
     try_own_code, SESSION | {"idle": NAMES, "skipped": NAMES, "uncollected": (str, None)}

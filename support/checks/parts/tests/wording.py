@@ -17,7 +17,7 @@ NO_TESTS = (
     "No test ran. A test is a function named test_* in a file named test_*.py, and a skipped test "
     "does not count."
 )
-# By the kind of reason or of trouble, or the name of the exception.
+# By the kind of trouble, or the name of the exception.
 EXPLANATIONS = {
     "slow": "Together your tests take too long, and this is one of the slowest.",
     "flaky": "It gave different results on the same code: it passed once and failed once.",
@@ -92,19 +92,12 @@ def failing(review: Review, quoter: Quoter) -> list[str]:
 
 
 def _explained(reasons: Sequence[Reason], quoter: Quoter, with_lines: bool = True) -> str:
-    by_failure: dict[Trouble | None, list[Reason]] = {}
-    for reason in reasons:
-        by_failure.setdefault(reason.trouble, []).append(reason)
     lines = []
-    for trouble, some in by_failure.items():
-        if trouble is None:
-            lines += [paragraph(EXPLANATIONS[each.kind]) for each in some]
-            continue
-        trouble = quoter.trouble(trouble)
-        freedoms = [each.freedom for each in some if each.freedom]
+    for reason in reasons:
+        trouble = quoter.trouble(reason.trouble)
         lines += _lines_of(trouble) if with_lines else []
-        lines += _depends_on(freedoms) if freedoms else []
-        if not (freedoms and is_assertion(trouble.detail)):
+        lines += _depends_on(reason.freedoms) if reason.freedoms else []
+        if not (reason.freedoms and is_assertion(trouble.detail)):
             lines += map(paragraph, _what_happened(trouble).splitlines())
     return textwrap.indent("\n".join(lines), "  ")
 
