@@ -29,6 +29,8 @@ class PricedFault(NamedTuple):
     where: str = ""
     source: str = ""  # the line that stands there
     repair: str = ""
+    is_mistake: bool = True  # False for work that is not begun
+    unexplained: bool = False
 
 
 @dataclass(frozen=True)

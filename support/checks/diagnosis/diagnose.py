@@ -24,7 +24,7 @@ def diagnose(
 ) -> tuple[Judgement, list[str]]:
     """Return the judgement with each fault's cause and places, and apart from it their edits."""
     with closing(context.as_a(EditableContext)) as editable:
-        editable.budget = Budget(progress)
+        editable.budget = Budget(progress, len({check.function for check in part.checks}))
         workshop = Workshop(part, editable, judgement.verdicts)
         noted = Diagnosis(workshop, judgement).findings()
         original = workshop.original.version
@@ -84,11 +84,12 @@ class Diagnosis:
             diagnosis = verdict.trouble.kind if verdict.trouble else None
             diagnosis = diagnosis if verdict.mistake else finding.diagnosis
             finding = replace(finding, id=SLIP, diagnosis=diagnosis, hint="", question="")
+        has_credit = verdict.mistake and verdict.credit  # so that the edit only gives its line
         finding = replace(
             finding,
-            losses=slip.before.mended_in(slip.after) or finding.losses,
+            losses=finding.losses if has_credit else slip.before.mended_in(slip.after),
             places=self._quoted([Place(*slip.line, role="there is a slip on this line")]),
-            slips=1,
+            slips=0 if has_credit else 1,
         )
         source = slip.before.version.text(slip.edit.file)
         return finding, slip.edit.as_diff(source)
@@ -96,12 +97,14 @@ class Diagnosis:
     def _left(self, graded: Graded, key: Hashable, was_searched: bool) -> Finding:
         verdict = graded.causes[key].verdict
         places = self.workshop.places(graded.version, verdict)
+        unexplained: object
         if verdict.mistake:
             unexplained = verdict.mistake.symptom and not verdict.locate
         else:
-            unexplained = was_searched and bool(verdict.trouble or not verdict.diagnosis)
+            is_there = verdict.diagnosis != "missing"
+            unexplained = was_searched and is_there and (verdict.trouble or not verdict.diagnosis)
         finding = self._described(graded, key)
-        return replace(finding, places=self._quoted(places), unexplained=unexplained)
+        return replace(finding, places=self._quoted(places), unexplained=bool(unexplained))
 
     def _unclear(self, graded: Graded, key: Hashable, mended: Mended) -> Finding:
         """The worse of two readings is marked, but the student is not told that they wrote it."""

@@ -12,6 +12,7 @@ from support.checks.grading.marks import SlipPolicy, mark
 from support.checks.verdict import Verdict
 
 NOT_BEGUN = ("not-written", "no-tests", "written-blank")
+MEASURES = ("weak-heuristic",)  # diagnoses that say only how good an answer is
 WORTH_A_REVIEW = 0.5  # the share of a part from which staff should look at an unexplained fault
 
 
@@ -35,20 +36,41 @@ class Entry:
 
 
 class Fault(NamedTuple):
+    """One deduction from a part's points."""
+
     finding: Finding
     points: float  # that it costs
     entries: list[Entry]  # the checks that it fails
     position: int  # of the finding, in the judgement
     for_review: bool  # whether it costs much, and we cannot say why
+    round: Round  # whose judgement that is
+
+    @property
+    def is_not_begun(self) -> bool:
+        return self.finding.diagnosis in NOT_BEGUN
+
+    @property
+    def is_mistake(self) -> bool:
+        """False for work that is not begun, and for work that is right but could earn more."""
+        earns_some = all(loss.share < 1 for loss in self.finding.losses)
+        return not (self.is_not_begun or (self.finding.diagnosis in MEASURES and earns_some))
+
+
+def is_costly(points: float, round: Round) -> bool:
+    return bool(points) and points >= WORTH_A_REVIEW * round.points - 0.005
+
+
+def in_order_shown(fault: Fault) -> tuple[bool, bool, float]:
+    return not fault.is_mistake, fault.is_not_begun, -fault.points
 
 
 @dataclass(frozen=True)
 class Report:
-    """The result of one round."""
+    """The result of one round, or of a part's two rounds together."""
 
     round: Round
     score: float
-    faults: Sequence[Fault]  # the costliest first, but what is not written yet last
+    faults: Sequence[Fault]  # the mistakes, costliest first, and last what is not written yet
     entries: Sequence[Entry]
 
     @classmethod
@@ -68,11 +90,9 @@ class Report:
         for position, points in deductions:
             finding = judgement.findings[position]
             if failing := [e for n, e in entries.items() if n in finding.checks and not e.waived]:
-                costly = bool(points) and points >= WORTH_A_REVIEW * round.points - 0.005
-                faults.append(
-                    Fault(finding, points, failing, position, finding.unexplained and costly)
-                )
-        faults.sort(key=lambda fault: fault.finding.diagnosis in NOT_BEGUN)
+                for_review = finding.unexplained and is_costly(points, round)
+                faults.append(Fault(finding, points, failing, position, for_review, round))
+        faults.sort(key=in_order_shown)
         return cls(round, score, faults, list(entries.values()))
 
     @property
@@ -88,12 +108,16 @@ class Report:
         return all(entry.passed for entry in self.entries)
 
     @property
+    def mistakes(self) -> list[Fault]:
+        return [fault for fault in self.faults if fault.is_mistake]
+
+    @property
     def diagnoses(self) -> list[str]:
         return [fault.finding.diagnosis for fault in self.faults if fault.finding.diagnosis]
 
     @property
     def is_not_begun(self) -> bool:
-        is_blank = all(fault.finding.diagnosis in NOT_BEGUN for fault in self.faults)
+        is_blank = all(fault.is_not_begun for fault in self.faults)
         return bool(self.faults) and is_blank and not self.score
 
     @property

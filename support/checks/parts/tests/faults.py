@@ -37,7 +37,7 @@ class Fault:
     fails: str  # the title of a check
 
     def edited(self) -> str:
-        return self.edit.tidy(self.source)
+        return self.edit.tidied(self.source).apply(self.source)
 
     def diff(self) -> str:
         """Show the file, the first line that changes, and the lines removed and added."""
