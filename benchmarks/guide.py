@@ -15,7 +15,7 @@ import psutil
 from autograder import ROOT
 from autograder.course.config import read_toml
 from autograder.course.loading import load_config
-from autograder.parts.tests.implementations import CORRECT, FAULTY
+from autograder.parts.tests.implementations import CORRECT
 from autograder.parts.tests.scoring import examine
 from autograder.parts.tests.suite_runner import Suite
 from autograder.release import contents
@@ -36,8 +36,6 @@ class Comparison:
     valid: set[str]  # by the grader's word
     invalid: set[str]
     flagged: set[str]  # by the guide
-    graders_share: float  # of the faults that were caught
-    guides_share: float
     seconds: float  # of CPU, for the guide
 
 
@@ -46,12 +44,10 @@ def guide(folder: Path, suites: str = "fresh") -> str:
     invalid, valid = sum(len(e.invalid) for e in found), sum(len(e.valid) for e in found)
     right = sum(len(each.flagged & each.invalid) for each in found)
     wrong = sum(len(each.flagged & each.valid) for each in found)
-    shares = [e.graders_share for e in found], [e.guides_share for e in found]
     seconds = [each.seconds for each in found]
     return (
         f"{len(found)} suites: {right} of {invalid} invalid tests flagged ({right / invalid:.0%}), "
-        f"and {wrong} of {valid} valid ones. The shares of faults caught correlate at "
-        f"{statistics.correlation(*shares):.2f}. CPU: median {statistics.median(seconds):.1f} s, "
+        f"and {wrong} of {valid} valid ones. CPU: median {statistics.median(seconds):.1f} s, "
         f"at most {max(seconds):.1f} s."
     )
 
@@ -72,19 +68,16 @@ def _compare(folder: Path, thorough: bool) -> Comparison:
         submission = Submission(folder, {name: name for name in CODE_FILES})
         context = Context(submission, sandbox.launch, Limits(), Clock(float("inf")))
         with closing(Suite(context)) as suite:
-            report = examine(suite, CORRECT, FAULTY if thorough else ())
+            report = examine(suite, CORRECT, ())
     course, began = contents.course(load_config()), _cpu_seconds()
     with closing(local_context(folder, course)) as context:
         round = course.round("tests", quick=not thorough)
-        _, freedoms, faults = judge(round, context, 300).verdicts
-    counts = faults.data if faults else {}
+        _, freedoms, _ = judge(round, context, 300).verdicts
     return Comparison(
         folder.name,
         report.valid,
         set(report.invalid),
         set(freedoms.data["invalid"]) if freedoms else set(),
-        len(report.caught) / len(FAULTY),
-        counts.get("caught", 0) / counts.get("tried", 1),
         _cpu_seconds() - began,
     )
 

@@ -254,7 +254,7 @@ def test_every_reason_is_given_with_its_line(tmp_path):
 
 def test_an_untouched_file_is_neither_invalid_nor_a_fault(tmp_path):
     untouched = {"test_eight_puzzle.py": (STENCIL / "test_eight_puzzle.py").read_text()}
-    graded = Graded(tmp_path, suite(GOOD) | untouched)
+    graded = Graded(tmp_path, {"test_search.py": PRELUDE + GOOD} | untouched)
     assert "Valid tests: 1. Invalid tests: 0." in graded.text and "Invalid:" not in graded.text
     assert "test_eight_puzzle.py is not written yet" in graded.text
     assert graded.caught == CAUGHT_BY_GOOD

@@ -37,7 +37,7 @@ def grade(context: Context) -> list[Verdict | None]:
     overview = feedback.overview(report, words)
     diagnosis = None if report.caught and not report.lucky else feedback.why_nothing(report)
     nothing_valid = Verdict(0, overview, diagnosis)
-    not_begun = _not_begun(report, overview)
+    not_begun = _not_begun(report, overview) if set(suite.files) <= GIVEN_FILES.keys() else {}
     verdicts: list[Verdict | None] = []
     for group in (*GROUPS, *(each.part for each in own)):
         planted = [each for each in faulty if each.group == group]
