@@ -40,7 +40,9 @@ def code_in_text_cells(
     lacking = set[str]()
     for file, names in handout.defines.items():
         code = graded.get(file, b"")
-        lacking |= set(names) - set(() if b"NotImplementedError" in code else defined_in(code))
+        lacking |= set(names) - set(
+            () if b"raise NotImplementedError" in code else defined_in(code)
+        )
     for notebook in notebooks_among(items):
         for number, cell in _read(notebook).text_cells.items():
             if found := [name for name in defined_in(cell.encode()) if name in lacking]:
