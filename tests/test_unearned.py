@@ -212,5 +212,5 @@ def test_a_test_of_ones_own_helper_is_called_invalid_and_not_failing(tmp_path):
     with closing(context_for(tmp_path, {"search.py": solution("search.py")})) as context:
         own, free, _ = PART.quick_grade(context)
     assert not own.failed
-    assert "Invalid on the grader" in own.text
+    assert own.text == "2 passed." and "Invalid: test_helper" in free.text
     assert list(free.data["invalid"]) == ["test_mine.py::test_helper"]
