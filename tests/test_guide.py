@@ -88,7 +88,7 @@ def test_a_test_that_pytest_passes_is_not_said_to_fail(tmp_path):
         def test_later(): raise NotImplementedError
     """
     own, freedoms, _ = guided(tmp_path, tests, puzzle=puzzle)
-    assert not own.failed and said(own).startswith("2 passed. Not finished yet")
+    assert not own.failed and said(own).startswith("2 passed. These, or the code")
     assert pins(freedoms).keys() == {"test_four", "test_size"}
 
 

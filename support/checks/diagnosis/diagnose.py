@@ -80,7 +80,7 @@ class Diagnosis:
     def _slip(self, slip: Slip) -> Noted:
         verdict = slip.before.causes[slip.key].verdict
         finding = self._described(slip.before, slip.key)
-        role = "this can be mended here"  # as a named mistake often can on another line too
+        role = "one way to fix this is on this line"  # a named mistake often has others
         if not verdict.mistake or verdict.mistake.symptom:
             role = "there is a slip on this line"
             diagnosis = verdict.trouble.kind if verdict.trouble else None

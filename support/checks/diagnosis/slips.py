@@ -139,6 +139,8 @@ class SlipFinder:
         if (verdict.mistake.price or 0) > COSTLY and not is_explained(self.workshop, graded, key):
             return False  # a guess at its place is too little to charge so much on
         places = self.workshop.places(graded.version, verdict)
+        if not places and verdict.mistake.price is None:
+            return False  # nothing shows that the edit did not cause it
         return edited.isdisjoint((place.file, place.line) for place in places)
 
     def _edits(self, graded: Graded, key: Hashable, probe: Probe) -> list[tuple[float, Edit]]:

@@ -65,15 +65,16 @@ def mend_typos(workshop: Workshop) -> Mended:
         mend = max(waiting, key=partial(_raises, best.graded))
         settled.add(mend.key)
         for choice in _other_readings(best.graded, mend):
-            if workshop.budget.is_spent:
-                break
+            leaves_it = choice == len(mend.typo.readings)
+            # An error on a mended line may be ours, so that mend is always tried without.
+            if workshop.budget.is_spent and not (leaves_it and _raises(best.graded, mend)):
+                continue
             other = _mended(workshop, choices | {mend.key: choice})
             gain = other.graded.score - best.graded.score
             if mend.typo.decides_order:
                 worse, better = (other, best) if gain < 0 else (best, other)
                 unclear |= dict.fromkeys(worse.graded.causes.keys() - better.graded.causes, mend)
                 gain = -gain
-            leaves_it = choice == len(mend.typo.readings)
             runs_on = _raises(best.graded, mend) and not _raises(other.graded, mend)
             if gain > 0 or (gain == 0 and (leaves_it or runs_on)):
                 best, choices[mend.key] = other, choice

@@ -48,6 +48,8 @@ def usual_attributes() -> list[str]:
 
 @cache
 def our_attributes() -> list[str]:
-    """The methods of the classes that `support` has loaded, which are those of the problems."""
-    classes = (each for each in vars(import_module("support")).values() if isinstance(each, type))
-    return list(dict.fromkeys(n for each in classes for n in dir(each) if n[0] != "_"))
+    """The methods of the classes that `support` has loaded, and the fields of its problems."""
+    support = import_module("support")
+    owners = [each for each in vars(support).values() if isinstance(each, type)]
+    owners += [support.Maze.from_text("SG"), support.romania()]
+    return list(dict.fromkeys(n for each in owners for n in dir(each) if n[0] != "_"))

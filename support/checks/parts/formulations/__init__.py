@@ -44,10 +44,16 @@ def grade(context: Context) -> list[Verdict]:
 def judge(context: Context, answers: list[Instance]) -> list[Verdict]:
     student = context.student(FILE)
     of = {name: [answer for answer in answers if answer.name == name] for name in WEIGHTS}
-    return [
-        *(modelling.judge(student, of[name]) for name in WEIGHTS),
-        *(estimates.judge(student, of[name]) for name in WITH_HEURISTIC),
-    ]
+    states = {name: modelling.judge(student, of[name]) for name in WEIGHTS}
+    heuristics = (_blamed(estimates.judge(student, of[n]), states[n]) for n in WITH_HEURISTIC)
+    return [*states.values(), *heuristics]
+
+
+def _blamed(heuristic: Verdict, states: Verdict) -> Verdict:
+    """Wrong goals, moves or costs can make a right heuristic overestimate, so they come first."""
+    is_unsound = heuristic.diagnosis in ("not-admissible", "not-consistent")
+    has_wrong_distances = states.mistake and states.diagnosis != "state-holds-too-much"
+    return states if is_unsound and has_wrong_distances else heuristic
 
 
 PART = FormulationPart(

@@ -25,8 +25,8 @@ def _within(method: str, lines: Lines) -> list[TracedLine]:
 
 def returns(method: str, role: str) -> Callable[[Lines], list[Place]]:
     def locate(lines: Lines) -> list[Place]:
-        ends = (ln for ln in _within(method, lines) if isinstance(ln.statement, ast.Return))
-        return [line.place(role) for line in ends if not line.caller][-1:]
+        own = _within(method, [line for line in lines if not line.caller])
+        return [line.place(role) for line in own if isinstance(line.statement, ast.Return)][-1:]
 
     return locate
 
@@ -42,7 +42,7 @@ def tests_moves(lines: Lines) -> list[Place]:
     tests = [line for line in tests if line.caller] or tests
     tests = [ln for ln in tests if not isinstance(ln.statement, ast.Assign)] or tests
     places = [line.place("moves are allowed or refused here") for line in tests[-MOST_PLACES:]]
-    return places or returns("get_successors", "the moves are returned here")(lines)
+    return places or returns_moves(lines)
 
 
 def gives_costs(lines: Lines) -> list[Place]:
@@ -55,6 +55,7 @@ def gives_costs(lines: Lines) -> list[Place]:
 
 
 defines_states = returns("get_start_state", "this shows what a state holds")
+returns_moves = returns("get_successors", "look at how these moves are made")
 estimates = returns("heuristic", "the estimate is returned here")
 
 MISTAKES = (

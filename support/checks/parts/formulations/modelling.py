@@ -23,6 +23,7 @@ from support.checks.text import counted, paragraph
 from support.checks.verdict import ONE_FAULT
 from support.distances import distances_to
 
+MOST_LISTED = 8  # states
 FEWEST_TO_TELL = 6  # states, below which anything is of about the right size
 
 
@@ -133,24 +134,25 @@ def wrong_moves(answer: Instance, space: Space) -> Verdict | None:
     more = sum(extra) > sum(lacking)
     moves, wanted = (extra[-1], lacking[-1]) if more else (extra[0], lacking[0])
     suspects = [state for state, kind in space.kind.items() if kind[:2] == (depth, moves)]
-    onward = [space.show(state) for state in space.edges[suspects[0]] if state != suspects[0]]
-    shown = ["\n  ".join(["The successors of the last one:", *(onward[:10] or ["(none)"])])]
+    onward = [state for state in space.edges[suspects[0]] if state != suspects[0]]
+    shown = _listing("The successors of the last one:", space, onward)
     said = f"That is {counted(moves, 'other state')}, but there should be {wanted}."
     if right[depth, moves]:  # so it may be any of the suspects that is wrong
         said = (
             f"After {counted(depth, 'move')}, only {counted(right[depth, moves], 'state')} should "
-            f"have {counted(moves, 'successor')}. All of these do: {_some(space, suspects)}."
+            f"have {counted(moves, 'successor')}. All of these do:"
         )
-    said += " Or else the start is wrong." * (depth == 0)
+        said = _listing(paragraph(said), space, suspects)
+    said += "\nOr else the start is wrong." * (depth == 0)
     diagnosis = "illegal-move" if more else "missing-move"
-    return failure(answer, diagnosis, space.witness(suspects[0]), *shown, paragraph(said))
+    return failure(answer, diagnosis, space.witness(suspects[0]), shown, said)
 
 
 def _wrong_count(answer: Instance, space: Space, depth: int, surplus: int) -> Verdict:
     level = [state for state, kind in space.kind.items() if kind.depth == depth]
     away = f"{counted(depth, 'move')} from the start"
     text = f"That is {counted(len(level), 'state')}, but there should be {len(level) - surplus}."
-    shown = "\n  ".join([f"All states {away}:", *(list(map(space.show, level[:10])) or ["(none)"])])
+    shown = _listing(f"All states {away}:", space, level)
     diagnosis = "too-many-states" if surplus > 0 else "too-few-states"
     path = space.witness((level or [*space.kind])[-1])
     return failure(answer, diagnosis, path, shown, text, _sizes(answer, space))
@@ -184,13 +186,16 @@ def wrong_goals(answer: Instance, space: Space) -> Verdict:
         return failure(answer, "too-many-states", _sizes(answer, space))
     goals = [state for state in odd if state in space.goals]
     does = "accepts a state that is not a goal" if goals else "rejects a state that is a goal"
-    shown = f"It {does}, among these: {_some(space, goals or odd)}."
-    shown += f" You have {counted(yours, 'goal')}, but there should be {right}." * (yours != right)
-    return failure(answer, "wrong-goal", space.witness((goals or odd)[0]), paragraph(shown))
+    shown = _listing(f"Your is_goal_state {does}, among these:", space, goals or odd)
+    shown += f"\nYou have {counted(yours, 'goal')}, but there should be {right}." * (yours != right)
+    return failure(answer, "wrong-goal", space.witness((goals or odd)[0]), shown)
 
 
-def _some(space: Space, states: list[int]) -> str:
-    return "; ".join(map(space.show, states[:5])) + "; ..." * (len(states) > 5)
+def _listing(heading: str, space: Space, states: list[int]) -> str:
+    lines = [space.show(state) for state in states[:MOST_LISTED]] or ["(none)"]
+    if len(states) > MOST_LISTED:
+        lines.append(f"and {len(states) - MOST_LISTED} more")
+    return "\n  ".join([heading, *lines])
 
 
 # The more telling come first. The last one always has something to say.

@@ -11,7 +11,7 @@ from itertools import chain, repeat
 from typing import Any, NamedTuple
 
 from support.checks import Probe, Verdict
-from support.checks.parts.formulations.mistakes import BY_ID, estimates
+from support.checks.parts.formulations.mistakes import BY_ID, estimates, returns_moves
 from support.checks.parts.formulations.task import EXPLORE, Extra, frozen
 from support.checks.parts.searches.case import Case
 from support.checks.student import Outcome, StudentCode
@@ -22,6 +22,7 @@ FILE = "formulations.py"
 LARGEST_PROBE = 200  # states
 TRACED_STATES = 12  # that are listed in order to find the lines of a mistake
 MOST_SHOWN = 12  # states of a path
+LONGEST_STATE = 600  # characters, which is enough for a set of eight situations
 
 
 class Kind(NamedTuple):
@@ -141,7 +142,9 @@ class Space(Case):
         return Space("", edges, 0, self.goals, names=self.names)
 
     def show(self, state: int) -> str:
-        return printable(self.names[state], 120) if 0 <= state < len(self.names) else "..."
+        return (
+            printable(self.names[state], LONGEST_STATE) if 0 <= state < len(self.names) else "..."
+        )
 
     def path_to(self, state: int, measure: str) -> list[int]:
         return Case("", self.edges, 0, frozenset([state])).best_path(measure)
@@ -215,7 +218,10 @@ def _troubled(answer: Instance, trouble: Trouble) -> Verdict:
         shown = paragraph(f"Python says: {trouble.detail}")
         return replace(failure(answer, "unhashable-state", shown), trouble=trouble)
     about_case = trouble.kind in ("error", "timeout", "recursion", "wrong-type")
-    return Verdict.troubled(trouble, "\n\n".join([answer.title, *answer.drawn]) * about_case)
+    verdict = Verdict.troubled(trouble, "\n\n".join([answer.title, *answer.drawn]) * about_case)
+    if trouble.detail.startswith("get_successors("):  # it did not return a dict
+        return replace(verdict, suspect=partial(_located, returns_moves, answer))
+    return verdict
 
 
 def failure(answer: Instance, diagnosis: str, *shown: str, question: str = "") -> Verdict:

@@ -40,5 +40,5 @@ PART = Part(
     grade=grade,
     local_note="The grader also checks your heuristics on boards and mazes that you have not seen.",
     text_values={"puzzle_rules": puzzle, "dots_rules": dots},
-    mistakes=(*auditing.MISTAKES, *strength.MISTAKES),
+    mistakes=(*auditing.MISTAKES, *strength.MISTAKES, dots.NO_DOTS),
 )

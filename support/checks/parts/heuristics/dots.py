@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import combinations
 from pathlib import Path
 from textwrap import indent
 from typing import Literal
 
-from support.checks import Verdict
+from support.checks import Mistake, Verdict
 from support.checks.parts.heuristics import auditing, strength
-from support.checks.parts.heuristics.auditing import Heuristic, KnownState
+from support.checks.parts.heuristics.auditing import Estimates, Heuristic, KnownState
 from support.checks.parts.heuristics.strength import Scale, Tier
 from support.checks.parts.heuristics.task import (
     DOT,
@@ -22,10 +23,17 @@ from support.checks.parts.heuristics.task import (
     walls_of,
 )
 from support.checks.student import StudentCode
+from support.checks.verdict import ONE_FAULT
 
 MAZES = Path(__file__).with_name("mazes.json")  # each drawing -> the distances of its states
 MEASURED_FROM = 5  # dots left: with fewer, a weak heuristic is nearly as good as a strong one
 CALL_SHARE = 0.003  # of case_seconds
+
+NO_DOTS = Mistake(
+    "fails-without-dots",
+    "Your heuristic raises an error, but only when no dots are left.",
+    question="How many moves are needed then?",
+)
 
 SCALE = Scale(
     tiers=(
@@ -39,9 +47,23 @@ SCALE = Scale(
 
 
 def judge(student: StudentCode, unseen: Sequence[KnownState]) -> tuple[Verdict, Verdict]:
-    estimates = auditing.ask(student, HEURISTIC, [*public_cases(), *unseen], CALL_SHARE)
+    cases = [*public_cases(), *unseen]
+    estimates = auditing.ask(student, HEURISTIC, cases, CALL_SHARE)
+    if not isinstance(estimates, Verdict):
+        return _judge_estimates(student, estimates)
+    stopped = estimates
+    if stopped.diagnosis == "error":
+        with_dots = [case for case in cases if DOT in case.state]
+        estimates = auditing.ask(student, HEURISTIC, with_dots, CALL_SHARE)
     if isinstance(estimates, Verdict):
-        return estimates, estimates
+        return stopped, stopped
+    edge = Verdict.of(NO_DOTS, stopped.text, ONE_FAULT)
+    edge = replace(edge, trouble=stopped.trouble, printed=stopped.printed, repairable=False)
+    admissible, strong = _judge_estimates(student, estimates)
+    return Verdict.together(edge, admissible), Verdict.together(edge, strong)
+
+
+def _judge_estimates(student: StudentCode, estimates: Estimates) -> tuple[Verdict, Verdict]:
     if verdict := auditing.overestimate(student, HEURISTIC, estimates):
         return verdict, verdict
     return strength.judge(HEURISTIC.name, SCALE, estimates)

@@ -42,12 +42,21 @@ def judge(student: StudentCode, answers: list[Facts]) -> list[Verdict]:
 
 def _moves(moved: list[Reply]) -> Verdict:
     """Moves that wrap round, and some that are missing, are one fault each if all else is right."""
-    if (broken := first_failure(moved, _proper_moves)).failed:
+    broken = first_failure(moved, _proper_moves)
+    moved = [each for each in moved if not _runs_off_the_list(each)]
+    if first_failure(moved, _proper_moves).failed:
         return broken
     extra, missing = first_failure(moved, _no_wraps, _locate_move), first_failure(moved, _all_moves)
+    extra = extra if extra.failed else broken  # both come of an edge that is not tested
     due = [move in each.outcome.seen["moved"] for each in moved for move in each.facts["moves"]]
     is_most = sum(due) > len(due) / 2
     return Verdict.together(*(as_one_fault(v) if is_most else v for v in (extra, missing)))
+
+
+def _runs_off_the_list(reply: Reply) -> bool:
+    """Say whether the moves raise IndexError with the blank in the last row."""
+    trouble = reply.outcome.trouble
+    return bool(trouble and "IndexError" in trouble.detail and "0" in reply.facts["board"][-3:])
 
 
 def _equality(student: StudentCode, answers: list[Facts]) -> Verdict:

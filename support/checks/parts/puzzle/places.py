@@ -54,7 +54,8 @@ def allows(result: str, given: Any, tracing: Tracing) -> list[Place]:
             tests = [
                 ln for ln in lines[: index + 1] if _has(ln, ast.Compare) and _has(ln, ast.Constant)
             ]
-            return [test.place("this test allows the move") for test in tests[-1:]]
+            if tests:
+                return [tests[-1].place("this test allows the move")]
     bounds = [line for line in lines if _has(line, ast.Lt | ast.LtE | ast.Gt | ast.GtE)]
     return [line.place("a move's square is tested here") for line in bounds[-1:]]
 

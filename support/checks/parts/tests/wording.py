@@ -62,7 +62,7 @@ class Quoter:
 def catching_nothing(review: Review, quoter: Quoter) -> list[str]:
     """Name the tests that are not wrong, but cannot catch a fault as they are."""
     lists = {
-        "Not finished yet, since they raise NotImplementedError": review.unwritten,
+        "These, or the code that they call, still raise NotImplementedError": review.unwritten,
         "These have no assertion, so they catch nothing": sorted(review.idle),
         "Skipped or expected to fail, so they catch nothing": sorted(review.skipped),
     }

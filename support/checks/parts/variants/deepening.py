@@ -195,6 +195,7 @@ MISTAKES = (
         question="You may not keep a visited set, but which states do you still have, to compare "
         "a successor with?",
         price=0.35,
+        located_by=places.calls("get_successors"),
     ),
     *mistakes.NO_PATH,
     mistakes.LENGTH_IN_STEPS,
