@@ -494,3 +494,27 @@ def bfs(problem):
 def test_a_wrong_end_of_the_path_is_one_fault_on_the_line_that_makes_it(old, new, fault, tmp_path):
     source = CARRIES_PATHS.replace(old, new)
     assert named(located(tmp_path, "bfs", source)) == {fault: {line_of(new, source)}}
+
+
+RECURSIVE = """\
+def dfs(problem):
+    seen, stats = set(), {"path_length": 0, "states_expanded": 0, "max_frontier_size": 1}
+
+    def visit(path):
+        if problem.is_goal_state(path[-1]):
+            stats["path_length"] = len(path)
+            return path
+        seen.add(path[-1])
+        stats["states_expanded"] += 1
+        for child in problem.get_successors(path[-1]):
+            if child not in seen:
+                visit([*path, child])
+
+    return visit([problem.get_start_state()]), stats
+"""
+
+
+def test_a_result_that_recursion_drops_is_named_there_and_charged_once(tmp_path):
+    lines = named(located(tmp_path, "dfs", RECURSIVE))
+    assert lines["no-right-path"] == {line_of("visit([*path", RECURSIVE)}
+    assert "goes-on-after-goal" not in lines

@@ -1,4 +1,4 @@
-"""Edits that answer an error directly: a variable that is not defined, or a missing argument."""
+"""Edits that answer an error directly: a variable that is not defined, or a call's arguments."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ def error_edits(file: File) -> Iterator[Edit]:
     if re.match(r"TypeError.*\b(missing|expected|takes)\b.*\bargument", file.observed.error):
         calls = (node for node in file.nodes if isinstance(node, ast.Call) and node.lineno in lines)
         for call in calls:
-            yield from _with_another_argument(file, call)
+            yield from _with_other_arguments(file, call)
     if not (found := re.match(r"(?:Name|UnboundLocal)Error[^']*'(\w+)'", file.observed.error)):
         return
     for node in file.nodes:
@@ -31,15 +31,17 @@ def error_edits(file: File) -> Iterator[Edit]:
             return
 
 
-def _with_another_argument(file: File, call: ast.Call) -> Iterator[Edit]:
+def _with_other_arguments(file: File, call: ast.Call) -> Iterator[Edit]:
+    """Leave one argument out, or put a variable in."""
     function = next((f for f in file.ancestors(call) if isinstance(f, FUNCTIONS)), file.tree)
     given = [file.source(each) for each in call.args]
     keywords = list(map(ast.unparse, call.keywords))
-    for name in Scope(file, function).variables:
-        for at in range(len(given) + 1):
-            arguments = ", ".join((*given[:at], name, *given[at:], *keywords))
-            text = f"{file.source(call.func)}({arguments})"
-            yield Edit(1.5, file.name, *file.span(call), text, call.lineno)
+    names, places = Scope(file, function).variables, range(len(given) + 1)
+    fewer = ([*given[:at], *given[at + 1 :]] for at in places[:-1])
+    more = ([*given[:at], name, *given[at:]] for name in names for at in places)
+    for arguments in (*fewer, *more):
+        text = f"{file.source(call.func)}({', '.join((*arguments, *keywords))})"
+        yield Edit(1.5, file.name, *file.span(call), text, call.lineno)
 
 
 def _renamed_throughout(scope: Scope, node: ast.Name) -> Iterator[Edit]:

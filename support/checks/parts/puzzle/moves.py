@@ -42,7 +42,9 @@ def judge(student: StudentCode, answers: list[Facts]) -> list[Verdict]:
 
 def _moves(moved: list[Reply]) -> Verdict:
     """Moves that wrap round, and some that are missing, are one fault each if all else is right."""
-    if (broken := first_failure(moved, _proper_moves)).failed:
+    if (
+        broken := first_failure(moved, _proper_moves, partial(_locate_in, "applyOperators"))
+    ).failed:
         return broken
     extra, missing = first_failure(moved, _no_wraps, _locate_move), first_failure(moved, _all_moves)
     due = [move in each.outcome.seen["moved"] for each in moved for move in each.facts["moves"]]
@@ -76,8 +78,9 @@ def _locate_in(method: str, verdict: Verdict, reply: Reply, tracing: Any) -> lis
 
 
 def _locate_key(verdict: Verdict, reply: Reply, tracing: Any) -> list[Place]:
-    methods = {"unhashable-state": ["__eq__"], "hash-disagrees": ["__hash__"]}
-    for method in methods.get(verdict.diagnosis or "", ["dictkey", "__str__"]):
+    if verdict.diagnosis == "unhashable-state":
+        return places.in_method("__eq__", EQUALITY, reply.given, tracing)
+    for method in ["__hash__"] if verdict.diagnosis == "hash-disagrees" else ["dictkey", "__str__"]:
         if found := _locate_in(method, verdict, reply, tracing):
             return found
     return []

@@ -62,6 +62,7 @@ def _locate(verdict: Verdict, reply: Reply, tracing: Any) -> list[Place]:
     if verdict.diagnosis == "true-division" and (found := places.divides(given, tracing)):
         return found
     in_helpers = verdict.diagnosis not in ("goal-ignored", "heuristic-unfinished")
+    in_helpers &= given["function"] != "heuristic"  # whose helpers have checks of their own
     return places.works_out(given["function"], reply.task, given, tracing, in_helpers)
 
 

@@ -349,17 +349,18 @@ REPEATING = (
         "a new parent?",
         price=0.35,
         located_by=places.overwrites,
-        follows_from=("overwrites-parent", "only-last-edge"),
+        follows_from=("overwrites-parent", "only-last-edge", "start-not-marked"),
     ),
     Mistake(
         "goes-on-after-goal",
         "You reached a goal and kept searching.",
-        ("stop", "best", "answer"),
+        ("stop", "best", "answer", "order"),
         goes_on_after_a_goal,
-        lambda e: e.breaking("stop") and not e.breaking("order"),
+        lambda e: e.breaking("stop") and all(map(goes_on_after_a_goal, e.breaking("order"))),
         question="What is left to do once the goal test succeeds?",
         price=0.1,
         located_by=places.goes_on,
+        follows_from=("no-right-path",),
     ),
 )
 
@@ -555,7 +556,7 @@ BY_PRIORITY = Mistake(
     proven_by=lambda e: (
         e.in_wrong_order and any(least(e.tree_choices, key) for key in COSTS_AND_ESTIMATES)
     ),
-    located_by=places.takes,
+    located_by=lambda study: places.takes(study) + places.pushes(study),
 )
 
 

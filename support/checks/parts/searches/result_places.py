@@ -60,11 +60,14 @@ def answers_for_the_start(study: Study) -> list[Place]:
 
 
 def makes_no_path(study: Study) -> list[Place]:
-    """Name a line that uses the value of a method such as reverse(), which is None."""
+    """Name a line that uses the value of a method such as reverse(), or that drops a result."""
     for line in study.trace().lines if study.run.case.solvable else ():
         methods = {word(node.func) for node in line.nodes() if isinstance(node, ast.Call)}
         if methods & IN_PLACE and isinstance(line.statement, ast.Return | ast.Assign):
             return at(line, "this uses the value of a method that returns None")
+        caller = line.caller if len(line.returned or ()) > 1 else None
+        if caller and caller.function == line.function and isinstance(caller.statement, ast.Expr):
+            return at(caller, "what this call returns is not used")
     return []
 
 
