@@ -518,3 +518,13 @@ def test_a_result_that_recursion_drops_is_named_there_and_charged_once(tmp_path)
     lines = named(located(tmp_path, "dfs", RECURSIVE))
     assert lines["no-right-path"] == {line_of("visit([*path", RECURSIVE)}
     assert "goes-on-after-goal" not in lines
+
+
+def test_taking_the_highest_priority_is_the_wrong_end_and_no_other_algorithm(tmp_path):
+    sorts = (
+        "_, _, g, state = heapq.heappop(heap)",
+        "heap.sort()\n        _, _, g, state = heap.pop()",
+    )
+    source = draft("astar", sorts, ("heapq.heappush(heap, ", "heap.append("))
+    lines = {line_of("heap.sort()", source), line_of("heap.pop()", source)}
+    assert named(located(tmp_path, "astar", source)) == {"wrong-end-of-frontier": lines}

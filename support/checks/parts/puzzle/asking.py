@@ -104,7 +104,8 @@ MISTAKES = (
     ),
     Mistake(
         "flat-indices",
-        "Your function measures distance along the list, and not in rows and columns.",
+        "Your function works from how far apart two squares are in the list, and not from the row "
+        "and column of each.",
         question="Positions 2 and 3 differ by one, but how many moves apart are those squares?",
     ),
     Mistake(

@@ -74,7 +74,7 @@ def in_the_formula(
         proven_by=proven_by,
         located_by=locate,
         independent=True,
-        follows_from=("another-algorithm",),
+        follows_from=("another-algorithm", "wrong-end-of-frontier"),
     )
 
 
@@ -126,7 +126,17 @@ NO_PRIORITY = Mistake(
         e.misorders and (e.steps_like(replay.breadth_first) or e.steps_like(replay.DepthFirst))
     ),
     located_by=places.takes,
+    follows_from=("wrong-end-of-frontier",),
     independent=True,
+)
+HIGHEST_FIRST = Mistake(
+    "wrong-end-of-frontier",
+    "You take the waiting state whose priority is the highest number, and not the lowest.",
+    ("order", "best"),
+    proven_by=lambda e: e.ordered_by(lambda node: -e.priority(node)),
+    question="At which end of your frontier is the lowest, and from which do you take?",
+    price=0.5,
+    located_by=places.takes,
 )
 
 
@@ -225,6 +235,7 @@ def priorities(weight: float) -> tuple[Mistake, ...]:
             located_by=cost_places.scales,
         ),
         replace(rounds, located_by=cost_places.rounds),
+        HIGHEST_FIRST,
         NO_PRIORITY,
         DISTURBS_HEAP,
     )

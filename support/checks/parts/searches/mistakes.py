@@ -304,7 +304,7 @@ def circles_for_ever(evidence: Evidence) -> bool:
 
 
 def goes_on_after_a_goal(run: Run) -> bool:
-    after_the_test = run.found and len(run.asked) > min(run.found.values())
+    after_the_test = len(run.found) > 1 or (run.found and len(run.asked) > min(run.found.values()))
     return not (run.trouble or run.not_a_path) and bool(
         after_the_test or run.case.goals & {*run.expansions[:-1]}
     )

@@ -40,9 +40,12 @@ def at(line: TracedLine | None, role: str) -> list[Place]:
 
 def takes(study: Study) -> list[Place]:
     trace = study.trace(FORK)
-    sorts = [ln for ln in trace.round("A") if {"min", "sort", "sorted"} & words_of(ln)]
-    sorts = [line for line in sorts if "len" not in words_of(line)]
-    return at(next(iter(sorts), trace.taking("A", trace.lines)), "the next state is taken here")
+    choosing = (ln for ln in trace.round("A") if {"min", "sorted", "sort"} & words_of(ln))
+    choice = next((line for line in choosing if "len" not in words_of(line)), None)
+    taking = trace.taking("A", trace.lines)
+    if choice and taking and choice.at != taking.at and "sort" in words_of(choice):
+        return at(taking, "the next state is taken here") + at(choice, "states are sorted here")
+    return at(choice or taking, "the next state is taken here")
 
 
 def pushes(study: Study) -> list[Place]:
