@@ -42,7 +42,7 @@ def judge(student: StudentCode, answers: list[Facts]) -> list[Verdict]:
 
 def _moves(moved: list[Reply]) -> Verdict:
     """Moves that wrap round, and some that are missing, are one fault each if all else is right."""
-    broken = first_failure(moved, _proper_moves)
+    broken = first_failure(moved, _proper_moves, partial(_locate_in, "applyOperators"))
     moved = [each for each in moved if not _runs_off_the_list(each)]
     if first_failure(moved, _proper_moves).failed:
         return broken
@@ -85,8 +85,9 @@ def _locate_in(method: str, verdict: Verdict, reply: Reply, tracing: Any) -> lis
 
 
 def _locate_key(verdict: Verdict, reply: Reply, tracing: Any) -> list[Place]:
-    methods = {"unhashable-state": ["__eq__"], "hash-disagrees": ["__hash__"]}
-    for method in methods.get(verdict.diagnosis or "", ["dictkey", "__str__"]):
+    if verdict.diagnosis == "unhashable-state":
+        return places.in_method("__eq__", EQUALITY, reply.given, tracing)
+    for method in ["__hash__"] if verdict.diagnosis == "hash-disagrees" else ["dictkey", "__str__"]:
         if found := _locate_in(method, verdict, reply, tracing):
             return found
     return []
