@@ -74,15 +74,6 @@ class OutputFolder:
         if not unchanged:
             write_atomically(self.folder / name, data)
 
-    def remove(self, name: str) -> bool:
-        """Delete a file if it is ours, and the folders that this empties. Say whether it was."""
-        path = self.folder / name
-        if not self._may_remove(name):
-            return False
-        path.unlink()
-        self._prune(name)
-        return True
-
     def refresh(self) -> None:
         """Learn what the other processes of this run have written."""
         self.hashes = self._read_hashes()
@@ -91,7 +82,9 @@ class OutputFolder:
         """Write the manifest. Given `keep`, first remove every other file of ours."""
         self.refresh()
         for name in self.hashes.keys() - keep if keep is not None else ():
-            self.remove(name)
+            if self._may_remove(name):
+                (self.folder / name).unlink()
+                self._prune(name)
         write_atomically(self.manifest, json.dumps(self._present(self.hashes), indent=1))
         self.journal.unlink(missing_ok=True)
 

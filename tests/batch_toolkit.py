@@ -10,7 +10,7 @@ from html import unescape
 from pathlib import Path
 from re import DOTALL, search, sub
 
-from autograder.batch import job
+from autograder.batch.grade import one_submission
 from autograder.cli import main
 from toolkit import config_text, solution, switch_off, write
 
@@ -94,13 +94,13 @@ def batch(folder, path, *options, edits=(), off=ONLY_BFS):
 
 def fail_on_marked_submissions(monkeypatch):
     """End the grading process of each submission that has BREAKS_US in a file."""
-    grade = job.grade
+    grade = one_submission.grade
 
     def fragile(upload, *arguments, **options):
         marked = any(BREAKS_US.encode() in item.read() for item in upload.items)
         return os._exit(9) if marked else grade(upload, *arguments, **options)
 
-    monkeypatch.setattr(job, "grade", fragile)
+    monkeypatch.setattr(one_submission, "grade", fragile)
 
 
 def tarred(files):

@@ -15,7 +15,7 @@ import psutil
 import pytest
 
 from autograder import ROOT
-from autograder.batch import fingerprints
+from autograder.batch.grade import fingerprints
 from batch_toolkit import (
     BREAKS_US,
     LATE_RULE,
@@ -185,13 +185,13 @@ def test_a_new_price_or_waiver_runs_no_code_and_is_listed_as_a_change(rounds_run
     ],
 )
 def test_an_edit_of_our_code_reruns_the_parts_that_use_it(file, changed, unchanged, monkeypatch):
-    before, read = fingerprints.round_prints(CONFIG), fingerprints.read_folder
+    before, read = fingerprints.round_inputs(CONFIG), fingerprints.read_folder
 
     def edited(folder):
         return {name: data + b"\n" * (name == file) for name, data in read(folder).items()}
 
     monkeypatch.setattr(fingerprints, "read_folder", edited)
-    after = fingerprints.round_prints(CONFIG)
+    after = fingerprints.round_inputs(CONFIG)
     differing = {name for name in before if before[name] != after[name]}
     assert differing >= changed and not differing & unchanged
 

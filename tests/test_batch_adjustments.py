@@ -6,11 +6,11 @@ import zipfile
 import pytest
 
 from autograder import ROOT, StaffError
-from autograder.batch import adjustments
-from autograder.batch.people import Person, Record, keys
-from autograder.batch.rows import Row
-from autograder.batch.scaling import Scales
-from autograder.batch.state import State
+from autograder.batch.class_run import scheme_of
+from autograder.batch.common.people import Person, Record, keys
+from autograder.batch.common.rows import Row
+from autograder.batch.marks.adjustments import TOTAL, read_adjustments
+from autograder.batch.marks.scaling import Scales
 from batch_toolkit import LATE_RULE, RAISES, SEARCH, WRITTEN, batch, clones, words
 from toolkit import CONFIG, solution, write, zipped
 
@@ -31,10 +31,11 @@ CLASS = [
 
 def read(tmp_path, content):
     path = write(tmp_path, {"adjustments.csv": content}) / "adjustments.csv"
-    scales = Scales(State(), CONFIG, path)
+    points = scheme_of(CONFIG).points
+    scales = Scales({TOTAL: 100, **points}, {}, {}, (), False)
     return {
         member.person.name: [(a.part, a.mark, a.change, a.comment) for a in rows]
-        for member, rows in adjustments.read(path, CONFIG, CLASS, scales.scaled).items()
+        for member, rows in read_adjustments(path, points, CLASS, scales.scaled).items()
     }
 
 

@@ -7,7 +7,7 @@ import zipfile
 import pytest
 from playwright.sync_api import expect
 
-from autograder.batch.feedback import Code
+from autograder.batch.write.feedback import Code
 from batch_toolkit import MENDED, RAISES, SEARCH, TYPO_AND_SLIP, UNWRITTEN, batch, clones, words
 from toolkit import write
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from autograder.batch import disk, out_folder
+from autograder.batch.common import disk, out_folder
 from batch_toolkit import LATE_RULE, RAISES, SEARCH, WRITTEN, batch, clones, own
 from toolkit import write, zipped
 
@@ -86,7 +86,7 @@ def test_a_full_temporary_disk_leaves_the_earlier_marks(when, first_run, tmp_pat
         raise OSError(errno.ENOSPC, "No space left on device")
 
     targets = {
-        "at the start": "autograder.batch.disk.need_room",
+        "at the start": "autograder.batch.class_run.need_room",
         "in intake": "support.checks.uploads.layout.Layout.write",
         "in a part": "support.checks.grading.loop.import_warnings",
     }

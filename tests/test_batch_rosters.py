@@ -2,19 +2,17 @@
 
 import csv
 import io
-from pathlib import PurePosixPath
 
 import pytest
 
 from autograder import StaffError
-from autograder.batch import import_file
-from autograder.batch.assembling import StudentWork
-from autograder.batch.downloads import read_names
-from autograder.batch.people import Person, Record, keys
-from autograder.batch.roster import read_roster
-from autograder.batch.rows import Row, match, unmatch_doubles
-from autograder.batch.times import read_time
-from support.checks.uploads.listing import Upload
+from autograder.batch.common.people import Person, Record, keys
+from autograder.batch.common.rows import Row
+from autograder.batch.marks import Student
+from autograder.batch.match.by_roster import match_rows, unmatch_doubles
+from autograder.batch.read.sources import read_names, read_roster
+from autograder.batch.read.times import read_time
+from autograder.batch.write.spreadsheets import MarksFile
 from toolkit import CONFIG
 
 CANVAS = [
@@ -43,7 +41,7 @@ PLAIN = [
 def source(name, **ids):
     piece = read_names([name], []).get(name)
     people = [piece.person] if piece else [Person(keys=keys(**ids))] * bool(ids)
-    return StudentWork(name, PurePosixPath(name), Upload(), Record(tuple(people)))
+    return name, Record(tuple(people))
 
 
 def as_csv(rows, separator=",", encoding="utf-8", **options):
@@ -54,13 +52,15 @@ def as_csv(rows, separator=",", encoding="utf-8", **options):
 def filled(tmp_path, data, *sources, column=None):
     """Give the first submission 1.5, the second 2.5 and so on. Return marks.csv and the rows."""
     (path := tmp_path / "roster.csv").write_bytes(data)
-    rows = list(map(Row.of, sources))
+    rows = [Row(name, record, folder=name) for name, record in sources]
     roster = read_roster(path, [person for row in rows for person in row.people])
-    match([], rows, roster)
+    match_rows([], rows, roster)
     unmatch_doubles(rows)
-    marks = {n: i + 1.5 for i, row in enumerate(rows) for p in row.people for n in p.lines}
-    column = import_file.find_column(roster, CONFIG, column)
-    return import_file.fill(roster, column, marks, {}), rows
+    file = MarksFile(roster, roster.marks_column(CONFIG.title, column))
+    for index, row in enumerate(rows):
+        for person in row.people:
+            file.add(Student(row, person, final=index + 1.5), [])
+    return file.content(), rows
 
 
 def marks(data, column=-1):

@@ -1,16 +1,18 @@
 """Finding the submissions and reading the export's metadata. Nothing is graded here."""
 
 import io
+from contextlib import ExitStack, contextmanager
 from pathlib import PurePosixPath
 
 import pytest
 
 from autograder import StaffError
-from autograder.batch.metadata import read_metadata
-from autograder.batch.sources import open_class
+from autograder.batch.read import read_download
+from autograder.batch.read.download import Download
+from autograder.batch.read.sources.gradescope import read_metadata
 from batch_toolkit import SEARCH, batch, tarred
 from support.checks.uploads.items import Item
-from toolkit import CONFIG, write, zipped
+from toolkit import write, zipped
 
 PAIR = {"a/search.py": "", "b/search.py": ""}
 EXPORT = {
@@ -24,6 +26,13 @@ def under(folder, files):
     return {f"{folder}/{name}": text for name, text in files.items()}
 
 
+@contextmanager
+def opened(path, *ours):
+    with ExitStack() as cleanup:
+        read_download(path, download := Download({"search.py", "eight_puzzle.py"}, cleanup), ours)
+        yield download
+
+
 def found(tmp_path, files, form="folder"):
     """Return each submission's files by its name, and the unplaced files."""
     path = tmp_path / f"class.{form}"
@@ -31,9 +40,9 @@ def found(tmp_path, files, form="folder"):
         write(path, files)
     else:
         path.write_bytes((zipped if form == "zip" else tarred)(files))
-    with open_class(path, tmp_path / "out", CONFIG) as each:
+    with opened(path) as each:
         shares = {
-            s.name: s.files and sorted(str(i.path) for i in s.files.items) for s in each.sources
+            s.name: s.files and sorted(str(i.path) for i in s.files.items) for s in each.submissions
         }
         return shares, each.unplaced
 
@@ -89,8 +98,8 @@ def test_every_file_is_somebodys_or_unplaced(tmp_path):
 def test_canvas_files_get_their_own_names_back(tmp_path):
     names = ["5_search.py", "9_search-2.py", "7_my_queue-1.py", "3_maze-1.txt", "4_maze-2.txt"]
     write(folder := tmp_path / "class", {f"x_LATE_1_{name}": name for name in names})
-    with open_class(folder, tmp_path / "out", CONFIG) as each:
-        files = {str(item.path): item.read().decode() for item in each.sources[0].files.items}
+    with opened(folder) as each:
+        files = {str(item.path): item.read().decode() for item in each.submissions[0].files.items}
     assert files["search.py"] == "9_search-2.py" and files["maze-1.txt"] == "3_maze-1.txt"
     assert sorted(files) == ["maze-1.txt", "maze-2.txt", "maze.txt", "my_queue.py", "search.py"]
 
@@ -98,8 +107,8 @@ def test_canvas_files_get_their_own_names_back(tmp_path):
 def test_our_own_files_are_nobodys_and_a_linked_clone_is_followed(tmp_path):
     folder = write(tmp_path / "class", PAIR | {"runs/1/results/a.json": "", "roster.csv": ""})
     (folder / "c").symlink_to(write(tmp_path / "elsewhere", {"search.py": ""}))
-    with open_class(folder, folder / "runs/1", CONFIG, [folder / "roster.csv"]) as each:
-        assert [(s.name, len(s.files.items)) for s in each.sources] == [
+    with opened(folder, folder / "runs/1", folder / "roster.csv") as each:
+        assert [(s.name, len(s.files.items)) for s in each.submissions] == [
             ("a", 1),
             ("b", 1),
             ("c", 1),
@@ -124,7 +133,7 @@ def test_names_that_differ_only_in_case_get_different_files(tmp_path):
 )
 def test_a_wrong_path_is_named(files, path, cause, tmp_path):
     path = write(tmp_path, files) / path
-    with pytest.raises(StaffError, match=cause), open_class(path, tmp_path / "out", CONFIG):
+    with pytest.raises(StaffError, match=cause), opened(path):
         pass
 
 

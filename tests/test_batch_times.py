@@ -2,19 +2,21 @@
 
 import os
 import subprocess
+from dataclasses import replace
 from datetime import datetime
+from zoneinfo import ZoneInfo
 
 import pytest
-from msgspec.structs import replace
 
 from autograder import StaffError
-from autograder.batch.lateness import lateness
-from autograder.batch.people import OtherUpload, Person, Record
+from autograder.batch.class_run import scheme_of
+from autograder.batch.common.people import OtherUpload, Person, Record
+from autograder.batch.marks.lateness import lateness
 from autograder.course.config import Late
 from batch_toolkit import LATE_RULE, RAISES, SEARCH, batch, clones
 from toolkit import CONFIG, write
 
-RULE = replace(CONFIG, late=Late(True, 10))
+RULE = replace(scheme_of(CONFIG), late=Late(True, 10))
 time = datetime.fromisoformat
 
 
@@ -46,7 +48,7 @@ def test_a_time_with_no_offset_is_never_read_in_gradescopes_zone():
     )
     with pytest.raises(StaffError, match="set time_zone"):
         lateness(record, RULE)
-    in_sydney = lateness(record, replace(RULE, time_zone="Australia/Sydney"))
+    in_sydney = lateness(record, replace(RULE, zone=ZoneInfo("Australia/Sydney")))
     assert (in_sydney.kept, in_sydney.extension) == (0.9, "2026-03-08 23:59:00 +1100")
 
 

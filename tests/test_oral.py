@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from autograder.batch import oral
+from autograder.batch.grade import oral
 from autograder.parts.homework.oral import listing, variable
 from batch_toolkit import RAISES, SEARCH, UNWRITTEN, batch, clones, own, words
 from support.graph import DirectedGraph
@@ -248,7 +248,7 @@ def test_a_page_that_fails_changes_nothing_else(how, tmp_path, monkeypatch):
     if how == "raises":
         monkeypatch.setattr(variable, "record", lambda *_: 1 / 0)
     elif how == "hangs":
-        monkeypatch.setattr(oral, "take_in", lambda *_: time.sleep(600))
+        monkeypatch.setattr(oral, "sandbox_for", lambda *_: time.sleep(600))
         monkeypatch.setattr(oral, "GRACE_SECONDS", 1 - oral.SECONDS)
     else:
         write(before.out, {"oral/ann.html": "my notes"})

@@ -9,7 +9,7 @@ from types import ModuleType
 import pytest
 
 from autograder import ROOT, grading
-from autograder.batch import concerns
+from autograder.batch.grade.review import concerns_about
 from autograder.intake import take_in
 from autograder.parts.tests.implementations import CORRECT, DECOYS, FAULTY, REFERENCE
 from autograder.parts.tests.inside.facade import install
@@ -69,7 +69,7 @@ def test_a_copy_of_our_code_is_not_run_and_staff_are_told(tmp_path):
     assert "is a copy of our checking code" in told(result.reports[0])
     assert "earn nothing: far.py" in result.notes[0]
     submission, _ = take_in(CONFIG, tmp_path / "in", tmp_path / "out")
-    assert "copied checks" in [each.kind for each in concerns.about(result, submission, False, "")]
+    assert "copied checks" in [each.kind for each in concerns_about(result, submission, False, "")]
 
 
 def test_one_pasted_function_is_found_and_the_rest_of_its_file_is_kept():

@@ -1,1 +1,4 @@
-"""Grades a class."""
+"""Grades a class. The stages are read/, match/, grade/, marks/, store/ and write/, in that order.
+
+class_run.py takes a class through them, and common/ holds what they all use.
+"""

@@ -1,9 +1,6 @@
 """The command `searchlab batch`."""
 
-from __future__ import annotations
-
 from argparse import ArgumentParser, Namespace
-from dataclasses import fields, replace
 from pathlib import Path
 
 from autograder import StaffError
@@ -48,16 +45,14 @@ def add_options(parser: ArgumentParser) -> None:
 def batch(options: Namespace, config: Config) -> int:
     """Grade a whole class."""
     from autograder.batch.class_run import grade_class
-    from autograder.batch.options import Options
-    from autograder.batch.times import read_time
+    from autograder.batch.read.times import read_time
 
     try:
-        due = read_time(options.due) if options.due else None
+        options.due = read_time(options.due) if options.due else None
     except ValueError as error:
         raise StaffError(f"--due: {error}") from None
     if options.jobs is not None and options.jobs < 1:
         raise StaffError(f"--jobs must be 1 or more, not {options.jobs}")
     if options.out.resolve() == options.path.resolve():
         raise StaffError("--out must be another folder than the submissions'")
-    given = {each.name: getattr(options, each.name) for each in fields(Options)}
-    return grade_class(replace(Options(**given), due=due), config)
+    return grade_class(options, config)

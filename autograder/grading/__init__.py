@@ -17,7 +17,7 @@ from autograder.course.named import named_files
 from autograder.course.parts import PUBLIC_FILE, module_name
 from autograder.course.seed import seed_file
 from autograder.course.terms import for_support
-from autograder.grading.rounds import MarkSheet, Result, rounds
+from autograder.grading.rounds import Result, rounds
 from autograder.intake import take_in
 from autograder.intake.newer_syntax import newer_syntax
 from autograder.sandbox import Sandbox
@@ -44,14 +44,16 @@ def grade(
     `spare_core`, parts that use none of the graded files run meanwhile, in a sandbox of their own.
     Rounds that are `known`, from an earlier Result.judged, are scored but not run again.
     """
-    deadline, limits = time.monotonic() + config.limits.deadline_seconds, config.worker_limits
-    sheet = MarkSheet(config, rounds(config, only or config.enabled), known or {})
-    to_run = [step for step in sheet.plan if step.key not in sheet.judged]
+    began, limits, known = time.monotonic(), config.worker_limits, known or {}
+    deadline, plan = began + config.limits.deadline_seconds, rounds(config, only or config.enabled)
+    to_run = [step for step in plan if step.key not in known]
     aside = [step for step in to_run if spare_core and not step.part.file]
-    checkpoint(sheet.result())
+    result = Result(config, plan, {step.key: known[step.key] for step in plan if step.key in known})
+    checkpoint(result)
     saving, contexts = threading.Lock(), list[Context]()
 
     def run(steps: Sequence[Round]) -> None:
+        nonlocal result
         closed = [p for p in (source, *secrets) if isinstance(p, Path)]
         with (
             closing(sandbox_for(config, folder, limits, closed)) as sandbox,
@@ -60,13 +62,16 @@ def grade(
             contexts.append(context)
             for step, judgement in grade_rounds(steps, context, time_left, for_staff=keep_edits):
                 with saving:
-                    sheet.judged[step.key] = judgement
-                    sheet.missing_protections |= sandbox.missing
-                    checkpoint(sheet.result())
+                    result = replace(
+                        result,
+                        judged=result.judged | {step.key: judgement},
+                        missing_protections=result.missing_protections | sandbox.missing,
+                        seconds=time.monotonic() - began,
+                    )
+                    checkpoint(result)
 
     def keep_edits(step: Round, edits: Sequence[str]) -> None:
-        with saving:
-            sheet.edits[step.key] = edits
+        result.edits[step.key] = edits  # every copy of the result shares this dict
 
     def time_left() -> float:
         return deadline - time.monotonic()
@@ -80,10 +85,11 @@ def grade(
 
     with ExitStack() as cleanup:
         folder = Path(cleanup.enter_context(tempfile.TemporaryDirectory(prefix="searchlab-")))
-        submission, sheet.upload_notes = take_in(config, source, folder, only)
+        submission, notes = take_in(config, source, folder, only)
         submission = replace(submission, submitters=tuple(submitters))
         if too_new := newer_syntax(submission):
-            sheet.upload_notes.append(f"{too_new}.")
+            notes.append(f"{too_new}.")
+        result = replace(result, upload_notes=notes)
         thread = cleanup.enter_context(ThreadPoolExecutor(1))
         cleanup.callback(give_up)
         meanwhile = thread.submit(run, aside) if aside else None
@@ -92,8 +98,8 @@ def grade(
         if meanwhile:
             meanwhile.result()
     if not to_run:
-        checkpoint(sheet.result())  # with the notes on the upload
-    return sheet.result()
+        checkpoint(result)  # with the notes on the upload
+    return result
 
 
 def sandbox_for(config: Config, folder: Path, limits: Limits, secrets: Sequence[Path]) -> Sandbox:
@@ -106,9 +112,8 @@ def _own_files(config: Config) -> dict[str, Path]:
     """Return what the course adds to `support`."""
     folders = {name: at for name in config.parts if (at := config.own_folder(name))}
     modules = {module_name(name, at): at / PUBLIC_FILE for name, at in folders.items()}
-    return {f"{name.replace('.', '/')}.py": at for name, at in modules.items()} | for_support(
-        config
-    )
+    files = {f"{name.replace('.', '/')}.py": at for name, at in modules.items()}
+    return files | for_support(config)
 
 
 def cores() -> int:

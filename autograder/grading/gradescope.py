@@ -27,6 +27,7 @@ from autograder.grading.policy import (
     attempt_allowed,
     days_late,
     penalty_at,
+    score_that_stands,
     show_time,
 )
 from autograder.grading.results import to_gradescope, write_json
@@ -94,7 +95,7 @@ def write_grade(source: Path, root: Path, config: Config, finish: Callable[[Data
 def regrade(
     work: kept_work.KeptWork, why: str, root: Path, metadata: Metadata, config: Config
 ) -> None:
-    """Grade the last upload that counted, as of its own time, and carry that result over."""
+    """Grade the last upload that counted again, with its own time, and write that result."""
     previous, then = metadata.attempts[-1], replace(metadata, created_at=work.submitted)
 
     def in_place_of_previous(data: Data) -> Data:
@@ -108,37 +109,33 @@ def regrade(
         return with_record(carried_over(standing, why, config), metadata)
 
     with tempfile.TemporaryDirectory(prefix="searchlab-") as folder:
-        (archive := Path(folder, "work.zip")).write_bytes(work.archive)
+        (archive := Path(folder, "work.zip")).write_bytes(work.zip)
         write_grade(archive, root, config, in_place_of_previous)
 
 
 def under_late_rule(data: Data, metadata: Metadata, config: Config) -> Data:
     kept, why = penalty_at(metadata.created_at, metadata.due, config.late, config.zone)
     data = with_note(data | {"score": after_penalty(data["score"], kept)}, why)
-    if (
-        config.late.enabled
-        and metadata.due
-        and days_late(metadata.created_at, metadata.due, config.late)
-    ):
+    is_late = metadata.due and days_late(metadata.created_at, metadata.due, config.late)
+    if is_late and config.late.enabled:
         return no_worse_than(metadata.best_earlier, data, config)
     return data
 
 
 def no_worse_than(best: Earlier | None, data: Data, config: Config) -> Data:
     """Let an earlier score stand, if this one is lower."""
-    # The points may have been lowered since.
     most = sum(test.get("max_score", 0) for test in data["tests"])
-    earlier = min(best.earned or 0, most) if best else 0
+    stands = score_that_stands(data["score"], [best.earned or 0] if best else [], most)
     if hides_total(config):  # the words must not tell which of the two is better
         data = with_note(data, "If an earlier submission scored more, that score stands.")
-    elif best and earlier > data["score"]:
+    elif best and stands > data["score"]:
         data = with_note(
             data,
             f"That leaves {data['score']:g}. Your earlier submission of "
-            f"{show_time(best.submission_time, config.zone)} scored {earlier:g}, "
+            f"{show_time(best.submission_time, config.zone)} scored {stands:g}, "
             "and that better score stands.",
         )
-    return data | {"score": max(data["score"], round(earlier, 6))}
+    return data | {"score": stands}
 
 
 def carried_over(previous: Earlier, why: str, config: Config) -> Data:
@@ -169,7 +166,7 @@ def with_extra(data: Data, extra: dict[str, Any]) -> Data:
 
 
 def with_record(data: Data, metadata: Metadata) -> Data:
-    """Keep in the result what a later run, or a class's export, could not otherwise know."""
+    """Store the failed runs and the deadline, which a later run or a batch is not told."""
     record = {
         "failed_runs": [moment.isoformat() for moment in sorted(metadata.failed_runs)],
         "due": metadata.due and metadata.due.isoformat(),

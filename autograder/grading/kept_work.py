@@ -1,17 +1,18 @@
 """Keeps a graded upload in its result, since a later run on Gradescope is given no earlier files.
 
-So a regrade can reach work whose result was carried over to an upload beyond the daily cap.
+An upload over the daily cap gets the previous result. With this copy, a regrade can update that.
 """
 
 from __future__ import annotations
 
-import base64
 import os
 import tempfile
 from collections.abc import Sequence
 from datetime import datetime
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
+
+import msgspec
 
 from autograder.course.config import Config
 from autograder.course.sources import read_folder
@@ -24,20 +25,14 @@ MOST_BYTES = 60_000  # of the zip
 MOST_NAMES = 11  # of files that were left out, which is one more than a note lists
 
 
-class KeptWork(NamedTuple):
-    archive: bytes
+class KeptWork(msgspec.Struct):
+    zip: bytes  # in base64, in a result
     submitted: datetime
-    left_out: Sequence[str]  # files that did not fit
-    may_need_more: bool  # whether one of those is code, or is named by the code
+    left_out: Sequence[str] = ()  # files that did not fit
+    may_need_more: bool = False  # whether one of those is code, or is named by the code
 
     def as_extra_data(self) -> dict[str, Any]:
-        kept = {
-            "zip": base64.b64encode(self.archive).decode(),
-            "submitted": self.submitted.isoformat(),
-            "left_out": self.left_out,
-            "may_need_more": self.may_need_more,
-        }
-        return {KEY: kept}
+        return {KEY: msgspec.to_builtins(self)}
 
 
 def keep(source: Path, submitted: datetime, config: Config) -> dict[str, Any]:
@@ -70,12 +65,4 @@ def keep(source: Path, submitted: datetime, config: Config) -> dict[str, Any]:
 
 
 def kept_in(extra_data: dict[str, Any]) -> KeptWork | None:
-    if kept := extra_data.get(KEY):
-        archive, submitted = (
-            base64.b64decode(kept["zip"]),
-            datetime.fromisoformat(kept["submitted"]),
-        )
-        return KeptWork(
-            archive, submitted, kept.get("left_out", ()), bool(kept.get("may_need_more"))
-        )
-    return None
+    return msgspec.convert(extra_data.get(KEY), KeptWork | None)

@@ -15,9 +15,9 @@ def merged(public: Report, unseen: Report) -> Report:
     whole = replace(unseen.round, points=total((public.max_score, unseen.max_score)), suffix="")
     entries = _entries(public, unseen)
     faults = []
-    for sightings in same_faults(public, unseen):
-        fault, points = sightings[-1], total(each.points for each in sightings)
-        checks = {entry.check for each in sightings for entry in each.entries}
+    for versions in same_faults(public, unseen):
+        fault, points = versions[-1], total(each.points for each in versions)
+        checks = {entry.check for each in versions for entry in each.entries}
         faults.append(
             fault._replace(
                 points=points,

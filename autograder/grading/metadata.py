@@ -89,7 +89,7 @@ class Metadata(Struct):
             if run.autograder_error or grader_failed(run.results or {}):
                 failed.add(run.submission_time)
             if run.never_started:
-                # That result hands nothing on, so the zeros just before it are taken for its like.
+                # Its result has no list, so assume that the zeros just before it failed likewise.
                 before = [r for r in self.earlier[::-1] if r.submission_time < run.submission_time]
                 zeros = takewhile(lambda r: not r.earned and not r.results, before)
                 failed |= {r.submission_time for r in (run, *zeros)}
@@ -97,7 +97,7 @@ class Metadata(Struct):
 
     @property
     def attempts(self) -> list[Earlier]:
-        """The earlier submissions that got a fair score, oldest first."""
+        """The earlier submissions that were scored with no failure of ours, oldest first."""
         failed = self.failed_runs
         return [r for r in self.earlier if r.earned is not None and r.submission_time not in failed]
 
@@ -113,7 +113,7 @@ class Submitter(Struct):
 
 
 class Submitters(Struct):
-    """The same file, less all that could keep the addresses from being read."""
+    """Only the addresses in that file, so that they can be read even if its dates cannot."""
 
     users: list[Submitter | None]
 

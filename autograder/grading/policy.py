@@ -1,8 +1,9 @@
-"""The late penalty and the cap on submissions, from the times of submission and never the clock."""
+"""The late penalty and the daily cap. They go by the times of submission, never by the time now."""
 
 from __future__ import annotations
 
 import math
+from collections.abc import Iterable
 from datetime import datetime, timedelta, timezone, tzinfo
 
 from autograder.course.config import Attempts, Late
@@ -41,6 +42,14 @@ def after_penalty(score: float, kept: float) -> float:
     return score if kept == 1 else min(score, round(score * kept, 2))
 
 
+def score_that_stands(score: float, earlier: Iterable[float], most: float) -> float:
+    """Return the best of a score and the earlier ones.
+
+    An earlier one counts for `most` at most, because the points may have been lowered since.
+    """
+    return max(score, round(min(max(earlier, default=0), most), 6))
+
+
 def attempt_allowed(
     metadata: Metadata, attempts: Attempts, zone: tzinfo | None = None
 ) -> tuple[bool, str]:
@@ -48,10 +57,8 @@ def attempt_allowed(
     if not attempts.enabled:
         return True, ""
     counted: list[datetime] = []
-    for moment in (
-        *(earlier.submission_time for earlier in metadata.attempts),
-        metadata.created_at,
-    ):
+    earlier_times = [earlier.submission_time for earlier in metadata.attempts]
+    for moment in (*earlier_times, metadata.created_at):
         counted = [earlier for earlier in counted if moment - earlier < DAY]
         if allowed := len(counted) < attempts.per_day:
             counted.append(moment)

@@ -23,7 +23,7 @@ from support.checks.points import total
 from support.checks.text import counted, paragraph
 
 FORMAT = 2
-SIGNATURE = rb'\n  "extra_data": \{\n    "format": [12],'  # by which a result is known again
+SIGNATURE = rb'\n  "extra_data": \{\n    "format": [12],'  # recognises a file as a result
 
 
 def to_gradescope(result: Result) -> dict[str, Any]:
@@ -51,7 +51,7 @@ def to_gradescope(result: Result) -> dict[str, Any]:
 
 
 def summary(result: Result) -> str:
-    """Gradescope shows this before and after the rest appears, so it has to stay true."""
+    """Gradescope shows this both before and after hidden results appear, so it must fit both."""
     visible = [report for report in result.by_round if report.round.visibility == "visible"]
     later = [
         f"Results worth {counted(total(r.max_score for r in reports), 'more point')} are {when}."

@@ -1,9 +1,8 @@
-"""The runs that make up a grade, and the result that their verdicts add up to."""
+"""The rounds that make up a grade, and the result that their verdicts add up to."""
 
 from __future__ import annotations
 
-import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, reduce
 
@@ -40,20 +39,35 @@ def rounds(config: Config, names: Sequence[str]) -> list[Round]:
             ]
         else:
             planned.append(whole)
-    # What is hidden runs last, so that it cannot leave a mark on anything visible.
+    # What is hidden runs last, so that it cannot affect any visible result.
     return sorted(planned, key=lambda planned: VISIBILITIES.index(planned.visibility))
 
 
-@dataclass
+@dataclass(frozen=True)
 class Result:
-    by_round: list[Report] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)  # for the student; they betray nothing hidden
-    missing_protections: set[str] = field(default_factory=set)
-    seconds: float = 0
-    judged: dict[str, Judgement] = field(default_factory=dict)  # by the key of the round
-    config: Config | None = None
+    """The judgements so far. It is always complete: a round that has none is reported cut short."""
+
+    config: Config
+    plan: Sequence[Round]
+    judged: dict[str, Judgement]  # by the key of the round
     #: For the staff alone, by the same key: the edit, if any, that mends each finding.
     edits: dict[str, Sequence[str]] = field(default_factory=dict)
+    upload_notes: Sequence[str] = ()
+    missing_protections: frozenset[str] = frozenset()
+    seconds: float = 0
+
+    @cached_property
+    def by_round(self) -> list[Report]:
+        return [
+            Report.of(step, self._judgement(step), self.config.slip_policy) for step in self.plan
+        ]
+
+    @property
+    def notes(self) -> list[str]:
+        """For the student, so only those of visible rounds."""
+        visible = (self._judgement(step) for step in self.plan if step.visibility == "visible")
+        warnings = (warning for judgement in visible for warning in judgement.warnings)
+        return list(dict.fromkeys([*self.upload_notes, *warnings]))
 
     @cached_property
     def by_part(self) -> dict[str, list[Report]]:
@@ -72,34 +86,5 @@ class Result:
     def score(self) -> float:
         return total(report.score for report in self.reports)
 
-
-class MarkSheet:
-    """The judgements so far, from which a complete result can be made at any moment."""
-
-    def __init__(
-        self, config: Config, plan: Sequence[Round], known: Mapping[str, Judgement]
-    ) -> None:
-        self.config, self.plan = config, plan
-        self.judged = {step.key: known[step.key] for step in plan if step.key in known}
-        self.edits: dict[str, Sequence[str]] = {}
-        self.upload_notes: list[str] = []
-        self.missing_protections: set[str] = set()
-        self.began = time.monotonic()
-
-    def result(self) -> Result:
-        made, notes = [], list(self.upload_notes)
-        for step in self.plan:
-            judgement = self.judged.get(step.key) or Judgement.of(
-                [CUT_SHORT] * len(step.part.checks)
-            )
-            made.append(Report.of(step, judgement, self.config.slip_policy))
-            notes += judgement.warnings if step.visibility == "visible" else ()
-        return Result(
-            made,
-            list(dict.fromkeys(notes)),
-            set(self.missing_protections),
-            time.monotonic() - self.began,
-            dict(self.judged),
-            self.config,
-            dict(self.edits),
-        )
+    def _judgement(self, step: Round) -> Judgement:
+        return self.judged.get(step.key) or Judgement.of([CUT_SHORT] * len(step.part.checks))

@@ -10,8 +10,12 @@ from typing import NamedTuple
 from autograder.course.config import Config
 from autograder.course.parts import part_names
 from autograder.course.stencil import starter_files, stencil
-from autograder.intake.old_handout import changed_parts, how_to_update
-from autograder.intake.untouched import fingerprints, is_present_support
+from autograder.intake.handouts import (
+    changed_parts,
+    fingerprints,
+    how_to_update,
+    is_present_support,
+)
 from support.checks.student import Submission
 from support.checks.uploads.choosing import Handout, defined_in
 from support.checks.uploads.finding import find_files

@@ -151,6 +151,7 @@ class Part:
     scored_locally: bool = True  # False if the local check says nothing about the score
     marked_by_staff: bool = False  # True if its points are not the grader's to give
     uses_seed: bool = True  # False if it has no unseen cases
+    uses_submitters: bool = False  # True if its verdicts depend on `Submission.submitters`
     repairable: bool = True  # False if a wrong answer is never a slip, as in a quiz
 
     commands: Sequence[Command] = ()

@@ -48,4 +48,4 @@ def draw(term: str) -> dict[str, Any]:
     return draw_pool(term)
 
 
-PART = replace(questions.PART, grade=grade, draw=draw, samples=samples)
+PART = replace(questions.PART, grade=grade, draw=draw, samples=samples, uses_submitters=True)

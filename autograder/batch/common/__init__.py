@@ -1,0 +1,1 @@
+"""What every stage uses: people, rows, the output folder and the temporary disk."""
