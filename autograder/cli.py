@@ -149,7 +149,7 @@ def grade(options: argparse.Namespace, config: Config) -> int:
     from autograder.course.build_id import other_versions
     from autograder.grading import results
     from autograder.grading.rounds import Result
-    from autograder.grading.trust import is_staff_code
+    from autograder.intake import is_staff_code
     from autograder.sandbox import missing_notice
     from autograder.sandbox.probe import require_confinement
     from support.checks.files import refuse_to_replace

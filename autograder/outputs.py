@@ -1,7 +1,5 @@
 """A folder that a command writes into, without ever destroying what somebody else put there."""
 
-from __future__ import annotations
-
 import hashlib
 import json
 import os
@@ -14,7 +12,7 @@ from pathlib import Path
 from autograder import StaffError
 from support.checks.files import write_atomically
 
-NAMED = 10  # files in one refusal
+NAMED = 10  # the most files that one error message lists
 
 
 class OutputFolder:
@@ -22,8 +20,8 @@ class OutputFolder:
 
     A command calls `check` before its work, `write` for each file, and `finish` at the end; or
     `replace_all` to do all or nothing. Names are relative to the folder, with forward slashes.
-    `recognise(name, content)` vouches for a file that is in no manifest, because it was written
-    before the command kept one.
+    `recognise(name, content)` says whether a file that is in no manifest is ours all the same,
+    from a version that kept none.
     """
 
     def __init__(
@@ -135,7 +133,7 @@ class OutputFolder:
         for name in sorted(names):
             if (path := self.folder / name).is_file():
                 now, hashes = _hash(path.read_bytes()), self.hashes[name]
-                manifest[name] = now if now in hashes else min(hashes)  # edited stays edited
+                manifest[name] = now if now in hashes else min(hashes)  # an edit stays detectable
         return manifest
 
     def _holds(self, name: str, data: bytes) -> bool:
@@ -156,7 +154,7 @@ class OutputFolder:
         return f"{path} is in the way, and {why}: move it, or replace it with --force"
 
     def _read_hashes(self) -> dict[str, set[str]]:
-        """A damaged record vouches for nothing, so its files are treated as somebody else's."""
+        """A damaged record is skipped, so its files are treated as somebody else's."""
         records = [self.manifest.read_bytes()] if self.manifest.is_file() else []
         records += self.journal.read_bytes().splitlines() if self.journal.is_file() else []
         hashes: dict[str, set[str]] = {}

@@ -4,14 +4,15 @@ import csv
 import io
 import os
 import tarfile
-from contextlib import redirect_stderr, redirect_stdout
+from contextlib import nullcontext, redirect_stderr, redirect_stdout
 from dataclasses import dataclass
 from html import unescape
 from pathlib import Path
 from re import DOTALL, search, sub
 
-from autograder.batch.grade import one_submission
+from autograder.batch import grade as grade_stage
 from autograder.cli import main
+from stored_grades import stored_grades
 from toolkit import config_text, solution, switch_off, write
 
 SEARCH = solution("search.py")
@@ -83,24 +84,25 @@ def words(html):
     return " ".join(unescape(sub("<[^>]*>", " ", html)).split())
 
 
-def batch(folder, path, *options, edits=(), off=ONLY_BFS):
-    """Run the command, with `folder`/out as its output."""
+def batch(folder, path, *options, edits=(), off=ONLY_BFS, for_real=False):
+    """Run the command into `folder`/out. Unless `for_real`, work seen before is not run again."""
     write(folder, {"a.toml": config_text(*switch_off(*off), *edits)})
     command = ["batch", str(folder / path), f"--out={folder}/out", f"--config={folder}/a.toml"]
-    with redirect_stdout(output := io.StringIO()), redirect_stderr(output):
+    grader = nullcontext() if for_real else stored_grades()
+    with grader, redirect_stdout(output := io.StringIO()), redirect_stderr(output):
         status = main([*command, *map(str, options)])
     return Run(status, output.getvalue(), folder / "out")
 
 
 def fail_on_marked_submissions(monkeypatch):
     """End the grading process of each submission that has BREAKS_US in a file."""
-    grade = one_submission.grade
+    grade = grade_stage.grade
 
     def fragile(upload, *arguments, **options):
         marked = any(BREAKS_US.encode() in item.read() for item in upload.items)
         return os._exit(9) if marked else grade(upload, *arguments, **options)
 
-    monkeypatch.setattr(one_submission, "grade", fragile)
+    monkeypatch.setattr(grade_stage, "grade", fragile)
 
 
 def tarred(files):

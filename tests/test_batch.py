@@ -9,6 +9,7 @@ import signal
 import subprocess
 import sys
 import time
+from functools import partial
 from pathlib import Path
 
 import psutil
@@ -16,6 +17,7 @@ import pytest
 
 from autograder import ROOT
 from autograder.batch.grade import fingerprints
+from autograder.course.loading import load_config
 from batch_toolkit import (
     BREAKS_US,
     LATE_RULE,
@@ -30,7 +32,10 @@ from batch_toolkit import (
     tarred,
 )
 from support.checks.grading import loop
+from support.checks.student import Submission
 from toolkit import CONFIG, config_text, solved, switch_off, write, zipped
+
+really_batch = partial(batch, for_real=True)
 
 METADATA = """---
 submission_1:
@@ -143,35 +148,37 @@ def test_a_change_of_policy_runs_no_code_and_a_change_of_one_part_runs_only_that
     rounds_run, tmp_path
 ):
     clones(tmp_path, a=SEARCH)
-    batch(tmp_path, "clones")
+    really_batch(tmp_path, "clones")
     assert rounds_run() == ["bfs"]
 
     check = CONFIG.public_part("bfs").checks[0].id
     policy = [("points = 15", f"points = 16\nweights = {{ {check} = 50 }}"), LATE_RULE]
     write(tmp_path, {"roster.csv": "account,email\na,a@example.edu\n"})
-    run = batch(tmp_path, "clones", f"--roster={tmp_path}/roster.csv", edits=policy)
+    run = really_batch(tmp_path, "clones", f"--roster={tmp_path}/roster.csv", edits=policy)
     assert rounds_run() == [] and run.column("score") == ["16"]
     assert json.loads(run.text("results/a.json"))["tests"][0]["max_score"] == 16
 
     off = ["astar", "table", "tests"]
-    assert batch(tmp_path, "clones", off=off).column("score") == ["30"]
+    assert really_batch(tmp_path, "clones", off=off).column("score") == ["30"]
     assert rounds_run() == ["dfs", "puzzle"] and run.column("score", name="marks.csv") == ["30"]
 
     case = '[[case]]\nname = "x"\nedges = [["A", "B", 1]]\nstart = "A"\ngoals = ["B"]\n'
     write(tmp_path, {"cases.toml": case})
-    batch(tmp_path, "clones", off=off, edits=[("[parts.dfs]", '[parts.dfs]\ncases = "cases.toml"')])
+    really_batch(
+        tmp_path, "clones", off=off, edits=[("[parts.dfs]", '[parts.dfs]\ncases = "cases.toml"')]
+    )
     assert rounds_run() == ["dfs"]
 
 
 def test_a_new_price_or_waiver_runs_no_code_and_is_listed_as_a_change(rounds_run, tmp_path):
     clones(tmp_path, a=SEARCH.replace("return path[::-1]", "return path"))
-    assert batch(tmp_path, "clones").column("score") == ["13.5"] and rounds_run() == ["bfs"]
+    assert really_batch(tmp_path, "clones").column("score") == ["13.5"] and rounds_run() == ["bfs"]
     every_check = [check.id for check in CONFIG.public_part("bfs").checks]
     for keys, change in (
         ("prices = { path-backwards = 0.4 }", "a 13.5 9 -4.5 bfs: 13.5 → 9"),
         (f"waive = {every_check}", "a 9 15 +6 bfs: 9 → 15"),
     ):
-        run = batch(tmp_path, "clones", edits=[("[parts.bfs]", f"[parts.bfs]\n{keys}")])
+        run = really_batch(tmp_path, "clones", edits=[("[parts.bfs]", f"[parts.bfs]\n{keys}")])
         assert rounds_run() == [] and change in run.section("changes")
 
 
@@ -194,6 +201,16 @@ def test_an_edit_of_our_code_reruns_the_parts_that_use_it(file, changed, unchang
     after = fingerprints.round_inputs(CONFIG)
     differing = {name for name in before if before[name] != after[name]}
     assert differing >= changed and not differing & unchanged
+
+
+def test_the_submitters_count_only_for_a_part_that_uses_them(tmp_path):
+    text = config_text(("[unseen]", "[parts.questions]\npoints = 30\n\n[unseen]"))
+    inputs = fingerprints.round_inputs(load_config(write(tmp_path, {"a.toml": text}) / "a.toml"))
+    one, other = (
+        fingerprints.round_fingerprints(inputs, Submission(tmp_path, {}), {}, [address])
+        for address in ("a@example.edu", "b@example.edu")
+    )
+    assert [name for name in one if one[name] != other[name]] == ["questions"]
 
 
 def test_a_failure_stops_no_other_and_loses_no_earlier_mark(tmp_path, monkeypatch):
@@ -262,7 +279,7 @@ def test_a_full_output_disk_keeps_the_gradebook_and_is_an_error(where, tmp_path,
 
 def test_a_submission_cannot_use_its_neighbour(tmp_path):
     clones(tmp_path, a=SEARCH, b=f"exec(open({str(tmp_path / 'clones/a/search.py')!r}).read())")
-    run = batch(tmp_path, "clones")
+    run = really_batch(tmp_path, "clones")
     if "Landlock" in run.output and "separate user" in run.output:
         pytest.skip("this machine has neither protection, and the command says so")
     assert run.column("score") == ["15", "0"]

@@ -9,8 +9,8 @@ from autograder import ROOT, StaffError
 from autograder.batch.class_run import scheme_of
 from autograder.batch.common.people import Person, Record, keys
 from autograder.batch.common.rows import Row
-from autograder.batch.marks.adjustments import TOTAL, read_adjustments
-from autograder.batch.marks.scaling import Scales
+from autograder.batch.marks import adjustments
+from autograder.batch.marks.adjustments import TOTAL, Scales
 from batch_toolkit import LATE_RULE, RAISES, SEARCH, WRITTEN, batch, clones, words
 from toolkit import CONFIG, solution, write, zipped
 
@@ -35,7 +35,7 @@ def read(tmp_path, content):
     scales = Scales({TOTAL: 100, **points}, {}, {}, (), False)
     return {
         member.person.name: [(a.part, a.mark, a.change, a.comment) for a in rows]
-        for member, rows in read_adjustments(path, points, CLASS, scales.scaled).items()
+        for member, rows in adjustments.read(path, CLASS, scales).items()
     }
 
 

@@ -86,12 +86,12 @@ def test_a_full_temporary_disk_leaves_the_earlier_marks(when, first_run, tmp_pat
         raise OSError(errno.ENOSPC, "No space left on device")
 
     targets = {
-        "at the start": "autograder.batch.class_run.need_room",
+        "at the start": "autograder.batch.common.disk.need_room",
         "in intake": "support.checks.uploads.layout.Layout.write",
         "in a part": "support.checks.grading.loop.import_warnings",
     }
     monkeypatch.setattr(targets[when], full)
-    run = batch(tmp_path, "later.zip")
+    run = batch(tmp_path, "later.zip", for_real=True)
     assert run.status == 1 and run.output.count(disk.no_room()) == 1
     assert marks(run) == ["15", "0", ""] and run.column("look") == ["", "old", "full disk"]
     monkeypatch.undo()

@@ -1,12 +1,13 @@
 """Finding the submissions and reading the export's metadata. Nothing is graded here."""
 
 import io
+import re
 from contextlib import ExitStack, contextmanager
 from pathlib import PurePosixPath
 
 import pytest
 
-from autograder import StaffError
+from autograder import ROOT, StaffError
 from autograder.batch.read import read_download
 from autograder.batch.read.download import Download
 from autograder.batch.read.sources.gradescope import read_metadata
@@ -225,6 +226,15 @@ def test_another_systems_download_is_refused_with_a_layout_to_follow(files, syst
 def test_such_a_download_is_read_once_it_is_sorted_into_folders(tmp_path):
     files = {f"{name.split('_')[2]}/{name}": "" for name in BLACKBOARD}
     assert list(found(tmp_path, files)[0]) == ["1042", "bob"]
+
+
+@pytest.mark.parametrize("source", ["canvas", "moodle", "gradescope"])
+def test_only_its_own_module_names_a_source(source):
+    """The list of sources and the command's help name them all. `to_gradescope` is a format."""
+    folder, name = ROOT / "autograder/batch", re.compile(f"(?<!to_){source}", re.IGNORECASE)
+    naming = [path for path in folder.rglob("*.py") if name.search(path.read_text())]
+    allowed = {"command.py", "read/sources/__init__.py", f"read/sources/{source}.py"}
+    assert {path.relative_to(folder).as_posix() for path in naming} == allowed
 
 
 def test_a_roster_that_matches_nobody_stops_the_run(tmp_path):

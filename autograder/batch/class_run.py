@@ -10,39 +10,21 @@ from functools import partial
 from pathlib import Path
 
 from autograder import StaffError
-from autograder.batch.common.disk import is_full, need_room, no_room
-from autograder.batch.common.out_folder import (
-    ADJUSTMENTS,
-    ALL_ORAL,
-    FEEDBACK_ZIP,
-    GRADEBOOK,
-    MARKS,
-    REPORT,
-    begin_writing,
-    feedback_name,
-    locked,
-    result_name,
-)
+from autograder.batch.common import disk, out_folder
+from autograder.batch.common.out_folder import ADJUSTMENTS, FEEDBACK_ZIP, GRADEBOOK, MARKS, REPORT
 from autograder.batch.common.people import Key
 from autograder.batch.common.rows import Concern, Mark, Row, with_marks
 from autograder.batch.grade import grade_all
 from autograder.batch.grade.job import Setup
 from autograder.batch.grade.oral import oral_checks
-from autograder.batch.marks import Student, add_up, flag_changed_work, remember_upload
-from autograder.batch.marks.adjustments import (
-    TOTAL,
-    Adjustment,
-    blank_adjustments,
-    note_work,
-    read_adjustments,
-)
+from autograder.batch.marks import Student, add_up, adjustments, flag_changed_work, remember_upload
+from autograder.batch.marks.adjustments import TOTAL, Scales
 from autograder.batch.marks.changes import History, all_changes, extend_histories
 from autograder.batch.marks.copying import flag_identical, withhold_borrowed_questions
-from autograder.batch.marks.lateness import is_under_late_rule, judge_lateness, last_deadline
-from autograder.batch.marks.scaling import Scales
+from autograder.batch.marks.lateness import is_under_late_rule, judge_lateness
 from autograder.batch.marks.scheme import Scheme
 from autograder.batch.match import ClassList
-from autograder.batch.match.directory import Member, members_of
+from autograder.batch.match.directory import members_of
 from autograder.batch.read import read_download
 from autograder.batch.read.download import Download
 from autograder.batch.read.sources import read_roster
@@ -52,18 +34,16 @@ from autograder.batch.store.older import add_to_manifest, older_roster, written_
 from autograder.batch.store.state import EXTENSIONS, ROSTER, Homework
 from autograder.batch.write import Writer
 from autograder.batch.write.spreadsheets import MarksFile
-from autograder.batch.write.summary import print_counts, print_warnings
+from autograder.batch.write.summary import print_counts, print_files, print_warnings
 from autograder.course.build_id import other_versions
 from autograder.course.config import Config
 from autograder.course.homework import homework
 from autograder.course.settings import settings_of
 from autograder.grading import cores
-from autograder.grading.policy import show_time
 from autograder.grading.rounds import rounds
 from autograder.outputs import OutputFolder
 from autograder.sandbox.probe import require_confinement
 from support.checks.files import write_atomically
-from support.checks.text import counted
 
 OTHER_SETTINGS = (
     "It is not in this download, so its mark is from before the grader or the config changed."
@@ -77,7 +57,7 @@ def grade_class(options: Namespace, config: Config) -> int:
             f"--oral asks about a student's own search, but {config.file} has no part in which "
             "students write one"
         )
-    with locked(options.out):
+    with out_folder.locked(options.out):
         return ClassRun(options, config).run()
 
 
@@ -112,7 +92,7 @@ class ClassRun:
         self.extensions = options.extensions or self._kept(EXTENSIONS)
         self.setup = Setup(config, options.path, self.out, options.jobs or cores())
         self.marks_file: MarksFile | None = None
-        self.disk_is_full = False  # the temporary one
+        self.disk_is_full = False  # the disk for temporary files
 
     def run(self) -> int:
         with ExitStack() as cleanup:
@@ -122,8 +102,9 @@ class ClassRun:
             # Every input is read once now, so that a fault in one stops the run before any grading.
             rows, _ = self._rows(members)
             scales = self._scales()
-            # A new adjustment is about the work that the staff have seen, which is the earlier.
-            self._adjustments(rows, scales, members.earlier.rows)
+            adjusted = adjustments.read(self.out.folder / ADJUSTMENTS, rows, scales)
+            # The staff wrote any new adjustment about the work of earlier runs, not this download.
+            adjustments.note_work(self.state.adjusted_work, adjusted, members.earlier.rows)
             self._grade(members, rows, writer)
         rows, warnings = self._rows(members)
         writer.warnings += warnings
@@ -133,7 +114,7 @@ class ClassRun:
         self._write(writer, rows, students, members.new, download.unplaced)
         if self.disk_is_full:
             remedy = "Free some room, or set TMPDIR to a folder on another disk, and run this again"
-            print(f"searchlab: {no_room()}. Earlier marks stay. {remedy}.", file=sys.stderr)
+            print(f"searchlab: {disk.no_room()}. Earlier marks stay. {remedy}.", file=sys.stderr)
         kept_old = (row.mark.error and with_marks(members.earlier.of(row)) for row in members.new)
         return int(self.disk_is_full or any(kept_old))
 
@@ -204,29 +185,19 @@ class ClassRun:
         points = {TOTAL: self.scheme.whole_points, **self.scheme.points}
         return Scales(points, state.points, state.out_of, set(state.adjusted_work), is_older)
 
-    def _adjustments(
-        self, rows: list[Row], scales: Scales, seen: list[Row]
-    ) -> dict[Member, list[Adjustment]]:
-        """Read adjustments.csv. Its new rows are taken to be about the work in `seen`."""
-        adjusted = read_adjustments(
-            self.out.folder / ADJUSTMENTS, self.scheme.points, rows, scales.scaled
-        )
-        note_work(self.state.adjusted_work, adjusted, seen)
-        return adjusted
-
     def _grade(self, members: ClassList, rows: list[Row], writer: Writer) -> None:
         waiting = {row: members.new[row] for row in with_marks(members.new)}
         try:
-            need_room()
+            disk.need_room()
             if not self.options.unconfined:
                 require_confinement()
         except OSError as error:
             self._note_full_disk(error)
         names = [GRADEBOOK, REPORT, *[MARKS] * bool(self.roster)]
         names += [FEEDBACK_ZIP] * any(row.feedback_name for row in rows)
-        names += [result_name(row.name) for row in waiting]
-        names += [feedback_name(row.name) for row in with_marks(rows)]
-        begin_writing(self.out, names)
+        names += [out_folder.result_name(row.name) for row in waiting]
+        names += [out_folder.feedback_name(row.name) for row in with_marks(rows)]
+        out_folder.begin_writing(self.out, names)
         add_to_manifest(self.out)
         try:
             if waiting and not self.disk_is_full:
@@ -236,7 +207,7 @@ class ClassRun:
                 raise
             self._note_full_disk(error)
         for row in waiting:
-            row.mark = Mark.failed("full disk", no_room())
+            row.mark = Mark.failed("full disk", disk.no_room())
         if self.options.oral and not self.disk_is_full:
             checks, warnings = oral_checks(members.new, self.setup)
             for row, check in checks.items():
@@ -245,15 +216,15 @@ class ClassRun:
 
     def _note_full_disk(self, error: OSError) -> None:
         """Raise the error, unless it is a full disk and there are earlier marks to flag."""
-        if not is_full(error):
+        if not disk.is_full(error):
             raise error
         if not self.state.rows:
-            raise StaffError(f"{no_room()}: free some room, or set TMPDIR") from None
+            raise StaffError(f"{disk.no_room()}: free some room, or set TMPDIR") from None
         self.disk_is_full = True
 
     def _flag_old(self, rows: list[Row], download_was_read: bool) -> None:
         for row in with_marks(rows):
-            if why := row.not_regraded if download_was_read else no_room():
+            if why := row.not_regraded if download_was_read else disk.no_room():
                 why = f"This mark is from an earlier run. It could not be graded again: {why}."
                 row.flags.append(Concern("old", why))
             elif row.mark.settings != self.setup.marking:
@@ -265,12 +236,13 @@ class ClassRun:
         just_graded = {row.name for row in with_marks(new)}
         for row in (row for row in rows if row.name in just_graded):
             remember_upload(row, self.scheme)
-        adjusted = self._adjustments(rows, scales, rows)
+        adjusted = adjustments.read(self.out.folder / ADJUSTMENTS, rows, scales)
+        adjustments.note_work(self.state.adjusted_work, adjusted, rows)
         members = [member for row in rows for member in members_of(row)]
         students = [add_up(*member, adjusted.get(member, []), self.scheme) for member in members]
         for student in students:
             flag_changed_work(student, self.state.adjusted_work)
-        # A row that is missing from the file is not forgotten, since it may be put back.
+        # Remember what deleted adjustments were out of too, since they may be put back.
         self.state.points, self.state.out_of = scales.points, scales.out_of | scales.in_file
         return students
 
@@ -283,7 +255,7 @@ class ClassRun:
             if given:
                 write_atomically(folder / name, given.read_bytes())
         if not (folder / ADJUSTMENTS).exists():
-            write_atomically(folder / ADJUSTMENTS, blank_adjustments(rows))
+            write_atomically(folder / ADJUSTMENTS, adjustments.blank_file(rows))
 
     def _write(
         self,
@@ -298,7 +270,7 @@ class ClassRun:
         # The state comes first, so that a later run knows every mark that was handed out.
         self._store(rows, [*histories.values(), *gone])
         self.out.refresh()
-        writer.feedback(students, self.options.publish or self._published(rows, now, writer))
+        writer.feedback(students, self.options.publish or writer.default_visibility(rows, now))
         if marks:
             for student in students:
                 marks.add(student, histories[student].marks if student in histories else [])
@@ -310,23 +282,4 @@ class ClassRun:
 
         print_warnings(students, new, unplaced, [*writer.warnings, other_versions(self.config)])
         print_counts(students, new, [each for each in history if each.now.since == now])
-        if marks:
-            amount = counted(len(marks.students), "mark")
-            print(f'{MARKS} has {amount} in the column "{marks.column.heading}".')
-        wrote = ["results/", "feedback/", *["oral/"] * self.options.oral, GRADEBOOK, REPORT]
-        wrote += [name for name in (MARKS, FEEDBACK_ZIP, ALL_ORAL) if name in writer.current]
-        print(f"Wrote {', '.join(wrote[:-1])} and {wrote[-1]} in {self.out.folder}")
-
-    def _published(self, rows: list[Row], now: datetime, writer: Writer) -> str:
-        """Return the visibility up to which students see results, when --publish does not say."""
-        deadline = last_deadline([row.record for row in rows], self.scheme)
-        if deadline and deadline < now:
-            return "after_due_date"
-        if self.scheme.waits_for_due_date:
-            why = "no deadline is known: give --due, or --publish after_due_date"
-            if deadline:
-                time = show_time(deadline, self.scheme.zone)
-                why = f"the last deadline is {time}: run this again then"
-            hidden = "The feedback still hides what is shown after the due date"
-            writer.warnings.append(f"{hidden}, because {why}.")
-        return "visible"
+        print_files(writer.current, marks, self.options.oral, self.out.folder)

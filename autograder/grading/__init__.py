@@ -1,7 +1,5 @@
 """Grades one submission from end to end: takes it in, and runs the grading loop in a sandbox."""
 
-from __future__ import annotations
-
 import os
 import tempfile
 import threading
@@ -77,7 +75,7 @@ def grade(
         return deadline - time.monotonic()
 
     def give_up() -> None:
-        """Make the other thread end soon, or an interrupt would have to wait for it."""
+        """End the other thread soon, so that an interrupt need not wait for it."""
         nonlocal deadline
         deadline = 0
         for context in contexts:

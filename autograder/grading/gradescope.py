@@ -1,7 +1,5 @@
 """What run_autograder runs: `python -m autograder.grading.gradescope /autograder`."""
 
-from __future__ import annotations
-
 import sys
 import tempfile
 from collections.abc import Callable

@@ -3,8 +3,6 @@
 An upload over the daily cap gets the previous result. With this copy, a regrade can update that.
 """
 
-from __future__ import annotations
-
 import os
 import tempfile
 from collections.abc import Sequence
@@ -22,7 +20,7 @@ from support.checks.files import zipped
 
 KEY = "graded_work"  # in a result's extra_data
 MOST_BYTES = 60_000  # of the zip
-MOST_NAMES = 11  # of files that were left out, which is one more than a note lists
+MOST_NAMES = 11  # of left-out files to store: one more than a note lists, so it can tell of more
 
 
 class KeptWork(msgspec.Struct):

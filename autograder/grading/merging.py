@@ -1,7 +1,5 @@
 """Makes one report of a part's two rounds, that of its public cases and that of all its cases."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import product

@@ -1,7 +1,5 @@
 """Gradescope's submission_metadata.json: who submitted, when, and how their earlier runs went."""
 
-from __future__ import annotations
-
 import json
 import math
 from contextlib import suppress
@@ -39,9 +37,9 @@ class Earlier(Struct):
     def earned(self) -> float | None:
         """Its score, or None if it never got one."""
         results = self.results or {}
-        by_test = [_number(test.get("score")) for test in results.get("tests") or ()]
+        by_test = [finite_number(test.get("score")) for test in results.get("tests") or ()]
         summed = total(filter(None, by_test)) if set(by_test) - {None} else None
-        known = (_number(self.score), _number(results.get("score")), summed)
+        known = (finite_number(self.score), finite_number(results.get("score")), summed)
         return next((score for score in known if score is not None), None)
 
     @property
@@ -108,27 +106,16 @@ class Metadata(Struct):
         return max(scored, key=lambda run: run.earned or 0, default=None)
 
 
-class Submitter(Struct):
-    email: Any = None
-
-
-class Submitters(Struct):
-    """Only the addresses in that file, so that they can be read even if its dates cannot."""
-
-    users: list[Submitter | None]
-
-
 def read_metadata(path: Path) -> Metadata:
     """Raise one of UNREADABLE if the dates cannot be made out."""
     return msgspec.convert(json.loads(path.read_bytes()), Metadata, strict=False)
 
 
 def read_submitters(path: Path) -> list[str]:
-    """Return the email addresses that the file gives, which may be none."""
-    with suppress(*UNREADABLE):
-        users = msgspec.convert(json.loads(path.read_bytes()), Submitters).users
-        emails = [user.email.strip() for user in users if user and isinstance(user.email, str)]
-        return [email for email in emails if email]
+    """Return the email addresses in the file, even if its dates cannot be read."""
+    with suppress(*UNREADABLE, LookupError, TypeError, AttributeError):
+        emails = [user.get("email") for user in json.loads(path.read_bytes())["users"] if user]
+        return [email.strip() for email in emails if isinstance(email, str) and email.strip()]
     return []
 
 
@@ -145,7 +132,7 @@ def diagnoses(test: dict[str, Any]) -> list[str]:
     return list(dict.fromkeys(filter(None, found)))
 
 
-def _number(value: Any) -> float | None:
+def finite_number(value: Any) -> float | None:
     with suppress(TypeError, ValueError):
         return float(value) if math.isfinite(float(value)) else None
     return None

@@ -1,7 +1,5 @@
 """The late penalty and the daily cap. They go by the times of submission, never by the time now."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterable
 from datetime import datetime, timedelta, timezone, tzinfo

@@ -1,7 +1,5 @@
 """Writes a Result as Gradescope's results.json, through gradescope-utils."""
 
-from __future__ import annotations
-
 import io
 import json
 import unittest

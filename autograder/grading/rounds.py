@@ -1,7 +1,5 @@
 """The rounds that make up a grade, and the result that their verdicts add up to."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, reduce

@@ -1,15 +1,15 @@
 """Turns an upload, as it really comes, into a clean folder with each graded file identified."""
 
-from __future__ import annotations
-
-from collections.abc import Collection, Mapping
+import tempfile
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import closing
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from autograder.course.config import Config
 from autograder.course.parts import part_names
-from autograder.course.stencil import starter_files, stencil
+from autograder.course.sources import every_source, unix_lines
+from autograder.course.stencil import solved_files, starter_files, stencil
 from autograder.intake.handouts import (
     changed_parts,
     fingerprints,
@@ -71,3 +71,14 @@ def take_in(
         folder, files, layout.absent, copies=copies, unusable=layout.unusable, outdated=outdated
     )
     return submission, notes + layout.shown_notes()
+
+
+def is_staff_code(source: Path, config: Config, only: Sequence[str]) -> bool:
+    """Say whether each file that a worker would get is ours, and so is safe to run anywhere."""
+    ours = [each.path.read_bytes() for each in every_source(config)]
+    for files in (solved_files(config), starter_files(config), stencil(part_names())):
+        ours += files.values()
+    with tempfile.TemporaryDirectory(prefix="searchlab-") as folder:
+        take_in(config, source, Path(folder), only)
+        taken = [path.read_bytes() for path in Path(folder).rglob("*") if path.is_file()]
+    return set(map(unix_lines, taken)) <= set(map(unix_lines, ours))

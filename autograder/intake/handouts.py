@@ -19,7 +19,7 @@ from support.checks.uploads.items import Item, Refused
 
 RECORDS = (CHECKS_FILE, "support/course.json")  # in a zip from lab.py, and in a whole handout
 MOST_HANDOUTS = 20
-# An upload seldom holds the course.json that lists its handout's fingerprints, and 1.0 had none.
+# The fingerprints of released stencils, since an upload seldom says which one it started from.
 EARLIER = Path(__file__).with_name("earlier-handouts.json")
 
 

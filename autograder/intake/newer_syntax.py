@@ -3,8 +3,6 @@
 Python cannot tell that from an ordinary syntax error. Ruff's parser knows every version's grammar.
 """
 
-from __future__ import annotations
-
 import json
 import re
 import subprocess
@@ -71,8 +69,8 @@ def _unreadable(submission: Submission) -> Iterator[tuple[str, str]]:
 
 
 def _syntax_errors(code: str, version: tuple[int, int]) -> list[tuple[int, str]]:
-    """Return each with its line. E902 is about opening files, so no rule of style is on."""
-    from ruff import find_ruff_bin  # which the newest Python does without
+    """Return each error's line and message. Selecting only E902 turns every style rule off."""
+    from ruff import find_ruff_bin  # not installed on the newest Python
 
     command = [find_ruff_bin(), "check", "--isolated", "--no-cache", "--select=E902"]
     command += ["--output-format=json", "--target-version=py{}{}".format(*version), "-"]

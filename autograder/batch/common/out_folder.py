@@ -13,6 +13,7 @@ from autograder.outputs import OutputFolder
 
 GRADEBOOK, REPORT, MARKS, FEEDBACK_ZIP = "gradebook.csv", "report.html", "marks.csv", "feedback.zip"
 ADJUSTMENTS, ALL_ORAL = "adjustments.csv", "oral.html"
+SUMMARIES = (GRADEBOOK, REPORT, MARKS, FEEDBACK_ZIP, ALL_ORAL)  # the files about the whole class
 UNFINISHED, LOCK = "UNFINISHED.txt", ".searchlab-batch.lock"
 UNFINISHED_TEXT = f"""\
 A run of searchlab batch began here and has not finished. The files in results/ and feedback/ may be
@@ -68,6 +69,13 @@ def begin_writing(out: OutputFolder, names: Collection[str]) -> None:
         (folder / name).mkdir(mode=0o700, exist_ok=True)
     for name in damaged:
         (folder / name).unlink()
+
+
+def edited_leftovers(out: OutputFolder, current: Collection[str]) -> list[str]:
+    """Name the files of earlier runs that are not `current`, but were edited and so will stay."""
+    stale = (name for name in out.hashes.keys() - current if (out.folder / name).is_file())
+    unwanted = (name for name in stale if name != UNFINISHED and not name.startswith("to-mark/"))
+    return sorted(name for name in unwanted if not out.is_ours(name))
 
 
 def _is_damaged_result(folder: Path, name: str) -> bool:

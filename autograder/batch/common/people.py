@@ -24,7 +24,7 @@ class Person:
     keys: frozenset[Key] = frozenset()
     due: datetime | None = None  # their own deadline, after an extension
     lines: tuple[int, ...] = ()  # their rows of the roster
-    extensions: tuple[datetime, ...] = ()  # their dates in the file of --extensions
+    extensions: tuple[datetime, ...] = ()  # their deadlines in the --extensions file
 
     @property
     def label(self) -> str:
@@ -69,10 +69,10 @@ class Record:
     parts: dict[str, float] = field(default_factory=dict)
     submitted: datetime | None = None
     date_only: bool = False  # whether the time of day in `submitted` is unknown
-    committed: datetime | None = None  # by the student's own clock
+    committed: datetime | None = None  # a clone's last commit, by the student's own clock
     attachment: int = 0  # the upload's number, if the download has one; later is higher
     due: datetime | None = None  # the deadline that the download's system applied
-    given_due: datetime | None = None  # by --due
+    given_due: datetime | None = None  # the deadline given with --due
     flagged_late: bool = False
     history: tuple[OtherUpload, ...] = ()
     late_share: float | None = None  # the share that a late penalty left, if its times are lost

@@ -15,7 +15,7 @@ from autograder.grading.policy import after_penalty, score_that_stands
 from support.checks.grading.loop import OUR_FAULT
 from support.checks.points import total
 
-ALL_FILES = ""  # in place of a part's name
+ALL_FILES = ""  # stands for the whole submission where a part's name is expected
 NO_FILES = "the export lists this submission, but has no files for it"
 
 
@@ -34,7 +34,7 @@ class PricedFault(NamedTuple):
     words: str
     points: float
     where: str = ""
-    source: str = ""  # the line that stands there
+    source: str = ""  # the text of that line
     repair: str = ""
     is_mistake: bool = True  # False for work that is not begun
     unexplained: bool = False
@@ -46,17 +46,17 @@ class Mark:
 
     score: float = 0
     parts: dict[str, float] = field(default_factory=dict)
-    caught: frozenset[str] = frozenset()  # mutants
+    caught: frozenset[str] = frozenset()  # the mutants that the student's tests caught
     survived: frozenset[str] = frozenset()
-    address: str = ""  # the student whose `questions` were answered
+    address: str = ""  # the email address whose variant of `questions` was answered
     error: str = ""  # why there is no score to rely on
     missing_protections: frozenset[str] = frozenset()
     faults: tuple[PricedFault, ...] = ()
     concerns: tuple[Concern, ...] = ()
     to_mark: dict[str, str] = field(default_factory=dict)  # by part, the file that staff mark
     code_copies: tuple[str, ...] = ()  # in the folder code/
-    work: dict[str, str] = field(default_factory=dict)  # a hash for each part, and of ALL_FILES
-    written: dict[str, str] = field(default_factory=dict)  # a hash for each file with work in it
+    work: dict[str, str] = field(default_factory=dict)  # hashes, to notice that the work changed
+    written: dict[str, str] = field(default_factory=dict)  # hashes by file, to find identical files
     settings: str = ""  # a hash of the grader and the course's marking
 
     @classmethod
@@ -86,11 +86,11 @@ class Mark:
 class GradedUpload:
     """What an upload earned, which is remembered so that a late one lowers no score."""
 
-    shares: dict[str, float]  # of each part's points, which may change later
+    shares: dict[str, float]  # the share of each part that it earned, since points may change
     submitted: datetime | None
     date_only: bool
-    all_files: str  # a hash, which may also change with the handout
-    graded_files: str  # a hash, with the attachment or commit in which they came
+    all_files: str  # a hash of the student's files; a new handout may change it too
+    graded_files: str  # a hash of the graded files, with their upload's number or commit date
 
     @classmethod
     def of(cls, record: Record, mark: Mark, points: Mapping[str, float]) -> GradedUpload:
@@ -101,6 +101,7 @@ class GradedUpload:
         return cls(shares, record.submitted, record.date_only, mark.work[ALL_FILES], graded)
 
     def is_same_work_as(self, later: GradedUpload) -> bool:
+        """Say whether `later` is this work again, regraded or handed in once more."""
         same_time = self.submitted in (None, later.submitted)
         return self.all_files == later.all_files or (
             same_time and self.graded_files == later.graded_files
@@ -112,10 +113,10 @@ class Lateness:
     late: bool = False
     judged: bool = False  # whether the time and the deadline were both known
     kept: float = 1  # the share of the score that the penalty leaves
-    why: str = ""  # for the student too
+    why: str = ""  # the reason for the penalty, which the student sees
     extension: str = ""  # the time to which the deadline was moved
     earlier: tuple[float, ...] = ()  # the scores of the other uploads that the download lists
-    most: float = math.inf  # that an earlier score can count for
+    most: float = math.inf  # the cap on an earlier score
     committed_late: bool = False
 
     def applied_to(self, score: float, *more_earlier: float) -> float:
@@ -133,10 +134,10 @@ class StoredRow:
     mark: Mark = field(default_factory=Mark)
     folder: str = ""  # its name in the download
     feedback_name: str = ""  # in feedback.zip
-    remarks: list[Concern] = field(default_factory=list)  # on the upload
-    other_names: list[str] = field(default_factory=list)  # of its students' other uploads
+    remarks: list[Concern] = field(default_factory=list)  # notes on the upload, for the staff
+    other_names: list[str] = field(default_factory=list)  # the names of their other uploads
     not_regraded: str = ""  # why the latest attempt failed, and left this mark standing
-    uploads: list[GradedUpload] = field(default_factory=list)  # its students', with this one last
+    uploads: list[GradedUpload] = field(default_factory=list)  # oldest first, and this one last
 
 
 @dataclass(eq=False)
@@ -145,7 +146,7 @@ class Row(StoredRow):
 
     flags: list[Concern] = field(default_factory=list)
     lateness: Lateness = field(default_factory=Lateness)
-    withheld: list[str] = field(default_factory=list)  # parts, until the staff decide
+    withheld: list[str] = field(default_factory=list)  # parts unmarked until the staff decide
     reused: bool = False  # whether its mark came from stored verdicts, with no code run
 
     @property

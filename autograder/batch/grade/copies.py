@@ -81,7 +81,7 @@ def code_to_show(job: Job, result: Result) -> dict[str, str]:
     texts, room = {}, MOST_CHARACTERS
     for name in sorted(code, key=lambda name: (name not in job.submission.files.values(), name)):
         if name in located or (job.folder / name).stat().st_size <= room:
-            with suppress(ValueError):  # the checks say why it cannot be read
+            with suppress(ValueError):  # an unreadable file is reported by the checks
                 texts[name] = read_source(job.folder / name)
                 room -= len(texts[name])
     return texts

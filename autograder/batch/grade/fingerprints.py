@@ -17,7 +17,7 @@ from support.checks.versions import installed
 NOT_USED_IN_GRADING = ("autograder/batch/", "autograder/handout/", "autograder/manual/")
 IN_A_PART = re.compile(r"(?:autograder|support/checks)/parts/(?!__init__)(\w+)")
 NAMES_A_PART = re.compile(rb"\bparts[./](\w+)|\bparts import (\([^)]*\)|.*)")
-ENGINE = ""  # in place of a part's name, for the code that all of them use
+ENGINE = ""  # the key, among parts' names, of the code that they all use
 
 
 @dataclass(frozen=True)

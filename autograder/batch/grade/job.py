@@ -1,4 +1,4 @@
-"""A job is the work on one submission. It runs in a process of its own."""
+"""A job is the work on one submission. One that crashes or overruns ends only its own process."""
 
 import multiprocessing
 import os

@@ -22,7 +22,7 @@ class Student:
     person: Person
     adjustments: Sequence[Adjustment] = ()
     parts: dict[str, float | None] = field(default_factory=dict)  # None while there is no mark
-    late_change: float | None = None  # what the late rule adds; above 0 only through `floor`
+    late_change: float | None = None  # minus the penalty, or a gain if `floor` stands
     floor: float = 0  # an earlier upload's score, if that stands in place of this late one's
     final: float | None = None
     flags: list[Concern] = field(default_factory=list)
@@ -44,7 +44,7 @@ class Student:
 
     @property
     def total_adjustment(self) -> float | None:
-        """Return what the staff's rows without a part have added."""
+        """Return how much the staff's adjustments of the total have added."""
         if self.final is None or not _with_points(self.adjustments, TOTAL):
             return None
         return total((self.final, -(self.score or 0), -(self.late_change or 0)))
@@ -96,7 +96,7 @@ def add_up(row: Row, person: Person, adjustments: Sequence[Adjustment], scheme: 
 
 
 def flag_changed_work(student: Student, seen: Mapping[str, Sequence[str]]) -> None:
-    """`seen` has the hashes of the work that each adjustment was made to."""
+    """Flag each adjustment whose work has changed. `seen` has the hashes of the work then."""
     for each in student.adjustments:
         work = student.row.mark.work.get(each.part)
         if work and work not in seen.get(each.key, [work]):
@@ -108,7 +108,7 @@ def flag_changed_work(student: Student, seen: Mapping[str, Sequence[str]]) -> No
 
 
 def _earlier_scores(student: Student, scheme: Scheme) -> Iterator[float]:
-    """If the upload is late, yield what each that we graded before it would get today."""
+    """For a late upload, yield what each earlier upload that we graded would score today."""
     row, scratch = student.row, replace(student, flags=[])  # so that no flag reaches the student
     for upload in row.uploads[:-1] if is_under_late_rule(row, scheme) else ():
         parts = (

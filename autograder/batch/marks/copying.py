@@ -56,5 +56,5 @@ def withhold_borrowed_questions(rows: Sequence[Row]) -> None:
 
 
 def _ids(row: Row) -> set[Key]:
-    """Two rows that share one of these are the same student's, or the same group's."""
+    """Two rows with one of these ids in common are the same student's, or the same group's."""
     return {("submission", row.name), *(key for person in row.people for key in person.keys)}

@@ -31,9 +31,8 @@ def judge_lateness(rows: Sequence[Row], scheme: Scheme) -> list[str]:
     if scheme.late.enabled and unjudged:
         timed = any(row.record.submitted for row in unjudged)
         cause = "give the deadline with --due" if timed else "no time of submission is known"
-        return [
-            f"The late rule was not applied to {counted(len(unjudged), 'submission')}: {cause}."
-        ]
+        amount = counted(len(unjudged), "submission")
+        return [f"The late rule was not applied to {amount}: {cause}."]
     if not scheme.late.enabled and any(row.record.given_due for row in rows):
         return ["Late work is flagged, but loses nothing: [late] is not enabled."]
     return []
@@ -46,7 +45,7 @@ def is_under_late_rule(row: Row, scheme: Scheme) -> bool:
 
 def lateness(record: Record, scheme: Scheme) -> Lateness:
     """The latest deadline of anyone in the group counts."""
-    if record.late_share is not None:
+    if record.late_share is not None:  # the times are lost, but their outcome is known
         earlier = tuple(upload.score for upload in record.history)
         return Lateness(record.flagged_late, True, record.late_share, earlier=earlier)
     deadlines, policy, zone = _deadlines(record), scheme.late, _zone(record, scheme)
@@ -58,10 +57,7 @@ def lateness(record: Record, scheme: Scheme) -> Lateness:
         return Lateness(late=record.flagged_late)
 
     _refuse_mixed_times([record.submitted, *deadlines], zone)
-    deadline, usual = (
-        max(_in_zone(each, zone) for each in deadlines),
-        record.given_due or record.due,
-    )
+    deadline = max(_in_zone(each, zone) for each in deadlines)
     submitted = _in_zone(record.submitted, zone)
     if record.date_only:
         on_clock = deadline.astimezone(zone) if zone else deadline
@@ -75,6 +71,7 @@ def lateness(record: Record, scheme: Scheme) -> Lateness:
         return upload.score if upload.has_penalty else after_penalty(upload.score, share)
 
     late = days_late(submitted, deadline, policy) > 0
+    usual = record.given_due or record.due
     extension = show_time(deadline, zone) if usual and deadline > _in_zone(usual, zone) else ""
     earlier = tuple(map(score_of, record.history)) if late else ()
     return Lateness(late, True, kept, why, extension, earlier, total(scheme.graded_points.values()))

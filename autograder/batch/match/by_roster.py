@@ -89,7 +89,7 @@ def _could_be_named(line: RosterLine, folder: str) -> bool:
 
 
 def match_rows(earlier: Sequence[Row], new: Sequence[Row], roster: Roster) -> None:
-    """Find each row's people. What the roster says of an upload is taken only for `new` ones."""
+    """Find each row's people. Only `new` rows take their time and status from the roster."""
     index = Index(roster.lines)
     for rows in (earlier, new):
         for row, people in _people_by_folder(rows, index).items():
@@ -128,7 +128,7 @@ def grant_extensions(rows: Sequence[Row], extensions: Roster) -> list[str]:
 
 
 def _people_by_folder(rows: Sequence[Row], index: Index) -> dict[Row, Sequence[Person]]:
-    """Return each row's people. A clone has none but the one in the name of its folder."""
+    """Return each row's people. A clone's owner is read from the name of its folder."""
     clones = index.people_of_clones([row.folder for row in rows if not row.people])
     return {
         row: row.people or ([clones[row.folder]] if row.folder in clones else []) for row in rows

@@ -18,7 +18,7 @@ class Member(NamedTuple):
 
 class Directory:
     def __init__(self, rows: Sequence[Row]) -> None:
-        # For each name, by what kind of name it is, everyone who has it.
+        # names[name][kind] lists everyone with that name, as an email, a submission and so on.
         self.names: dict[str, dict[str, list[Member]]] = defaultdict(lambda: defaultdict(list))
         for row in rows:
             for member in members_of(row):

@@ -17,11 +17,13 @@ SECTION_NAME = re.compile(r"(.*[\W_])?(submissions|export)(\..*)?|sec(tion)?([\W
 
 
 class Holds(Enum):
-    ONE = auto()  # a graded file lies in it, or its graded files are all different
+    """What a folder or an archive seems to hold."""
+
+    ONE = auto()  # one student's work: a graded file at its top, or no graded file twice
     UNCLEAR = auto()
-    SEVERAL = auto()  # things that could be submissions
+    SEVERAL = auto()  # entries that could each be a submission
     COPIES = auto()  # of one graded file, each in its own folder or archive
-    DOWNLOAD = auto()  # by the names in it
+    DOWNLOAD = auto()  # from one of the sources
 
 
 def find_sections(nodes: Sequence[TreeNode], download: Download) -> list[TreeNode]:
@@ -42,9 +44,8 @@ def find_sections(nodes: Sequence[TreeNode], download: Download) -> list[TreeNod
 def _is_named_section(node: TreeNode, holds: Holds, download: Download) -> bool:
     """A stray graded file may lie among a section's students, and make it look like one's."""
     students = (n for n in node.children if n.is_folder and n.has_own_work(download.signs_of_work))
-    return bool(SECTION_NAME.fullmatch(node.name)) and (
-        holds is not Holds.ONE or len([*students]) > 1
-    )
+    is_one_student = holds is Holds.ONE and len([*students]) < 2
+    return bool(SECTION_NAME.fullmatch(node.name)) and not is_one_student
 
 
 def _holds(node: TreeNode, download: Download, alone: bool, nesting: int = 0) -> Holds:

@@ -64,7 +64,7 @@ class Sheet:
 
 
 def read_sheet(path: Path, header_rank: Callable[[Cells, Cells], int], wanted: str) -> Sheet:
-    """The header is the first row with the best `header_rank(row, next row)`, which is over 0."""
+    """The header is the first row with the highest `header_rank(row, next row)` above 0."""
     if path.stat().st_size > MAX_BYTES:
         raise StaffError(f"{path} is over {MAX_BYTES >> 20} MB, which is the most that we read")
     data = path.read_bytes()

@@ -16,14 +16,8 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from autograder.batch.common.out_folder import (
-    FEEDBACK_ZIP,
-    GRADEBOOK,
-    MARKS,
-    REPORT,
-    result_name,
-    stored_result,
-)
+from autograder.batch.common import out_folder
+from autograder.batch.common.out_folder import FEEDBACK_ZIP, GRADEBOOK, MARKS, REPORT
 from autograder.batch.common.people import OtherUpload, Person, Record, keys
 from autograder.batch.common.rows import GradedUpload, Mark, StoredRow
 from autograder.batch.grade.review import NOT_WRITTEN
@@ -95,7 +89,7 @@ def bring_to_format_2(state: State, out: OutputFolder) -> None:
             state.points[TOTAL] = float(total[1])
     for row in (row for row in state.rows if row.mark.work):
         points: dict[str, float] = defaultdict(float)
-        for test in stored_result(out, row.name).get("tests", ()):
+        for test in out_folder.stored_result(out, row.name).get("tests", ()):
             points[test["tags"][0]] += test.get("max_score", 0)
         row.uploads = [GradedUpload.of(row.record, row.mark, points or state.points)]
     state.format = 2
@@ -138,7 +132,7 @@ def _read_gradebook(content: bytes) -> tuple[list[str], list[Line]]:
 
 
 def _result(folder: Path, name: str) -> Mark:
-    return Mark.of(json.loads((folder / result_name(name)).read_bytes()))
+    return Mark.of(json.loads((folder / out_folder.result_name(name)).read_bytes()))
 
 
 def _mark(folder: Path, name: str, line: Line, parts: list[str]) -> Mark:

@@ -5,21 +5,15 @@ from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from datetime import datetime
 
 from autograder import StaffError
-from autograder.batch.common.out_folder import (
-    ALL_ORAL,
-    FEEDBACK_ZIP,
-    GRADEBOOK,
-    REPORT,
-    UNFINISHED,
-    feedback_name,
-    result_name,
-    stored_result,
-)
+from autograder.batch.common import out_folder
+from autograder.batch.common.out_folder import ALL_ORAL, GRADEBOOK, REPORT, feedback_name
 from autograder.batch.common.rows import ALL_FILES, Row, with_marks
 from autograder.batch.marks import Student, add_up
 from autograder.batch.marks.changes import Change
+from autograder.batch.marks.lateness import last_deadline
 from autograder.batch.marks.scheme import Scheme
 from autograder.batch.store.older import keeps_its_page, todays_result
 from autograder.batch.write.feedback import feedback_page, hides_something
@@ -27,6 +21,7 @@ from autograder.batch.write.pages import render
 from autograder.batch.write.report import report_page
 from autograder.batch.write.spreadsheets import gradebook
 from autograder.course.homework import OralCheck
+from autograder.grading.policy import show_time
 from autograder.outputs import OutputFolder
 from support.checks.files import zipped
 
@@ -46,6 +41,20 @@ class Writer:
         self.out.write(name, content)
         self.current.add(name)
 
+    def default_visibility(self, rows: Sequence[Row], now: datetime) -> str:
+        """Return the visibility up to which students see results, when --publish does not say."""
+        deadline = last_deadline([row.record for row in rows], self.scheme)
+        if deadline and deadline < now:
+            return "after_due_date"
+        if self.scheme.waits_for_due_date:
+            why = "no deadline is known: give --due, or --publish after_due_date"
+            if deadline:
+                time = show_time(deadline, self.scheme.zone)
+                why = f"the last deadline is {time}: run this again then"
+            hidden = "The feedback still hides what is shown after the due date"
+            self.warnings.append(f"{hidden}, because {why}.")
+        return "visible"
+
     def feedback(self, students: Sequence[Student], publish: str) -> None:
         """Write the students' pages, the staff's full ones, and the zip to upload."""
         groups: dict[Row, list[Student]] = defaultdict(list)
@@ -58,15 +67,16 @@ class Writer:
                 page = self.out.folder / feedback_name(row.name)
                 by_upload_name[row.feedback_name] = page.read_bytes()
         if by_upload_name:
-            self.write(FEEDBACK_ZIP, zipped(by_upload_name))
+            self.write(out_folder.FEEDBACK_ZIP, zipped(by_upload_name))
 
     def _feedback_for(self, row: Row, group: Sequence[Student], publish: str) -> None:
-        """A group's page has what applies to all. A member with more gets a page of their own."""
+        """A member with adjustments that the rest of the group lacks also gets their own page."""
         shared = [a for a in group[0].adjustments if all(a in each.adjustments for each in group)]
         whole = add_up(row, group[0].person, shared, self.scheme)
         if any(each.final != whole.final for each in group):
             whole.final = None
-        result, name = todays_result(stored_result(self.out, row.name)), feedback_name(row.name)
+        result = todays_result(out_folder.stored_result(self.out, row.name))
+        name = feedback_name(row.name)
         if (self.out.folder / name).is_file() and keeps_its_page(result, bool(shared)):
             self.current.add(name)
             self.links[row.name] = name
@@ -84,9 +94,8 @@ class Writer:
                 self.write(feedback_name(f"{row.name}/{own}"), page)
 
     def oral_page(self, row: Row, check: OralCheck) -> None:
-        page = render(
-            "oral.html", check=check, row=row, scheme=self.scheme, work=row.mark.work[ALL_FILES]
-        )
+        work = row.mark.work[ALL_FILES]  # a hash, which tells later runs if the page is current
+        page = render("oral.html", check=check, row=row, scheme=self.scheme, work=work)
         try:
             self.out.write(f"oral/{row.name}.html", page)
         except (StaffError, OSError) as error:
@@ -104,9 +113,8 @@ class Writer:
                     sheets[name] = page.partition("</style>")[2].partition("</html>")[0]
         lacking = ", ".join(row.name for row in with_marks(rows) if row.name not in self.oral)
         if must_have_all and lacking:
-            self.warnings.append(
-                f"These get an oral page when --oral is run on their download: {lacking}"
-            )
+            advice = "These get an oral page when --oral is run on their download"
+            self.warnings.append(f"{advice}: {lacking}")
         if sheets:
             self.current |= {ALL_ORAL, *sheets}
             in_order = [sheets[name] for name in sorted(sheets)]
@@ -119,25 +127,14 @@ class Writer:
         self, students: Sequence[Student], unplaced: Sequence[str], history: Sequence[Change]
     ) -> None:
         """Write the report and the gradebook."""
-        out = self.out
         self.current |= {GRADEBOOK, REPORT}
         for row in with_marks(student.row for student in students):
-            self.current |= {
-                result_name(row.name),
-                *row.mark.to_mark.values(),
-                *row.mark.code_copies,
-            }
-        stale = (
-            n for n in out.hashes.keys() - self.current - {UNFINISHED} if (out.folder / n).is_file()
-        )
-        edited = [name for name in stale if not (name.startswith("to-mark/") or out.is_ours(name))]
-        if names := ", ".join(sorted(edited)):
-            self.warnings.append(
-                f"These are out of date, but stay because they were edited: {names}"
-            )
-        shown = {"unplaced": unplaced, "warnings": self.warnings, "history": history}
-        out.write(
-            REPORT, report_page(students, self.scheme, links=self.links, oral=self.oral, **shown)
-        )
-        out.write(GRADEBOOK, gradebook(students, self.scheme))
-        out.finish(self.current)
+            self.current.add(out_folder.result_name(row.name))
+            self.current.update(row.mark.to_mark.values(), row.mark.code_copies)
+        if old := ", ".join(out_folder.edited_leftovers(self.out, self.current)):
+            self.warnings.append(f"These are out of date, but stay because they were edited: {old}")
+        notices = {"unplaced": unplaced, "warnings": self.warnings, "history": history}
+        page = report_page(students, self.scheme, links=self.links, oral=self.oral, **notices)
+        self.write(REPORT, page)
+        self.write(GRADEBOOK, gradebook(students, self.scheme))
+        self.out.finish(self.current)

@@ -29,7 +29,7 @@ URGENCY = (
 class CommonMistake:
     id: str
     words: str
-    points: float = 0  # that the class lost
+    points: float = 0  # what it cost the class in all
     parts: dict[str, None] = field(default_factory=dict)  # in order, without repeats
     rows: dict[Row, PricedFault] = field(default_factory=dict)  # with the first instance in each
 
@@ -132,7 +132,7 @@ def _is_named(fault: PricedFault) -> bool:
 
 
 def _ranked(rows: Sequence[Row], is_wanted: Callable[[PricedFault], bool]) -> list[CommonMistake]:
-    """The costliest comes first. A submission counts once, in however many parts it made it."""
+    """Group faults by mistake, the costliest first. Each submission counts once for each."""
     found: dict[tuple[str, str], CommonMistake] = {}
     for row in rows:
         for fault in filter(is_wanted, row.mark.faults):

@@ -62,7 +62,7 @@ class MarksFile:
     students: dict[int, Student] = field(default_factory=dict)  # whose mark goes in each row
 
     def add(self, student: Student, history: Sequence[PastMark]) -> None:
-        """Give the student their rows, except one that holds a mark that we never gave them."""
+        """Choose the student's cells to fill. A cell with a mark that is not ours is kept."""
         for line in student.person.lines:
             cell = self.roster.sheet.cell(line, self.column.index)
             student.excused |= heading_key(cell) in EXCUSED
@@ -80,7 +80,7 @@ class MarksFile:
                 student.flags.append(Concern("kept", why))
 
     def content(self) -> bytes:
-        """A comment goes in only if it has an empty cell."""
+        """Return the file. A comment is added only where the roster has an empty cell for it."""
         sheet, index, cells = self.roster.sheet, self.column.index, {}
         if index >= len(sheet.headings):
             cells = {(row, index): "" for row in sheet.body}

@@ -2,12 +2,14 @@
 
 import sys
 from collections.abc import Collection, Sequence
+from pathlib import Path
 
 from autograder.batch.common.disk import no_room
-from autograder.batch.common.out_folder import ADJUSTMENTS, REPORT
+from autograder.batch.common.out_folder import ADJUSTMENTS, MARKS, REPORT, SUMMARIES
 from autograder.batch.common.rows import NO_FILES, Row
 from autograder.batch.marks import Student
 from autograder.batch.marks.changes import Change, changes_since_export
+from autograder.batch.write.spreadsheets import MarksFile
 from autograder.sandbox import missing_notice
 from support.checks.text import counted, printable
 from support.checks.uploads.names import listed
@@ -68,3 +70,14 @@ def print_counts(
             print(f"{counted(len(submissions), 'score differs', 'scores differ')} from {name}.")
     if amount := len({student.row for student in students if student.concerns}):
         print(f"{counted(amount, 'submission needs', 'submissions need')} a look: see {REPORT}.")
+
+
+def print_files(
+    written: Collection[str], marks: MarksFile | None, oral: bool, folder: Path
+) -> None:
+    if marks:
+        amount = counted(len(marks.students), "mark")
+        print(f'{MARKS} has {amount} in the column "{marks.column.heading}".')
+    names = ["results/", "feedback/", *["oral/"] * oral]
+    names += [name for name in SUMMARIES if name in written]
+    print(f"Wrote {', '.join(names[:-1])} and {names[-1]} in {folder}")

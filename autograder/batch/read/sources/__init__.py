@@ -15,7 +15,7 @@ from autograder.batch.read.sources.moodle import Moodle
 from autograder.batch.read.sources.plain import PlainFolders
 from autograder.batch.read.tree import TreeNode
 
-#: Each takes its entries of a folder in this order.
+#: In this order, each takes its entries of a folder, and is asked whether a roster is its own.
 SOURCES: tuple[type[Source], ...] = (Moodle, Canvas, Gradescope, PlainFolders)
 
 # Systems that we do not read, with the start of each name in their downloads. Blackboard writes
@@ -53,6 +53,7 @@ def read_roster(
 ) -> Roster:
     """`submitters` show which source the download is from, and so which ids to go by."""
     kinds = {kind for person in submitters for kind, _ in person.keys}
+    # Reversed, so that Canvas's ids come before Moodle's if the class has both.
     origin = next((s.roster for s in reversed(SOURCES) if kinds & {*s.id_kinds}), Roster)
     sheet = read_sheet(path, origin.header_rank, "an id, an email or an account")
     id_headings = {s.id_kinds[0]: s.id_headings for s in SOURCES if s.id_headings}

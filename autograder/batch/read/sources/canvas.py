@@ -13,7 +13,7 @@ from autograder.batch.read.roster import SID, TITLE_AND_ID, Column, Roster, Rost
 from autograder.batch.read.sheet import heading_key, parse_number
 from autograder.batch.read.sources.interface import NamedPieces, Piece
 
-# Canvas keeps word characters in a name, among which it counts combining marks.
+# A student's name keeps only word characters, which for Canvas include combining marks.
 CANVAS_NAME = re.compile(
     r"(?P<early>LATE_(?=anon$))?(?P<name>[\w\x80-\U0010ffff-]*?)(?P<late>_LATE|_late)?"
 )
@@ -85,7 +85,7 @@ class Canvas(NamedPieces):
 
 
 def _readings(name: str) -> Iterator[Piece]:
-    """There may be several: a group's name may end in a number, and a file's may begin with one."""
+    """Yield each way to split a name. A group may end in a number, or a file begin with one."""
     for underscore in re.finditer("_", name):
         start = CANVAS_NAME.fullmatch(name, 0, underscore.start())
         if start and (rest := CANVAS_REST.fullmatch(name, underscore.start())):

@@ -2,11 +2,9 @@
 
 import io
 import json
-import math
 import re
 from collections import defaultdict
 from collections.abc import Iterable
-from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
@@ -17,6 +15,7 @@ from autograder.batch.read.loose_yaml import read_entries
 from autograder.batch.read.sources.plain import PlainFolders
 from autograder.batch.read.times import time_or_none
 from autograder.batch.read.tree import TreeNode
+from autograder.grading.metadata import finite_number
 from support.checks.uploads.archives import is_archive
 from support.checks.uploads.items import Item
 
@@ -89,7 +88,7 @@ def _record(fields: Any) -> Record:
     return Record(
         people=tuple(p for p in map(_person, _each(fields, ":submitters")) if p.label),
         verified=True,
-        score=_score(fields, ":score"),
+        score=finite_number(_get(fields, ":score")),
         parts=_parts(results),
         submitted=time_or_none(_get(fields, ":created_at")),
         due=due,
@@ -101,7 +100,7 @@ def _parts(results: Any) -> dict[str, float]:
     parts: dict[str, float] = defaultdict(float)
     for test in _each(results, "tests"):
         part = next(iter(_each(test, "tags")), None) or _text(test, "name").partition(":")[0]
-        if isinstance(part, str) and (score := _score(test, "score")) is not None:
+        if isinstance(part, str) and (score := finite_number(_get(test, "score"))) is not None:
             parts[part] = round(parts[part] + score, 6)
     return dict(parts)
 
@@ -110,7 +109,7 @@ def _other_upload(fields: Any, under_our_rules: bool) -> OtherUpload:
     submitted = time_or_none(_get(fields, ":created_at"))
     if parts := _parts(_get(fields, ":results")):  # a late penalty is only ever in the total
         return OtherUpload(submitted, round(sum(parts.values()), 6), has_penalty=False)
-    return OtherUpload(submitted, _score(fields, ":score") or 0, under_our_rules)
+    return OtherUpload(submitted, finite_number(_get(fields, ":score")) or 0, under_our_rules)
 
 
 def _person(fields: Any) -> Person:
@@ -131,9 +130,3 @@ def _each(fields: Any, key: str) -> list[Any]:
 
 def _text(fields: Any, key: str) -> str:
     return value.strip() if isinstance(value := _get(fields, key), str) else ""
-
-
-def _score(fields: Any, key: str) -> float | None:
-    with suppress(ValueError):
-        return score if math.isfinite(score := float(_text(fields, key))) else None
-    return None

@@ -24,7 +24,7 @@ class Source(ABC):
     download: Download
 
     roster: ClassVar[type[Roster]] = Roster
-    id_kinds: ClassVar[Sequence[str]] = ()  # of the keys that only this source gives; its id first
+    id_kinds: ClassVar[Sequence[str]] = ()  # its own kinds of Key, the student's id first
     id_headings: ClassVar[Sequence[Sequence[str]]] = ()  # where a plain roster may have that id
 
     def is_download(self) -> bool:
