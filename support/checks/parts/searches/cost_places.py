@@ -12,14 +12,28 @@ from support.checks.trouble import Place
 
 if TYPE_CHECKING:
     from support.checks.diagnosis.trace import TracedLine
-from support.checks.parts.searches.places import LINE, at, has, pushes, words_of
+from support.checks.parts.searches.places import FORK, LINE, at, has, pushes, words_of
 
 
 def gives_the_priority(study: Study) -> list[Place]:
     """Name the push in the search's own loop, since a helper only passes the priority on."""
     trace = study.trace(LINE)
     line = trace.pushing("B", trace.round("A"))
-    return at(line and trace.in_the_loop(line), "each successor is pushed here")
+    return _ranks(study.trace(FORK)) + at(
+        line and trace.in_the_loop(line), "each successor is pushed here"
+    )
+
+
+def leaves_out_g(study: Study) -> list[Place]:
+    return _ranks(study.trace(FORK)) + estimates(study)
+
+
+def _ranks(trace: TracedSearch) -> list[Place]:
+    """Name a `key` or a `__lt__` that works out the priority, and does not only look one up."""
+    keyed = (ln for ln in trace.lines if any(getattr(n, "arg", "") == "key" for n in ln.nodes()))
+    less = (line for line in trace.lines if line.function == "__lt__")
+    ranking = (ln for ln in (*less, *keyed) if {"g", "h", "cost", "heuristic"} & words_of(ln))
+    return at(next(ranking, None), "waiting states are ranked here")
 
 
 def scales(study: Study) -> list[Place]:
@@ -43,6 +57,17 @@ def estimates(study: Study) -> list[Place]:
             line = line.caller
         return at(line, "the heuristic is called here")
     return pushes(study)
+
+
+def chooses_what_to_estimate(study: Study) -> list[Place]:
+    """Name the caller, if the heuristic is only given a state that was passed in."""
+    trace = study.trace(LINE)
+    for line in (each for each in trace.calling("heuristic") if each in trace.round("A")):
+        calls = (n for n in line.nodes() if isinstance(n, ast.Call) and word(n.func) == "heuristic")
+        given = {getattr(argument, "id", "") for call in calls for argument in call.args}
+        if line.caller and line.function != trace.loop_function and given & {*line.parameters}:
+            return at(line.caller, "the state to estimate is passed here")
+    return estimates(study)
 
 
 def _only_passes_on(line: TracedLine) -> bool:
