@@ -5,16 +5,16 @@ import json
 import re
 import tempfile
 from contextlib import ExitStack, contextmanager, suppress
-from functools import cache
 from pathlib import Path
 from unittest.mock import patch
 
-from autograder import ROOT
+import pebble
+from msgspec.structs import astuple
+
 from autograder.batch import class_run
 from autograder.batch import grade as grade_stage
-from autograder.batch.grade import fingerprints
+from autograder.batch.grade import fingerprints, job
 from autograder.course.build_id import describe_build
-from autograder.course.sources import read_folder
 from support.checks.files import write_atomically
 from support.checks.findings import Judgement
 from support.checks.grading.loop import OUR_FAULT
@@ -22,25 +22,29 @@ from support.checks.uploads.items import Refused
 
 STORE = tempfile.TemporaryDirectory(prefix="stored-grades-")  # on disk, since jobs are forked
 SIGNATURE = re.compile(rb"\n# by .*\n\Z")  # which batch_toolkit.own adds
-read_our_folder = cache(read_folder)
+INPUTS = {}  # by what the config says
 
 
 @contextmanager
 def stored_grades():
-    """Reuse judgements, skip the sandbox's probe, and read our own code only once."""
+    """Reuse judgements, skip the sandbox's probe, and hash our own code once for each config."""
     describe_build(None)  # so that the jobs inherit its hash of our code
     with ExitStack() as patches:
         for module, name, value in (
             (grade_stage, "grade", _remembering(grade_stage.grade)),
             (class_run, "require_confinement", lambda: None),
-            (fingerprints, "read_folder", _read_folder),
+            (job, "round_inputs", _round_inputs),
+            (pebble.CONSTS, "sleep_unit", 0.01),  # how often the pool looks for finished jobs
         ):
             patches.enter_context(patch.object(module, name, value))
         yield
 
 
-def _read_folder(folder):
-    return (read_our_folder if folder.is_relative_to(ROOT) else read_folder)(folder)
+def _round_inputs(config):
+    key = repr((astuple(config)[:-1], config.tables))  # without the last field, the file's path
+    if key not in INPUTS:
+        INPUTS[key] = fingerprints.round_inputs(config)
+    return INPUTS[key]
 
 
 def _remembering(grade):
@@ -48,7 +52,7 @@ def _remembering(grade):
         work = _contents(upload)
         paths = {
             key: _path(work, inputs, inputs.uses_submitters and submitters)
-            for key, inputs in fingerprints.round_inputs(config).items()
+            for key, inputs in _round_inputs(config).items()
         }
         stored = {key: json.loads(at.read_bytes()) for key, at in paths.items() if at.exists()}
         known = {key: Judgement.from_json(judged) for key, (judged, _) in stored.items()} | known

@@ -73,7 +73,8 @@ def run_for_each(
         rows: dict[Future[Outcome], Row] = {
             pool.schedule(_run, [task, row, work[row], setup], timeout=seconds): row for row in work
         }
-        yield ((rows[f], f) for f in tqdm(as_completed(rows), total=len(rows), unit=unit))
+        with tqdm(as_completed(rows), total=len(rows), unit=unit) as finished:
+            yield ((rows[future], future) for future in finished)
     finally:
         pool.stop()  # type: ignore[no-untyped-call]
         pool.join()
