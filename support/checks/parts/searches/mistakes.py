@@ -543,7 +543,7 @@ def wrong_end(other: Callable[..., replay.Replay], name: str, wanted: str) -> Mi
         proven_by=lambda e: e.breaking("order") and e.steps_like(other),
         question=f"Which end of the frontier do you take from, and at which is the {wanted} state?",
         price=0.5,
-        located_by=places.takes,
+        located_by=places.chooses_an_end,
     )
 
 

@@ -48,6 +48,16 @@ def takes(study: Study) -> list[Place]:
     return at(choice or taking, "the next state is taken here")
 
 
+def chooses_an_end(study: Study) -> list[Place]:
+    """The type of a queue decides the order, and so does pushing at the front."""
+    trace = study.trace(FORK)
+    queues = (ln for ln in trace.lines if {"Queue", "LifoQueue", "SimpleQueue"} & words_of(ln))
+    pushing = trace.pushing("C", trace.round("A"))
+    front = pushing if pushing and {"appendleft", "extendleft"} & words_of(pushing) else None
+    made = at(next(queues, None), "the frontier's type is chosen here")
+    return made + takes(study) + at(front, "successors are put at the front here")
+
+
 def pushes(study: Study) -> list[Place]:
     """Name the line that builds the entry, which may be in a helper."""
     trace = study.trace(LINE)
