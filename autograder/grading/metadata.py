@@ -1,7 +1,5 @@
 """Gradescope's submission_metadata.json: who submitted, when, and how their earlier runs went."""
 
-from __future__ import annotations
-
 import json
 import math
 from contextlib import suppress
@@ -39,9 +37,9 @@ class Earlier(Struct):
     def earned(self) -> float | None:
         """Its score, or None if it never got one."""
         results = self.results or {}
-        by_test = [_number(test.get("score")) for test in results.get("tests") or ()]
+        by_test = [finite_number(test.get("score")) for test in results.get("tests") or ()]
         summed = total(filter(None, by_test)) if set(by_test) - {None} else None
-        known = (_number(self.score), _number(results.get("score")), summed)
+        known = (finite_number(self.score), finite_number(results.get("score")), summed)
         return next((score for score in known if score is not None), None)
 
     @property
@@ -89,7 +87,7 @@ class Metadata(Struct):
             if run.autograder_error or grader_failed(run.results or {}):
                 failed.add(run.submission_time)
             if run.never_started:
-                # That result hands nothing on, so the zeros just before it are taken for its like.
+                # Its result has no list, so assume that the zeros just before it failed likewise.
                 before = [r for r in self.earlier[::-1] if r.submission_time < run.submission_time]
                 zeros = takewhile(lambda r: not r.earned and not r.results, before)
                 failed |= {r.submission_time for r in (run, *zeros)}
@@ -97,7 +95,7 @@ class Metadata(Struct):
 
     @property
     def attempts(self) -> list[Earlier]:
-        """The earlier submissions that got a fair score, oldest first."""
+        """The earlier submissions that were scored with no failure of ours, oldest first."""
         failed = self.failed_runs
         return [r for r in self.earlier if r.earned is not None and r.submission_time not in failed]
 
@@ -108,27 +106,16 @@ class Metadata(Struct):
         return max(scored, key=lambda run: run.earned or 0, default=None)
 
 
-class Submitter(Struct):
-    email: Any = None
-
-
-class Submitters(Struct):
-    """The same file, less all that could keep the addresses from being read."""
-
-    users: list[Submitter | None]
-
-
 def read_metadata(path: Path) -> Metadata:
     """Raise one of UNREADABLE if the dates cannot be made out."""
     return msgspec.convert(json.loads(path.read_bytes()), Metadata, strict=False)
 
 
 def read_submitters(path: Path) -> list[str]:
-    """Return the email addresses that the file gives, which may be none."""
-    with suppress(*UNREADABLE):
-        users = msgspec.convert(json.loads(path.read_bytes()), Submitters).users
-        emails = [user.email.strip() for user in users if user and isinstance(user.email, str)]
-        return [email for email in emails if email]
+    """Return the email addresses in the file, even if its dates cannot be read."""
+    with suppress(*UNREADABLE, LookupError, TypeError, AttributeError):
+        emails = [user.get("email") for user in json.loads(path.read_bytes())["users"] if user]
+        return [email.strip() for email in emails if isinstance(email, str) and email.strip()]
     return []
 
 
@@ -145,7 +132,7 @@ def diagnoses(test: dict[str, Any]) -> list[str]:
     return list(dict.fromkeys(filter(None, found)))
 
 
-def _number(value: Any) -> float | None:
+def finite_number(value: Any) -> float | None:
     with suppress(TypeError, ValueError):
         return float(value) if math.isfinite(float(value)) else None
     return None
