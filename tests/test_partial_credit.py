@@ -122,7 +122,7 @@ def test_work_that_is_not_begun_is_not_counted_among_the_faults(tmp_path):
     unwritten = ("return parity(state.tiles) == parity(goal.tiles)", "raise NotImplementedError")
     report = puzzle(tmp_path, WITH_BLANK, unwritten)
     assert wording.heading(report).endswith("1 fault, partly written")
-    assert '\nNot written yet: "is_solvable' in wording.fault_list(report)
+    assert '\nStill to do: "is_solvable' in wording.fault_list(report)
 
 
 @pytest.mark.slow
@@ -204,3 +204,9 @@ def test_a_fault_in_a_shared_helper_is_listed_once_with_the_functions_that_it_af
 def test_a_long_text_is_cut_between_sentences_and_says_so():
     assert shortened("It is one thing. And it is another.", 25) == "It is one thing. ..."
     assert shortened("x" * 30, 5) == "xxxxx..."
+
+
+def test_a_sketch_of_a_search_is_no_fault(tmp_path):
+    sketch = "def dfs(problem):\n    stack = [problem.get_start_state()]\n    while stack:\n        stack.pop()\n"
+    report = located(tmp_path, "dfs", sketch)
+    assert report.is_not_begun and "does not search yet" in told(report)

@@ -236,7 +236,10 @@ def test_unwritten_code_is_never_edited(tmp_path, monkeypatch):
 
 def test_no_edit_of_a_constant_is_a_slip(tmp_path, monkeypatch):
     """Only the edits around it are tried, so that the search ends before its budget does."""
-    source = solution("eight_puzzle.py", ("return self.tiles == other.tiles", "return False  # !"))
+    source = solution(
+        "eight_puzzle.py",
+        ("return self.tiles == other.tiles", "len(other.tiles)\n        return False  # !"),
+    )
     line, offered, spent = line_of("# !", source), [], []
     is_spent = budget.Budget.is_spent.fget
 

@@ -13,7 +13,7 @@ from support.checks.grading import last_failure, wording
 from support.checks.grading.assignment import Assignment
 from support.checks.grading.last_failure import LastFailure
 from support.checks.grading.local import check_part
-from support.checks.grading.report import Report
+from support.checks.grading.report import UNTOUCHED, Report
 from support.checks.part import Context
 from support.checks.points import total
 from support.checks.text import paragraph
@@ -104,7 +104,8 @@ def _shown(report: Report, earlier: Report | None, every_check: bool) -> str:
         return wording.every_check(report, with_prints=True)
     if earlier and report.mistakes:
         return wording.after_verdict(report, earlier)
-    return wording.heading(report) if report.is_not_begun else wording.in_short(report)
+    is_untouched = report.is_not_begun and set(report.diagnoses) <= set(UNTOUCHED)
+    return wording.heading(report) if is_untouched else wording.in_short(report)
 
 
 def _next_steps(
@@ -130,7 +131,7 @@ def _next_steps(
         yield "    ".join(f"{what}: python lab.py {command}" for what, command in commands.items())
     if (faulty := next(filter(_has_faults_to_list, reports), None)) and not every_check:
         yield f"Every check, with tests to paste: python lab.py check {faulty.part} --all"
-    waiting = [each.part for each in reports if any(f.is_not_begun for f in each.faults)]
+    waiting = [each.part for each in reports if set(each.diagnoses) & set(UNTOUCHED)]
     if waiting and not faulty:
         file = course.files.get(waiting[0], "your test_*.py files")
         yield f"Next: open {file}, do {waiting[0]}, and run: python lab.py check {waiting[0]}"

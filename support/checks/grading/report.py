@@ -11,7 +11,8 @@ from support.checks.grading.loop import Round
 from support.checks.grading.marks import SlipPolicy, mark
 from support.checks.verdict import Verdict
 
-NOT_BEGUN = ("not-written", "no-tests", "written-blank")
+UNTOUCHED = ("not-written", "no-tests", "written-blank")  # of which there is no more to say
+NOT_BEGUN = (*UNTOUCHED, "unfinished", "no-code-to-test")
 MEASURES = ("weak-heuristic",)  # diagnoses that say only how good an answer is
 WORTH_A_REVIEW = 0.5  # the share of a part from which staff should look at an unexplained fault
 

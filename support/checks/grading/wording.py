@@ -147,7 +147,7 @@ def _fails(fault: Fault) -> str:
 
 def _label(fault: Fault) -> str:
     """What stands in place of a number, for a deduction that is not a mistake."""
-    return "Not written yet" if fault.is_not_begun else "Could earn more"
+    return "Still to do" if fault.is_not_begun else "Could earn more"
 
 
 def _paragraphs(*blocks: str) -> str:

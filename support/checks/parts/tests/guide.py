@@ -92,7 +92,9 @@ def _on_own_code(review: Review) -> Verdict:
         blocks.insert(0, paragraph(wording.NO_TESTS))
     not_begun = review.unwritten and not (passed or review.invalid or review.uncollected)
     text = "\n\n".join(blocks) or "They import a module that the grader does not have."
-    return Verdict(bool(passed and not failed), text, "not-written" if not_begun else None)
+    raising = (f.file for t in review.unwritten for f in review.failing[t][0].trouble.frames[-1:])
+    diagnosis = "not-written" if any("test" in file for file in raising) else "no-code-to-test"
+    return Verdict(bool(passed and not failed), text, diagnosis if not_begun else None)
 
 
 def _failures(failed: dict[str, Trouble]) -> str:
