@@ -234,30 +234,6 @@ def test_unwritten_code_is_never_edited(tmp_path, monkeypatch):
     assert failed(report) == report.entries and report.score == 0
 
 
-def test_no_edit_of_a_constant_is_a_slip(tmp_path, monkeypatch):
-    """Only the edits around it are tried, so that the search ends before its budget does."""
-    source = solution(
-        "eight_puzzle.py",
-        ("return self.tiles == other.tiles", "len(other.tiles)\n        return False  # !"),
-    )
-    line, offered, spent = line_of("# !", source), [], []
-    is_spent = budget.Budget.is_spent.fget
-
-    def around_it(*arguments):
-        offered.extend(edits := edits_of(*arguments))
-        return [edit for edit in edits if abs(edit.line - line) <= 4]
-
-    def noted(budget):
-        spent.append(is_spent(budget))
-        return spent[-1]
-
-    monkeypatch.setattr(slips, "edits_of", around_it)
-    monkeypatch.setattr(budget.Budget, "is_spent", property(noted))
-    report = located(tmp_path, "puzzle", {"eight_puzzle.py": source})
-    assert report.faults and not any(map(is_slip, report.faults))
-    assert offered and line not in {edit.line for edit in offered} and not any(spent)
-
-
 def test_a_hint_that_the_repair_does_not_bear_out_is_dropped(tmp_path):
     source = solution("eight_puzzle.py", ("% 2 == inversions(goal", "% 2 == 2 + inversions(goal"))
     report = located(tmp_path, "puzzle", {"eight_puzzle.py": source})

@@ -46,6 +46,9 @@ KINDS = {
     "keyword": ("bfs", Change("while frontier", "whiel frontier")),
     "name that is as near to a wrong one": ("bfs", Change("max(largest", "maw(largest")),
     "beside a module that we do not know": ("bfs", APEND, Change("    path = []\n", "    import bisect\n    bisect.insort([], 1)\n    path = []\n", at="apend")),
+    "two keywords on a line": ("bfs", Change("while state is not None", "whiile state is nott None")),
+    "name that is also in operator": ("bfs", Change("len(frontier)", "le(frontier)")),
+    "name that is near the function's": ("astar", Change("{start: 0}", "{star: 0}")),
     "keyword that reads as a name": ("bfs", Change("break", "braek")),
     "constant": ("bfs", Change("{start: None}", "{start: none}")),
     "method of the problem": ("bfs", Change("get_successors", "get_succesors")),
@@ -197,3 +200,8 @@ def test_with_keep_at_0_nothing_is_credited_but_the_line_is_named(fault, tmp_pat
     passing = sum(check.weight for check in staff_part("bfs").checks if check.id not in failing)
     assert "path" in failing and named(report) == {fault.id: {16}}
     assert report.score == about(100 * passing / 20)
+
+
+def test_an_import_that_only_a_class_header_needs_is_mended(tmp_path):
+    source = solution("eight_puzzle.py", ("from support import", "frmo support import"))
+    assert ids(located(tmp_path, "puzzle", {"eight_puzzle.py": source})) == ["typo"]

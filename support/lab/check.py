@@ -13,7 +13,7 @@ from support.checks.grading import last_failure, wording
 from support.checks.grading.assignment import Assignment
 from support.checks.grading.last_failure import LastFailure
 from support.checks.grading.local import check_part
-from support.checks.grading.report import UNTOUCHED, Report
+from support.checks.grading.report import UNTOUCHED, WAITING, Report
 from support.checks.part import Context
 from support.checks.points import total
 from support.checks.text import paragraph
@@ -104,8 +104,8 @@ def _shown(report: Report, earlier: Report | None, every_check: bool) -> str:
         return wording.every_check(report, with_prints=True)
     if earlier and report.mistakes:
         return wording.after_verdict(report, earlier)
-    is_untouched = report.is_not_begun and set(report.diagnoses) <= set(UNTOUCHED)
-    return wording.heading(report) if is_untouched else wording.in_short(report)
+    has_no_more_to_say = report.is_not_begun and set(report.diagnoses) <= {*UNTOUCHED, WAITING}
+    return wording.heading(report) if has_no_more_to_say else wording.in_short(report)
 
 
 def _next_steps(

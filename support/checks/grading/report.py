@@ -11,8 +11,9 @@ from support.checks.grading.loop import Round
 from support.checks.grading.marks import SlipPolicy, mark
 from support.checks.verdict import Verdict
 
-UNTOUCHED = ("not-written", "no-tests", "written-blank")  # of which there is no more to say
-NOT_BEGUN = (*UNTOUCHED, "unfinished", "no-code-to-test")
+UNTOUCHED = ("not-written", "no-tests", "written-blank")
+WAITING = "no-code-to-test"
+NOT_BEGUN = (*UNTOUCHED, WAITING, "unfinished")
 MEASURES = ("weak-heuristic",)  # diagnoses that say only how good an answer is
 WORTH_A_REVIEW = 0.5  # the share of a part from which staff should look at an unexplained fault
 

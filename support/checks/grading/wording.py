@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from support.checks.findings import Finding
-from support.checks.grading.report import Entry, Fault, Report
+from support.checks.grading.report import WAITING, Entry, Fault, Report
 from support.checks.points import total
 from support.checks.text import WIDTH, counted, listed, shortened
 from support.checks.trouble import Place
@@ -31,6 +31,7 @@ def heading(report: Report) -> str:
         if not fault.is_mistake
     )
     state = "not written yet" if report.is_not_begun else ", ".join(states) or "passes"
+    state = "waits for the code that it tests" if report.diagnoses == [WAITING] else state
     points = f"{report.score:g} / {report.max_score:g}" if report.max_score else ""
     return f"{report.part:<12} {points:>10}   {state}"
 

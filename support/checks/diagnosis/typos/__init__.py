@@ -20,7 +20,7 @@ from functools import partial
 from typing import NamedTuple
 
 from support.checks.diagnosis.edits import LARGEST_FILE
-from support.checks.diagnosis.edits.scope import File, Observed, bound_in
+from support.checks.diagnosis.edits.scope import File, Observed, bound_in, names_in
 from support.checks.diagnosis.experiments import Line
 from support.checks.diagnosis.typos import methods, names, syntax
 from support.checks.diagnosis.typos.spelling import Typo
@@ -164,17 +164,25 @@ def _matters(mend: Mend, graded: Graded) -> bool:
     file = File(mend.file, version.text(mend.file) + "\n", Observed())
     lines = {version.number(mend.file, line) for line in mend.lines}
     ran = {version.number(name, line) for name, line in graded.ran if name == mend.file}
-    for statement in file.tree.body:
-        first = min(each.lineno for each in (statement, *getattr(statement, "decorator_list", ())))
-        span = set(range(first, (statement.end_lineno or first) + 1))
+    spans = {statement: _span(statement) for statement in file.tree.body}
+    used = _words_on(graded.ran, version)
+    for statement in (each for each in spans if spans[each] & ran):
+        heads = (*getattr(statement, "decorator_list", ()), *getattr(statement, "bases", ()))
+        used |= {name for head in heads for name in names_in(head)}
+    for statement, span in spans.items():
         if span & lines:
             names = set(bound_in(ast.Module([statement], [])))
-            if span & ran or names & _words_on(graded.ran, version):
+            if span & ran or names & used:
                 return not mend.typo.only_if_run or bool(lines & ran) or not span & ran
     # It is in code that Python still cannot read.
     raising = {f.line for each in _troubles(graded) for f in each.frames if f.file == mend.file}
-    spans = (range(b.line, b.line + b.text.count("\n") + 1) for b in parse(file.text).broken)
-    return any(lines & {*span} and raising & {*span} for span in spans)
+    broken = (range(b.line, b.line + b.text.count("\n") + 1) for b in parse(file.text).broken)
+    return any(lines & {*span} and raising & {*span} for span in broken)
+
+
+def _span(statement: ast.stmt) -> set[int]:
+    first = min(each.lineno for each in (statement, *getattr(statement, "decorator_list", ())))
+    return set(range(first, (statement.end_lineno or first) + 1))
 
 
 def _words_on(lines: set[Line], version: Version) -> set[str]:

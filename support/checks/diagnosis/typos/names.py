@@ -127,13 +127,14 @@ def _unknown_name(
     lines, parent = [use.line for use in wrong], file.parents[node]
     member = parent.attr if isinstance(parent, ast.Attribute) else None
     is_statement = not file.lines[lines[0] - 1][: getattr(node, "col_offset", 0)].strip()
+    if not (is_called := getattr(parent, "func", None) is node):  # so star is start, not astar
+        local = [use for use in local if not isinstance(use.node, FUNCTIONS)]
     spelling = _by_spelling(file, wrong, local, [*outer, *STATEMENTS * is_statement])
     if word in OTHER_LANGUAGES:
         return misspelt(file, wrong, [OTHER_LANGUAGES[word]], only_if_run=True)
     if member and member[0].isupper() and word.lower() in outer:  # Python 2's Queue.Queue
         return spelling
-    imports = _imports_of(word, member)
-    is_called = getattr(parent, "func", None) is node
+    imports = _imports_of(word, member) if len(word) > 2 or member else []  # not operator.le
     is_own = closest(word, _unread(local))  # they defined it themselves, under a wrong name
     if imports and not is_own and (is_called or member or not spelling):
         top = _top_of(file)
@@ -210,7 +211,7 @@ def _in_attributes(file: File, files: Sequence[File]) -> Iterator[Typo]:
             unknown[use.word, module].append(use)
     for (word, module), wrong in unknown.items():
         own = [use for use in uses if not module and use.word not in usual]
-        typo = _by_spelling(file, wrong, own, offered(module) if module else usual)
+        typo = _by_spelling(file, wrong, own, offered(module) if module else [*usual, *known])
         alike = [each for each in our_attributes() if _share_words(word, each)]
         if typo or alike:
             yield typo or misspelt(file, wrong, alike[:3], only_if_run=True)

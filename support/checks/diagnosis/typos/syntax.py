@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import builtins
 import keyword
 import math
 import re
@@ -25,6 +26,7 @@ INDENT = "the indentation is wrong"
 TABS = "tabs are mixed with spaces"
 KEYWORD = "a keyword is misspelt"
 PUNCTUATION = "Python cannot read this line"
+SEVERAL_ON_A_LINE = (PYTHON_2, FOREIGN, COLON, KEYWORD)
 
 # (kind, pattern, what was meant), the likeliest first.
 HABITS = (
@@ -94,7 +96,7 @@ def _typo_near(file: File, line: int) -> Iterator[Typo]:
             is_past = at > line or (kind == BRACKETS and at < number and "'" in error.msg)
             if kind == KEYWORD and at < number:  # the same statement has an error further up
                 reach[kind, edit] = math.inf
-            elif is_past or (after and kind in (PYTHON_2, FOREIGN, COLON) and _moved(error, after)):
+            elif is_past or (after and kind in SEVERAL_ON_A_LINE and _moved(error, after)):
                 reach[kind, edit] = at if is_past else 0
         if math.inf in reach.values():
             break
@@ -142,10 +144,12 @@ def _edits_of_line(file: File, number: int, with_code: list[int]) -> Iterator[tu
         yield from ((kind, edit(*each.span(), each.expand(meant))) for each in reversed(found))
     tokens = [token for token in TOKEN.finditer(text) if not token[0].startswith("#")]
     for token in tokens:
-        if token[0].isidentifier() and not keyword.iskeyword(token[0]):
-            yield from (
-                (KEYWORD, edit(*token.span(), w)) for w in closest(token[0], keyword.kwlist)
-            )
+        if keyword.iskeyword(token[0]) and text[token.end() :].startswith("("):  # as(x) for abs(x)
+            words = closest(token[0], dir(builtins))
+            yield from ((PUNCTUATION, edit(*token.span(), word)) for word in words)
+        elif token[0].isidentifier() and not keyword.iskeyword(token[0]):
+            words = closest(token[0], keyword.kwlist)
+            yield from ((KEYWORD, edit(*token.span(), word)) for word in words)
     indent = len(text) - len(text.lstrip())
     for other in _indents(file, number, with_code):
         yield INDENT, edit(0, indent, other)

@@ -10,6 +10,7 @@ from typing import Any
 
 from support.checks import Context, Part, Settings, Task, Verdict
 from support.checks.grading.assignment import Assignment
+from support.checks.grading.report import WAITING
 from support.checks.parts.tests import wording
 from support.checks.parts.tests.facade import MODULES
 from support.checks.parts.tests.limit import TOO_MANY
@@ -18,6 +19,7 @@ from support.checks.parts.tests.task import FAULTS, FREEDOMS, OWN_CODE
 from support.checks.student import Outcome
 from support.checks.text import counted, paragraph, printable
 from support.checks.trouble import Trouble
+from support.checks.uploads.names import name_as_test
 
 TESTED = ("bfs", "dfs", "astar", "puzzle")
 MOST_STOPS = 3  # tests that hang or crash, after each of which the rest are run again
@@ -93,7 +95,7 @@ def _on_own_code(review: Review) -> Verdict:
     not_begun = review.unwritten and not (passed or review.invalid or review.uncollected)
     text = "\n\n".join(blocks) or "They import a module that the grader does not have."
     raising = (f.file for t in review.unwritten for f in review.failing[t][0].trouble.frames[-1:])
-    diagnosis = "not-written" if any("test" in file for file in raising) else "no-code-to-test"
+    diagnosis = "not-written" if any(map(name_as_test, raising)) else WAITING
     return Verdict(bool(passed and not failed), text, diagnosis if not_begun else None)
 
 
