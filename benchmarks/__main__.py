@@ -22,6 +22,7 @@ from benchmarks.feedback import shrinking, viewer
 from benchmarks.guide import guide
 from benchmarks.heuristics import heuristics
 from benchmarks.measuring import run, seconds, watched
+from benchmarks.playground import play
 from benchmarks.slips import slips
 from benchmarks.suites import forked_verdicts, usual_verdicts
 from benchmarks.typos import typos
@@ -118,6 +119,7 @@ if __name__ == "__main__":
             judging,
             shrinking,
             viewer,
+            play,
             slips,
             drafts,
             typos,

@@ -12,6 +12,9 @@ from autograder.course.sources import read_folder, unix_lines
 
 def support_files(config: Config, starters: Files) -> Files:
     files = {f"support/{name}": data for name, data in read_folder(ROOT / "support").items()}
+    # `play` is among the searches' files, which other parts may import.
+    if not any(hasattr(config.public_part(name), "algorithms") for name in config.on):
+        files = {name: data for name, data in files.items() if "/viewer/play/" not in name}
     optional = {module_name(name) for name in (*part_names(), "searches")}
     for name in config.parts:
         if folder := config.own_folder(name):

@@ -67,6 +67,8 @@ class Context:
     students: dict[tuple[str | None, int], StudentCode] = field(default_factory=dict)
     #: Each line of theirs that was warned of as deprecated, with the warning.
     deprecated: dict[Place, str] = field(default_factory=dict)
+    #: On a student's machine, makes a new context from their files as they are now.
+    reread: Callable[[], Context] | None = None
 
     def student(self, file: str | None, seed: int = 0) -> StudentCode:
         """Return the worker that holds `file`, and no file that an earlier part added to it."""
@@ -111,6 +113,7 @@ class Command:
     help: str
     run: Callable[[Context, Namespace], int | None]
     add_options: Callable[[ArgumentParser], object] = lambda parser: None
+    invitation: str = ""  # what `check` says the first time that the part passes
 
 
 @dataclass(frozen=True)

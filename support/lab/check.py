@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 from argparse import Namespace
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
@@ -20,6 +21,7 @@ from support.checks.text import paragraph
 from support.checks.uploads.names import name_as_test
 from support.lab.own_folder import differences
 
+PASSED = ".searchlab/passed"  # holds an empty file for each part that has passed
 WRITTEN_HERE = {"format": 2, "local": True}
 SIGNATURE = rb'\n    "format": [12],\n    "local": true'  # by which such a file is known again
 
@@ -64,6 +66,8 @@ def check(course: Assignment, context: Context, options: Namespace) -> int:
     )
     for note in filter(None, dict.fromkeys(course.part(name).local_note for name in passing)):
         print(paragraph(note))
+    for line in dict.fromkeys(_invitations(reports, context.submission.folder)):
+        print(line)
     for line in _next_steps(reports, course, context.submission.folder, options.all):
         print(line)
     return int(not all(report.passed for report in reports))
@@ -106,6 +110,17 @@ def _shown(report: Report, earlier: Report | None, every_check: bool) -> str:
         return wording.after_verdict(report, earlier)
     has_no_more_to_say = report.is_not_begun and set(report.diagnoses) <= {*UNTOUCHED, WAITING}
     return wording.heading(report) if has_no_more_to_say else wording.in_short(report)
+
+
+def _invitations(reports: list[Report], folder: Path) -> Iterator[str]:
+    """Suggest the commands of each part that has passed for the first time."""
+    for report in reports:
+        invitations = [each.invitation for each in report.round.part.commands if each.invitation]
+        if report.passed and invitations:
+            with suppress(OSError):  # it has passed before, or we could not remember that it has
+                (folder / PASSED).mkdir(parents=True, exist_ok=True)
+                (folder / PASSED / report.part).touch(exist_ok=False)
+                yield from invitations
 
 
 def _next_steps(

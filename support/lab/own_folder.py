@@ -50,7 +50,8 @@ def local_context(folder: Path, course: Assignment) -> Context:
         folder, files, absent, layout.files, contents=layout.contents, layout=layout
     )
     launch = partial(OnCopy, layout.write)
-    return Context(submission, launch, course.limits, Clock(float("inf")))
+    reread = partial(local_context, folder, course)
+    return Context(submission, launch, course.limits, Clock(float("inf")), reread=reread)
 
 
 def list_own(folder: Path) -> Upload:

@@ -9,6 +9,7 @@ review.py                   the faults that `lab.py check` finds, and the step o
 program.py                  the student's lines and variables, from recorder.py and values.py
 terminal.py, page.py, web/  the two ways of showing all that
 labels.py                   short names for long states
+play/                       the command `play`, which reruns the searches as a maze is drawn
 """
 
 from argparse import ArgumentParser, Namespace
@@ -36,5 +37,22 @@ def _debug(context: Context, options: Namespace) -> int | None:
     return debug(context, options)
 
 
+def _add_play_options(parser: ArgumentParser) -> None:
+    parser.add_argument("--no-browser", action="store_true", help="only print the page's address")
+
+
+def _play(context: Context, options: Namespace) -> int:
+    from support.checks.parts.searches.viewer.play.command import play
+
+    return play(context, options)
+
+
+PLAY = Command(
+    "play",
+    "draw mazes in a browser, and see your searches answer at once",
+    _play,
+    _add_play_options,
+    invitation="Now draw a maze, and see your own code solve it: python lab.py play",
+)
 WATCH = Command("watch", "play one of your searches step by step", _watch, _add_watch_options)
-COMMANDS = (WATCH, Command("debug", "run the last failing search in this process", _debug))
+COMMANDS = (WATCH, PLAY, Command("debug", "run the last failing search in this process", _debug))

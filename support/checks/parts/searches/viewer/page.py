@@ -36,7 +36,7 @@ def render(traces: Sequence[Trace]) -> str:
         "labels": labels(names, is_drawn=scene["scene"] == "graph"),
         "start": numbers[case.start],
         "goals": [numbers[goal] for goal in case.goals if goal in numbers],
-        "runs": [_run(trace, numbers) for trace in traces],
+        "runs": [run_data(trace, numbers) for trace in traces],
         **scene,
     }
     # Without a "<", no name can close the element that holds the data.
@@ -72,7 +72,7 @@ def _scene(case: Case, numbers: Numbers) -> dict[str, Any]:
     }
 
 
-def _run(trace: Trace, numbers: Numbers) -> dict[str, Any]:
+def run_data(trace: Trace, numbers: Numbers) -> dict[str, Any]:
     def entry(state: Any, scores: Scores) -> list[float]:
         return [numbers[state], *(round(score, 6) for score in scores.values())]
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 from support import grids
@@ -22,6 +23,7 @@ from support.states import ProblemState, StateProblem
 
 HEURISTICS = ("h0", "tiles")
 MOST_CALLS = 20_000  # not counting those that ask about the same board again straight away
+MOST_MOVES = 31  # that any board needs, if it can be solved at all
 RECORD = SEEN | {"boards": [str], "targets": [[int]], "h": [float]}
 
 
@@ -96,10 +98,16 @@ def _neighbours(board: str) -> set[str]:
     return {board.translate(str.maketrans(f"0{tile}", f"{tile}0")) for tile in tiles}
 
 
-def _solution(start: str, goal: str) -> tuple[str, ...]:
-    """Grow rings of boards around both ends until they touch, and read a path off the rings."""
+@lru_cache(maxsize=1)
+def true_solution(start: str, goal: str) -> tuple[str, ...]:
+    """Grow rings of boards around both ends until they touch, and read a path off the rings.
+
+    The result is empty if there is no path.
+    """
     near, far = [set(), {start}], [set(), {goal}]
     while not (touching := near[-1] & far[-1]):
+        if len(near[2:] + far[2:]) >= MOST_MOVES:
+            return ()
         rings = min(near, far, key=len)
         rings.append(set[str]().union(*map(_neighbours, rings[-1])) - rings[-2])
     path = [min(touching)]
@@ -126,9 +134,11 @@ def faults(run: Run) -> Iterator[str]:
 
 
 def call(context: Context, algorithm: Algorithm, name: str, heuristic: str) -> Call:
+    """`name` is a letter from A to H, or the board's own digits."""
     if FILE not in context.submission.files:
         raise ValueError(f"a board needs your {FILE}, and there is none")
-    boards = {"board": as_board(BOARDS[name]), "goal": as_board(GOAL), "heuristic": heuristic}
+    start = as_board(BOARDS[name]) if name in BOARDS else name
+    boards = {"board": start, "goal": as_board(GOAL), "heuristic": heuristic}
     student = context.student(FILE).use(algorithm.file)
     return Call(student, Task(task, RECORD), algorithm.call | boards, 60, untraced=[FILE])
 
@@ -136,7 +146,7 @@ def call(context: Context, algorithm: Algorithm, name: str, heuristic: str) -> C
 def run(algorithm: Algorithm, name: str, call: Call) -> Run:
     """Make the call, and make a case of the boards that it meets."""
     outcome, start, goal = call.outcome(), call.input["board"], call.input["goal"]
-    solution = _solution(start, goal)
+    solution = true_solution(start, goal)
     boards, targets, h = (outcome.seen[key] or [] for key in ("boards", "targets", "h"))
     edges: dict[str, dict[str, float]] = {
         board: {boards[target]: 1 for target in out}

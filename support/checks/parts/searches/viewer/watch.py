@@ -82,7 +82,7 @@ def watch(context: Context, options: Namespace) -> int:
     chosen = [_choose(label, problems.algorithms(course), bool(subject.board)) for label in labels]
     traces = []
     for label, (algorithm, heuristic) in zip(labels, chosen, strict=True):
-        trace, call = _trace(context, subject, label, algorithm, heuristic)
+        trace, call = run_and_judge(context, subject, label, algorithm, heuristic)
         trace.faults = reviewer.notes(trace)
         trace.program = program.record(call, trace.run, _windows(trace))
         traces.append(trace)
@@ -169,7 +169,7 @@ def _choose(label: str, known: dict[str, Algorithm], on_board: bool) -> tuple[Al
     return known[name], heuristic
 
 
-def _trace(
+def run_and_judge(
     context: Context, subject: Subject, label: str, algorithm: Algorithm, heuristic: str
 ) -> tuple[Trace, Call]:
     """Run the search and judge it. The call can be made again, to see the program at work."""

@@ -87,7 +87,14 @@ SCENES.maze = (run, box) => {
     pen.stroke();
   }
 
-  return (frame, resized) => {
+  // The row and column under a pointer, which may be outside the maze.
+  function placeOf({ clientX, clientY }) {
+    const corner = canvas.getBoundingClientRect();
+    const along = (pixels, margin) => Math.floor((pixels * devicePixelRatio - margin) / size);
+    return [along(clientY - corner.top, top), along(clientX - corner.left, left)];
+  }
+
+  function draw(frame, resized) {
     if (resized || !ground) fit();
     pen.clearRect(0, 0, canvas.width, canvas.height);
     const gap = size > 7 ? 1 : 0;
@@ -115,5 +122,7 @@ SCENES.maze = (run, box) => {
     }
     badge(data.start, "S", colours.ink);
     for (const [state, sign, kind] of frame.marks) badge(state, sign, colours[kind]);
-  };
+  }
+
+  return Object.assign(draw, { placeOf });
 };

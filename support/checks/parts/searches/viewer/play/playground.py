@@ -1,0 +1,114 @@
+"""Answers the page: runs the student's latest code on a maze or a board, and judges the run."""
+
+from contextlib import closing, suppress
+from dataclasses import replace
+from typing import Any
+
+from support.boards import GOAL, as_board
+from support.checks import Context
+from support.checks.grading.assignment import Assignment
+from support.checks.parts.searches.rules import path_violation
+from support.checks.parts.searches.viewer import page, problems, puzzle
+from support.checks.parts.searches.viewer.play import mazes
+from support.checks.parts.searches.viewer.play.challenges import CHALLENGES
+from support.checks.parts.searches.viewer.trace import Trace as Playback
+from support.checks.parts.searches.viewer.watch import Subject, run_and_judge
+from support.checks.shapes import fits
+from support.checks.uploads.listing import Upload
+
+PANELS = 3  # searches that are shown at once
+UNSOLVABLE = (
+    "No slides lead from this board to the goal, so your A* was not run.\n"
+    "Read the tiles row by row, and count the pairs in which the larger comes first. A slide "
+    "changes that count by 0 or 2. It is even here and odd in the goal, so the two never meet.\n"
+    "Swap two tiles again, and the board can be solved."
+)
+
+
+class Playground:
+    def __init__(self, context: Context) -> None:
+        self._context, self._folder = context, context.submission.folder
+        self._version_read: int | None = None
+        self._course = Assignment.load()
+        self._searches = problems.algorithms(self._course)
+        self._challenges = [c for c in CHALLENGES if set(c.searches) <= self._searches.keys()]
+        self._has_puzzle = "astar" in self._searches and "puzzle" in self._course.modules
+
+    def settings(self) -> dict[str, Any]:
+        """What the page starts with."""
+        usual_first = sorted(self._searches, key=lambda name: name not in ("bfs", "dfs", "astar"))
+        return {
+            "version": self.version(),
+            "searches": usual_first,
+            "panels": PANELS,
+            "presets": mazes.presets(),
+            "mostGoals": mazes.MOST_GOALS,
+            "challenges": [{"title": c.title, "task": c.task} for c in self._challenges],
+            "goalBoard": as_board(GOAL) if self._has_puzzle else None,
+        }
+
+    def version(self) -> int:
+        """Return a number that changes whenever one of the student's files is saved."""
+        bounds = replace(Upload().bounds, follow_links=True, skipped=["support"])
+        with suppress(OSError), closing(Upload(self._folder, bounds)) as upload:
+            times = [item.on_disk.stat().st_mtime_ns for item in upload.items if item.on_disk]
+            return hash((*times, *((item.path, item.size) for item in upload.items)))
+        return 0  # a file vanished as we looked, which some editors make it do when they save
+
+    def maze(self, request: Any) -> dict[str, Any]:
+        if not fits(request, {"maze": str, "searches": [str]}):
+            raise ValueError("Send a maze, and the names of the searches.")
+        names, case = request["searches"], mazes.read(request["maze"])
+        if len(names) > PANELS or not set(names) <= self._searches.keys():
+            raise ValueError(f"Choose at most {PANELS} of {', '.join(self._searches)}.")
+        context, subject = self._latest(), Subject(case, may_be_long=True)
+        playbacks = {
+            name: run_and_judge(context, subject, name, self._searches[name], "")[0]
+            for name in dict.fromkeys(names)
+        }
+        # The page numbers every cell, walls too, so that an edit changes no state's number.
+        columns = len((case.grid or [[]])[0])
+        numbers = {(row, column): row * columns + column for row, column in case.edges}
+        verdicts = [challenge.judge(playbacks) for challenge in self._challenges]
+        if request["maze"] == mazes.FIRST:  # where a DFS that picks at random may be lucky
+            verdicts = [verdict | {"isMet": False} for verdict in verdicts]
+        return {"runs": [_shown(playbacks[n], numbers) for n in names], "challenges": verdicts}
+
+    def board(self, request: Any) -> dict[str, Any]:
+        if not self._has_puzzle:
+            raise ValueError("This assignment has no eight puzzle for A* to solve.")
+        if not (fits(request, {"board": str}) and sorted(request["board"]) == list("012345678")):
+            raise ValueError("A board is the digits 0 to 8, each once.")
+        # Counting inversions would be quicker, but that code is the answer to a task.
+        if not puzzle.true_solution(request["board"], as_board(GOAL)):
+            return {"unsolvable": UNSOLVABLE}
+        subject = Subject(board=request["board"], may_be_long=True)
+        playback, _ = run_and_judge(self._latest(), subject, "astar", self._searches["astar"], "")
+        boards = playback.run.case.states
+        run = _shown(playback, {board: number for number, board in enumerate(boards)})
+        return {"run": run | {"steps": []}, "names": boards}  # only its path is drawn
+
+    def save(self, request: Any) -> dict[str, Any]:
+        if not fits(request, {"maze": str}):
+            raise ValueError("Send a maze.")
+        return {"file": mazes.save(request["maze"], self._folder)}
+
+    def close(self) -> None:
+        self._context.close()
+
+    def _latest(self) -> Context:
+        """Keep the worker for as long as the files stay the same."""
+        if (version := self.version()) != self._version_read and self._context.reread:
+            self._context.close()
+            self._context, self._version_read = self._context.reread(), version
+        return self._context
+
+
+def _shown(playback: Playback, numbers: page.Numbers) -> dict[str, Any]:
+    run = playback.run
+    has_path = run.path and not path_violation(run.case, run.path)
+    return page.run_data(playback, numbers) | {
+        "cost": run.cost(playback.path) if has_path else None,
+        "expanded": len(playback.calls),
+        "h": None,  # which would crowd the small pictures
+    }
