@@ -81,6 +81,8 @@ def run_data(trace: Trace, numbers: Numbers) -> dict[str, Any]:
     is_board = case.state_type == "board"
     has_map = case.grid or len(numbers) <= MOST_NODES  # among squares, contours would mean nothing
     draws_h = "h" in trace.start and any(case.h.values()) and has_map and not is_board
+    # Among boards it is not drawn, and may pass through some that the search never met.
+    better = [] if is_board else trace.better_path
     return {
         "label": trace.label,
         "store": trace.store,
@@ -96,7 +98,7 @@ def run_data(trace: Trace, numbers: Numbers) -> dict[str, Any]:
         "rounds": [(each.number, round(each.bound, 6), each.kept) for each in rounds],
         "path": [numbers[state] for state in trace.path],
         "pathEntries": [entry(*pair) for pair in _moves(trace)] if is_board else [],
-        "better": [] if trace.hides_best else [numbers[state] for state in trace.better_path],
+        "better": [numbers[state] for state in better],
         "missteps": [
             _misstep(trace, misstep, numbers)
             for step, misstep in trace.marked.items()

@@ -28,7 +28,7 @@ def play(context: Context, options: Namespace) -> int:
         with Server(partial(_page, playground), actions, playground.version) as server:
             threading.Thread(target=server.serve_forever, daemon=True).start()
             with suppress(KeyboardInterrupt):
-                print(f"Play at {server.address}\nPress Ctrl-C to stop.")
+                print(f"Until you press Ctrl-C, you can play at {server.address}")
                 if not options.no_browser:  # some browsers do not return until they are closed
                     threading.Thread(
                         target=webbrowser.open, args=[server.address], daemon=True

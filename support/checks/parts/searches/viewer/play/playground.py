@@ -31,6 +31,7 @@ class Playground:
         self._version_read: int | None = None
         self._course = Assignment.load()
         self._searches = problems.algorithms(self._course)
+        self._presets = mazes.presets()
         self._challenges = [c for c in CHALLENGES if set(c.searches) <= self._searches.keys()]
         self._has_puzzle = "astar" in self._searches and "puzzle" in self._course.modules
 
@@ -41,7 +42,7 @@ class Playground:
             "version": self.version(),
             "searches": usual_first,
             "panels": PANELS,
-            "presets": mazes.presets(),
+            "presets": self._presets,
             "mostGoals": mazes.MOST_GOALS,
             "challenges": [{"title": c.title, "task": c.task} for c in self._challenges],
             "goalBoard": as_board(GOAL) if self._has_puzzle else None,
@@ -70,7 +71,7 @@ class Playground:
         columns = len((case.grid or [[]])[0])
         numbers = {(row, column): row * columns + column for row, column in case.edges}
         verdicts = [challenge.judge(playbacks) for challenge in self._challenges]
-        if request["maze"] == mazes.FIRST:  # where a DFS that picks at random may be lucky
+        if request["maze"] in self._presets.values():  # which the student did not draw
             verdicts = [verdict | {"isMet": False} for verdict in verdicts]
         return {"runs": [_shown(playbacks[n], numbers) for n in names], "challenges": verdicts}
 

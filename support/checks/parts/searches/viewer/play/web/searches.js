@@ -108,6 +108,7 @@ function showRuns({ runs, challenges }, isLatest) {
     $(".outcome", section).classList.toggle("wrong", run.isWrong);
     $("canvas", section).ariaLabel = `${run.label}: ${run.result}`;
   });
+  $("#panels").classList.toggle("with-complaints", runs.some((run) => run.complaints.length));
   $("#better-key").hidden = !runs.some((run) => run.better.length);
   drawPanels();
   if (!isLatest) return;
