@@ -9,13 +9,17 @@ Students do not need to read this package. The author of a part imports what the
     Sample           a submission whose verdict is known, for `searchlab verify`
 """
 
-from support.checks.functions import Call, check_function
-from support.checks.mistake import Mistake
-from support.checks.part import Check, Command, Context, Part, Sample, Settings
-from support.checks.student import Outcome
-from support.checks.task import Task
-from support.checks.verdict import Probe, Verdict
-from support.checks.worker.importing import need
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from support.checks.functions import Call, check_function
+    from support.checks.mistake import Mistake
+    from support.checks.part import Check, Command, Context, Part, Sample, Settings
+    from support.checks.student import Outcome
+    from support.checks.task import Task
+    from support.checks.verdict import Probe, Verdict
+    from support.checks.worker.importing import need
 
 __all__ = [
     "Call",
@@ -33,3 +37,13 @@ __all__ = [
     "check_function",
     "need",
 ]
+
+# Each name is imported on first use, so that a worker starts without the code that judges it.
+_HOMES = ("task", "worker.importing", "verdict", "part", "functions")
+
+
+def __getattr__(name: str) -> Any:
+    for home in _HOMES if name in __all__ else ():
+        if hasattr(module := import_module(f"{__name__}.{home}"), name):
+            return getattr(module, name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -63,5 +63,7 @@ def zipped(
 
 def fingerprint(content: bytes) -> str:
     """Tell an edited file from an untouched one, whatever an editor or git did to its line ends."""
-    lines = content.removeprefix(b"\xef\xbb\xbf").strip().splitlines()
-    return f"{zlib.crc32(b'|'.join(lines)):08x}"
+    text = content.removeprefix(b"\xef\xbb\xbf").strip()
+    for line_end in (b"\r\n", b"\r", b"\n"):
+        text = text.replace(line_end, b"|")
+    return f"{zlib.crc32(text):08x}"

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import argparse
+import atexit
+import gc
 import io
 import os
 import sys
@@ -31,6 +33,7 @@ def main(folder: Path, argv: Sequence[str] | None = None) -> int:
         print(_how_to_get(missing, folder), file=sys.stderr)
         if argv[:1] != ["zip"]:  # nothing may keep a student from handing in
             return 2
+    atexit.register(gc.freeze)  # so that Python ends without a last search for garbage
     course = Assignment.load()
     parser = argparse.ArgumentParser(prog="python lab.py", description="Tools for this assignment.")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")

@@ -1,12 +1,13 @@
-"""Finds a search that gives up after so many states. No rule is replayed, so this stays cheap."""
+"""Runs in the worker: a problem so large that a search with a limit of its own gives up.
+
+Only the expansions are counted. No call is recorded or replayed, which keeps this quick.
+"""
 
 from __future__ import annotations
 
 from typing import Any
 
 from support.checks import Task
-from support.checks.parts.searches.run import Algorithm
-from support.checks.student import StudentCode
 from support.checks.worker import importing
 from support.problem import SearchProblem
 
@@ -40,7 +41,6 @@ class Corridors(SearchProblem[int]):
 
 
 def task(given: dict[str, Any], seen: dict[str, Any]) -> None:
-    """Runs in the worker."""
     problem = Corridors()
     try:
         importing.need(*given["function"])(problem, *given["arguments"])
@@ -49,14 +49,3 @@ def task(given: dict[str, Any], seen: dict[str, Any]) -> None:
 
 
 EXHAUST = Task(task, {"expanded": int})
-
-
-def gives_up_after(student: StudentCode, algorithm: Algorithm) -> int | None:
-    """Return the expansions after which it stopped by itself, if that was too soon.
-
-    A search that is merely slow here is not at fault.
-    """
-    [outcome] = student.run(EXHAUST, [algorithm.call], scale=1)
-    stopped_itself = not outcome.trouble or outcome.trouble.kind in ("error", "exit")
-    expanded = outcome.seen["expanded"] or 0
-    return expanded if stopped_itself and CORRIDORS < expanded < STATES else None

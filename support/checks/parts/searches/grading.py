@@ -8,7 +8,7 @@ from functools import partial
 
 from support.checks import Context, Mistake, Verdict
 from support.checks.parts.searches import own_cases, places
-from support.checks.parts.searches.bounds import STATES, gives_up_after
+from support.checks.parts.searches.bounds import CORRIDORS, EXHAUST, STATES
 from support.checks.parts.searches.case import Case
 from support.checks.parts.searches.causes import Causes, Failure, located, probe_of
 from support.checks.parts.searches.charging import Charges
@@ -69,7 +69,7 @@ def grade_search(
     bounded = charges.owners.get("bound")
     if bounded and not any(f.violation.rule == "scan" or _is_cut_short(f.run) for f in failures):
         position = checks.index(bounded)
-        if not verdicts[position].failed and (expanded := gives_up_after(student, algorithm)):
+        if not verdicts[position].failed and (expanded := _gives_up_after(student, algorithm)):
             verdicts[position] = _gave_up(expanded, student, plainest)
     return verdicts
 
@@ -85,6 +85,17 @@ def _as_meant(results: dict[SearchCheck, Judged], charges: Charges) -> Judged:
 
 def _is_cut_short(run: Run) -> bool:
     return bool(run.after) or not run.finished or stopped_by(run, *HANGS, "memory")
+
+
+def _gives_up_after(student: StudentCode, algorithm: Algorithm) -> int | None:
+    """Return the expansions after which it stopped by itself, if that was too soon.
+
+    A search that is merely slow here is not at fault.
+    """
+    [outcome] = student.run(EXHAUST, [algorithm.call], scale=1)
+    stopped_itself = not outcome.trouble or outcome.trouble.kind in ("error", "exit")
+    expanded = outcome.seen["expanded"] or 0
+    return expanded if stopped_itself and CORRIDORS < expanded < STATES else None
 
 
 def _gave_up(expanded: int, student: StudentCode, plainest: Run) -> Verdict:
