@@ -32,6 +32,7 @@ from support.checks.diagnosis.edits.scope import Edit
 from support.checks.diagnosis.experiments import EditableContext
 from support.checks.diagnosis.versions import Version
 from support.checks.findings import Judgement
+from support.checks.functions import CALL
 from toolkit import CONFIG, context_for, failed, solution, told, write
 
 SLIPPED = draft("bfs", WRONG_PARENT)  # on line 16
@@ -411,3 +412,15 @@ def test_check_shows_prints_and_replaces_only_its_own_json(tmp_path):
     assert (first.returncode, again.returncode) == (1, 1)
     assert "| at S ..." in again.stdout and "more characters" in again.stdout
     assert "Looking for the faulty lines" in first.stderr
+
+
+def test_the_students_files_can_first_be_read_in_the_middle_of_a_run(tmp_path):
+    source = "def inverse(x):\n    return 1 / x\n"
+    inputs = [["work", "inverse", f"({x},)"] for x in (1, 0, 2, 4)]
+    plain = context_for(tmp_path, {"work.py": source})
+    with closing(plain.as_a(EditableContext)) as context:
+        student = context.edited("work.py")
+        outcomes = student.run(CALL, inputs)  # which reads them to quote the line of the error
+        assert [each.seen["returned"] for each in outcomes] == ["1.0", None, "0.5", "0.25"]
+        assert outcomes[1].trouble.frames[-1].source == "return 1 / x"
+        assert student.original.text("work.py") == source

@@ -42,6 +42,9 @@ MESSAGES = {
     "deadline": "This was not run: your code had used up the time for grading.",
 }
 HANGS = {"timeout", "printing", "blocked"}
+NEVER_ENDING = {*HANGS, "runaway", "memory"}
+#: Troubles that no edit of a line can cause or mend.
+BEYOND_REPAIR = {"not-written", "no-file", "encoding", "deadline"}
 #: Troubles that have nothing to do with any one case.
 NOT_RUNNABLE = {"not-written", "missing", "syntax", "python-2", "encoding", "missing-import"}
 

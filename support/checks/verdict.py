@@ -9,7 +9,7 @@ from typing import Any
 from support.checks.mistake import Mistake
 from support.checks.student import Outcome
 from support.checks.task import Task
-from support.checks.trouble import Place, Trouble
+from support.checks.trouble import BEYOND_REPAIR, Place, Trouble
 
 ONE_FAULT = 0.5  # the credit of a check that fails only through one mistake with no price
 
@@ -81,6 +81,6 @@ class Verdict:
             trouble.kind,
             outcome=trouble.message,
             trouble=trouble,
-            repairable=trouble.kind not in ("not-written", "no-file", "encoding", "deadline"),
+            repairable=trouble.kind not in BEYOND_REPAIR,
             cause=trouble,
         )

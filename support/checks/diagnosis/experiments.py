@@ -17,7 +17,7 @@ from support.checks.source import read_source
 from support.checks.student import Outcome, StudentCode
 from support.checks.task import Task
 from support.checks.text import printable
-from support.checks.trouble import HANGS, Place, Trouble
+from support.checks.trouble import HANGS, NEVER_ENDING, Place, Trouble
 from support.checks.verdict import Probe
 
 STEPS_PER_SCALE = 100_000  # the most for one input of a whole part, times its `scale`
@@ -59,13 +59,13 @@ class EditedCode(StudentCode):
         super().__init__(context.submission, context.launch, context.limits, context.clock, seed)
         self.context = context
         self._attempts_seen: dict[tuple[Probe, str], Attempt] = {}
+        self._unread: Iterator[Outcome] = iter(())  # of the stream that is under way
 
     def stream(
         self, task: Task, inputs: Sequence[Any], scales: Sequence[float], apart: bool
     ) -> Iterator[Outcome]:
         """Run the context's version, and stop each input after a number of steps."""
-        version = self.context.version
-        common = {"texts": version.changed, "task": task.name}
+        common = {"texts": self.context.version.changed, "task": task.name}
         per_scale = STEPS_PER_SCALE * (AFTER_A_HANG if self.clock.hangs else 1)
         wrapped = [
             common | {"input": given, "steps": per_scale * scale if scale <= LARGEST_TRACED else 0}
@@ -75,18 +75,29 @@ class EditedCode(StudentCode):
             sum(s for s in scales if s > LARGEST_TRACED) * STEPS_PER_SCALE / 10
         )
         edited = Task(tasks.run_edited, task.shape | {"steps used": int, "lines run": tasks.LINES})
-        for outcome, scale in zip(
-            super().stream(edited, wrapped, scales, apart), scales, strict=False
-        ):
-            used = outcome.seen.pop("steps used")
-            for each in outcome.seen.pop("lines run") or ():
-                file = each["file"]
-                self.context.ran |= {(file, version.origin(file, n)) for n in each["lines"]}
-            is_lost = used is None or (scale > LARGEST_TRACED and _hung(outcome))
-            self._spend(budget.TO_JUDGE + (budget.TO_RESTART if is_lost else used))
-            if _hung(outcome) and self.context.budget.is_binding and self.context.budget.is_spent:
-                raise budget.Overdrawn
-            yield replace(outcome, trouble=outcome.trouble and self._as_written(outcome.trouble))
+        self._unread = super().stream(edited, wrapped, scales, apart)
+        try:
+            for scale in scales:
+                if outcome := next(self._unread, None):
+                    yield self._charged(outcome, scale)
+            next(self._unread, None)  # the worker's last message, which says that it has ended
+        finally:
+            self._unread = iter(())
+
+    def _charged(self, outcome: Outcome, scale: float) -> Outcome:
+        """Charge a run to the budget, and return it as if the code had not been edited."""
+        used = outcome.seen.pop("steps used")
+        for each in outcome.seen.pop("lines run") or ():
+            file = each["file"]
+            self.context.ran |= {
+                (file, self.context.version.origin(file, n)) for n in each["lines"]
+            }
+        hung = outcome.trouble and outcome.trouble.kind in NEVER_ENDING
+        is_lost = used is None or (scale > LARGEST_TRACED and hung)
+        self._spend(budget.TO_JUDGE + (budget.TO_RESTART if is_lost else used))
+        if hung and self.context.budget.is_binding and self.context.budget.is_spent:
+            raise budget.Overdrawn
+        return replace(outcome, trouble=outcome.trouble and self._as_written(outcome.trouble))
 
     @cached_property
     def original(self) -> Version:
@@ -118,12 +129,12 @@ class EditedCode(StudentCode):
 
     def ask(self, task: Task, given: dict[str, Any] | None) -> dict[str, Any]:
         """Run one of our own tasks on the context's version."""
-        [outcome] = self._unwrapped(task, [given or {}])
+        [outcome] = self._run_own(task, [given or {}])
         self._spend(outcome.seen.get("steps") or 0)
         return outcome.seen
 
     def observe(self, probe: Probe) -> Observed:
-        seen = {key: value or [] for key, value in self.ask(tasks.OBSERVE, as_json(probe)).items()}
+        seen = {key: value or [] for key, value in self.ask(tasks.OBSERVE, _as_json(probe)).items()}
         return Observed(
             {each["file"]: set(each["lines"]) for each in seen["lines"]},
             {each["name"]: each["kind"] for each in seen["names"]},
@@ -140,8 +151,8 @@ class EditedCode(StudentCode):
         while waiting := edits[len(attempts) :]:
             groups = [waiting[start : start + size] for start in range(0, len(waiting), size)]
             changes = ([edit and edit.change for edit in group] for group in groups)
-            outcomes = self._unwrapped(
-                tasks.SCREEN, [as_json(probe) | {"changes": c} for c in changes]
+            outcomes = self._run_own(
+                tasks.SCREEN, [_as_json(probe) | {"changes": c} for c in changes]
             )
             for outcome, group in zip(outcomes, groups, strict=False):
                 records = (outcome.seen["records"] or [])[: len(group)]
@@ -165,7 +176,9 @@ class EditedCode(StudentCode):
         reached = record["lines"] - inserted if attempt.error else 0
         return attempt._replace(progress=attempt.progress and (*attempt.progress, reached))
 
-    def _unwrapped(self, task: Task, inputs: Sequence[dict[str, Any]]) -> Iterator[Outcome]:
+    def _run_own(self, task: Task, inputs: Sequence[dict[str, Any]]) -> Iterator[Outcome]:
+        """Run a task that applies the edits itself, once the worker has finished any stream."""
+        self._unread = iter(list(self._unread))
         self.clock.hangs, self.clock.unreported_hangs = 1, 0  # wait briefly, and never give up
         texts = {"texts": self.context.version.changed}
         return super().stream(task, [given | texts for given in inputs], [20] * len(inputs), False)
@@ -189,11 +202,7 @@ class EditedCode(StudentCode):
         return self.submission.files.get(next(names, ""), file)
 
 
-def _hung(outcome: Outcome) -> bool:
-    return outcome.trouble is not None and outcome.trouble.kind in (*HANGS, "runaway", "memory")
-
-
-def as_json(probe: Probe) -> dict[str, Any]:
+def _as_json(probe: Probe) -> dict[str, Any]:
     return {"task": probe.task.name, "inputs": probe.inputs, "steps": probe.steps}
 
 

@@ -10,11 +10,10 @@ from itertools import groupby
 
 from support.checks.findings import Judgement, causes
 from support.checks.part import Context, Part, Settings
-from support.checks.trouble import Trouble
+from support.checks.trouble import BEYOND_REPAIR, Trouble
 from support.checks.verdict import Verdict
 
 OUR_FAULT = "grader-error"
-NOTHING_TO_LOCATE = ("not-written", "no-file", "encoding", "deadline", OUR_FAULT)
 MOST_WARNINGS = 4  # spelt out, for one file
 
 
@@ -113,7 +112,7 @@ def _with_time(
 def _can_be_located(judgement: Judgement) -> bool:
     """Where our own base class says that a method is not written, its name may be misspelt."""
     return any(
-        verdict.diagnosis not in NOTHING_TO_LOCATE
+        verdict.diagnosis not in {*BEYOND_REPAIR, OUR_FAULT}
         or (verdict.diagnosis == "not-written" and verdict.trouble and not verdict.trouble.frames)
         for verdict, _ in causes(judgement.verdicts).values()
     )

@@ -44,7 +44,7 @@ def question(context: Context, trial: Trial, fault: Noted | None, rng: Random) -
         return _about_finding(trial, *fault)
     with closing(context.as_a(EditableContext)) as editable:
         student = editable.edited(trial.algorithm.file)
-        original = student.original  # now, since it cannot be fetched in the middle of a run
+        original = student.original
         for edit in _wrong_edits(student, trial, rng)[:MOST_CONFIRMED]:
             editable.version = original.edited(edit)
             runs = perform(student, trial.algorithm, trial.cases[-GRAPHS:])

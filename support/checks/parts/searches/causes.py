@@ -16,14 +16,20 @@ from support.checks.parts.searches.evidence import Evidence
 from support.checks.parts.searches.explain import explain
 from support.checks.parts.searches.fallbacks import NO_RIGHT_PATH, VAGUE
 from support.checks.parts.searches.mistakes import ENDLESS, stopped_by
-from support.checks.parts.searches.rules import Violation, Violations, judge
+from support.checks.parts.searches.rules import (
+    CHOICE_RULES,
+    Violation,
+    Violations,
+    judge,
+    path_violation,
+)
 from support.checks.parts.searches.run import Run, read_run
 from support.checks.parts.searches.shrink import shrink, with_small_numbers
 from support.checks.parts.searches.snippet import as_test
 from support.checks.parts.searches.task import SEARCH
 from support.checks.parts.searches.traced import Study
 from support.checks.student import StudentCode
-from support.checks.trouble import HANGS, Place
+from support.checks.trouble import NEVER_ENDING, Place
 from support.problem import STATISTICS
 
 
@@ -111,7 +117,7 @@ class Causes:
         run, violation = failure.run, failure.violation
         if violation.rule in STATISTICS:
             return result_places.works_out(violation.rule)
-        if violation.rule in ("order", "best") and self.evidence.in_wrong_order:
+        if violation.rule in CHOICE_RULES and self.evidence.in_wrong_order:
             return places.takes if run.replayed(0).unit else cost_places.estimates
         if violation.rule == "form":
             return result_places.builds_the_path
@@ -121,15 +127,10 @@ class Causes:
             return result_places.makes_no_path if run.trouble else result_places.returns
         if violation.kind == "gave up" and not run.finished:
             return places.leaves_the_loop
-        if violation.rule == "answer" and not run.trouble and self.evidence.searches:
-            in_the_path = violation.kind in ("start", "gap", "end", "foreign") and run.finished
-            return (
-                result_places.builds_the_path
-                if in_the_path
-                else result_places.returns
-                if run.finished
-                else None
-            )
+        if violation.rule == "answer" and run.finished and self.evidence.searches:
+            path = self.charges.as_meant(run).path or ()
+            is_invalid = run.case.solvable and path_violation(run.case, path)
+            return result_places.builds_the_path if is_invalid else result_places.returns
         return {"repeat": places.repeats, "stop": places.tests_goal}.get(violation.rule)
 
     def _explain(self, verdict: Verdict, failure: Failure) -> Verdict:
@@ -167,9 +168,9 @@ def _manner(failure: Failure) -> Hashable:
     """Failures without a name count as one if they break the same rule in the same way."""
     run, violation = failure.run, failure.violation
     if run.trouble and violation.rule == "answer":
-        endless = run.trouble.kind in (*HANGS, "runaway", "memory")
+        endless = run.trouble.kind in NEVER_ENDING
         return "endless" if endless else (run.trouble.kind, run.trouble.frames[-1:])
-    return "order" if violation.rule in ("order", "best") else (violation.rule, violation.kind)
+    return "order" if violation.rule in CHOICE_RULES else (violation.rule, violation.kind)
 
 
 def probe_of(run: Run, passes: Callable[[Run], bool]) -> Probe:

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from support.checks.parts.searches.checks import SearchCheck
 from support.checks.parts.searches.evidence import STEP_RULES, is_edge_case
 from support.checks.parts.searches.rules import (
+    CHOICE_RULES,
     Violation,
     Violations,
     figure_violations,
@@ -55,7 +56,7 @@ def progress(run: Run) -> tuple[float, ...]:
     else:
         forms = (form for form in FORMS if run.path and mended(run, form))
         answer = next((1 - sum(map(abs, form)) / 4 for form in forms), 0.1 * bool(run.path))
-    return reached, not run.trouble, answer, -len(violations.keys() - {"order", "best"})
+    return reached, not run.trouble, answer, -len(violations.keys() - CHOICE_RULES)
 
 
 class Charges:

@@ -14,6 +14,7 @@ from support.checks.parts.searches.replay import Replay
 from support.checks.parts.searches.run import Foreign, Run
 
 COMPARISONS_PER_STATE = 10
+CHOICE_RULES = ("order", "best")  # which a search breaks by taking states in the wrong order
 
 
 @dataclass(frozen=True)

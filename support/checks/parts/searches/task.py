@@ -6,8 +6,8 @@ import reprlib
 import sys
 import traceback
 from collections import deque
-from collections.abc import Mapping
-from itertools import islice
+from collections.abc import Callable, Mapping
+from itertools import count, islice
 from typing import Any
 
 from support.checks import Task
@@ -65,92 +65,121 @@ STATE_TYPES: dict[str, Any] = {
 }
 
 
-class CallLog:
-    """Notes each request for successors, and the first time each goal is recognised."""
+class RecordedProblem(SearchProblem[Any]):
+    """Passes a search's calls on to `problem`, and notes them in `seen`.
 
-    def __init__(self, seen: dict[str, Any]) -> None:
-        self._seen, self._met = seen, set[int]()
-        self.asked: list[int] = seen.setdefault("asked", [])
-        self._found: list[int] = seen.setdefault("found", [])
-        self._found_after: list[int] = seen.setdefault("found_after", [])
+    A state is noted as its `number`. Before each request for successors, `limit` is told how many
+    there have been, and how many of them asked about the same state again straight away. If that
+    is too many, it returns the amount in words, and the search is stopped.
+    """
 
-    def goal_test(self, number: int, is_goal: bool) -> bool:
+    def __init__(
+        self,
+        problem: SearchProblem[Any],
+        number: Callable[[Any], int],
+        limit: Callable[[int, int], str | None],
+        seen: dict[str, Any],
+    ) -> None:
+        self._problem, self._number, self._limit, self._seen = problem, number, limit, seen
+        self._asked: list[int] = seen.setdefault("asked", [])
+        self._met, self._repeats = set[int](), 0
+        seen.update(found=[], found_after=[])
+
+    def get_start_state(self) -> Any:
+        return self._problem.get_start_state()
+
+    def is_goal_state(self, state: Any) -> bool:
+        is_goal = self._problem.is_goal_state(state)
         self._seen["tested"] = True
-        if is_goal and number not in self._found:
-            self._found.append(number)
-            self._found_after.append(len(self.asked))
+        if is_goal and (number := self._number(state)) not in self._seen["found"]:
+            self._seen["found"].append(number)
+            self._seen["found_after"].append(len(self._asked))
         return is_goal
 
-    def expansion(self, number: int) -> None:
-        if not self.asked:
-            self._seen["through"] = _plain_callers()
-        self.asked.append(number)
+    def get_successors(self, state: Any) -> dict[Any, float]:
+        number, asked = self._number(state), self._asked
+        if too_many := self._limit(len(asked), self._repeats):
+            raise errors.Stop("runaway", too_many)
+        if not asked:
+            self._seen["through"] = _callers_of_one_argument()
+        elif asked[-1] == number:
+            self._repeats += 1
+        asked.append(number)
         if number not in self._met:
             self._met.add(number)
             watchdog.progress()
-
-
-class RecordedProblem(SearchProblem[Any]):
-    """A case as the student's search meets it."""
-
-    def __init__(self, case: dict[str, Any], seen: dict[str, Any], patience: int) -> None:
-        self._case, self._seen, self._log = case, seen, CallLog(seen)
-        self._states = [STATE_TYPES[case["state_type"]](label) for label in case["states"]]
-        self._numbers = {state: number for number, state in enumerate(self._states)}
-        self._goals = set(case["goals"])
-        size = len(self._states) + sum(map(len, case["targets"]))
-        self._budget = min(patience * (200 + 20 * size), MOST_CALLS)
-
-    def get_start_state(self) -> Any:
-        return self._states[self._case["start"]]
-
-    def is_goal_state(self, state: Any) -> bool:
-        number = self._numbers.get(state, -1)
-        return self._log.goal_test(number, number in self._goals)
-
-    def get_successors(self, state: Any) -> dict[Any, float]:
-        number = self._number(state)
-        if len(self._log.asked) >= self._budget:
-            size = f"a problem of only {len(self._states):,} states"
-            raise errors.Stop("runaway", f"{self._budget:,} expansions in {size}")
-        self._log.expansion(number)
-        targets = map(self._states.__getitem__, self._case["targets"][number])
-        return dict(zip(targets, self._case["costs"][number], strict=True))
+        return self._problem.get_successors(state)
 
     def heuristic(self, state: Any) -> Any:
-        return self._case["h"][self._number(state)]
-
-    def _number(self, state: Any) -> int:
-        try:
-            return self._numbers[state]
-        except KeyError:
-            raise ValueError(f"{reprlib.repr(state)} is not a state of this problem") from None
+        return self._problem.heuristic(state)
 
     def __getattr__(self, name: str) -> Any:
-        """Offer what a DirectedGraph happens to have, so that relying on it costs only once."""
-        if name not in ("goal_indices", "start_state"):
+        if name.startswith("_") or not hasattr(self._problem, name):
             raise AttributeError(f"'RecordedProblem' object has no attribute {name!r}")
-        self._seen["peeked"] = name
-        goals = {self._states[goal] for goal in self._goals}
-        return goals if name == "goal_indices" else self.get_start_state()
+        return getattr(self._problem, name)
 
     def __deepcopy__(self, memo: Any) -> RecordedProblem:
         return self
 
 
-def _plain_callers() -> list[str]:
+class StateNumbers(dict[Any, int]):
+    def __missing__(self, state: Any) -> int:
+        raise ValueError(f"{reprlib.repr(state)} is not a state of this problem")
+
+
+class CaseProblem(SearchProblem[Any]):
+    """The problem that `Case.to_json` describes."""
+
+    def __init__(self, case: dict[str, Any], numbers: StateNumbers, seen: dict[str, Any]) -> None:
+        self._case, self._numbers, self._seen = case, numbers, seen
+        self._states, self._goals = list(numbers), set(case["goals"])
+
+    def get_start_state(self) -> Any:
+        return self._states[self._case["start"]]
+
+    def is_goal_state(self, state: Any) -> bool:
+        return self._numbers.get(state) in self._goals
+
+    def get_successors(self, state: Any) -> dict[Any, float]:
+        number = self._numbers[state]
+        targets = map(self._states.__getitem__, self._case["targets"][number])
+        return dict(zip(targets, self._case["costs"][number], strict=True))
+
+    def heuristic(self, state: Any) -> Any:
+        return self._case["h"][self._numbers[state]]
+
+    def __getattr__(self, name: str) -> Any:
+        """Offer what a DirectedGraph happens to have, so that relying on it fails one check."""
+        if name not in ("goal_indices", "start_state"):
+            raise AttributeError(name)
+        self._seen["peeked"] = name
+        goals = {self._states[goal] for goal in self._goals}
+        return goals if name == "goal_indices" else self.get_start_state()
+
+
+def _callers_of_one_argument() -> list[str]:
     """Name the running functions of the student's that take only one argument."""
-    codes = (frame.f_code for frame, _ in islice(traceback.walk_stack(sys._getframe()), 12))
+    codes = (frame.f_code for frame, _ in islice(traceback.walk_stack(sys._getframe()), 11))
     return [c.co_name[:60] for c in codes if c.co_argcount == 1 and errors.is_theirs(c.co_filename)]
 
 
 def run(given: dict[str, Any], seen: dict[str, Any]) -> None:
-    search = importing.need(*given["function"])
-    problem = RecordedProblem(given["case"], seen, given["patience"])
+    search, case = importing.need(*given["function"]), given["case"]
+    states = map(STATE_TYPES[case["state_type"]], case["states"])
+    numbers = StateNumbers(zip(states, count()))
+    size = len(numbers) + sum(map(len, case["targets"]))
+    most = min(given["patience"] * (200 + 20 * size), MOST_CALLS)
+
+    def limit(calls: int, repeats: int) -> str | None:
+        if calls >= most:
+            return f"{most:,} expansions in a problem of only {len(numbers):,} states"
+        return None
+
+    problem = RecordedProblem(CaseProblem(case, numbers, seen), numbers.__getitem__, limit, seen)
     Counted.comparisons = 0
     result = search(problem, *given["arguments"])
     seen["comparisons"] = Counted.comparisons
-    seen.update(plain_result(result, problem._numbers))
+    seen.update(plain_result(result, numbers))
 
 
 SEEN = {
@@ -172,16 +201,18 @@ SEARCH = Task(run, SEEN)
 
 def plain_result(result: Any, numbers: dict[Any, int]) -> dict[str, Any]:
     """Turn (path, stats) into JSON. Whatever is not as promised becomes a short text."""
-    if isinstance(result, list) and len(result) <= 100 + 10 * len(numbers):
-        path = [_number(state, numbers) for state in result]
-        if all(isinstance(item, int) for item in path):
-            return {"path": path, "alone": True}
-    is_pair = isinstance(result, tuple | list) and len(result) == 2
-    if not is_pair or all(isinstance(_number(item, numbers), int) for item in result):
+
+    def is_state(item: Any) -> bool:
+        return not isinstance(item, list | dict) and isinstance(_number(item, numbers), int)
+
+    longest = 100 + 10 * len(numbers)
+    if isinstance(result, list) and len(result) <= longest and all(map(is_state, result)):
+        return {"path": [numbers[state] for state in result], "alone": True}
+    if not isinstance(result, tuple | list) or len(result) != 2 or all(map(is_state, result)):
         return {"not_a_pair": reprlib.repr(result)}
     path, stats = result
     plain: dict[str, Any] = {"stats": {}}
-    if isinstance(path, list | tuple | deque) and len(path) <= 100 + 10 * len(numbers):
+    if isinstance(path, list | tuple | deque) and len(path) <= longest:
         plain["path"] = [_number(state, numbers) for state in path]
     elif path is not None:
         plain["not_a_path"] = reprlib.repr(path)
@@ -194,5 +225,5 @@ def plain_result(result: Any, numbers: dict[Any, int]) -> dict[str, Any]:
 def _number(state: Any, numbers: dict[Any, int]) -> int | str:
     try:
         return numbers[state]
-    except (KeyError, TypeError):
+    except (KeyError, ValueError, TypeError):
         return reprlib.repr(state)

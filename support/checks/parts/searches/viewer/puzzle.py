@@ -15,9 +15,9 @@ from support.checks.parts.puzzle import FILE
 from support.checks.parts.puzzle import task as puzzle_tasks
 from support.checks.parts.searches.case import Case
 from support.checks.parts.searches.run import Algorithm, Run, read_run
-from support.checks.parts.searches.task import SEEN, CallLog, plain_result
+from support.checks.parts.searches.task import SEEN, RecordedProblem, plain_result
 from support.checks.parts.searches.viewer.call import Call
-from support.checks.worker import errors, importing, watchdog
+from support.checks.worker import importing, watchdog
 from support.states import ProblemState, StateProblem
 
 HEURISTICS = ("h0", "tiles")
@@ -25,7 +25,9 @@ MOST_CALLS = 20_000  # not counting those that ask about the same board again st
 RECORD = SEEN | {"boards": [str], "targets": [[int]], "h": [float]}
 
 
-class RecordedPuzzle(StateProblem):
+class ListedPuzzle(StateProblem):
+    """Lists in `seen` each board that a search meets, with its moves and its estimate."""
+
     def __init__(self, given: dict[str, Any], seen: dict[str, Any]) -> None:
         estimate = None if given["heuristic"] == "" else lambda state, goal: 0
         if given["heuristic"] == "tiles":
@@ -33,7 +35,6 @@ class RecordedPuzzle(StateProblem):
         start, goal = map(puzzle_tasks.board, (given["board"], given["goal"]))
         super().__init__(start, goal, estimate)
         self.seen, self.numbers, self.by_digits = seen, dict[Any, int](), dict[str, int]()
-        self.log, self.repeats = CallLog(seen), 0
         self.number(self.get_start_state())
 
     def number(self, state: ProblemState) -> int:
@@ -47,29 +48,25 @@ class RecordedPuzzle(StateProblem):
             self.numbers[state] = self.by_digits[digits] = len(self.by_digits)
         return self.by_digits[digits]
 
-    def is_goal_state(self, state: ProblemState) -> bool:
-        is_goal = super().is_goal_state(state)
-        return is_goal and self.log.goal_test(self.number(state), is_goal)
-
     def get_successors(self, state: ProblemState) -> dict[Any, float]:
-        asked, number = self.log.asked, self.number(state)
-        expansions = len(asked) - self.repeats
-        is_stuck = self.repeats >= 1_000 + 4 * expansions  # more than one call for each move
-        if expansions >= MOST_CALLS or is_stuck:
-            raise errors.Stop("runaway", f"{len(asked):,} expansions")
-        self.repeats += asked[-1:] == [number]
-        self.log.expansion(number)
         watchdog.progress()
-        successors = super().get_successors(state)
+        number, successors = self.number(state), super().get_successors(state)
         self.seen["targets"][number] = [self.number(successor) for successor in successors]
         return successors
+
+
+def _limit(calls: int, repeats: int) -> str | None:
+    expansions = calls - repeats
+    is_stuck = repeats >= 1_000 + 4 * expansions  # more than one call for each move
+    return f"{calls:,} expansions" if expansions >= MOST_CALLS or is_stuck else None
 
 
 def task(given: dict[str, Any], seen: dict[str, Any]) -> None:
     """Runs in the worker."""
     seen.update(comparisons=0)
-    search, problem = importing.need(*given["function"]), RecordedPuzzle(given, seen)
-    seen.update(plain_result(search(problem, *given["arguments"]), problem.numbers))
+    search, puzzle = importing.need(*given["function"]), ListedPuzzle(given, seen)
+    problem = RecordedProblem(puzzle, puzzle.number, _limit, seen)
+    seen.update(plain_result(search(problem, *given["arguments"]), puzzle.numbers))
 
 
 @dataclass(frozen=True, eq=False)
