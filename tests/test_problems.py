@@ -15,7 +15,7 @@ import support
 from solution.search import astar, bfs
 from support import DirectedGraph, Maze, ProblemState, StateProblem, audit_heuristic, grids, romania
 from support.audit import Inconsistency, Overestimate
-from support.checks.parts.searches.maze_case import maze_case
+from support.checks.parts.searches.own_cases import maze_case
 from support.distances import all_edges
 
 

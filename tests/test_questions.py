@@ -504,9 +504,7 @@ def test_wrong_answers_are_diagnosed_and_marked_in_proportion(tmp_path):
     report = graded(tmp_path, "".join(f"{name} = {wrong[name][0]}\n" for name in wrong))
     assert lost(report) == set(wrong)
     for name, (_, diagnosis, credit, words) in wrong.items():
-        assert about(report, name)[:2] == (diagnosis, credit) and diagnosis in {
-            m.id for m in MISTAKES
-        }
+        assert about(report, name)[:2] == (diagnosis, credit) and diagnosis in MISTAKES
         assert words in about(report, name)[2]
 
 

@@ -9,7 +9,7 @@ import sys
 import zipfile
 from contextlib import closing
 from dataclasses import replace
-from functools import cache, partial
+from functools import cache
 
 from autograder import ROOT
 from autograder.course.loading import load_config
@@ -20,7 +20,7 @@ from support.checks.grading.marks import SlipPolicy
 from support.checks.grading.report import Report
 from support.checks.grading.wording import every_check
 from support.checks.part import Context
-from support.checks.process import launch_plainly
+from support.checks.process import PLAIN_WORKER, Process
 from support.checks.student import Clock, Limits, Submission
 
 SOLUTION = ROOT / "solution"
@@ -47,7 +47,10 @@ def write(folder, files):
 def context_for(folder, files, seed=None):
     write(folder, files)
     submission = Submission(folder, {name: name for name in files if name.endswith(".py")})
-    launch = partial(launch_plainly, folder)
+
+    def launch(hash_seed):
+        return Process(PLAIN_WORKER, folder, os.environ | {"PYTHONHASHSEED": str(hash_seed)})
+
     return Context(submission, launch, Limits(), Clock(float("inf")), seed)
 
 

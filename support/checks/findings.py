@@ -31,7 +31,7 @@ class Watchable(Protocol):
     def saved(self) -> str: ...
 
 
-class Replay(NamedTuple):
+class Rerun(NamedTuple):
     """What `lab.py watch` and `lab.py debug` need in order to run a failing case again."""
 
     task: str = ""  # empty if there is no one case to run
@@ -39,7 +39,7 @@ class Replay(NamedTuple):
     example: str = ""  # as a Watchable saved itself
 
     @classmethod
-    def of(cls, verdict: Verdict) -> Replay:
+    def of(cls, verdict: Verdict) -> Rerun:
         example = verdict.example.saved() if isinstance(verdict.example, Watchable) else ""
         if not verdict.probes:
             return cls(example=example)
@@ -63,7 +63,7 @@ class Finding:
     slips: int = 0  # 1 if a small edit mends it; for typos, how many kinds there are
     unexplained: bool = False  # whether the code is a real attempt, and we found no cause
     hidden: bool = False  # whether the example shows only once other faults are mended
-    replay: Replay = field(default_factory=Replay, compare=False)
+    rerun: Rerun = field(default_factory=Rerun, compare=False)
 
     @property
     def checks(self) -> list[int]:
@@ -83,8 +83,21 @@ class Finding:
             mistake.question if mistake else "",
             verdict.test,
             verdict.printed,
-            replay=Replay.of(verdict),
+            rerun=Rerun.of(verdict),
         )
+
+    def to_json(self, with_rerun: bool) -> dict[str, Any]:
+        stored = asdict(self if with_rerun else replace(self, rerun=Rerun()))
+        stored["replay"] = stored.pop("rerun")  # its name in results that are stored already
+        return stored
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any]) -> Finding:
+        fields = dict(stored)
+        fields["rerun"] = Rerun(*fields.pop("replay"))
+        fields["losses"] = [Loss(*loss) for loss in stored["losses"]]
+        fields["places"] = [Place(*place) for place in stored["places"]]
+        return cls(**fields)
 
 
 class Cause(NamedTuple):
@@ -135,25 +148,15 @@ class Judgement:
     def without_lines(self) -> Judgement:
         return replace(self, findings=[replace(each, places=()) for each in self.findings])
 
-    def to_json(self, with_replays: bool = False) -> dict[str, Any]:
-        """Return all that a result is made from. The replays can be large."""
+    def to_json(self, with_reruns: bool = False) -> dict[str, Any]:
+        """Return all that a result is made from. The reruns can be large."""
         kept = ("credit", "text", "data", "preface")
         verdicts = [v and {name: getattr(v, name) for name in kept} for v in self.verdicts]
-        findings = [
-            asdict(f if with_replays else replace(f, replay=Replay())) for f in self.findings
-        ]
+        findings = [each.to_json(with_reruns) for each in self.findings]
         return {"verdicts": verdicts, "findings": findings, "warnings": self.warnings}
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> Judgement:
         verdicts = [each and Verdict(**each) for each in stored["verdicts"]]
-        findings = [
-            replace(
-                Finding(**each),
-                losses=[Loss(*loss) for loss in each["losses"]],
-                places=[Place(*place) for place in each["places"]],
-                replay=Replay(*each["replay"]),
-            )
-            for each in stored["findings"]
-        ]
+        findings = [Finding.from_json(each) for each in stored["findings"]]
         return cls(verdicts, findings, stored["warnings"])

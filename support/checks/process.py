@@ -22,7 +22,7 @@ from support.checks.trouble import Trouble
 MAX_REPLY = 2_000_000
 END = b"\n"
 ONE_THREAD = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1")
-_PLAIN_WORKER = [sys.executable, str(Path(__file__).resolve().with_name("worker") / "start.py")]
+PLAIN_WORKER = [sys.executable, str(Path(__file__).resolve().with_name("worker") / "start.py")]
 
 
 class Lost(Exception):
@@ -108,11 +108,6 @@ class Process:
             pipe.write(END)
 
 
-def launch_plainly(folder: Path, hash_seed: int) -> Process:
-    """Start a worker with no sandbox, as a student does on their own code."""
-    return Process(_PLAIN_WORKER, folder, os.environ | {"PYTHONHASHSEED": str(hash_seed)})
-
-
 class OnCopy(Process):
     """A worker with no sandbox, in a folder of its own that `fill` is given to write."""
 
@@ -125,7 +120,7 @@ class OnCopy(Process):
         temporary.mkdir()
         fill(folder)
         env = {"PYTHONHASHSEED": str(hash_seed), "TMPDIR": str(temporary), "PYTHONUTF8": "1"}
-        super().__init__(_PLAIN_WORKER, folder, os.environ | env)
+        super().__init__(PLAIN_WORKER, folder, os.environ | env)
 
     def close(self) -> None:
         super().close()

@@ -10,10 +10,8 @@ import os
 import sys
 from collections.abc import Sequence
 from contextlib import closing
-from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any
 
 from support.checks.grading.assignment import SETTINGS, Assignment
 from support.checks.part import Command, Context
@@ -36,14 +34,17 @@ def main(folder: Path, argv: Sequence[str] | None = None) -> int:
     atexit.register(gc.freeze)  # so that Python ends without a last search for garbage
     course = Assignment.load()
     parser = argparse.ArgumentParser(prog="python lab.py", description="Tools for this assignment.")
-    commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    check.add_command(commands, course)
-    if argv[:1] != ["check"]:  # which should not load parts that it was not asked for
-        _add_other_commands(commands, course)
+    subparsers = parser.add_subparsers(required=True, metavar="COMMAND")
+    # `check` should not spend time on loading parts that it was not asked for.
+    for name, namesakes in _commands(course, only_check=argv[:1] == ["check"]).items():
+        subparser = subparsers.add_parser(name, help=namesakes[0].help)
+        subparser.set_defaults(commands=namesakes)
+        for command in namesakes:
+            command.add_options(subparser)
     options = parser.parse_args(argv or ["--help"])
     try:
         with closing(local_context(folder, course)) as context:
-            return int(options.run(course, context, options))
+            return _run_one_of(options.commands, context, options)
     except BrokenPipeError:  # the reader, such as `head`, has seen enough
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141
@@ -66,24 +67,19 @@ def _how_to_get(packages: list[str], folder: Path) -> str:
     return f"lab.py needs {' and '.join(packages)}, which this Python does not have.\n{advice}"
 
 
-def _add_other_commands(commands: Any, course: Assignment) -> None:
+def _commands(course: Assignment, only_check: bool) -> dict[str, list[Command]]:
+    if only_check:
+        return {"check": [check.COMMAND]}
     from support.lab import debug, packing
 
-    offered: dict[str, list[Command]] = {}
+    by_name: dict[str, list[Command]] = {}
     of_parts = (command for part in course.parts() for command in part.commands)
-    for command in dict.fromkeys((debug.COMMAND, *of_parts)):
-        offered.setdefault(command.name, []).append(command)
-    for name, namesakes in offered.items():
-        parser = commands.add_parser(name, help=namesakes[0].help)
-        parser.set_defaults(run=partial(_run_one_of, namesakes))
-        for command in namesakes:
-            command.add_options(parser)
-    packing.add_command(commands)
+    for command in dict.fromkeys((check.COMMAND, debug.COMMAND, *of_parts, packing.COMMAND)):
+        by_name.setdefault(command.name, []).append(command)
+    return by_name
 
 
-def _run_one_of(
-    namesakes: list[Command], course: Assignment, context: Context, options: argparse.Namespace
-) -> int:
+def _run_one_of(namesakes: list[Command], context: Context, options: argparse.Namespace) -> int:
     for command in reversed(namesakes):
         if (status := command.run(context, options)) is not None:
             return status

@@ -3,18 +3,16 @@
 from __future__ import annotations
 
 import json
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator, Sequence
 from pathlib import Path, PureWindowsPath
-from typing import Any
 
 from support.checks.files import refuse_to_replace, write_atomically
 from support.checks.grading import last_failure, wording
 from support.checks.grading.assignment import Assignment
-from support.checks.grading.last_failure import LastFailure
 from support.checks.grading.local import check_part
 from support.checks.grading.report import Report
-from support.checks.part import Context
+from support.checks.part import Command, Context
 from support.checks.points import total
 from support.checks.text import paragraph
 from support.checks.uploads.names import name_as_test
@@ -24,18 +22,19 @@ WRITTEN_HERE = {"format": 2, "local": True}
 SIGNATURE = rb'\n    "format": [12],\n    "local": true'  # by which such a file is known again
 
 
-def add_command(commands: Any, course: Assignment) -> None:
-    parser = commands.add_parser("check", help="run the public checks")
+def add_options(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("parts", nargs="*", metavar="PART", help=f"{', '.join(course.points)}; or a file")
+    add(
+        "parts", nargs="*", metavar="PART", help=f"{', '.join(Assignment.load().points)}; or a file"
+    )
     add("--all", action="store_true", help="list every check, with the tests to paste")
     add("--json", type=Path, metavar="FILE", help="also write the results to this file")
     add("--force", action="store_true", help="replace FILE even if check did not write it")
-    parser.set_defaults(run=check)
 
 
-def check(course: Assignment, context: Context, options: Namespace) -> int:
+def check(context: Context, options: Namespace) -> int:
     """Run the public checks, and return 1 if any fails."""
+    course = Assignment.load()
     names = _parts_named(options.parts, course)
     if options.json:
         refuse_to_replace(options.json, SIGNATURE, "check", options.force)
@@ -58,7 +57,8 @@ def check(course: Assignment, context: Context, options: Namespace) -> int:
         print(warning, end="\n\n")
     if any(report.max_score for report in reports):
         unscored = [name for name in names if not course.part(name).scored_locally]
-        print(wording.show_total(reports, "Public checks") + _without(unscored))
+        without = f", not counting {' and '.join(unscored)}" if unscored else ""
+        print(wording.show_total(reports, "Public checks") + without)
     passing = (
         each.part for each in reports if not (_has_faults_to_list(each) or each.is_not_begun)
     )
@@ -69,16 +69,16 @@ def check(course: Assignment, context: Context, options: Namespace) -> int:
     return int(not all(report.passed for report in reports))
 
 
+COMMAND = Command("check", "run the public checks", check, add_options)
+
+
 def _parts_named(words: Sequence[str], course: Assignment) -> list[str]:
     """A file stands for the parts that are written in it."""
     names = []
     for word in map(str.lower, words or course.points):
         file = PureWindowsPath(word).name.replace(".ipynb", ".py")
-        found = (
-            [word]
-            if word in course.points
-            else [n for n, f in course.files.items() if f.lower() == file]
-        )
+        in_file = [name for name, its_file in course.files.items() if its_file.lower() == file]
+        found = [word] if word in course.points else in_file
         if not found and name_as_test(file) and file.endswith(".py"):
             found = [name for name in course.points if name not in course.files]
         if not found:
@@ -113,31 +113,22 @@ def _next_steps(
     """Say what to do next, and keep the failure that `watch last` and `debug last` will run."""
     faults = [fault for each in reports for fault in each.mistakes]
     # A fault that another one hides cannot be seen in a run of their code.
-    runnable = (f for f in faults if any(f.finding.replay) and not f.finding.hidden)
+    runnable = (f for f in faults if any(f.finding.rerun) and not f.finding.hidden)
     fault = next(runnable, faults[0] if faults else None)
-    failure = LastFailure.of(fault) if fault else None
     try:
-        last_failure.record(folder, failure)
+        last_failure.record(folder, fault)
     except OSError as error:
         yield f"Nothing could be kept for `watch last` or `debug last`: {error}"
-        failure = None
-    commands = {}
-    if failure and failure.example:
-        commands["See it run"] = "watch last"
-    if failure and (failure.example or failure.task):
-        commands["Debug it"] = "debug last"
-    if commands:
-        yield "    ".join(f"{what}: python lab.py {command}" for what, command in commands.items())
+    else:
+        if fault and any(rerun := fault.finding.rerun):
+            watch = "See it run: python lab.py watch last    " if rerun.example else ""
+            yield f"{watch}Debug it: python lab.py debug last"
     if (faulty := next(filter(_has_faults_to_list, reports), None)) and not every_check:
         yield f"Every check, with tests to paste: python lab.py check {faulty.part} --all"
     waiting = [each.part for each in reports if any(f.is_not_begun for f in each.faults)]
     if waiting and not faulty:
         file = course.files.get(waiting[0], "your test_*.py files")
         yield f"Next: open {file}, do {waiting[0]}, and run: python lab.py check {waiting[0]}"
-
-
-def _without(names: list[str]) -> str:
-    return f", not counting {' and '.join(names)}" if names else ""
 
 
 def _save(path: Path | None, reports: list[Report]) -> None:

@@ -4,16 +4,15 @@ from __future__ import annotations
 
 import json
 import re
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable
 from contextlib import closing
 from pathlib import Path, PurePosixPath
-from typing import Any
 
 from support.checks.files import refuse_to_replace, write_atomically, zipped
 from support.checks.grading.assignment import CHECKS_FILE, Assignment
 from support.checks.grading.loop import judge
-from support.checks.part import Context
+from support.checks.part import Command, Context
 from support.checks.uploads.choosing import MAX_DOCUMENT_BYTES
 from support.checks.uploads.finding import find_files
 from support.checks.uploads.items import VENV_MARK, Item, Refused
@@ -26,15 +25,13 @@ ROOM = MAX_ZIP_BYTES * 9 // 10
 MOST_LISTED = 60
 
 
-def add_command(commands: Any) -> None:
-    parser = commands.add_parser("zip", help="make the file to submit")
+def add_options(parser: ArgumentParser) -> None:
     parser.add_argument("--force", action="store_true", help=f"replace a {NAME} of your own making")
-    parser.set_defaults(run=make_zip)
 
 
-def make_zip(course: Assignment, context: Context, options: Namespace) -> int:
+def make_zip(context: Context, options: Namespace) -> int:
     """Pack all the student's files. Return 1 if the grader would not find one that it grades."""
-    folder = context.submission.folder
+    course, folder = Assignment.load(), context.submission.folder
     target = folder / NAME
     refuse_to_replace(target, re.escape(SIGNATURE) + rb"\Z", "lab.py", options.force)
     items, too_large = _what_fits(_their_items(folder, context.submission.files.values()))
@@ -61,6 +58,9 @@ def make_zip(course: Assignment, context: Context, options: Namespace) -> int:
     else:
         print(f"Wrote {NAME}, and found every graded file in it. Upload it to {course.submit_to}.")
     return int(bool(layout.absent))
+
+
+COMMAND = Command("zip", "make the file to submit", make_zip, add_options)
 
 
 def _unanswered(course: Assignment, context: Context) -> list[str]:

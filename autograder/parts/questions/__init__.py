@@ -3,26 +3,23 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from typing import Any
 
 from autograder import ROOT
+from autograder.parts.questions import key
+from autograder.parts.questions.pool import draw_pool
 from support.checks import Context, Sample, Settings, Verdict
 from support.checks.parts import questions
+from support.checks.parts.questions import grading
 from support.checks.parts.questions.questions import FILE
+from support.checks.parts.questions.variant import variant_of
 
 
 def grade(context: Context) -> list[Verdict | None]:
     """A round without the seed may be shown early, so it judges no more than the local check."""
-    from autograder.parts.questions import key  # a course without this part never loads them
-    from support.checks.parts.questions import grading
-
     return grading.judge(context, None if context.seed is None else key.judge)
 
 
 def samples(settings: Settings) -> list[Sample]:
-    from autograder.parts.questions import key
-    from support.checks.parts.questions.variant import variant_of
-
     solution = (ROOT / "solution" / FILE).read_text(encoding="utf-8")
     ours, another = (
         solution + key.as_code(key.right_answers(variant_of(student, settings.drawn)))
@@ -42,10 +39,4 @@ def samples(settings: Settings) -> list[Sample]:
     ]
 
 
-def draw(term: str) -> dict[str, Any]:
-    from autograder.parts.questions.pool import draw_pool
-
-    return draw_pool(term)
-
-
-PART = replace(questions.PART, grade=grade, draw=draw, samples=samples)
+PART = replace(questions.PART, grade=grade, draw=draw_pool, samples=samples)

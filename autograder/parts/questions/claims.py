@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from itertools import product
 from typing import NamedTuple
 
-from autograder.parts.questions.marking import ItemMark, added_up, left_open
 from support import grids
 from support.checks import Verdict
 from support.checks.parts.questions.reading import Claim
 from support.checks.parts.questions.variant import COMPARISONS, Delivery, HeuristicTable, Variant
 from support.checks.parts.searches.case import Case
+from support.checks.text import paragraph
 from support.distances import distances_to
 
 Witness = tuple[str, ...]
@@ -41,6 +42,32 @@ WITH_PARCEL: dict[str, Callable[[float, float, float], float]] = {
     "d(x,G)": lambda p, g, leg: g,
     "2 * d(x,G)": lambda p, g, leg: 2 * g,
 }
+
+
+@dataclass(frozen=True)
+class ItemMark:
+    """The mark for one yes-or-no answer."""
+
+    truth: bool  # the right answer
+    worth: float = 1  # 1 if it was given, 0 if none was, and -1 if the other was
+    text: str = ""
+    diagnosis: str | None = None
+
+
+def left_open(truth: bool, what: str) -> ItemMark:
+    return ItemMark(truth, 0, f"You have not answered {what}.", "answer-incomplete")
+
+
+def added_up(marks: Sequence[ItemMark]) -> Verdict:
+    """True and false items carry half each, so the same answer to all of them earns nothing."""
+    faults = sorted((mark for mark in marks if mark.text), key=lambda mark: mark.worth or 1)
+    if not faults:
+        return Verdict()
+    halves = [[mark.worth for mark in marks if mark.truth is truth] for truth in (True, False)]
+    credit = sum(sum(half) / len(half) for half in halves) / 2
+    return Verdict(
+        max(0, credit), "\n".join(paragraph(x.text) for x in faults), faults[0].diagnosis
+    )
 
 
 def as_table(delivery: Delivery) -> HeuristicTable:
@@ -93,6 +120,10 @@ def trials_of(name: str, variant: Variant) -> dict[str, dict[Witness, Trial]]:
 
 def witnesses(tried: Mapping[Witness, Trial]) -> list[Witness]:
     return [witness for witness, trial in tried.items() if trial.refutes]
+
+
+def right_claim(tried: Mapping[Witness, Trial]) -> str:
+    return next((f"no {' '.join(witness)}" for witness in witnesses(tried)), "yes")
 
 
 def judge(name: str, variant: Variant, claims: Mapping[str, Claim]) -> Verdict:

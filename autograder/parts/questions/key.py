@@ -11,7 +11,6 @@ from support.checks.parts.questions import traces
 from support.checks.parts.questions.questions import QUESTIONS, Question
 from support.checks.parts.questions.variant import WEIGHTS, Variant
 from support.checks.parts.searches.case import Case
-from support.checks.parts.searches.replay import Replay
 
 
 def judge(question: Question, variant: Variant, answer: Any) -> Verdict:
@@ -29,19 +28,12 @@ def judge(question: Question, variant: Variant, answer: Any) -> Verdict:
     return claims.judge(name, variant, answer)
 
 
-def replayed(search: traces.Search, case: Case, order: str) -> Replay:
-    replay = search.replay(case)
-    for state in order:
-        replay.expand(state)
-    return replay
-
-
 def legal_orders(search: traces.Search, case: Case, so_far: str = "") -> Iterator[str]:
     """Yield each order in which a search can take the states, none of them twice."""
     if so_far[-1:] in case.goals:
         yield so_far
         return
-    replay = replayed(search, case, so_far)
+    replay = search.replay(case).after(so_far)
     for state in [x for x in replay.waiting if x not in so_far and search.allows(replay, x)]:
         yield from legal_orders(search, case, so_far + state)
 
@@ -52,16 +44,15 @@ def right_answers(variant: Variant) -> dict[str, Any]:
     found: dict[str, Any] = {"STUDENT": variant.student}
     for name, search in traces.SEARCHES.items():
         order = max(legal_orders(search, graph), key=len)
-        figures = [(x, *replayed(search, graph, order).scores(x).values()) for x in order]
+        replay = search.replay(graph).after(order)
+        figures = [(x, *replay.scores(x).values()) for x in order]
         found[name] = figures if search.asked else " ".join(order)
     found["vacuum_trace"] = [sorted(belief) for belief in vacuum.beliefs(variant)]
     for question in QUESTIONS:
         if question.name.endswith(("_admissible", "_consistent", "_dominates")):
+            tried = claims.trials_of(question.name, variant)
             found[question.name] = {
-                subject: " ".join(("no", *shown[0]))
-                if (shown := claims.witnesses(tried))
-                else "yes"
-                for subject, tried in claims.trials_of(question.name, variant).items()
+                subject: claims.right_claim(tried[subject]) for subject in tried
             }
     found["true_or_false"] = {n: x in statements.TRUE for n, x in enumerate(variant.statements, 1)}
     maze = weights.as_case(variant.maze)

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
-from autograder.parts.questions.marking import ItemMark, added_up, left_open
+from autograder.parts.questions.claims import ItemMark, added_up, left_open
 from support.checks import Verdict
 
 TRUE = {
@@ -34,16 +34,14 @@ FALSE = {
 
 
 def judge(statements: Sequence[str], said: Mapping[int, bool]) -> Verdict:
-    return added_up([*_marks(statements, said)])
-
-
-def _marks(statements: Sequence[str], said: Mapping[int, bool]) -> Iterator[ItemMark]:
+    marks = []
     for number, name in enumerate(statements, 1):
         truth, reason = name in TRUE, (TRUE | FALSE)[name]
         if number not in said:
-            yield left_open(truth, f"statement {number}")
+            marks.append(left_open(truth, f"statement {number}"))
         elif said[number] == truth:
-            yield ItemMark(truth)
+            marks.append(ItemMark(truth))
         else:
             text = f"Statement {number} is not {str(said[number]).lower()}. {reason}"
-            yield ItemMark(truth, -1, text, "statement-wrong")
+            marks.append(ItemMark(truth, -1, text, "statement-wrong"))
+    return added_up(marks)

@@ -1,7 +1,6 @@
 """Defines the student's modules anew in the worker, from edited text. No file is changed."""
 
 from __future__ import annotations
-import __future__
 
 import ast
 import re
@@ -16,7 +15,7 @@ from typing import Any
 from support.checks.parsing import parse
 from support.checks.source import read_source
 from support.checks.worker import errors
-from support.checks.worker.by_statement import one_by_one
+from support.checks.worker.by_statement import compile_theirs, one_by_one
 from support.checks.worker.channel import Sink
 from support.checks.worker.demos import bound_names
 from support.checks.worker.guard import forbid_side_effects
@@ -24,7 +23,6 @@ from support.checks.worker.tracer import Tracer, Watcher
 
 Change = tuple[str, int, int, str]  # (file, start, end, text): `text` replaces those characters
 
-FLAGS = __future__.annotations.compiler_flag  # so that no annotation is evaluated
 STATEMENT_STEPS = 10_000
 GENERATING_STEPS = 2_500  # for a class whose methods Python writes and compiles
 
@@ -48,7 +46,7 @@ class Statement:
     def compiled(self, change: Change) -> CodeType:
         _, start, end, text = change
         source = self.source[: start - self.start] + text + self.source[end - self.start :]
-        return _compile("\n" * (self.line - 1) + source, self.module)
+        return compile_theirs("\n" * (self.line - 1) + source, str(self.module.__file__))
 
 
 class PatchableProgram:
@@ -65,7 +63,7 @@ class PatchableProgram:
             self.texts[file] = texts.get(file) or read_source(str(module.__file__))
             self._read(module, file)
         self._forget()
-        self.statements = [each for each in self.statements if not self._only_shows_off(each)]
+        self.statements = [each for each in self.statements if not self._is_demonstration(each)]
         sources = "".join(each.source for each in self.statements if "import " not in each.source)
         self.hidden_work = GENERATING_STEPS * len(re.findall("(?i)dataclass|namedtuple", sources))
 
@@ -94,7 +92,7 @@ class PatchableProgram:
         for node in (each for whole in parsed.statements for each in one_by_one(whole)):
             line = min(each.lineno for each in (node, *getattr(node, "decorator_list", ())))
             start, end = starts[line - 1], starts[node.end_lineno or line]
-            code = _compile(ast.Module([node], []), module)
+            code = compile_theirs(ast.Module([node], []), str(module.__file__))
             self.statements.append(
                 Statement(module, file, line, start, text[start:end], code, bound_names(node))
             )
@@ -110,8 +108,8 @@ class PatchableProgram:
             vars(module).pop(name, None)
             vars(module)[errors.LOST][name] = report
 
-    def _only_shows_off(self, statement: Statement) -> bool:
-        """A demonstration is long, or prints."""
+    def _is_demonstration(self, statement: Statement) -> bool:
+        """Run it, and take it for one if it runs long or prints."""
         printed = Sink.printed
         return self._run(statement, statement.code) >= STATEMENT_STEPS or Sink.printed != printed
 
@@ -150,8 +148,3 @@ def their_modules() -> dict[ModuleType, dict[str, Any]]:
         return len(theirs.keys() & {h for h in homes if isinstance(h, str)} - {module.__name__})
 
     return {module: dict(vars(module)) for module in sorted(theirs.values(), key=borrowed)}
-
-
-def _compile(source: str | ast.Module, module: ModuleType) -> CodeType:
-    code: CodeType = compile(source, str(module.__file__), "exec", FLAGS, dont_inherit=True)
-    return code

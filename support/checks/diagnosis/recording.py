@@ -13,7 +13,7 @@ from typing import Any
 from support.checks.diagnosis.patch import program
 from support.checks.task import Task, function_named
 from support.checks.worker import errors, watchdog
-from support.checks.worker.plain import attributes
+from support.checks.worker.plain import attributes, mentioned_globals
 
 MOST_EVENTS = 2_500
 MOST_ITEMS = 30  # of a container, that are looked at
@@ -63,7 +63,7 @@ class LineRecorder:
             self.stack.pop()
 
     def _note_changes(self) -> None:
-        """Put what has changed since the last event down to the line that was running."""
+        """Credit the line that was running with what has changed since the last event."""
         running = next((line for _, line in reversed(self.stack) if line), None)
         for name, container in self._containers() if running else ():
             items = container.items() if isinstance(container, dict) else container
@@ -88,9 +88,9 @@ class LineRecorder:
 
     def _containers(self) -> Iterator[tuple[str, Any]]:
         """Yield those that the running functions can reach by a name or an attribute."""
-        waiting = [
-            (name, value, 0) for frame, _ in self.stack[-6:] for name, value in _variables(frame)
-        ]
+        frames = (frame for frame, _ in self.stack[-6:])
+        scopes = (scope for frame in frames for scope in (frame.f_locals, mentioned_globals(frame)))
+        waiting = [(name, value, 0) for scope in scopes for name, value in scope.items()]
         met = set()
         for name, value, depth in waiting:
             if id(value) not in met:
@@ -103,11 +103,6 @@ class LineRecorder:
     def _summary(self, item: Any) -> tuple[Any, ...]:
         leaves = islice(_leaves(item), MOST_ITEMS)
         return tuple(x for x in leaves if not isinstance(x, str) or x in self.names)
-
-
-def _variables(frame: FrameType) -> list[tuple[str, Any]]:
-    mentioned = (name for name in frame.f_code.co_names if name in frame.f_globals)
-    return [*frame.f_locals.items(), *((name, frame.f_globals[name]) for name in mentioned)]
 
 
 def _attributes(value: Any) -> dict[str, Any]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field, replace
+from functools import cache
 from importlib import import_module
 from pathlib import Path
 
@@ -32,6 +33,7 @@ class Assignment:
     checks: dict[str, str] = field(default_factory=dict)  # each part -> a hash of its public checks
 
     @classmethod
+    @cache
     def load(cls) -> Assignment:
         stored = json.loads(SETTINGS.read_text(encoding="utf-8"))
         stored["limits"] = Limits(**stored["limits"])

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import json
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from support.checks.files import write_atomically
 from support.checks.grading.report import Fault
@@ -14,30 +13,23 @@ from support.checks.grading.report import Fault
 FILE = Path(".searchlab", "last-check.json")
 
 
-@dataclass(frozen=True)
-class LastFailure:
+class LastFailure(NamedTuple):
     part: str
     check: str  # its id
     name: str
-    # These three are a Replay's.
-    task: str
+    task: str  # this and the next two are a Rerun's
     inputs: Sequence[Any]
     example: str = ""
     text: str = ""  # the case and what went wrong on it, as `check` showed them
 
-    @classmethod
-    def of(cls, fault: Fault) -> LastFailure:
-        entry = fault.entries[0]
-        return cls(
-            entry.part, entry.check, entry.name, *fault.finding.replay, fault.finding.example
-        )
 
-
-def record(folder: Path, failure: LastFailure | None) -> None:
-    """Keep this failure in place of any older one."""
+def record(folder: Path, fault: Fault | None) -> None:
+    """Keep this fault's case in place of any older one."""
     (folder / FILE).unlink(missing_ok=True)
-    if failure:
-        write_atomically(folder / FILE, json.dumps(asdict(failure)))
+    if fault:
+        entry, finding = fault.entries[0], fault.finding
+        failure = LastFailure(entry.part, entry.check, entry.name, *finding.rerun, finding.example)
+        write_atomically(folder / FILE, json.dumps(failure._asdict()))
 
 
 def load(folder: Path) -> LastFailure | None:

@@ -2,20 +2,26 @@
 
 from __future__ import annotations
 
+import json
+import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import closing, suppress
 from dataclasses import replace
+from pathlib import PurePosixPath
 
+from support.checks import versions
+from support.checks.files import write_atomically
 from support.checks.findings import Judgement
-from support.checks.grading.assignment import Assignment
-from support.checks.grading.loop import Round, grade_rounds
+from support.checks.grading.assignment import SETTINGS, Assignment
+from support.checks.grading.loop import OUR_FAULT, Round, grade_rounds
 from support.checks.grading.report import Report
-from support.checks.grading.stored import Stored
 from support.checks.part import Context
 from support.checks.points import total
+from support.checks.student import Submission
 
 LOOKING = "Looking for the faulty lines (Ctrl-C skips this)"
+FOLDER = ".searchlab/found"
 
 
 def check_part(
@@ -33,7 +39,7 @@ def check_part(
     results = grade_rounds([round], context, lambda: seconds, status.show)
     _, judgement = next(results)
     yield judgement, _report(assignment, round, judgement)
-    if is_slow and not context.deprecated:  # of which a later run would not hear
+    if is_slow and not context.deprecated:  # a stored result would lack those warnings
         Stored(context.submission, round).save(judgement)
     if is_slow or not judgement.findings:
         return
@@ -61,6 +67,51 @@ def _report(assignment: Assignment, round: Round, judgement: Judgement) -> Repor
     pairs = zip(shares, judgement.verdicts, strict=True)
     points = total(share for (_, share), verdict in pairs if verdict)
     return Report.of(replace(round, points=points), judgement, assignment.slips)
+
+
+class Stored:
+    """A round's judgement on disk, kept for as long as the code stays the same.
+
+    A folder that cannot be written, or a damaged entry, only costs time.
+    """
+
+    def __init__(self, submission: Submission, round: Round) -> None:
+        import hashlib  # not at the top, since a check that passes does not need it
+
+        self.path = submission.folder / FOLDER / f"{round.name}.json"
+        files = submission.contents
+        if round.part.file and not round.part.needs:
+            files = _used_by(submission.staged.get(round.part.file, round.part.file), files)
+        is_quick = round.part.quick_grade is round.part.grade
+        setting = SETTINGS.read_bytes(), versions.installed(), is_quick
+        self.key = hashlib.sha256(ascii((setting, sorted(files.items()))).encode()).hexdigest()
+
+    def load(self) -> Judgement | None:
+        with suppress(OSError, ValueError, LookupError, TypeError):
+            return Judgement.from_json(json.loads(self.path.read_bytes())[self.key])
+        return None
+
+    def save(self, judgement: Judgement) -> None:
+        if all(finding.diagnosis not in (OUR_FAULT, "deadline") for finding in judgement.findings):
+            with suppress(OSError):
+                entry = {self.key: judgement.to_json(with_reruns=True)}
+                write_atomically(self.path, json.dumps(entry))
+
+
+def _used_by(first: str, files: Mapping[str, bytes]) -> dict[str, bytes]:
+    """Follow a file to those whose name or folder its code mentions, and so on."""
+    used = [first] if first in files else []
+    for name in used:
+        code = files[name] if name.endswith(".py") else b""
+        words = set(re.findall(r"\w+", code.decode(errors="replace")))
+        used += [
+            other for other in files if other not in used and not words.isdisjoint(_names(other))
+        ]
+    return {name: files[name] for name in used}
+
+
+def _names(file: str) -> list[str]:
+    return re.findall(r"\w+", str(PurePosixPath(file).with_suffix("")))
 
 
 class Status:

@@ -76,10 +76,8 @@ class Report:
     @classmethod
     def of(cls, round: Round, judgement: Judgement, policy: SlipPolicy) -> Report:
         judgement = judgement if policy.show_line else judgement.without_lines()
-        waived, pairs = (
-            round.settings.waive,
-            zip(round.part.checks, judgement.verdicts, strict=True),
-        )
+        waived = round.settings.waive
+        pairs = zip(round.part.checks, judgement.verdicts, strict=True)
         entries = {
             n: Entry(round.name, check.id, check.title + round.suffix, verdict, check.id in waived)
             for n, (check, verdict) in enumerate(pairs)

@@ -8,22 +8,19 @@ import linecache
 import re
 import sys
 from collections.abc import Callable, Iterator
-from types import ModuleType
+from types import CodeType, ModuleType
 from typing import Any
 
 from support.checks.parsing import Broken, parse
 from support.checks.source import read_source
 from support.checks.worker import errors
-from support.checks.worker.demos import DEFINITIONS, bound_names, demos
+from support.checks.worker.demos import DEFINITIONS, SpareImports, bound_names, demos
 from support.checks.worker.errors import ANY_NAME, LOST, Report
 from support.checks.worker.ipython import supply_builtins
 
-# No annotation is evaluated: one may name a class further down, or a module that we lack.
-FLAGS = __future__.annotations.compiler_flag
-
 
 class ImportLog:
-    """What the imports in this process have come to. A file is named by its path in the folder."""
+    """What the imports in this process have done. A file is named by its path in the folder."""
 
     failures: dict[tuple[str, int], Report] = {}  # noqa: RUF012  (by file and line)
     fatal: dict[tuple[str, int], Report] = {}  # noqa: RUF012  (ended an earlier worker)
@@ -44,14 +41,12 @@ def run_statements(
     supply_builtins()
     parsed, run = parse(text, path), _Run(module, file)
     if re.search(r"\n[ \t]+(import|from) ", text):
-        from support.checks.worker.spare_imports import SpareImports
-
         spare = SpareImports(text)
         for definition in parsed.statements:
             if isinstance(definition, DEFINITIONS):
                 spare.visit(definition)
     fatal = {line: report for (at, line), report in ImportLog.fatal.items() if at == file}
-    # After two statements that never ended, more would follow: leave out all that only show off.
+    # After two statements that never ended, more would follow: skip every demonstration.
     skipped = demos(parsed.statements) if len(fatal) > 1 else set()
     for broken in parsed.methods:
         run.fail(broken.line, errors.describe(broken.error), set())
@@ -87,8 +82,7 @@ class _Run:
         try:
             if not isinstance(statement, ast.FunctionDef) or statement.decorator_list:
                 _announce()
-            code = compile(ast.Module([statement], []), path, "exec", FLAGS, dont_inherit=True)
-            exec(code, self.names)
+            exec(compile_theirs(ast.Module([statement], []), path), self.names)
         except BaseException as error:
             if passes_on(error) or not _is_failure(error):
                 raise
@@ -121,6 +115,13 @@ class _Run:
     def lose(self, names: set[str], cause: Report) -> None:
         for name in names:
             self.names.setdefault(LOST, {}).setdefault(name, cause)
+
+
+def compile_theirs(source: str | ast.Module, path: str) -> CodeType:
+    """Leave annotations unevaluated: one may name a class further down, or a module we lack."""
+    flags = __future__.annotations.compiler_flag
+    code: CodeType = compile(source, path, "exec", flags, dont_inherit=True)
+    return code
 
 
 def _is_failure(error: BaseException) -> bool:

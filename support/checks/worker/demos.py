@@ -1,8 +1,9 @@
-"""Tells the statements that a file's functions depend on from those that only show them off."""
+"""Finds what a file's functions can do without: its demonstrations, and its unused imports."""
 
 from __future__ import annotations
 
 import ast
+import re
 from collections.abc import Iterator, Sequence
 
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
@@ -27,6 +28,27 @@ def demos(statements: Sequence[ast.stmt]) -> set[ast.stmt]:
         elif may_take_long:
             found.add(statement)
     return found
+
+
+class SpareImports(ast.NodeTransformer):
+    """Lets an import inside a function fail, if the file never uses what it imports."""
+
+    def __init__(self, text: str) -> None:
+        code = re.sub(r"(?m)^[ \t]*(?:import|from) [^;\n]*", "", text)
+        self._mentions = set(re.findall(r"\w+", code))
+
+    def visit_Try(self, node: ast.Try) -> ast.stmt:
+        return node  # which may be there to find out whether the import works
+
+    def visit_Import(self, node: ast.Import | ast.ImportFrom) -> ast.stmt:
+        if any(name == "*" or name in self._mentions for name in bound_names(node)):
+            return node
+        handler = ast.ExceptHandler(ast.Name("ImportError", ast.Load()), None, [ast.Pass()])
+        return ast.fix_missing_locations(
+            ast.copy_location(ast.Try([node], [handler], [], []), node)
+        )
+
+    visit_ImportFrom = visit_Import
 
 
 def bound_names(statement: ast.stmt) -> set[str]:

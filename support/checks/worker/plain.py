@@ -1,4 +1,4 @@
-"""Turns the values that student code returns into plain data."""
+"""Looks into the student's objects and variables, and turns their values into plain data."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ import reprlib
 from collections import deque
 from collections.abc import Mapping, Set
 from numbers import Real
+from types import FrameType
 from typing import Any
 
 
@@ -24,6 +25,12 @@ def attributes(value: Any) -> dict[str, Any]:
     held = {name: getattr(value, name) for name in slots if hasattr(value, name)}
     held |= getattr(value, "__dict__", {})
     return {name: item for name, item in held.items() if not name.startswith("__")}
+
+
+def mentioned_globals(frame: FrameType) -> dict[str, Any]:
+    """Return the variables of its file that a running function mentions."""
+    known = frame.f_globals
+    return {name: known[name] for name in frame.f_code.co_names if name in known}
 
 
 def as_literal(value: Any) -> str:

@@ -5,12 +5,12 @@ from __future__ import annotations
 import html
 import re
 import textwrap
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from pathlib import Path
 from string import Template
 
-from support.checks import Context
+from support.checks import Command, Context
 from support.checks.files import refuse_to_replace, write_atomically
 from support.checks.grading.assignment import Assignment
 from support.checks.parts.questions import drawing
@@ -23,6 +23,11 @@ from support.checks.text import columns, paragraph, printable
 PAGE = "questions.html"
 TEMPLATE = Path(__file__).with_name("page.html")
 SIGNATURE = b'<meta name="generator" content="lab.py questions">'
+
+
+def add_options(parser: ArgumentParser) -> None:
+    parser.add_argument("--student", metavar="EMAIL", help=f"in place of STUDENT in {FILE}")
+    parser.add_argument("--force", action="store_true", help=f"replace a {PAGE} of your own")
 
 
 def show(context: Context, options: Namespace) -> int:
@@ -43,6 +48,9 @@ def show(context: Context, options: Namespace) -> int:
     write_atomically(path, as_page(title, blocks))
     print(f"Wrote {PAGE}, which shows the same in a browser.")
     return 0
+
+
+COMMAND = Command("questions", "show your own questions", show, add_options)
 
 
 def _points() -> dict[str, float]:

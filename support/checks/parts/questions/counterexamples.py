@@ -111,8 +111,6 @@ def _cost(case: Case, route: Route) -> float:
 
 def _returned(strategy: Strategy, case: Case) -> frozenset[Route]:
     """Return every path that the strategy can return on a graph of a few states."""
-    if len(case.edges) > MOST_STATES:
-        raise ValueError(f"only for graphs of at most {MOST_STATES} states")
 
     @cache
     def onwards(known: frozenset[Route], waiting: frozenset[str]) -> frozenset[Route]:

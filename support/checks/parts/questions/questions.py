@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import product
 from typing import Literal
@@ -12,6 +13,7 @@ FILE = "answers.py"
 RETURNS = "def ...: return a_number"
 FOR_EACH = '{"h1": "yes", "h2": "no %s", ...}'
 FOR_PAIRS = '{"h1 >= h2": "no %s", ...}'
+BOUND_WEIGHTS, BOUND_COSTS = (1, 1.25, 1.5, 2, 3, 10), (0, 1, 7, 40, 418)  # to try cost_bound on
 
 
 @dataclass(frozen=True)
@@ -39,10 +41,9 @@ def _counterexample(name: str) -> Question:
     return Question(name, "is a counterexample", 2, form, "graph", checks_itself=True, varies=False)
 
 
-def _formula(name: str, title: str, *sizes: range | tuple[float, ...]) -> Question:
-    return Question(
-        name, title, 1, RETURNS, "function", varies=False, arguments=(*product(*sizes),)
-    )
+def _formula(name: str, title: str, weight: float, *sizes: Sequence[float]) -> Question:
+    arguments = tuple(product(*sizes))
+    return Question(name, title, weight, RETURNS, "function", varies=False, arguments=arguments)
 
 
 SECTIONS = {
@@ -73,24 +74,18 @@ SECTIONS = {
         Question("delivery_dominates", "is right, with witnesses", 0.5, FOR_PAIRS % "B1"),
     ),
     "Counting states": (
-        _formula("hanoi_states", "counts the states", range(1, 11), range(3, 8)),
-        _formula("delivery_states", "counts the states", (7, 12, 25, 48, 100), range(1, 7)),
-        _formula("dots_states", "counts the states", (12, 13, 25, 48, 100), range(1, 11)),
-        _formula("sliding_boards", "counts the reachable boards", range(2, 5), range(2, 6)),
+        _formula("hanoi_states", "counts the states", 1, range(1, 11), range(3, 8)),
+        _formula("delivery_states", "counts the states", 1, (7, 12, 25, 48, 100), range(1, 7)),
+        _formula("dots_states", "counts the states", 1, (12, 13, 25, 48, 100), range(1, 11)),
+        _formula("sliding_boards", "counts the reachable boards", 1, range(2, 5), range(2, 6)),
     ),
     "True or false": (Question("true_or_false", "is right", 3, "{1: True, 2: False, ...}"),),
     "The weight experiment": (
         Question("weight_results", "fit a correct search", 1.5, "{0: (cost, expanded), 1: ...}"),
         Question("ucs_weight", "is the weight that gives UCS", 0.5, "weight", varies=False),
         Question("optimal_weights", "promise a cheapest path", 0.5, "[weight, ...]", varies=False),
-        Question(
-            "cost_bound",
-            "is the most that a weight can cost",
-            0.5,
-            RETURNS,
-            "function",
-            varies=False,
-            arguments=(*product((1, 1.25, 1.5, 2, 3, 10), (0, 1, 7, 40, 418)),),
+        _formula(
+            "cost_bound", "is the most that a weight can cost", 0.5, BOUND_WEIGHTS, BOUND_COSTS
         ),
     ),
 }

@@ -32,6 +32,8 @@ from support.checks.student import StudentCode
 from support.checks.trouble import NEVER_ENDING, Place
 from support.problem import STATISTICS
 
+Locator = Callable[[Any], Sequence[Place]]
+
 
 class Failure(NamedTuple):
     run: Run
@@ -105,8 +107,8 @@ class Causes:
             example=run,
             probes=tuple(map(self._probe, chosen)),
             trouble=run.trouble if violation.rule == "answer" else None,
-            locate=locator and partial(located, locator, run, self.evidence.code),
-            suspect=suspect and partial(located, suspect, run, self.evidence.code),
+            locate=locator and locating(locator, run, self.evidence.code),
+            suspect=suspect and locating(suspect, run, self.evidence.code),
             repairable=self.evidence.is_attempt,
             cause=(run.algorithm.name, mistake and mistake.id, manner),
         )
@@ -191,10 +193,9 @@ def probe_of(run: Run, passes: Callable[[Run], bool]) -> Probe:
     )
 
 
-def located(
-    locator: Callable[[Study], Sequence[Place]], run: Run, code: Code, tracing: Any
-) -> Sequence[Place]:
-    return locator(Study(tracing, run, code))
+def locating(locator: Locator, run: Run, code: Code) -> Locator:
+    """Turn a mistake's `located_by` into a verdict's `locate`."""
+    return lambda tracing: locator(Study(tracing, run, code))
 
 
 def fails_alike(

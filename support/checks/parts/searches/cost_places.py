@@ -18,12 +18,12 @@ from support.checks.parts.searches.places import LINE, at, has, pushes, words_of
 def gives_the_priority(study: Study) -> list[Place]:
     """Name the push in the search's own loop, since a helper only passes the priority on."""
     trace = study.trace(LINE)
-    line = trace.pushing("B", trace.round("A"))
+    line = trace.pushing("B", trace.turn_of("A"))
     return at(line and trace.in_the_loop(line), "each successor is pushed here")
 
 
 def scales(study: Study) -> list[Place]:
-    products = (line for line in study.trace(LINE).round("A") if has(line, ast.Mult, ast.Div))
+    products = (line for line in study.trace(LINE).turn_of("A") if has(line, ast.Mult, ast.Div))
     return at(next(products, None), "a number is scaled here") or estimates(study)
 
 
@@ -37,7 +37,7 @@ def changes_an_entry(study: Study) -> list[Place]:
 
 def estimates(study: Study) -> list[Place]:
     trace = study.trace(LINE)
-    for line in (each for each in trace.calling("heuristic") if each in trace.round("A")):
+    for line in (each for each in trace.calling("heuristic") if each in trace.turn_of("A")):
         # A helper that only passes the estimate on did not choose what to ask about.
         while line.caller and _only_passes_on(line):
             line = line.caller
@@ -48,7 +48,7 @@ def estimates(study: Study) -> list[Place]:
 def chooses_what_to_estimate(study: Study) -> list[Place]:
     """Name the caller, if the heuristic is only given a state that was passed in."""
     trace = study.trace(LINE)
-    for line in (each for each in trace.calling("heuristic") if each in trace.round("A")):
+    for line in (each for each in trace.calling("heuristic") if each in trace.turn_of("A")):
         calls = (n for n in line.nodes() if isinstance(n, ast.Call) and word(n.func) == "heuristic")
         given = {getattr(argument, "id", "") for call in calls for argument in call.args}
         if line.caller and line.function != trace.loop_function and given & {*line.parameters}:
@@ -71,7 +71,7 @@ def adds_up_g(study: Study) -> list[Place]:
     trace = study.trace(LINE)
     sums = _sums_for_the_priority(trace)
     terms = [source_of(node, line, trace.lines) for line in sums for node in line.nodes()]
-    terms += [ln for ln in trace.round("A") if any(change.added for change in ln.changes)]
+    terms += [ln for ln in trace.turn_of("A") if any(change.added for change in ln.changes)]
     by_moves = (ln for ln in terms if not _counts(ln) and ("len" in words_of(ln) or _adds_one(ln)))
     return at(next(by_moves, sums[0]), "a successor's cost is computed here") if sums else []
 
@@ -87,7 +87,7 @@ def builds_on_f(study: Study) -> list[Place]:
 
 
 def rounds(study: Study) -> list[Place]:
-    lines = study.trace(LINE).round("A")
+    lines = study.trace(LINE).turn_of("A")
     rounding = (ln for ln in lines if {"int", "round", "floor", "ceil"} & words_of(ln))
     return at(next(rounding, None), "a number is rounded here")
 
@@ -100,13 +100,13 @@ def applies_the_weight(study: Study) -> list[Place]:
 
 
 def _sums_for_the_priority(trace: TracedSearch) -> list[TracedLine]:
-    """List the sums in one round, other than counts, tests and the joining of paths."""
+    """List the sums in one turn, other than counts, tests and the joining of paths."""
 
     def is_sum(node: ast.AST) -> bool:
         is_path = isinstance(getattr(node, "right", None), ast.List | ast.Tuple)
         return isinstance(getattr(node, "op", None), ast.Add) and not is_path
 
-    lines = trace.until_the_loop_repeats(trace.round("A"))
+    lines = trace.until_the_loop_repeats(trace.turn_of("A"))
     sums = [line for line in lines if not _counts(line) and any(map(is_sum, line.nodes()))]
     return sorted(sums, key=lambda line: isinstance(line.statement, ast.If))
 
@@ -125,8 +125,8 @@ def _counts(line: TracedLine) -> bool:
 
 
 def _turns_away(trace: TracedSearch, usual: list[TracedLine], parent: str) -> TracedLine | None:
-    """Find the test that keeps X from being expanded after `parent`, unlike in a `usual` round."""
-    actual = trace.round(parent)
+    """Find the test that keeps X from being expanded after `parent`, unlike in a `usual` turn."""
+    actual = trace.turn_of(parent)
     if trace.pushing("X", actual) and (taken := trace.taking("X", actual)):
         after = trace.until_the_loop_repeats(actual[actual.index(taken) + 1 :])
         return next((line for line in reversed(after) if isinstance(line.statement, ast.If)), None)
@@ -137,20 +137,20 @@ def _turns_away(trace: TracedSearch, usual: list[TracedLine], parent: str) -> Tr
 
 def turns_away_a_better_way(study: Study) -> list[Place]:
     trace = study.trace(named.BETTER_LATER)
-    line = _turns_away(trace, trace.round("C"), "B")
+    line = _turns_away(trace, trace.turn_of("C"), "B")
     return at(line, "a cheaper way to a state is ignored here")
 
 
 def does_not_push_again(study: Study) -> list[Place]:
     trace = study.trace(named.BETTER_LATER)
-    line = _turns_away(trace, trace.round("C"), "B")
-    noting = next((ln for ln, _ in trace.storing("X", trace.round("B"))), None)
+    line = _turns_away(trace, trace.turn_of("C"), "B")
+    noting = next((ln for ln, _ in trace.storing("X", trace.turn_of("B"))), None)
     return at(line, "a cheaper way is not pushed here") + at(noting, "it is only noted here")
 
 
 def stores_a_better_way(study: Study) -> list[Place]:
     trace = study.trace(named.BETTER_LATER)
-    usual, actual = trace.round("C"), trace.round("B")
+    usual, actual = trace.turn_of("C"), trace.turn_of("B")
     noting = next((line for line, _ in trace.storing("X", actual)), None)
     parents = [ln for ln, change in trace.storing("X", usual) if ["X", "C"] in change.added]
     test = parting(usual[: usual.index(parents[0])], actual) if parents else None
@@ -161,10 +161,10 @@ def stores_a_better_way(study: Study) -> list[Place]:
 
 def does_not_reopen(study: Study) -> list[Place]:
     trace = study.trace(named.BETTER_AFTER_EXPANDING)
-    first, again = trace.round("D"), trace.round("E")
+    first, again = trace.turn_of("D"), trace.turn_of("E")
     # The container of closed states is the one that gets X only when its turn has come.
     taken = trace.taking("X", first)
-    later = first[first.index(taken) :] + trace.round("X")[:4] if taken else []
+    later = first[first.index(taken) :] + trace.turn_of("X")[:4] if taken else []
     closed = {
         change.name
         for _, change in trace.storing("X", later)

@@ -40,7 +40,7 @@ Priority = Callable[[Node], float]
 
 
 class Evidence:
-    """`judged` has each run with its path put right, where that only has the wrong form."""
+    """In `judged`, a path that is only backwards or lacks an end has been corrected."""
 
     def __init__(self, judged: dict[Run, Violations], code: Code, form: Any = None) -> None:
         self.judged, self.code = judged, code
@@ -58,10 +58,13 @@ class Evidence:
         return all(holds(run.case) for run in self.breaking(*rules))
 
     @cached_property
+    def _small(self) -> list[Run]:
+        return [run for run in self.judged if not (is_edge_case(run.case) or run.case.is_large)]
+
+    @cached_property
     def ordinary(self) -> list[Run]:
-        """The runs on small cases that have no difficulty of their own."""
-        small = (run for run in self.judged if not (is_edge_case(run.case) or run.case.is_large))
-        return [run for run in small if not compares_nodes(run)]  # which hides all else
+        """The runs on small cases that are not edge cases, and that did not crash on a tie."""
+        return [run for run in self._small if not compares_nodes(run)]
 
     @cached_property
     def on_trees(self) -> list[Run]:
@@ -73,8 +76,7 @@ class Evidence:
 
     @cached_property
     def solvable(self) -> list[Run]:
-        small = (run for run in self.judged if not (is_edge_case(run.case) or run.case.is_large))
-        return [run for run in small if run.case.solvable]
+        return [run for run in self._small if run.case.solvable]
 
     @cached_property
     def is_attempt(self) -> bool:
@@ -95,17 +97,15 @@ class Evidence:
 
     def steps_like(self, replay: Callable[[Case], Replay]) -> bool:
         """Say whether the expansions on trees are always those of another algorithm."""
-        others = (
-            Run(
-                replace(run.algorithm, replay=replay), run.case, run.expansions, trouble=run.trouble
-            )
-            for run in self.on_trees
-        )
-        return self.searches and not any("order" in judge(other) for other in others)
+        for run in self.on_trees:
+            other = replace(run.algorithm, replay=replay)
+            if "order" in judge(Run(other, run.case, run.expansions, trouble=run.trouble)):
+                return False
+        return self.searches
 
     @cached_property
     def tree_choices(self) -> list[tuple[Node, Node]]:
-        """Each (chosen, passed over) pair. On a tree no handling of duplicates can blur them."""
+        """Each (chosen, passed over) pair. Trees are used, as no state is reached twice."""
         return [pair for run in self.on_trees for pair in choices(run)]
 
     def ordered_by(self, *priorities: Priority) -> bool:

@@ -4,13 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 
 from support.checks import Context, Mistake, Verdict
 from support.checks.parts.searches import own_cases, places
 from support.checks.parts.searches.bounds import CORRIDORS, EXHAUST, STATES
 from support.checks.parts.searches.case import Case
-from support.checks.parts.searches.causes import Causes, Failure, located, probe_of
+from support.checks.parts.searches.causes import Causes, Failure, locating, probe_of
 from support.checks.parts.searches.charging import Charges
 from support.checks.parts.searches.checks import SearchCheck
 from support.checks.parts.searches.code import Code
@@ -65,7 +64,7 @@ def grade_search(
             return [whole] * len(checks)
         causes = Causes(student, mistakes if evidence.is_attempt else (), evidence, charges)
         verdicts = causes.verdicts(checks, failures)
-    # The trial with many states would take long, or tell nothing, after these.
+    # Skip the large problem if the search is slow, or already stops too soon on small ones.
     bounded = charges.owners.get("bound")
     if bounded and not any(f.violation.rule == "scan" or _is_cut_short(f.run) for f in failures):
         position = checks.index(bounded)
@@ -104,7 +103,7 @@ def _gave_up(expanded: int, student: StudentCode, plainest: Run) -> Verdict:
         f"{expanded:,} expansions, with states still waiting."
     )
     code = Code(student.source(plainest.algorithm.file), plainest.algorithm.name)
-    locate = partial(located, places.sets_a_bound, plainest, code)
+    locate = locating(places.sets_a_bound, plainest, code)
     return replace(Verdict.of(OWN_BOUND, paragraph(text)), locate=locate, repairable=False)
 
 
@@ -114,9 +113,7 @@ def _no_search_of_its_own(algorithm: Algorithm, evidence: Evidence) -> Verdict |
         return replace(
             Verdict.of(HANDS_OVER, paragraph(text)),
             diagnosis="another-algorithm",
-            locate=partial(
-                located, places.calls(other), Run(algorithm, places.LINE), evidence.code
-            ),
+            locate=locating(places.calls(other), Run(algorithm, places.LINE), evidence.code),
             repairable=False,
         )
     if evidence.is_attempt or any(run.trouble for run in evidence.judged):

@@ -1,11 +1,12 @@
-"""Reads a case that a course wrote. It states no answer: the true ones are worked out here."""
+"""Reads a case that a course wrote, or a maze file. Neither states an answer."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any
 
-from support import maze_files
+from support import grids, maze_files
 from support.audit import Overestimate, flaws
 from support.checks.parts.searches.case import Case
 from support.graph import DirectedGraph
@@ -14,6 +15,7 @@ GRAPH_KEYS = ("edges", "start", "goals")
 MOST_EDGES, MOST_CELLS = 2_000, 2_500
 DEEPEST = 300  # steps that a recursive search is sure to manage
 MOST_COST = 1e6  # beyond which rounding could break a tie differently in the student's sums
+MOST_CELLS_TO_WATCH = 100_000
 
 
 @dataclass(frozen=True)
@@ -79,3 +81,14 @@ def check_for(case: Case) -> str:
         "cycles": case.has_cycle,
     }
     return next((id for id, has_it in difficulties.items() if has_it), "path")
+
+
+def maze_case(path: str) -> Case:
+    from support.maze import Maze  # which loads numpy
+
+    maze = Maze.load(path, most_cells=MOST_CELLS_TO_WATCH)
+    grid = maze.grid.tolist()
+    # Case.of_maze would measure from every cell to every goal, and a file may have thousands.
+    case = Case.of_maze(Path(path).name, grid, maze.start, (), maze.diagonal)
+    h = grids.estimates(len(grid), len(grid[0]), maze.goals, maze.diagonal)
+    return replace(case, goals=maze.goals, h={cell: h[cell] for cell in case.edges})

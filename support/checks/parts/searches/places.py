@@ -40,7 +40,7 @@ def at(line: TracedLine | None, role: str) -> list[Place]:
 
 def takes(study: Study) -> list[Place]:
     trace = study.trace(FORK)
-    sorts = [ln for ln in trace.round("A") if {"min", "sort", "sorted"} & words_of(ln)]
+    sorts = [ln for ln in trace.turn_of("A") if {"min", "sort", "sorted"} & words_of(ln)]
     sorts = [line for line in sorts if "len" not in words_of(line)]
     return at(next(iter(sorts), trace.taking("A", trace.lines)), "the next state is taken here")
 
@@ -48,7 +48,7 @@ def takes(study: Study) -> list[Place]:
 def pushes(study: Study) -> list[Place]:
     """Name the line that builds the entry, which may be in a helper."""
     trace = study.trace(LINE)
-    line = trace.pushing("B", trace.round("A"))
+    line = trace.pushing("B", trace.turn_of("A"))
     builds = (ln for ln in line.outwards() if has(ln, ast.Tuple, ast.List)) if line else iter(())
     return at(next(builds, line and trace.in_the_loop(line)), "each successor is pushed here")
 
@@ -106,7 +106,7 @@ def stands_in_for_the_goal_test(study: Study) -> list[Place]:
 def adds_nothing(study: Study) -> list[Place]:
     """Name the last line that is run for the start's successor."""
     trace = study.trace(LINE)
-    lines = trace.until_the_loop_repeats(trace.round("S"))
+    lines = trace.until_the_loop_repeats(trace.turn_of("S"))
     loop = next((ln.statement for ln in lines if isinstance(ln.statement, ast.For)), None)
     inside = [ln for ln in lines if loop and ln.statement in ast.walk(loop)]
     last = [line for line in inside if line.statement is not loop] or inside or lines[:1]
@@ -150,13 +150,11 @@ def _with_names(case: Case) -> Case:
 def overwrites(study: Study) -> list[Place]:
     by_cost = study.run.algorithm.measure == "cost"
     trace = study.trace(named.WORSE_LATER if by_cost else sketch("", "S B, S C, B X, C X, X G"))
-    rounds = max((trace.round(parent) for parent in "BC"), key=lambda r: r[0].index if r else -1)
-    stores = (line for line, change in trace.storing("X", rounds) if change.removed)
+    turn = max((trace.turn_of(parent) for parent in "BC"), key=lambda r: r[0].index if r else -1)
+    stores = (line for line, change in trace.storing("X", turn) if change.removed)
     if not (store := next(stores, None)):
         return []
-    tests = [
-        ln for ln in rounds[: rounds.index(store)] if has(ln, ast.Lt, ast.LtE, ast.Gt, ast.GtE)
-    ]
+    tests = [ln for ln in turn[: turn.index(store)] if has(ln, ast.Lt, ast.LtE, ast.Gt, ast.GtE)]
     guards = [
         ln
         for ln in tests

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import heapq
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from itertools import repeat
 from typing import Any
@@ -54,6 +54,12 @@ class Replay:
                 best[successor], self.waiting[successor] = g, None
                 reached.append(successor)
         return reached
+
+    def after(self, states: Iterable[Any]) -> Replay:
+        """Expand each of `states` in turn, and return this replay."""
+        for state in states:
+            self.expand(state)
+        return self
 
 
 class LeastFirst(Replay):

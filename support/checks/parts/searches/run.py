@@ -114,10 +114,7 @@ class Run:
 
     def replayed(self, steps: int | None = None) -> Replay:
         """Return the state of the search after that many expansions, or after all."""
-        replay = self.algorithm.replay(self.case)
-        for state in self.expansions[:steps]:
-            replay.expand(state)
-        return replay
+        return self.algorithm.replay(self.case).after(self.expansions[:steps])
 
     def length(self, path: Sequence[Any]) -> float:
         """Measure a valid path as the algorithm does."""

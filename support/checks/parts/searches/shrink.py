@@ -28,8 +28,7 @@ def shrink(student: StudentCode, run: Run, still_fails: Callable[[Run], bool]) -
     if run.trouble and run.trouble.kind in SLOW_TO_SHOW:
         return run
     while spent < BUDGET and student.clock.hangs == hangs:
-        batch = list(islice(candidates, BATCH))
-        if not batch:
+        if not (batch := list(islice(candidates, BATCH))):
             break
         spent += len(batch)
         if failing := next(filter(still_fails, perform(student, run.algorithm, batch)), None):
@@ -67,13 +66,13 @@ def _renumbered(case: Case) -> Iterator[Case]:
 
 
 def _smaller(case: Case) -> Iterator[Case]:
-    """Yield simpler cases that are as fair as `case`, the boldest cuts first."""
-    for candidate in _smaller_mazes(case) if case.grid else _smaller_graphs(case):
-        if _is_as_fair(candidate, case):
-            yield candidate
+    """Yield simpler cases that are as fair as `case`, the largest cuts first."""
+    candidates = _smaller_mazes(case) if case.grid else _smaller_graphs(case)
+    return (candidate for candidate in candidates if _is_as_fair(candidate, case))
 
 
 def _is_as_fair(candidate: Case, case: Case) -> bool:
+    """Say whether a correct search has to pass `candidate` for the same reasons as `case`."""
     return _kind(candidate) == _kind(case) and _admissible(candidate)
 
 

@@ -110,9 +110,7 @@ def _order_claim(run: Run, step: int) -> str:
 
 def _next_states(run: Run, before: list[Any]) -> list[Any]:
     """List the states that a correct search may expand after these."""
-    replay = run.algorithm.replay(run.case)
-    for state in before:
-        replay.expand(state)
+    replay = run.algorithm.replay(run.case).after(before)
     done = {*run.case.goals, *(before if replay.unit else before[-1:])}
     return [state for state in replay.g if state not in done and replay.allows(state)]
 

@@ -54,7 +54,7 @@ class TracedSearch:
     def expanding(self, state: Any) -> TracedLine | None:
         return next(iter(self.calling("get_successors", state)), None)
 
-    def round(self, state: Any) -> list[TracedLine]:
+    def turn_of(self, state: Any) -> list[TracedLine]:
         """Return the lines from the first expansion of `state` until another state is expanded."""
         if not (first := self.expanding(state)):
             return []
@@ -89,8 +89,7 @@ class TracedSearch:
         """The container that both gains and loses the most states."""
         changes = [change for line in self.lines for change in line.changes]
         gains = Counter(c.container for c in changes if any(c.added))
-        shrinking = (c for c in changes if any(c.removed) and len(c.removed) > len(c.added))
-        losses = Counter(c.container for c in shrinking)
+        losses = Counter(c.container for c in changes if _takes(c))
         return max(losses, key=lambda each: min(losses[each], gains[each]), default=None)
 
     def storing(
@@ -105,18 +104,13 @@ class TracedSearch:
         ]
 
     def pushing(self, state: str, lines: Sequence[TracedLine]) -> TracedLine | None:
-        pushes = (
-            ln for ln, change in self.storing(state, lines) if change.container == self.frontier
-        )
-        return next(pushes, None)
+        stores = self.storing(state, lines)
+        return next((line for line, change in stores if change.container == self.frontier), None)
 
     def taking(self, state: str, lines: Sequence[TracedLine]) -> TracedLine | None:
         for line in lines:
-            for change in line.changes:
-                shrinks = change.container == self.frontier and len(change.removed) > len(
-                    change.added
-                )
-                if shrinks and any(state in item for item in change.removed):
+            for change in filter(_takes, line.changes):
+                if change.container == self.frontier and any(state in x for x in change.removed):
                     return line
         return None
 
@@ -151,6 +145,10 @@ class TracedSearch:
         if own and (not outermost or _passes_on(outermost[-1], own[-1])):
             return own[-1]
         return outermost[-1] if outermost else None
+
+
+def _takes(change: ContainerChange) -> bool:
+    return any(change.removed) and len(change.removed) > len(change.added)
 
 
 def _passes_on(outer: TracedLine, inner: TracedLine) -> bool:

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable
 from typing import Any
 
 from support.boards import BOARDS
 from support.checks import Check, Command, Context, Mistake, Part, Verdict
 from support.checks.parts.table import mistakes
-from support.checks.parts.table.mistakes import column_verdict
 from support.checks.parts.table.reading import COLUMNS, TypedTable, read_table
 from support.checks.parts.table.solving import FILE, print_table, solve_boards, solver
 from support.checks.source import read_source
@@ -124,12 +124,17 @@ def _filled(table: TypedTable, column: str) -> list[str]:
 
 
 def _verdict(table: TypedTable, column: str, faults: dict[str, Fault], more: str = "") -> Verdict:
-    """Sum up a column, in which the cells that were not judged could not be read."""
+    """Give each right cell its share, and name the commonest mistake of the column."""
     every = {board: faults.get(board, _unread(table, (board, column))) for board in BOARDS}
-    return column_verdict(column, {board: fault for board, fault in every.items() if fault}, more)
+    if not (wrong := {board: fault for board, fault in every.items() if fault}):
+        return Verdict()
+    [(commonest, _)] = Counter(mistake for mistake, _ in wrong.values()).most_common(1)
+    lines = "\n".join(f"{column} for {board}: {seen}." for board, (_, seen) in wrong.items())
+    return Verdict.of(commonest, f"{lines}\n\n{more}".strip(), 1 - len(wrong) / len(BOARDS))
 
 
 def _unread(table: TypedTable, key: tuple[str, str]) -> Fault:
+    """Say why no number could be read from a cell."""
     if key not in table.doubts:
         return mistakes.EMPTY, "there is no number"
     return mistakes.TWO_TABLES if key in table.disputed else mistakes.UNREADABLE, table.doubts[key]

@@ -2,25 +2,16 @@
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Mapping
+from functools import partial
 
-from support.boards import BOARDS
-from support.checks import Mistake, Verdict
+from support.checks import Mistake
 
 PASTE_AGAIN = "Run `python lab.py table`, and paste its table over yours."
-
-
-def _to_paste_again(id: str, hint: str) -> Mistake:
-    return Mistake(id, hint, question=PASTE_AGAIN)
-
+_to_paste_again = partial(Mistake, question=PASTE_AGAIN)
 
 EMPTY = _to_paste_again("table-incomplete", "Some cells of your table are empty.")
 UNREADABLE = _to_paste_again("table-unreadable", "A row of your table is not four whole numbers.")
-TWO_TABLES = Mistake(
-    "tables-disagree",
-    "Your file has two tables that disagree. Keep only one.",
-)
+TWO_TABLES = Mistake("tables-disagree", "Your file has two tables that disagree. Keep only one.")
 COUNTS_BOARDS = Mistake(
     "steps-count-boards",
     "Your Steps count the boards on the path, but they should count the moves.",
@@ -38,23 +29,10 @@ MISCOUNTED = _to_paste_again(
     "a different number of times.",
 )
 UNSOLVED = Mistake(
-    "board-unsolved",
-    "Your astar does not solve every board. Fix your astar or your puzzle first.",
+    "board-unsolved", "Your astar does not solve every board. Fix your astar or your puzzle first."
 )
 MISTAKES = (
     *(EMPTY, UNREADABLE, TWO_TABLES),
     *(COUNTS_BOARDS, NOT_FEWEST, IMPOSSIBLE),
     *(OUT_OF_DATE, MISCOUNTED, UNSOLVED),
 )
-
-#: For each board whose cell is wrong: the mistake, and what was seen.
-Wrong = Mapping[str, tuple[Mistake, str]]
-
-
-def column_verdict(column: str, wrong: Wrong, more: str = "") -> Verdict:
-    """Give each right cell its share, and advise on the commonest mistake."""
-    if not wrong:
-        return Verdict()
-    [(mistake, _)] = Counter(mistake for mistake, _ in wrong.values()).most_common(1)
-    lines = "\n".join(f"{column} for {board}: {wrong[board][1]}." for board in sorted(wrong))
-    return Verdict.of(mistake, f"{lines}\n\n{more}".strip(), 1 - len(wrong) / len(BOARDS))

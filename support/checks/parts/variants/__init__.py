@@ -7,7 +7,7 @@ from argparse import ArgumentParser, Namespace
 from support.checks import Command, Context, Verdict
 from support.checks.parts.searches import grading
 from support.checks.parts.searches.fallbacks import with_fallbacks
-from support.checks.parts.searches.maze_case import maze_case
+from support.checks.parts.searches.own_cases import maze_case
 from support.checks.parts.searches.part import SearchPart
 from support.checks.parts.searches.rules import judge
 from support.checks.parts.searches.run import perform

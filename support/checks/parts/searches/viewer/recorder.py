@@ -21,6 +21,7 @@ from support.checks.parts.searches.viewer.call import warmed_up
 from support.checks.parts.searches.viewer.values import GAP, Writer, is_data
 from support.checks.worker import errors, watchdog
 from support.checks.worker.channel import Sink
+from support.checks.worker.plain import mentioned_globals
 from support.checks.worker.tracer import Tracer
 
 MOST_LINES = 800  # in one window
@@ -137,7 +138,8 @@ class Recorder:
             variables = {name: item for name, item in frame.f_locals.items() if name not in hidden}
             variables |= extra if extra and frame is stack[-1][0] else {}
             frames.append(self._frame(frame, frame.f_code.co_name, line, variables))
-        if outside := {name: value for frame, _ in shown for name, value in _globals(frame)}:
+        mentioned = (pair for frame, _ in shown for pair in mentioned_globals(frame).items())
+        if outside := {name: value for name, value in mentioned if is_data(value)}:
             frames.insert(0, self._frame(stack[0][0], "outside the functions", 0, outside))
         moment = {"event": event, "depth": len(stack), "frames": frames, "printed": printed}
         latest = self.asked[-1] if self.asked else -1
@@ -196,12 +198,6 @@ class Recorder:
 
     def _stack_of(self, frame: FrameType) -> Stack:
         return self.traced_among(traceback.walk_stack(frame))[::-1]
-
-
-def _globals(frame: FrameType) -> list[tuple[str, Any]]:
-    """Return the file's own variables that the function mentions."""
-    known = frame.f_globals
-    return [(n, known[n]) for n in frame.f_code.co_names if n in known and is_data(known[n])]
 
 
 def traced(given: dict[str, Any], seen: dict[str, Any]) -> None:

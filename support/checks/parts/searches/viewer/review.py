@@ -60,7 +60,7 @@ class Reviewer:
             finding, rules = fault.finding, broken[number]
             if not _is_its_case(finding, trace.run):
                 rules = rules.difference(*(broken[other] for other in broken if other != number))
-            example = "" if finding.hidden else finding.replay.example
+            example = "" if finding.hidden else finding.rerun.example
             notes.append(
                 FaultNote(
                     number,
@@ -91,9 +91,9 @@ def _could_break(checks: Sequence[SearchCheck], fault: Fault, trace: Trace) -> s
 
 
 def _is_its_case(finding: Finding, run: Run) -> bool:
-    if not finding.replay.example:
+    if not finding.rerun.example:
         return False
-    label, case = read_saved(finding.replay.example)
+    label, case = read_saved(finding.rerun.example)
     parts = ("edges", "start", "goals", "h")
     is_same = all(getattr(case, name) == getattr(run.case, name) for name in parts)
     return is_same and label == run.algorithm.label

@@ -15,7 +15,7 @@ from support.checks.files import refuse_to_replace, write_atomically
 from support.checks.grading import last_failure
 from support.checks.grading.assignment import Assignment
 from support.checks.parts.searches.case import Case
-from support.checks.parts.searches.maze_case import maze_case
+from support.checks.parts.searches.own_cases import maze_case
 from support.checks.parts.searches.run import Algorithm, read_run, read_saved
 from support.checks.parts.searches.task import SEARCH
 from support.checks.parts.searches.viewer import page, problems, program, puzzle, terminal
@@ -111,12 +111,12 @@ def _last(folder: Path) -> Subject:
 def _fault(number: int, search: str, reviewer: Reviewer) -> Subject:
     if not (fault := reviewer.faults(search).get(number)):
         raise ValueError(f"{search} has no fault {number} now. Run python lab.py check")
-    replay = fault.finding.replay
+    rerun = fault.finding.rerun
     if fault.finding.hidden:
         raise ValueError(f"fault {number} cannot be played yet. {reviewer.fix_first(search)}")
-    if not replay.example:
+    if not rerun.example:
         raise ValueError(f"fault {number} has no one case to play. Run python lab.py check")
-    return _saved(replay.example, replay.inputs, f"the case of fault {number}")
+    return _saved(rerun.example, rerun.inputs, f"the case of fault {number}")
 
 
 def _saved(example: str, inputs: Sequence[Any], title: str) -> Subject:
