@@ -11,7 +11,7 @@ from support.checks.parts.bfs import BFS
 from support.checks.parts.searches.case import relabel, sketch
 from support.checks.parts.searches.run import Run
 from support.checks.parts.searches.viewer import page as pages
-from support.checks.parts.searches.viewer.trace import Trace
+from support.checks.parts.searches.viewer.playback import Playback
 from toolkit import solution, write
 from watching import (
     BACKWARDS,
@@ -623,7 +623,7 @@ def test_a_space_too_large_to_draw_keeps_its_short_names(watch, page):
 def test_names_stay_text(page, tmp_path):
     name = "</script><img src=x onerror=alert(1)>"
     case = relabel(sketch(name, "S G"), {"S": name, "G": "<!--"})
-    write(tmp_path, {"watch.html": pages.render([Trace(name, Run(BFS, case, [name]))])})
+    write(tmp_path, {"watch.html": pages.render([Playback(name, Run(BFS, case, [name]))])})
     page.goto((tmp_path / "watch.html").as_uri())
     page.focus("td")
     assert page.inner_text("h1") == page.inner_text("#whole-state").removeprefix("#0 is ") == name

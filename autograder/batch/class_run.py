@@ -25,7 +25,7 @@ from autograder.course.config import Config
 from autograder.grading import cores
 from autograder.intake import handed_out
 from autograder.outputs import OutputFolder
-from autograder.sandbox.probe import require_confinement
+from autograder.sandbox.self_test import require_confinement
 
 OTHER_SETTINGS = (
     "It is not in this download, so its mark is from before the grader or the config changed."

@@ -58,7 +58,7 @@ class WorkerProgram:
 
 
 SERVE = WorkerProgram("support.checks.worker.serve")
-WRAPPER_TRIAL = WorkerProgram("probing.libraries", Path(__file__).with_name("probing"))
+WRAPPER_TRIAL = WorkerProgram("testers.libraries", Path(__file__).with_name("testers"))
 
 
 class Sandbox:

@@ -15,7 +15,7 @@ DRAWS = 20
 
 # Linux counts an id's processes over the whole host, though we see only our own container's. With
 # room for two, a fork fails if and only if someone else has one.
-PROBE = """
+IS_IDLE = """
 import posix, resource, sys
 posix.setuid(int(sys.argv[1]))
 resource.setrlimit(resource.RLIMIT_NPROC, (2, 2))
@@ -36,8 +36,8 @@ def claim_user(lock: socket.socket) -> int:
 
 
 def _is_idle(user: int) -> bool:
-    probe = [sys.executable, "-I", "-S", "-c", PROBE, str(user)]
-    return subprocess.run(probe, stderr=subprocess.DEVNULL, check=False).returncode == 0
+    command = [sys.executable, "-I", "-S", "-c", IS_IDLE, str(user)]
+    return subprocess.run(command, stderr=subprocess.DEVNULL, check=False).returncode == 0
 
 
 def _has_account(user: int) -> bool:

@@ -1,4 +1,4 @@
-"""Packs traces, the player and its style into one HTML file."""
+"""Packs playbacks, the player and its style into one HTML file."""
 
 from __future__ import annotations
 
@@ -9,11 +9,11 @@ from typing import Any
 
 from support.checks.parts.searches.case import Case
 from support.checks.parts.searches.explain import number
+from support.checks.parts.searches.viewer.iterations import deepens
 from support.checks.parts.searches.viewer.labels import labels
 from support.checks.parts.searches.viewer.missteps import Misstep
-from support.checks.parts.searches.viewer.rounds import deepens
+from support.checks.parts.searches.viewer.playback import Playback
 from support.checks.parts.searches.viewer.steps import Scores
-from support.checks.parts.searches.viewer.trace import Trace
 from support.roads import PLACES
 
 WEB = Path(__file__).with_name("web")
@@ -23,9 +23,9 @@ SIGNATURE = rb"(?s)default-src 'none'; style-src 'unsafe-inline'; script-src.*<t
 Numbers = dict[Any, int]  # the page knows a state by its number
 
 
-def render(traces: Sequence[Trace]) -> str:
-    case = traces[0].run.case
-    states = dict.fromkeys(state for trace in traces for state in trace.run.case.edges)
+def render(playbacks: Sequence[Playback]) -> str:
+    case = playbacks[0].run.case
+    states = dict.fromkeys(state for playback in playbacks for state in playback.run.case.edges)
     numbers = {state: index for index, state in enumerate(states)}
     names = [str(state) for state in states]
     scene = _scene(case, numbers)
@@ -36,7 +36,7 @@ def render(traces: Sequence[Trace]) -> str:
         "labels": labels(names, is_drawn=scene["scene"] == "graph"),
         "start": numbers[case.start],
         "goals": [numbers[goal] for goal in case.goals if goal in numbers],
-        "runs": [_run(trace, numbers) for trace in traces],
+        "runs": [_run(playback, numbers) for playback in playbacks],
         **scene,
     }
     # Without a "<", no name can close the element that holds the data.
@@ -72,56 +72,61 @@ def _scene(case: Case, numbers: Numbers) -> dict[str, Any]:
     }
 
 
-def _run(trace: Trace, numbers: Numbers) -> dict[str, Any]:
+def _run(playback: Playback, numbers: Numbers) -> dict[str, Any]:
     def entry(state: Any, scores: Scores) -> list[float]:
         return [numbers[state], *(round(score, 6) for score in scores.values())]
 
-    case, rounds = trace.run.case, [step.round for step in trace.steps if step.round]
-    made = trace.calls_made
+    case, iterations = (
+        playback.run.case,
+        [step.iteration for step in playback.steps if step.iteration],
+    )
+    made = playback.calls_made
     is_board = case.state_type == "board"
     has_map = case.grid or len(numbers) <= MOST_NODES  # among squares, contours would mean nothing
-    draws_h = "h" in trace.start and any(case.h.values()) and has_map and not is_board
+    draws_h = "h" in playback.start and any(case.h.values()) and has_map and not is_board
     return {
-        "label": trace.label,
-        "store": trace.store,
-        "deepens": deepens(trace.run.algorithm),
-        "order": trace.order,
-        "columns": list(trace.start),
+        "label": playback.label,
+        "store": playback.store,
+        "deepens": deepens(playback.run.algorithm),
+        "order": playback.order,
+        "columns": list(playback.start),
         "h": [round(case.h.get(state, 0), 6) for state in numbers] if draws_h else None,
-        "first": entry(case.start, trace.start),
+        "first": entry(case.start, playback.start),
         "steps": [
             [entry(step.state, step.scores), *(entry(*pair) for pair in step.reached.items())]
-            for step in trace.steps
+            for step in playback.steps
         ],
-        "rounds": [(each.number, round(each.bound, 6), each.kept) for each in rounds],
-        "path": [numbers[state] for state in trace.path],
-        "pathEntries": [entry(*pair) for pair in _moves(trace)] if is_board else [],
-        "better": [] if trace.hides_best else [numbers[state] for state in trace.better_path],
+        "rounds": [(each.number, round(each.bound, 6), each.kept) for each in iterations],
+        "path": [numbers[state] for state in playback.path],
+        "pathEntries": [entry(*pair) for pair in _moves(playback)] if is_board else [],
+        "better": [] if playback.hides_best else [numbers[state] for state in playback.better_path],
         "missteps": [
-            _misstep(trace, misstep, numbers)
-            for step, misstep in trace.marked.items()
-            if step <= len(trace.steps) or step == trace.end
+            _misstep(playback, misstep, numbers)
+            for step, misstep in playback.marked.items()
+            if step <= len(playback.steps) or step == playback.end
         ],
-        "result": trace.result,
-        "complaints": trace.complaints,
-        "isWrong": trace.is_wrong,
-        "faults": [vars(each) | {"step": _position(trace, each.step)} for each in trace.faults],
-        "program": vars(trace.program)
-        | {"callsMade": made, "atStep": trace.program.moments_at(made)},
+        "result": playback.result,
+        "complaints": playback.complaints,
+        "isWrong": playback.is_wrong,
+        "faults": [
+            vars(each) | {"step": _position(playback, each.step)} for each in playback.faults
+        ],
+        "program": vars(playback.program)
+        | {"callsMade": made, "atStep": playback.program.moments_at(made)},
     }
 
 
-def _moves(trace: Trace) -> Iterator[tuple[Any, Scores]]:
+def _moves(playback: Playback) -> Iterator[tuple[Any, Scores]]:
     """Give each board of the path its figures on that path, whatever other way leads to it."""
-    replay = trace.run.replayed(0)
-    for moves, board in enumerate(trace.path):
+    replay = playback.run.replayed(0)
+    for moves, board in enumerate(playback.path):
         replay.g[board] = moves
         yield board, replay.scores(board)
 
 
-def _misstep(trace: Trace, misstep: Misstep, numbers: Numbers) -> dict[str, Any]:
+def _misstep(playback: Playback, misstep: Misstep, numbers: Numbers) -> dict[str, Any]:
     return {
-        "step": _position(trace, misstep.step),
+        "step": _position(playback, misstep.step),
         "state": numbers.get(misstep.state),
         "right": [numbers[state] for state in misstep.right],
         "text": misstep.text,
@@ -129,6 +134,6 @@ def _misstep(trace: Trace, misstep: Misstep, numbers: Numbers) -> dict[str, Any]
     }
 
 
-def _position(trace: Trace, step: int | None) -> int | None:
+def _position(playback: Playback, step: int | None) -> int | None:
     """A step beyond those that are shown is put at the end."""
-    return step and min(step, len(trace.steps) + 1)
+    return step and min(step, len(playback.steps) + 1)

@@ -16,9 +16,9 @@ from support.checks.parts.searches.replay import DepthFirst
 from support.checks.parts.searches.rules import Violation, Violations, path_violation
 from support.checks.parts.searches.run import Run
 from support.checks.parts.searches.viewer import missteps
+from support.checks.parts.searches.viewer.iterations import deepening_steps, deepens
 from support.checks.parts.searches.viewer.missteps import Misstep
 from support.checks.parts.searches.viewer.program import Program
-from support.checks.parts.searches.viewer.rounds import deepening_steps, deepens
 from support.checks.parts.searches.viewer.steps import Scores, Step, frontier_steps
 from support.checks.text import counted
 from support.checks.trouble import Place
@@ -40,7 +40,7 @@ class FaultNote:
 
 
 @dataclass
-class Trace:
+class Playback:
     label: str
     returned: Run  # just as the search returned it
     charges: Charges = field(default_factory=lambda: Charges((), {}))
@@ -76,7 +76,9 @@ class Trace:
         if 10 * len(run.expansions) < len(run.asked):  # it asked about one state over and over
             return False
         if deepens(run.algorithm):
-            bounds = {step.round.number: step.round.bound for step in self.steps if step.round}
+            bounds = {
+                step.iteration.number: step.iteration.bound for step in self.steps if step.iteration
+            }
             return len(set(bounds.values())) > len(bounds) / 2
         return not set(run.asked) <= set(run.asked[: len(run.asked) // 2])
 
@@ -94,7 +96,7 @@ class Trace:
         run = self.run
         if stopped_by(run, "runaway") and (deepens(run.algorithm) or not self.cut):
             return range(len(run.asked))
-        if deepens(run.algorithm) and run.calls:  # whose first rounds may each be one call
+        if deepens(run.algorithm) and run.calls:  # whose first iterations may each be one call
             last = run.calls[-1]
             return range(last + len([*takewhile(lambda s: s == run.asked[last], run.asked[last:])]))
         return run.calls
@@ -205,8 +207,8 @@ class Trace:
         text = f"{count:,} expanded"
         if stopped_by(run, "runaway") and not self.cut:
             text = f"{count:,} expansions of {counted(len(set(run.asked)), 'state')}"
-        if self.steps and (round := self.steps[-1].round) and count <= MOST_STEPS:
-            text += f" in {counted(round.number, 'round')}"
+        if self.steps and (iteration := self.steps[-1].iteration) and count <= MOST_STEPS:
+            text += f" in {counted(iteration.number, 'round')}"
         if self.cut:
             text += ", which is as far as the viewer follows a search"
         elif run.path and not path_violation(run.case, run.path):
