@@ -1,4 +1,4 @@
-"""Writes files and zips without harming what is there, and knows a file again."""
+"""Writes files and zips without harming what is there, and fingerprints a file."""
 
 import io
 import os
@@ -7,7 +7,7 @@ import zlib
 from collections.abc import Collection, Mapping
 from pathlib import Path
 
-ENDS = 4096  # bytes at each end of a file, among which its signature stands
+ENDS = 4096  # bytes at each end of a file, in which its signature is looked for
 
 
 def refuse_to_replace(path: Path, signature: bytes, writer: str, force: bool = False) -> None:

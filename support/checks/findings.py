@@ -1,4 +1,4 @@
-"""One object for each fault, and all that running a part found out.
+"""A Finding is one fault, and a Judgement is everything that one round found.
 
 Neither holds points, nor any edit of the student's code: they are saved on students' machines.
 """
@@ -50,7 +50,7 @@ class Rerun(NamedTuple):
 class Finding:
     """One fault in the program."""
 
-    id: str  # that of a mistake, which its price goes by, or else one of those above
+    id: str  # a mistake's id, which decides its price, or else one of the ids above
     losses: Sequence[Loss]
     example: str  # the smallest failing case, and what went wrong on it
     outcome: str = ""  # what went wrong on that case, in a sentence
@@ -71,7 +71,7 @@ class Finding:
 
     @classmethod
     def of(cls, verdict: Verdict, losses: Sequence[Loss]) -> Finding:
-        """Describe the fault behind a verdict that has been explained."""
+        """Describe the fault behind a verdict, whose `explain` has been called already."""
         mistake = verdict.mistake
         return cls(
             mistake.id if mistake else verdict.diagnosis or UNKNOWN,

@@ -28,11 +28,11 @@ class Mistake:
     price: float | None = None  # as a share of the part; with None it costs the checks that fail
     summary: str = ""  # for the staff; by default the hint
     cases: Sequence[Any] = ()  # that a search is run on, to bring this mistake out
-    #: Returns its places, given the part's handle on a traced run. See diagnosis/trace.py.
+    #: Returns its lines, given an object with which to trace the code. See diagnosis/trace.py.
     located_by: Callable[[Any], Sequence[Place]] | None = None
     #: The ids of mistakes that cause this one too. Beside one of them, only that one is charged.
     follows_from: tuple[str, ...] = ()
-    #: True if its proof holds even where an earlier mistake accounts for the same failures.
+    #: True if it can be named for failures that an earlier mistake has explained already.
     independent: bool = False
     #: True if it says how the code fails but not why, so that a slip is sought first.
     symptom: bool = False

@@ -44,8 +44,8 @@ class Settings:
 
     points: float = 0
     weights: Mapping[str, float] = field(default_factory=dict)  # by check id
-    cases: Sequence[Table] = ()  # its own; the secret ones only in a round that has a seed
-    mutants: Mapping[str, Table] = field(default_factory=dict)  # its own, by name; staff only
+    cases: Sequence[Table] = ()  # the course's; secret ones only in a round that has a seed
+    mutants: Mapping[str, Table] = field(default_factory=dict)  # the course's; staff only
     #: For a part that staff mark: its file as handed out, cut after each place for an answer.
     starter: Sequence[str] = ()
     written: Sequence[str] = ()  # those of its `needs_one_of` that students write
@@ -65,7 +65,7 @@ class Context:
     seed: int | None = None  # of the unseen cases; None where only public ones are run
     settings: Settings = field(default_factory=Settings)
     students: dict[tuple[str | None, int], StudentCode] = field(default_factory=dict)
-    #: Each line of theirs that was warned of as deprecated, with the warning.
+    #: Each of the student's lines that raised a DeprecationWarning, with its text.
     deprecated: dict[Place, str] = field(default_factory=dict)
 
     def student(self, file: str | None, seed: int = 0) -> StudentCode:
@@ -78,11 +78,11 @@ class Context:
             self.students[file, seed] = student.use(file) if file else student
         for other in self.students.values():
             if other is not student:
-                other.close()  # one at a time, to stay small
+                other.close()  # only one worker at a time, to save memory
         return student
 
     def as_a(self, kind: type[Subclass]) -> Subclass:
-        """Close the workers, and return a context like this one that starts another kind."""
+        """Close the workers, and return the same context as an instance of a subclass."""
         self.close()
         return kind(self.submission, self.launch, self.limits, self.clock, self.seed, self.settings)
 

@@ -99,9 +99,9 @@ class Process:
                 self._replies.put(line := pipe.readline(MAX_REPLY))
 
     def _mark_end(self) -> None:
-        """Send the news of the process's end down its own pipe, behind its last words.
+        """When the process ends, write END to its pipe, after all that it wrote itself.
 
-        The pipe's closing would not do, since something that it started may hold it open.
+        We cannot wait for the pipe to close, since a process that it started may hold it open.
         """
         self.popen.wait()
         with suppress(OSError), self._far_end as pipe:
@@ -109,7 +109,7 @@ class Process:
 
 
 class OnCopy(Process):
-    """A worker with no sandbox, in a folder of its own that `fill` is given to write."""
+    """A worker with no sandbox, in a temporary folder that `fill` puts the files in."""
 
     def __init__(self, fill: Callable[[Path], None], hash_seed: int) -> None:
         import tempfile

@@ -113,7 +113,7 @@ class StudentCode:
         self._launch = launch
         self._process: Process | None = None
         self._attempts: dict[str, int] = {}  # for each file wanted, the imports that ended a worker
-        self._fatal: dict[tuple[str, int], Trouble] = {}  # the statements that did so
+        self._fatal: dict[tuple[str, int], Trouble] = {}  # the statements that ended a worker
         self._used = False  # whether this worker has run a task
         self._imported: set[str] = set()
 
@@ -184,7 +184,7 @@ class StudentCode:
         self._process, self._imported, self._used = None, set(), False
 
     def refresh(self) -> None:
-        """Give up the worker if its tasks have left anything behind, in memory or in files."""
+        """Close the worker if its tasks have left anything behind, in memory or in files."""
         if not (self._process and self._used):
             return
         with suppress(Lost):

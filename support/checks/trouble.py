@@ -60,7 +60,7 @@ PYTHON_2_NAME = (
     r"No module named '(Queue|sets|cPickle|Tkinter)'|name '(xrange|raw_input|unicode)' is not"
     r"|'dict' object has no attribute '(iteritems|iterkeys|has_key)'|'sys' has no .* 'maxint'"
 )
-# (kind as the worker saw it, pattern, more telling kind)
+# (kind as the worker saw it, pattern, more specific kind)
 REFINEMENTS = (
     ("syntax", r"null bytes|codec can't decode byte|(?i:non-utf-8)", "encoding"),
     ("error", r"^ValueError: source code .* null bytes", "encoding"),
@@ -125,7 +125,7 @@ class Trouble:
 
     @classmethod
     def from_exit(cls, status: int) -> Trouble:
-        """Explain a process that ended without a word."""
+        """Explain a process that ended without sending a reply."""
         if status >= 0:
             return cls("died", f"it exited with status {status}, as os._exit() does")
         name = next((known.name for known in signal.Signals if known == -status), "a signal")

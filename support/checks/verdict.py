@@ -1,4 +1,4 @@
-"""What a part concludes about one check. It holds no points, so it outlives a change of them."""
+"""What a part concludes about one check. It holds no points, so it can be marked again."""
 
 from __future__ import annotations
 
@@ -41,7 +41,7 @@ class Verdict:
     mistake: Mistake | None = None  # whose hint is shown
     outcome: str = ""  # what went wrong on the case, in a sentence that can stand alone
     test: str = ""  # for the student to paste
-    preface: str = ""  # about the whole part, so it stands above all of its faults
+    preface: str = ""  # a note on the whole part, which is shown above its faults
     trouble: Trouble | None = None  # what stopped the code, if anything did
     #: Returns the places of the fault. It is given a `diagnosis.trace.Tracing` to find them with.
     locate: Callable[[Any], Sequence[Place]] | None = field(default=None, compare=False)

@@ -19,7 +19,7 @@ from support.checks.uploads.names import name_as_test
 from support.lab.own_folder import differences
 
 WRITTEN_HERE = {"format": 2, "local": True}
-SIGNATURE = rb'\n    "format": [12],\n    "local": true'  # by which such a file is known again
+SIGNATURE = rb'\n    "format": [12],\n    "local": true'  # marks a file that check wrote
 
 
 def add_options(parser: ArgumentParser) -> None:

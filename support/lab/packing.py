@@ -97,6 +97,6 @@ def _zipped(items: list[Item], course: Assignment) -> bytes:
         files = {str(item.path).encode(errors="replace").decode(): item.read() for item in items}
     except Refused as refusal:
         raise ValueError(f"{refusal}, so no zip was made") from None
-    # By this the grader knows a handout that is out of date.
+    # This lets the grader tell whether the handout is out of date.
     files[CHECKS_FILE] = json.dumps({"checks": course.checks}).encode()
     return zipped(files, comment=SIGNATURE)

@@ -128,7 +128,7 @@ class EditedCode(StudentCode):
         return Place(self._as_uploaded(file), line, source, role=role)
 
     def ask(self, task: Task, given: dict[str, Any] | None) -> dict[str, Any]:
-        """Run one of our own tasks on the context's version."""
+        """Run one of the tasks of this package on the context's version."""
         [outcome] = self._run_own(task, [given or {}])
         self._spend(outcome.seen.get("steps") or 0)
         return outcome.seen
@@ -158,7 +158,7 @@ class EditedCode(StudentCode):
                 records = (outcome.seen["records"] or [])[: len(group)]
                 attempts += map(partial(self._attempt, probe), group, records)
                 if len(records) < len(group):
-                    # An edit got past the count of steps. If the record was lost too, find which.
+                    # An edit hung the worker. If the records were lost too, try each edit alone.
                     self.close()
                     self._spend(budget.TO_RESTART)
                     lost = outcome.seen["records"] is None and size > 1
@@ -188,7 +188,7 @@ class EditedCode(StudentCode):
         self.check_time()
 
     def _as_written(self, trouble: Trouble) -> Trouble:
-        """Quote the student's own lines, so that a repair neither shifts them nor shows."""
+        """Quote the student's own lines, with their own numbers and without any edit."""
         frames = []
         for frame in trouble.frames if trouble.kind not in HANGS else trouble.frames[-1:]:
             line = self.context.version.origin(frame.file, frame.line)

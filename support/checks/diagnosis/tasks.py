@@ -98,11 +98,11 @@ def run_edited(given: dict[str, Any], seen: dict[str, Any]) -> None:
         code.define()
         _defined = code
 
-    def let_go(frame: FrameType, event: str, argument: Any) -> None:
+    def stop_tracing(frame: FrameType, event: str, argument: Any) -> None:
         if tracer.steps > WATCHED_STEPS:
             tracer.stop()
 
-    tracer = code.tracer(given["steps"]) if given["steps"] else code.tracer(math.inf, let_go)
+    tracer = code.tracer(given["steps"]) if given["steps"] else code.tracer(math.inf, stop_tracing)
     try:
         with tracer:
             function_named(given["task"])(given["input"], seen)

@@ -69,7 +69,7 @@ def grade_rounds(
 
 
 def _undiagnosed(judgement: Judgement) -> Judgement:
-    """Have the staff look at an error that a typo or a slip may have caused."""
+    """Locating failed, so flag each error for review: a typo or slip may be behind it."""
     found = zip(judgement.findings, causes(judgement.verdicts).values(), strict=True)
     findings = [replace(each, unexplained=bool(cause.verdict.trouble)) for each, cause in found]
     return replace(judgement, findings=findings)
@@ -110,7 +110,7 @@ def _with_time(
 
 
 def _can_be_located(judgement: Judgement) -> bool:
-    """Where our own base class says that a method is not written, its name may be misspelt."""
+    """A "not-written" counts only if our base class raised it: the method may be misspelt."""
     return any(
         verdict.diagnosis not in {*BEYOND_REPAIR, OUR_FAULT}
         or (verdict.diagnosis == "not-written" and verdict.trouble and not verdict.trouble.frames)

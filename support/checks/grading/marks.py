@@ -95,7 +95,7 @@ class Rubric:
     def _price(self, finding: Finding, losses: dict[int, float], whole: float) -> float | None:
         """Return None for a fault that costs its checks."""
         if not self.policy.keep and finding.unexplained:
-            return None  # or it would cost less than a slip
+            return None  # slips cost their checks in this course, and this must not cost less
         if finding.id in self.prices:
             return self.prices[finding.id]
         if not (finding.slips and self.policy.keep):

@@ -120,7 +120,7 @@ class Report:
 
     @property
     def data(self) -> dict[str, Any]:
-        """The faults, for the `extra_data` of the part's test. One with several lines recurs."""
+        """The faults, for the `extra_data` of the part's test. Each line of a fault is an item."""
         found: list[dict[str, Any]] = []
         for number, (finding, points, *_) in enumerate(self.faults, 1):
             fault = {"id": finding.id, "diagnosis": finding.diagnosis, "fault": number}

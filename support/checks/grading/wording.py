@@ -69,12 +69,12 @@ def every_check(report: Report, with_prints: bool = False) -> str:
 
 
 def gap(above: str, below: str) -> str:
-    """Return what sets a block of several lines off from its neighbour, which is printed."""
+    """Return the blank line to print between two blocks, if either has several lines."""
     return "\n" * (above[-1:] not in ("", "\n") and "\n" in above + below)
 
 
 def check_text(report: Report, entry: Entry) -> str:
-    """Send the reader to the faults. A part with no points gives advice, which stands here."""
+    """Refer to the faults by number. A part with no points gives its advice here instead."""
     if entry.passed:
         return "This check is waived." if entry.waived else entry.verdict.text
     faults = {n: fault for n, fault in enumerate(report.faults, 1) if entry in fault.entries}

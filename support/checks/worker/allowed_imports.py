@@ -35,7 +35,7 @@ Item = TypeVar("Item")
 
 
 class ImportRule:
-    """Stands in for Python's two import functions, and passes on all but a student's calls."""
+    """Replaces Python's two import functions, and checks the calls that students' code makes."""
 
     def __init__(self, is_theirs: Callable[[str], bool], namesakes: Namesakes) -> None:
         self._is_theirs, self._namesakes = is_theirs, namesakes
@@ -104,7 +104,7 @@ def _as_shown(item: Item) -> Item | ModuleType:
 
 @cache
 def _view(module: ModuleType) -> ModuleType:
-    """Return a module like this one, without what it takes from the closed ones."""
+    """Return a module like this one, without the names that it imports from closed modules."""
 
     def home(item: Any) -> str:
         is_module = isinstance(item, ModuleType)

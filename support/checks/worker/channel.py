@@ -47,7 +47,7 @@ class Channel:
         self._requests = os.fdopen(os.dup(0), "rb")
         self._replies = os.fdopen(os.dup(1), "wb")
         self._owner = os.getpid()
-        self.always_forked = True  # so that no task has left a trace in this process
+        self.always_forked = True  # if so, no task has changed anything in this process
         nowhere = os.open(os.devnull, os.O_RDWR)
         for descriptor in (0, 1, 2):
             os.dup2(nowhere, descriptor)
@@ -64,7 +64,7 @@ class Channel:
 
     def send(self, **message: Any) -> None:
         if os.getpid() != self._owner:
-            os._exit(0)  # a copy that the student's code forked, and that ran on into ours
+            os._exit(0)  # the student's code forked, and its copy has returned into our code
         self._replies.write(dumps(message, separators=(",", ":")).encode() + b"\n")
         self._replies.flush()
 
@@ -90,14 +90,14 @@ class Channel:
 
 
 def _fork() -> int | None:
-    """Fork, unless the system cannot or the student's threads have used up the allowance."""
+    """Fork, unless the system cannot or the student's threads have used up the limit on processes."""
     if not hasattr(os, "fork"):
         return None
     with suppress(ChildProcessError):
         while os.waitpid(-1, os.WNOHANG)[0]:
-            pass  # dead strays count against the allowance until they are collected
+            pass  # ended children count against the limit until they are waited for
     try:
-        with warnings.catch_warnings():  # of our threads; their code may have made warnings errors
+        with warnings.catch_warnings():  # fork warns about threads, which could raise
             warnings.simplefilter("ignore")
             return os.fork()
     except OSError:

@@ -18,7 +18,7 @@ FOLDER = os.getcwd() + os.sep
 MOST_FRAMES = 4
 LOST = "__lost__"  # in a student's module: each name that it failed to define -> the Report of why
 ANY_NAME = "*"  # among those, if there is no telling which names were lost
-_spare_memory = [bytes(4_000_000)]  # let go after a MemoryError, to have room to report it
+_spare_memory = [bytes(4_000_000)]  # freed after a MemoryError, to have room to report it
 
 
 class Stop(BaseException):

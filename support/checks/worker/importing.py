@@ -40,7 +40,7 @@ class Finder:
             spec = ModuleSpec(name, Loader(name, self.graded[name]), origin=self.graded[name])
             spec.has_location = True
             return spec
-        if path is None and name in self.namesakes.names:  # ours and Python's get the library's
+        if path is None and name in self.namesakes.names:  # see namesakes.py
             library = [place for place in sys.path if os.path.abspath(place) not in self.folders]
             return PathFinder.find_spec(name, library)
         found = PathFinder.find_spec(name, path)
@@ -76,7 +76,7 @@ def install(folders: Iterable[str], graded: Mapping[str, str] | None = None) -> 
 
 
 def load(file: str) -> None:
-    """Import a graded file. What fails in it is noted in the Record."""
+    """Import a graded file. What fails in it is noted in the ImportLog."""
     name = os.path.basename(file).removesuffix(".py")
     try:
         import_module(name)
@@ -99,7 +99,7 @@ def need(module: str, name: str) -> Any:
 
 
 def _absolute(path: str) -> str:
-    return os.path.abspath(os.path.join(errors.FOLDER, path))  # wherever their code has gone since
+    return os.path.abspath(os.path.join(errors.FOLDER, path))  # their code may have called chdir
 
 
 def _is_expected(error: BaseException) -> bool:

@@ -41,7 +41,7 @@ class Namesakes:
             package.__path__, package.__spec__ = self._folders, ModuleSpec(PACKAGE, None)
 
     def complete(self, module: ModuleType) -> None:
-        """Let the library supply what a namesake lacks: a stray typing.py then harms nobody."""
+        """Take missing names from the library's module, so that a stray typing.py does no harm."""
         package, _, name = module.__name__.partition(".")
 
         def from_library(attribute: str) -> Any:

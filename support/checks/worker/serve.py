@@ -15,8 +15,8 @@ from support.checks.worker.by_statement import ImportLog, ignore_breakpoint
 from support.checks.worker.channel import Channel, Sink
 from support.checks.worker.watchdog import Watchdog
 
-ENOUGH_TROUBLES = 5
-MOST_FAILURES = 30  # of statements, to tell the parent of
+ENOUGH_TROUBLES = 5  # after which the remaining inputs are not run
+MOST_FAILURES = 30  # failed statements that are reported to the parent
 
 
 class Server:
@@ -69,7 +69,7 @@ class Server:
                 endless = isinstance(error, MemoryError) or trouble["kind"] == "timeout"
                 count += ENOUGH_TROUBLES if endless else 1
             self.watchdog.disarm()
-            # Strays would pile up to the cap on processes, so the parent sends the rest anew.
+            # Stop if threads or processes were left running, or they would pile up.
             strays = threading.active_count() > threads or has_children()
             self.reply(trouble, last := strays or count >= ENOUGH_TROUBLES)
             if last:
@@ -104,7 +104,7 @@ def has_children() -> bool:
         return False
 
 
-def refuse_to_wait_for_ever() -> None:
+def forbid_endless_get() -> None:
     """Make Queue.get() fail at once when no other thread could ever fill the queue."""
     patient_get = queue.Queue.get
 
@@ -118,7 +118,7 @@ def refuse_to_wait_for_ever() -> None:
 
 def main() -> None:
     server, scratch = Server(), None
-    refuse_to_wait_for_ever()
+    forbid_endless_get()
     while True:
         request = server.channel.receive()
         if "load" in request:

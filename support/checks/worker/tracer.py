@@ -64,7 +64,7 @@ class Tracer:
         return self._uncounted() if code.co_name == "_find_and_load" else None
 
     def _uncounted(self) -> Any:
-        """Give back the steps and the time of an import, which is done only once."""
+        """Do not count the steps or the time of an import, since it happens only once."""
         steps, began = self.steps, process_time()
 
         def on_event(frame: FrameType, event: str, argument: Any) -> Any:

@@ -72,7 +72,7 @@ class Watchdog:
                 self._stalled = self._stalled + charge if seen == _progress else 0
                 seen = _progress
                 if self._stalled > stall or self._spent > total:
-                    # Not by the last poll alone, in which a loop may have waited for a core.
+                    # One idle poll is not enough: a busy loop may have been waiting for a core.
                     blocked = waits > SHORT_WAIT or self._waited > self._spent / 2
                     try:
                         self._report(errors.stuck(sys._current_frames()[self._main], blocked))

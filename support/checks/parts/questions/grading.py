@@ -54,7 +54,7 @@ def judge(context: Context, key: Key | None = None) -> list[Verdict | None]:
 
 
 def read_student(context: Context) -> tuple[str, Verdict | None]:
-    """Return STUDENT, and the verdict on all that depends on it if it will not do."""
+    """Return STUDENT, and if it is unusable, the verdict for each question that needs it."""
     [outcome] = context.student(FILE).run(task.TYPED, ["STUDENT"])
     items = outcome.seen["items"] or []
     student = plain_address("".join(items))
@@ -106,7 +106,7 @@ def _judge_one(
 
 
 def _without_witness(name: str, answer: Any) -> Verdict | None:
-    """A bare "no" can be read, but would lose points that its form alone can save."""
+    """Warn of a "no" that lacks its witness, since the grader will take points off for it."""
     claims = answer.items() if isinstance(answer, dict) else ()
     bare = [subject for subject, claim in claims if claim == reading.Claim(False)]
     text = f"In {name}, your no for {' and '.join(bare)} needs a witness."

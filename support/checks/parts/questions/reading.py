@@ -12,7 +12,7 @@ from support.checks.text import printable
 NUMBER = r"\d{1,9}(?:\.\d+)?"
 TOKEN = re.compile(rf"[^\W\d_]+|{NUMBER}")
 YES, NO = ("yes", "y", "true", "t"), ("no", "n", "false", "f")
-BLANK = ("none", "ellipsis")  # how a place that was left open reaches us
+BLANK = ("none", "ellipsis")  # None and ..., as the worker writes them
 FILLERS = {"and", "then", "at", "to", "from", "state", "edge", "witness", *BLANK}
 
 

@@ -60,7 +60,7 @@ class Causes:
             named[NO_RIGHT_PATH], left = [*named.get(NO_RIGHT_PATH, ()), *left], []
         unnamed: dict[Hashable, list[Failure]] = {}
         for failure in left:
-            unnamed.setdefault(_manner(failure), []).append(failure)
+            unnamed.setdefault(_way_of_failing(failure), []).append(failure)
         by_check: dict[SearchCheck, list[Verdict]] = {check: [] for check in checks}
         for mistake, own in (*named.items(), *((None, own) for own in unnamed.values())):
             verdict = self._verdict(mistake, own)
@@ -79,6 +79,7 @@ class Causes:
             if shown and mistake.proven_by(self.evidence):
                 named[mistake], taken = shown, set(shown)
                 left = [failure for failure in left if failure not in taken]
+        # Fold each mistake into one that causes it, or else into an earlier one with the same id.
         for mistake in reversed(list(named)):
             earlier = list(named)[: list(named).index(mistake)]
             roots = [other for other in named if other.id in {*mistake.follows_from} - {mistake.id}]
@@ -96,12 +97,12 @@ class Causes:
     def _verdict(self, mistake: Mistake | None, failures: list[Failure]) -> Verdict:
         first = failures[0]
         run, violation = first.run, first.violation
-        # The example, and the largest of the small cases, which fewer edits pass by luck.
+        # Try edits on the example and on the largest small case, which fewer pass by luck.
         alike = (f for f in failures if f.check is first.check and not f.run.case.is_large)
         small = sorted(alike, key=lambda f: len(f.run.case.edges))[-1:]
         chosen = dict.fromkeys(small if run.case.is_large and small else (first, *small))
         locator, suspect = mistake.located_by if mistake else None, self._suspect(first)
-        manner = _manner(first) if not mistake or mistake.symptom else None
+        way = _way_of_failing(first) if not mistake or mistake.symptom else None
         verdict = replace(
             Verdict.of(mistake, ""),
             example=run,
@@ -110,7 +111,7 @@ class Causes:
             locate=locator and locating(locator, run, self.evidence.code),
             suspect=suspect and locating(suspect, run, self.evidence.code),
             repairable=self.evidence.is_attempt,
-            cause=(run.algorithm.name, mistake and mistake.id, manner),
+            cause=(run.algorithm.name, mistake and mistake.id, way),
         )
         return replace(verdict, explain=partial(self._explain, verdict, first))
 
@@ -166,8 +167,8 @@ class Causes:
         return probe_of(failure.run, passes)
 
 
-def _manner(failure: Failure) -> Hashable:
-    """Failures without a name count as one if they break the same rule in the same way."""
+def _way_of_failing(failure: Failure) -> Hashable:
+    """Return a key that is equal for failures that break the same rule in the same way."""
     run, violation = failure.run, failure.violation
     if run.trouble and violation.rule == "answer":
         endless = run.trouble.kind in NEVER_ENDING
@@ -205,6 +206,7 @@ def fails_alike(
     run: Run,
     judge: Callable[[Run], Violations] = judge,
 ) -> bool:
+    """Say whether `run` breaks `rule` in the same way as `original`, and shows the same mistake."""
     broken = judge(run)
     troubles = {attempt.trouble and attempt.trouble.kind for attempt in (original, run)}
     kinds = {each[rule].kind for each in (broken, judge(original)) if rule in each}

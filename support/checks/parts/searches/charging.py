@@ -62,8 +62,9 @@ def progress(run: Run) -> tuple[float, ...]:
 class Charges:
     """The rules for one submission. The first check is the one about the path itself.
 
-    Whatever is wrong with the answers to that check's plain cases is wrong everywhere. It is
-    charged there, and elsewhere only to the checks that cannot see past it.
+    If the search gets that check's plain cases wrong, say by returning its path backwards, it
+    will do so on every case. This "usual" fault is charged to the first check, and to another
+    only if that one cannot be judged without a right answer.
     """
 
     def __init__(self, checks: Sequence[SearchCheck], plain: dict[Run, Violations]) -> None:
@@ -78,7 +79,7 @@ class Charges:
 
     def as_meant(self, run: Run) -> Run:
         """Return the run with its path put right, if that has the usual wrong form."""
-        if self.form and self._as_usual(run) and (path := mended(run, self.form)):
+        if self.form and self._ends_as_usual(run) and (path := mended(run, self.form)):
             own_length = run.stats.get("path_length") == len(run.path or ())
             stats = run.stats | {"path_length": len(path)} if own_length else run.stats
             return replace(run, path=path, stats=stats)
@@ -90,7 +91,7 @@ class Charges:
         A path that only has the usual wrong form breaks the rule "form", in place of "answer".
         """
         violations = judge(run) if violations is None else violations
-        if "answer" not in violations or not self._as_usual(run):
+        if "answer" not in violations or not self._ends_as_usual(run):
             return violations
         if (meant := self.as_meant(run)) is not run:
             return judge(meant) | {"form": replace(violations["answer"], rule="form")}
@@ -103,11 +104,11 @@ class Charges:
         """Return the checks that a violation on one of the cases of `home` counts against."""
         if violation.rule == "form":
             return self.checks[:1]
-        if violation.rule == "answer" and self._as_usual(run):
-            sees_past = home.reads == "expansions" or (
+        if violation.rule == "answer" and self._ends_as_usual(run):
+            can_be_judged = home.reads == "expansions" or (
                 home.reads == "statistics" and _has_figures(run)
             )
-            return dict.fromkeys((self.checks[0], self.checks[0] if sees_past else home))
+            return dict.fromkeys((self.checks[0], self.checks[0] if can_be_judged else home))
         own_difficulty = is_edge_case(run.case) and run.case.state_type == "plain"
         if own_difficulty and violation.rule in ("best", *STEP_RULES):
             return (home,)
@@ -116,13 +117,13 @@ class Charges:
     def clears(self, run: Run, home: SearchCheck, check: SearchCheck) -> bool:
         """Say whether a run on a case of `home` shows that nothing in it counts against `check`."""
         violations = self.judge(run)
-        if "answer" in violations and not self._as_usual(run):
+        if "answer" in violations and not self._ends_as_usual(run):
             return False
         return not any(
             check in self.against(run, violation, home) for violation in violations.values()
         )
 
-    def _as_usual(self, run: Run) -> bool:
+    def _ends_as_usual(self, run: Run) -> bool:
         return run.case.solvable and run.finished and _ending(run) in self.endings
 
 

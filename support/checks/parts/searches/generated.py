@@ -22,7 +22,7 @@ def tree(rng: Random) -> Case:
 
 
 def wide_tree(rng: Random) -> Case:
-    """Its goal goes last under any priority, and its numbers are so varied that each one tells."""
+    """The goal goes last under any priority, and varied numbers give a wrong priority away."""
     edges = _edges(rng, extra=0, costs=tuple(eighths / 8 for eighths in range(1, 48)))
     h = {1: 0.0}
     for state in distances(edges, [1], unit=True):
@@ -59,7 +59,7 @@ def start_is_goal(rng: Random) -> Case:
 def crowded(
     rng: Random, size: int = 30, degree: int = 8, costs: tuple[float, ...] = tuple(range(1, 60))
 ) -> Case:
-    """So many states wait, and so many of them get better ways, that a heap has to be kept well."""
+    """Many states wait, and many get cheaper routes, which shows up a badly kept heap."""
     edges = _edges(rng, degree - 1, backwards=True, costs=costs, size=size)
     return _finish(rng, "crowded", edges, far_in_steps=False)
 

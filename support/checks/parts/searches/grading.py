@@ -30,6 +30,7 @@ from support.checks.text import paragraph
 from support.checks.trouble import HANGS, Trouble
 
 LOCAL_NOTE = "The grader also runs random cases that you have not seen."
+# What a search may hand its work to. A handout lacks the parts that are off, so we cannot ask them.
 SEARCHES = {"bfs", "dfs", "astar", "ucs", "greedy", "ida_star"}
 
 
@@ -74,6 +75,7 @@ def grade_search(
 
 
 def _as_meant(results: dict[SearchCheck, Judged], charges: Charges) -> Judged:
+    """Collect the runs as evidence, with the usual fault in the form of their paths corrected."""
     meant = {}
     for run, violations in (pair for runs in results.values() for pair in runs.items()):
         if not run.after:

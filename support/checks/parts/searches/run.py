@@ -29,7 +29,7 @@ class Algorithm:
     slack: float = 1  # the path may be this many times the least
     stack: bool = False  # whether it may report its depth as the size of its frontier
     arguments: tuple[Any, ...] = ()  # passed after the problem
-    patience: int = 1  # multiplies the number of calls after which it has run away
+    patience: int = 1  # multiplies the number of calls that it is allowed
 
     @property
     def label(self) -> str:
@@ -62,7 +62,7 @@ class Run:
     stats: dict[str, float | str] = field(default_factory=dict)
     comparisons: int = 0
     peeked: str | None = None  # an attribute it read that a SearchProblem does not promise
-    through: Sequence[str] = ()  # the functions of one argument by which it got to its loop
+    through: Sequence[str] = ()  # the functions of one argument that led to its first expansion
     tested: bool = False  # whether it called is_goal_state at all
     alone: bool = False  # whether it returned a path with no statistics beside it
     not_a_pair: str | None = None
@@ -73,7 +73,10 @@ class Run:
 
     @cached_property
     def calls(self) -> list[int]:
-        """The positions in `asked` that are expansions: not repeats in a row, nor pricing."""
+        """The positions in `asked` that are expansions.
+
+        Asking again at once is not one, and nor is asking about the path after finding it.
+        """
         end = len(self.asked)
         if self.path and self.path[-1] in self.found:
             on_path = set(self.path)

@@ -49,7 +49,7 @@ def _run_together(
     """Run every check's cases in one process, which is much faster than a process for each.
 
     Return the judged runs of the checks up to the first in which the code was stopped. That may
-    have left things in disorder, so from there on each check has to run alone.
+    have left its global variables half changed, so each later check has to run alone.
     """
     runs = performing(student, algorithm, [case for group in groups for case in group])
     finished: list[Judged] = []
@@ -58,7 +58,7 @@ def _run_together(
             finished.append(judged)
         if len(judged) < len(group) or any(run.trouble for run in judged):
             break
-    deque(runs, maxlen=0)  # the worker has to be heard out
+    deque(runs, maxlen=0)  # read the remaining replies, so that the worker's pipe is clear
     return finished
 
 

@@ -34,7 +34,7 @@ assert all(b in problem.get_successors(a) for a, b in zip(path, path[1:]))"""
 
 
 def as_test(run: Run, violation: Violation) -> str:
-    """Return the test's source, or nothing where no short test would tell."""
+    """Return the test's source, or nothing if no short test would show the fault."""
     case, algorithm = run.case, run.algorithm
     if run.after:
         violation = next(iter(judge(run).values()))
@@ -167,4 +167,4 @@ def _least_frontier(run: Run) -> int:
     if not case.goals.isdisjoint({case.start, *first}):
         return 0
     depth = len(case.best_path("steps")) - 1 if case.solvable else 1
-    return (min(len(first), depth) if run.algorithm.stack else len(first)) - 1  # it may be 1 out
+    return (min(len(first), depth) if run.algorithm.stack else len(first)) - 1  # may differ by 1
