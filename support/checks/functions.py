@@ -1,7 +1,5 @@
 """Checks a function of the student's against cases whose answers are known."""
 
-from __future__ import annotations
-
 import ast
 import math
 from collections.abc import Iterable, Sequence

@@ -1,7 +1,5 @@
 """How a part declares a mistake that it can name."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Any

@@ -1,7 +1,5 @@
 """Reads a Jupyter notebook as IPython would run it: its code, and the files that it writes."""
 
-from __future__ import annotations
-
 import json
 import re
 from pathlib import PureWindowsPath

@@ -1,7 +1,5 @@
 """Parses a file in spite of its syntax errors, so that each costs only the statement it is in."""
 
-from __future__ import annotations
-
 import ast
 import re
 import warnings

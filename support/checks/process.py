@@ -3,8 +3,6 @@
 Threads move the bytes, because Windows cannot wait on a pipe with a time limit.
 """
 
-from __future__ import annotations
-
 import json
 import os
 import queue

@@ -1,7 +1,5 @@
 """Reads a student's Python file or notebook, however it was saved and whatever is wrong in it."""
 
-from __future__ import annotations
-
 import json
 from pathlib import Path
 

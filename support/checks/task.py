@@ -1,7 +1,5 @@
 """A piece of work for the worker."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass
 from importlib import import_module

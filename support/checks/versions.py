@@ -1,7 +1,5 @@
 """Compares this machine's Python, numpy and pytest with those of the official grader."""
 
-from __future__ import annotations
-
 import os
 import re
 import sys

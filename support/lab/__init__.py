@@ -1,7 +1,5 @@
 """The commands of lab.py. A part may add its own, as the searches add `watch`."""
 
-from __future__ import annotations
-
 import argparse
 import atexit
 import gc

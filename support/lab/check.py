@@ -1,7 +1,5 @@
 """The command `python lab.py check`."""
 
-from __future__ import annotations
-
 import json
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator, Sequence

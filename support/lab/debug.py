@@ -1,7 +1,5 @@
 """The command `python lab.py debug last`: the failing case, with no worker in between."""
 
-from __future__ import annotations
-
 import textwrap
 from argparse import Namespace
 

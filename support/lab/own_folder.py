@@ -1,7 +1,5 @@
 """The student's own folder as a submission: what the grader would find in it, and no more."""
 
-from __future__ import annotations
-
 import os
 import sys
 from collections.abc import Iterator

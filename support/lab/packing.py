@@ -1,7 +1,5 @@
 """Makes the zip that a student uploads, and opens it again as the grader will."""
 
-from __future__ import annotations
-
 import json
 import re
 from argparse import ArgumentParser, Namespace

@@ -1,7 +1,5 @@
 """The questions, with the key to those that do not check themselves."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 from autograder import ROOT

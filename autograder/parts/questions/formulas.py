@@ -1,7 +1,5 @@
 """The formulas that count states, and the bound on a weighted search, with their usual mistakes."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from math import factorial, isclose

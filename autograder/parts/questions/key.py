@@ -1,7 +1,5 @@
 """Judges the answers that do not check themselves, and writes right ones for any student."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from typing import Any
 

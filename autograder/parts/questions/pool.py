@@ -4,8 +4,6 @@ Each kind is drawn at random until it is fit, which means as hard as all the oth
 says much about the answers, so students get only the entries that passed it.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from itertools import combinations, pairwise
 from random import Random

@@ -1,7 +1,5 @@
 """Which statements are true, and why. All of one topic agree, so each variant has five of each."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 
 from autograder.parts.questions.claims import ItemMark, added_up, left_open

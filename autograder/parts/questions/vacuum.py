@@ -1,7 +1,5 @@
 """Judges a trace of the sensorless vacuum cleaner's belief state."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from support.checks import Verdict

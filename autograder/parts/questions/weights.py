@@ -1,7 +1,5 @@
 """Judges the weight experiment against every way of breaking ties."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """Runs in the worker: notes each of the student's lines on a tiny case, and what it stored."""
 
-from __future__ import annotations
-
 import random
 from collections import Counter, deque
 from collections.abc import Iterator

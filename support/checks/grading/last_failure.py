@@ -1,7 +1,5 @@
 """Remembers the case on which `lab.py check` last failed, for `watch last` and `debug last`."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Sequence
 from pathlib import Path

@@ -1,7 +1,5 @@
 """Grades one part on a student's machine, with progress on the terminal."""
 
-from __future__ import annotations
-
 import json
 import re
 import sys

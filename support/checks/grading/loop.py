@@ -1,7 +1,5 @@
 """The one grading loop, for lab.py and the grader. It knows no part by name."""
 
-from __future__ import annotations
-
 import sys
 import time
 from collections.abc import Callable, Iterator, Sequence

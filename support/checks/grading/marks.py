@@ -6,8 +6,6 @@
 Where a part's checks are about several functions, each function is marked so by itself.
 """
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -97,7 +97,7 @@ def _fork() -> int | None:
         while os.waitpid(-1, os.WNOHANG)[0]:
             pass  # ended children count against the limit until they are waited for
     try:
-        with warnings.catch_warnings():  # fork warns about threads, which could raise
+        with warnings.catch_warnings():  # a warning about threads could raise
             warnings.simplefilter("ignore")
             return os.fork()
     except OSError:

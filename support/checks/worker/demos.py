@@ -1,7 +1,5 @@
 """Finds what a file's functions can do without: its demonstrations, and its unused imports."""
 
-from __future__ import annotations
-
 import ast
 import re
 from collections.abc import Iterator, Sequence

@@ -1,7 +1,5 @@
 """Notes the lines of the student's code that use what a newer Python or package may lack."""
 
-from __future__ import annotations
-
 import sys
 import traceback
 import warnings

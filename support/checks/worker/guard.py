@@ -4,8 +4,6 @@ An edit can turn a harmless line into one that nobody meant, so from `forbid_sid
 process cannot write, delete or start anything. It guards against accidents, not attackers.
 """
 
-from __future__ import annotations
-
 import builtins
 import io
 import os

@@ -1,7 +1,5 @@
 """Makes a student's files importable: the graded ones, their helpers and their tests alike."""
 
-from __future__ import annotations
-
 import ast
 import os
 import sys

@@ -1,7 +1,5 @@
 """Runs a task in this very process, so that breakpoint() and a debugger can stop in it."""
 
-from __future__ import annotations
-
 import os
 import random
 import traceback

@@ -1,7 +1,5 @@
 """Looks into the student's objects and variables, and turns their values into plain data."""
 
-from __future__ import annotations
-
 import math
 import reprlib
 from collections import deque

@@ -4,8 +4,6 @@ STUDENT -> variant -> sheet, for the student to read
 answers.py -> task -> reading -> traces, counterexamples, or a key that only the grader has
 """
 
-from __future__ import annotations
-
 from support.checks import Check, Part
 from support.checks.parts.questions.command import COMMAND
 from support.checks.parts.questions.grading import judge

@@ -1,7 +1,5 @@
 """The command `python lab.py questions`: a student's sheet in the terminal, and as a page."""
 
-from __future__ import annotations
-
 import html
 import re
 import textwrap

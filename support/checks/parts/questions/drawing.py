@@ -3,8 +3,6 @@
 Six states stand in two rows of three, in the order of `Case.states`, so that no edges cross.
 """
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator, Mapping, Sequence
 

@@ -1,7 +1,5 @@
 """Fetches each answer from the worker, reads it, and has it judged."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any

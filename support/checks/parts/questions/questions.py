@@ -1,7 +1,5 @@
 """The list of questions: the name that each has in answers.py, and how its answer is fetched."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import product

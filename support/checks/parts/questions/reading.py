@@ -1,7 +1,5 @@
 """Reads answers however they were typed. Each reader takes the text of an answer's items."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Collection, Sequence
 from typing import NamedTuple

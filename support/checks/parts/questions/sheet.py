@@ -3,8 +3,6 @@
 In that file, an indented paragraph is code, and a `$name` by itself stands for one of the figures.
 """
 
-from __future__ import annotations
-
 import re
 import textwrap
 from collections.abc import Mapping, Sequence

@@ -1,7 +1,5 @@
 """Runs in the worker: turns what answers.py holds into plain data. It judges nothing."""
 
-from __future__ import annotations
-
 import reprlib
 from collections.abc import Iterable, Mapping
 from numbers import Integral, Real

@@ -1,7 +1,5 @@
 """Judges a trace made by hand with the replay that judges code, so ties are free."""
 
-from __future__ import annotations
-
 import textwrap
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass

@@ -3,8 +3,6 @@
 Only the expansions are counted. No call is recorded or replayed, which keeps this quick.
 """
 
-from __future__ import annotations
-
 from typing import Any
 
 from support.checks import Task

@@ -1,7 +1,5 @@
 """Decides which checks a violation counts against, so that each judges its own property."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import product

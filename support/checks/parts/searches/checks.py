@@ -1,7 +1,5 @@
 """The checks that BFS, DFS and A* have in common: each is a property, with cases that try it."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache

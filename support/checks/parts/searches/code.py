@@ -1,7 +1,5 @@
 """What can be read from the text of a search, where its behaviour alone does not tell."""
 
-from __future__ import annotations
-
 import ast
 from functools import cached_property
 

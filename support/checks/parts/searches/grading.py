@@ -1,7 +1,5 @@
 """Grades one search: runs the cases, charges each violation to its checks, and gives verdicts."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import replace
 

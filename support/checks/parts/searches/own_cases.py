@@ -1,7 +1,5 @@
 """Reads a case that a course wrote, or a maze file. Neither states an answer."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any

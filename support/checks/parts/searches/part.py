@@ -1,7 +1,5 @@
 """A part in which students write searches."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial

@@ -1,7 +1,5 @@
 """The rules that a run must keep. None compares it with a model answer."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """One call of a student's search: what it asked, and what it returned."""
 
-from __future__ import annotations
-
 import ast
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, fields

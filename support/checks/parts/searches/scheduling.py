@@ -1,7 +1,5 @@
 """Runs a search on every check's cases, so that no failure causes another."""
 
-from __future__ import annotations
-
 from collections import deque
 from dataclasses import replace
 from itertools import islice

@@ -1,7 +1,5 @@
 """Writes a failure as a test, which the student's code fails and every correct search passes."""
 
-from __future__ import annotations
-
 import re
 import textwrap
 from dataclasses import replace

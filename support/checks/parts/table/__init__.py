@@ -1,7 +1,5 @@
 """The table of steps and expansions for boards A to H."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Callable
 from typing import Any

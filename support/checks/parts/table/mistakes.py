@@ -1,7 +1,5 @@
 """What can be wrong with a cell of the table. No text here may hold the number that is wanted."""
 
-from __future__ import annotations
-
 from functools import partial
 
 from support.checks import Mistake

@@ -1,7 +1,5 @@
 """Finds the table in a file, however it was typed."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import dataclass, field
 from itertools import combinations, pairwise

@@ -1,7 +1,5 @@
 """Has the student's own searches solve the boards, for the grader and for `lab.py table`."""
 
-from __future__ import annotations
-
 from argparse import Namespace
 from collections.abc import Iterable
 from typing import Any
