@@ -90,7 +90,7 @@ class Channel:
 
 
 def _fork() -> int | None:
-    """Fork, unless the system cannot or the student's threads have used up the limit on processes."""
+    """Fork, unless the system cannot, or the limit on processes has been reached."""
     if not hasattr(os, "fork"):
         return None
     with suppress(ChildProcessError):
