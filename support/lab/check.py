@@ -21,10 +21,8 @@ SIGNATURE = rb'\n    "format": [12],\n    "local": true'  # marks a file that ch
 
 
 def add_options(parser: ArgumentParser) -> None:
-    add = parser.add_argument
-    add(
-        "parts", nargs="*", metavar="PART", help=f"{', '.join(Assignment.load().points)}; or a file"
-    )
+    add, parts = parser.add_argument, ", ".join(Assignment.load().points)
+    add("parts", nargs="*", metavar="PART", help=f"{parts}; or a file")
     add("--all", action="store_true", help="list every check, with the tests to paste")
     add("--json", type=Path, metavar="FILE", help="also write the results to this file")
     add("--force", action="store_true", help="replace FILE even if check did not write it")

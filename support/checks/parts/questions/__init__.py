@@ -1,6 +1,6 @@
 """Questions to reason about, in a variant of each student's own.
 
-STUDENT -> variant -> sheet, for the student to read
+STUDENT -> variant -> sheet, worded in sheet.md, for the student to read
 answers.py -> task -> reading -> traces, counterexamples, or a key that only the grader has
 """
 

@@ -171,9 +171,9 @@ def run(given: dict[str, Any], seen: dict[str, Any]) -> None:
     most = min(given["patience"] * (200 + 20 * size), MOST_CALLS)
 
     def limit(calls: int, repeats: int) -> str | None:
-        if calls >= most:
-            return f"{most:,} expansions in a problem of only {len(numbers):,} states"
-        return None
+        if calls < most:
+            return None
+        return f"{most:,} expansions in a problem of only {len(numbers):,} states"
 
     problem = RecordedProblem(CaseProblem(case, numbers, seen), numbers.__getitem__, limit, seen)
     Counted.comparisons = 0
@@ -203,6 +203,7 @@ def plain_result(result: Any, numbers: dict[Any, int]) -> dict[str, Any]:
     """Turn (path, stats) into JSON. Whatever is not as promised becomes a short text."""
 
     def is_state(item: Any) -> bool:
+        # A list or dict is never one, and describing it would take time.
         return not isinstance(item, list | dict) and isinstance(_number(item, numbers), int)
 
     longest = 100 + 10 * len(numbers)
