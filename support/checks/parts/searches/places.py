@@ -40,9 +40,22 @@ def at(line: TracedLine | None, role: str) -> list[Place]:
 
 def takes(study: Study) -> list[Place]:
     trace = study.trace(FORK)
-    sorts = [ln for ln in trace.turn_of("A") if {"min", "sort", "sorted"} & words_of(ln)]
-    sorts = [line for line in sorts if "len" not in words_of(line)]
-    return at(next(iter(sorts), trace.taking("A", trace.lines)), "the next state is taken here")
+    choosing = (ln for ln in trace.turn_of("A") if {"min", "sorted", "sort"} & words_of(ln))
+    choice = next((line for line in choosing if "len" not in words_of(line)), None)
+    taking = trace.taking("A", trace.lines)
+    if choice and taking and choice.at != taking.at and "sort" in words_of(choice):
+        return at(taking, "the next state is taken here") + at(choice, "states are sorted here")
+    return at(choice or taking, "the next state is taken here")
+
+
+def chooses_an_end(study: Study) -> list[Place]:
+    """The type of a queue decides the order, and so does pushing at the front."""
+    trace = study.trace(FORK)
+    queues = (ln for ln in trace.lines if {"Queue", "LifoQueue", "SimpleQueue"} & words_of(ln))
+    pushing = trace.pushing("C", trace.turn_of("A"))
+    front = pushing if pushing and {"appendleft", "extendleft"} & words_of(pushing) else None
+    made = at(next(queues, None), "the frontier's type is chosen here")
+    return made + takes(study) + at(front, "successors are put at the front here")
 
 
 def pushes(study: Study) -> list[Place]:
