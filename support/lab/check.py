@@ -9,7 +9,7 @@ from support.checks.files import refuse_to_replace, write_atomically
 from support.checks.grading import last_failure, wording
 from support.checks.grading.assignment import Assignment
 from support.checks.grading.local import check_part
-from support.checks.grading.report import Report
+from support.checks.grading.report import UNTOUCHED, WAITING, Report
 from support.checks.part import Command, Context
 from support.checks.points import total
 from support.checks.text import paragraph
@@ -100,7 +100,8 @@ def _shown(report: Report, earlier: Report | None, every_check: bool) -> str:
         return wording.every_check(report, with_prints=True)
     if earlier and report.mistakes:
         return wording.after_verdict(report, earlier)
-    return wording.heading(report) if report.is_not_begun else wording.in_short(report)
+    has_no_more_to_say = report.is_not_begun and set(report.diagnoses) <= {*UNTOUCHED, WAITING}
+    return wording.heading(report) if has_no_more_to_say else wording.in_short(report)
 
 
 def _next_steps(
@@ -121,7 +122,7 @@ def _next_steps(
             yield f"{watch}Debug it: python lab.py debug last"
     if (faulty := next(filter(_has_faults_to_list, reports), None)) and not every_check:
         yield f"Every check, with tests to paste: python lab.py check {faulty.part} --all"
-    waiting = [each.part for each in reports if any(f.is_not_begun for f in each.faults)]
+    waiting = [each.part for each in reports if set(each.diagnoses) & set(UNTOUCHED)]
     if waiting and not faulty:
         file = course.files.get(waiting[0], "your test_*.py files")
         yield f"Next: open {file}, do {waiting[0]}, and run: python lab.py check {waiting[0]}"

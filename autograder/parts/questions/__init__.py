@@ -37,4 +37,4 @@ def samples(settings: Settings) -> list[Sample]:
     ]
 
 
-PART = replace(questions.PART, grade=grade, draw=draw_pool, samples=samples)
+PART = replace(questions.PART, grade=grade, draw=draw_pool, samples=samples, uses_submitters=True)
