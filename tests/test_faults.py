@@ -183,6 +183,7 @@ def test_a_goal_test_that_is_reached_through_a_helper_is_named_at_the_caller(tmp
 BOUNDS = {
     "small infinity": ("astar", "child not in best or through < best[child]", "through < best.get(child, 99999)"),
     "cap on expansions": ("bfs", "while frontier:", "while frontier and expanded < 5000:"),
+    "cap that is worked out": ("bfs", "while frontier:", "while frontier and expanded < 2**12:"),
     "depth limit": ("dfs", "if child not in parents:", "depth[child] = depth.get(state, 0) + 1\n            if child not in parents and depth[child] < 500:", ("    while frontier", "    depth = {}\n    while frontier")),
 }  # fmt: skip
 

@@ -66,7 +66,8 @@ def test_the_stencil_is_not_written_yet(lab):
     status, output = lab("check")
     assert status == 1 and "Public checks: 0 / 75" in output
     lines = output.splitlines()
-    assert all("not written yet" in line for line in lines[:6]) and len(lines) < 12
+    assert all("not written yet" in line for line in lines[:5]) and len(lines) < 12
+    assert lines[5].startswith("tests") and "waits for the code" in lines[5]
     assert lines[-1] == "Next: open search.py, do bfs, and run: python lab.py check bfs"
     assert "bfs is not written yet" in lab(program=["search.py"])[1]
 

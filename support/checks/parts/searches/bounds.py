@@ -3,16 +3,21 @@
 Only the expansions are counted. No call is recorded or replayed, which keeps this quick.
 """
 
+import sys
+from types import CodeType
 from typing import Any
 
 from support.checks import Task
-from support.checks.worker import importing
+from support.checks.parsing import compile_quietly
+from support.checks.source import read_source
+from support.checks.worker import errors, importing
 from support.problem import SearchProblem
 
 # Few states wait at once and no path is long, so only the amount of work is unusual.
 CORRIDORS, LENGTH = 150, 200
 STATES = 1 + CORRIDORS * LENGTH
 START, GOAL = 1, STATES + 1
+LARGE = 100
 
 
 class Corridors(SearchProblem[int]):
@@ -39,11 +44,35 @@ class Corridors(SearchProblem[int]):
 
 
 def task(given: dict[str, Any], seen: dict[str, Any]) -> None:
-    problem = Corridors()
+    problem, search = Corridors(), importing.need(*given["function"])
     try:
-        importing.need(*given["function"])(problem, *given["arguments"])
+        if any(map(_could_set_a_bound, _their_files())):
+            search(problem, *given["arguments"])
     finally:
         seen["expanded"] = len(problem.expanded)
+
+
+def _their_files() -> list[str]:
+    paths = (getattr(module, "__dict__", {}).get("__file__") for module in [*sys.modules.values()])
+    return [path for path in paths if isinstance(path, str) and errors.is_theirs(path)]
+
+
+def _could_set_a_bound(path: str) -> bool:
+    """Most code holds no large number, and is spared the trial."""
+    try:
+        return _has_large_number(compile_quietly(read_source(path), path))
+    except (OSError, ValueError, SyntaxError):
+        return True
+
+
+def _has_large_number(value: object) -> bool:
+    """The compiler has already worked out such constants as 10**4."""
+    if isinstance(value, CodeType):
+        works_one_out = not {"pow", "getrecursionlimit"}.isdisjoint(value.co_names)
+        return works_one_out or _has_large_number(value.co_consts)
+    if isinstance(value, tuple):
+        return any(map(_has_large_number, value))
+    return isinstance(value, int | float) and abs(value) >= LARGE
 
 
 EXHAUST = Task(task, {"expanded": int})
