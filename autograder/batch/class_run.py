@@ -42,7 +42,7 @@ from autograder.course.settings import settings_of
 from autograder.grading import cores
 from autograder.grading.rounds import rounds
 from autograder.outputs import OutputFolder
-from autograder.sandbox.probe import require_confinement
+from autograder.sandbox.self_test import require_confinement
 from support.checks.files import write_atomically
 
 OTHER_SETTINGS = (

@@ -3,8 +3,6 @@
 Threads move the bytes, because Windows cannot wait on a pipe with a time limit.
 """
 
-from __future__ import annotations
-
 import json
 import os
 import queue
@@ -22,7 +20,7 @@ from support.checks.trouble import Trouble
 MAX_REPLY = 2_000_000
 END = b"\n"
 ONE_THREAD = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1")
-_PLAIN_WORKER = [sys.executable, str(Path(__file__).resolve().with_name("worker") / "start.py")]
+PLAIN_WORKER = [sys.executable, str(Path(__file__).resolve().with_name("worker") / "start.py")]
 
 
 class Lost(Exception):
@@ -99,22 +97,17 @@ class Process:
                 self._replies.put(line := pipe.readline(MAX_REPLY))
 
     def _mark_end(self) -> None:
-        """Send the news of the process's end down its own pipe, behind its last words.
+        """When the process ends, write END to its pipe, after all that it wrote itself.
 
-        The pipe's closing would not do, since something that it started may hold it open.
+        We cannot wait for the pipe to close, since a process that it started may hold it open.
         """
         self.popen.wait()
         with suppress(OSError), self._far_end as pipe:
             pipe.write(END)
 
 
-def launch_plainly(folder: Path, hash_seed: int) -> Process:
-    """Start a worker with no sandbox, as a student does on their own code."""
-    return Process(_PLAIN_WORKER, folder, os.environ | {"PYTHONHASHSEED": str(hash_seed)})
-
-
 class OnCopy(Process):
-    """A worker with no sandbox, in a folder of its own that `fill` is given to write."""
+    """A worker with no sandbox, in a temporary folder that `fill` puts the files in."""
 
     def __init__(self, fill: Callable[[Path], None], hash_seed: int) -> None:
         import tempfile
@@ -125,7 +118,7 @@ class OnCopy(Process):
         temporary.mkdir()
         fill(folder)
         env = {"PYTHONHASHSEED": str(hash_seed), "TMPDIR": str(temporary), "PYTHONUTF8": "1"}
-        super().__init__(_PLAIN_WORKER, folder, os.environ | env)
+        super().__init__(PLAIN_WORKER, folder, os.environ | env)
 
     def close(self) -> None:
         super().close()

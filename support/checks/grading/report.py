@@ -78,10 +78,8 @@ class Report:
     @classmethod
     def of(cls, round: Round, judgement: Judgement, policy: SlipPolicy) -> Report:
         judgement = judgement if policy.show_line else judgement.without_lines()
-        waived, pairs = (
-            round.settings.waive,
-            zip(round.part.checks, judgement.verdicts, strict=True),
-        )
+        waived = round.settings.waive
+        pairs = zip(round.part.checks, judgement.verdicts, strict=True)
         entries = {
             n: Entry(round.name, check.id, check.title + round.suffix, verdict, check.id in waived)
             for n, (check, verdict) in enumerate(pairs)
@@ -124,7 +122,7 @@ class Report:
 
     @property
     def data(self) -> dict[str, Any]:
-        """The faults, for the `extra_data` of the part's test. One with several lines recurs."""
+        """The faults, for the `extra_data` of the part's test. Each line of a fault is an item."""
         found: list[dict[str, Any]] = []
         for number, (finding, points, *_) in enumerate(self.faults, 1):
             fault = {"id": finding.id, "diagnosis": finding.diagnosis, "fault": number}

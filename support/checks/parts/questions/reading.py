@@ -1,7 +1,5 @@
 """Reads answers however they were typed. Each reader takes the text of an answer's items."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
@@ -12,7 +10,7 @@ from support.checks.text import printable
 NUMBER = r"\d{1,9}(?:\.\d+)?"
 TOKEN = re.compile(rf"[^\W\d_]+|{NUMBER}")
 YES, NO = ("yes", "y", "true", "t"), ("no", "n", "false", "f")
-BLANK = ("none", "ellipsis")  # how a place that was left open reaches us
+BLANK = ("none", "ellipsis")  # None and ..., as the worker writes them
 FILLERS = {"and", "then", "at", "to", "from", "state", "edge", "witness", *BLANK}
 
 

@@ -16,15 +16,23 @@ from support.checks.parts.searches.evidence import Evidence
 from support.checks.parts.searches.explain import explain
 from support.checks.parts.searches.fallbacks import NO_RIGHT_PATH, VAGUE
 from support.checks.parts.searches.mistakes import ENDLESS, stopped_by
-from support.checks.parts.searches.rules import Violation, Violations, judge
+from support.checks.parts.searches.rules import (
+    CHOICE_RULES,
+    Violation,
+    Violations,
+    judge,
+    path_violation,
+)
 from support.checks.parts.searches.run import Run, read_run
 from support.checks.parts.searches.shrink import shrink, with_small_numbers
 from support.checks.parts.searches.snippet import as_test
 from support.checks.parts.searches.task import SEARCH
 from support.checks.parts.searches.traced import Study
 from support.checks.student import StudentCode
-from support.checks.trouble import HANGS, Place
+from support.checks.trouble import NEVER_ENDING, Place
 from support.problem import STATISTICS
+
+Locator = Callable[[Any], Sequence[Place]]
 
 
 class Failure(NamedTuple):
@@ -52,7 +60,7 @@ class Causes:
             named[NO_RIGHT_PATH], left = [*named.get(NO_RIGHT_PATH, ()), *left], []
         unnamed: dict[Hashable, list[Failure]] = {}
         for failure in left:
-            unnamed.setdefault(_manner(failure), []).append(failure)
+            unnamed.setdefault(_way_of_failing(failure), []).append(failure)
         by_check: dict[SearchCheck, list[Verdict]] = {check: [] for check in checks}
         for mistake, own in (*named.items(), *((None, own) for own in unnamed.values())):
             verdict = self._verdict(mistake, own)
@@ -71,6 +79,7 @@ class Causes:
             if shown and mistake.proven_by(self.evidence):
                 named[mistake], taken = shown, set(shown)
                 left = [failure for failure in left if failure not in taken]
+        # Fold each mistake into one that causes it, or else into an earlier one with the same id.
         for mistake in reversed(list(named)):
             earlier = list(named)[: list(named).index(mistake)]
             roots = [other for other in named if other.id in {*mistake.follows_from} - {mistake.id}]
@@ -88,21 +97,21 @@ class Causes:
     def _verdict(self, mistake: Mistake | None, failures: list[Failure]) -> Verdict:
         first = failures[0]
         run, violation = first.run, first.violation
-        # The example, and the largest of the small cases, which fewer edits pass by luck.
+        # Try edits on the example and on the largest small case, which fewer pass by luck.
         alike = (f for f in failures if f.check is first.check and not f.run.case.is_large)
         small = sorted(alike, key=lambda f: len(f.run.case.edges))[-1:]
         chosen = dict.fromkeys(small if run.case.is_large and small else (first, *small))
         locator, suspect = mistake.located_by if mistake else None, self._suspect(first)
-        manner = _manner(first) if not mistake or mistake.symptom else None
+        way = _way_of_failing(first) if not mistake or mistake.symptom else None
         verdict = replace(
             Verdict.of(mistake, ""),
             example=run,
             probes=tuple(map(self._probe, chosen)),
             trouble=run.trouble if violation.rule == "answer" else None,
-            locate=locator and partial(located, locator, run, self.evidence.code),
-            suspect=suspect and partial(located, suspect, run, self.evidence.code),
+            locate=locator and locating(locator, run, self.evidence.code),
+            suspect=suspect and locating(suspect, run, self.evidence.code),
             repairable=self.evidence.is_attempt,
-            cause=(run.algorithm.name, mistake and mistake.id, manner),
+            cause=(run.algorithm.name, mistake and mistake.id, way),
         )
         return replace(verdict, explain=partial(self._explain, verdict, first))
 
@@ -111,7 +120,7 @@ class Causes:
         run, violation = failure.run, failure.violation
         if violation.rule in STATISTICS:
             return result_places.works_out(violation.rule)
-        if violation.rule in ("order", "best") and self.evidence.in_wrong_order:
+        if violation.rule in CHOICE_RULES and self.evidence.in_wrong_order:
             return places.takes if run.replayed(0).unit else cost_places.estimates
         if violation.rule == "form":
             return result_places.builds_the_path
@@ -121,15 +130,10 @@ class Causes:
             return result_places.makes_no_path if run.trouble else result_places.returns
         if violation.kind == "gave up" and not run.finished:
             return places.leaves_the_loop
-        if violation.rule == "answer" and not run.trouble and self.evidence.searches:
-            in_the_path = violation.kind in ("start", "gap", "end", "foreign") and run.finished
-            return (
-                result_places.builds_the_path
-                if in_the_path
-                else result_places.returns
-                if run.finished
-                else None
-            )
+        if violation.rule == "answer" and run.finished and self.evidence.searches:
+            path = self.charges.as_meant(run).path or ()
+            is_invalid = run.case.solvable and path_violation(run.case, path)
+            return result_places.builds_the_path if is_invalid else result_places.returns
         return {"repeat": places.repeats, "stop": places.tests_goal}.get(violation.rule)
 
     def _explain(self, verdict: Verdict, failure: Failure) -> Verdict:
@@ -163,13 +167,13 @@ class Causes:
         return probe_of(failure.run, passes)
 
 
-def _manner(failure: Failure) -> Hashable:
-    """Failures without a name count as one if they break the same rule in the same way."""
+def _way_of_failing(failure: Failure) -> Hashable:
+    """Return a key that is equal for failures that break the same rule in the same way."""
     run, violation = failure.run, failure.violation
     if run.trouble and violation.rule == "answer":
-        endless = run.trouble.kind in (*HANGS, "runaway", "memory")
+        endless = run.trouble.kind in NEVER_ENDING
         return "endless" if endless else (run.trouble.kind, run.trouble.frames[-1:])
-    return "order" if violation.rule in ("order", "best") else (violation.rule, violation.kind)
+    return "order" if violation.rule in CHOICE_RULES else (violation.rule, violation.kind)
 
 
 def probe_of(run: Run, passes: Callable[[Run], bool]) -> Probe:
@@ -190,10 +194,9 @@ def probe_of(run: Run, passes: Callable[[Run], bool]) -> Probe:
     )
 
 
-def located(
-    locator: Callable[[Study], Sequence[Place]], run: Run, code: Code, tracing: Any
-) -> Sequence[Place]:
-    return locator(Study(tracing, run, code))
+def locating(locator: Locator, run: Run, code: Code) -> Locator:
+    """Turn a mistake's `located_by` into a verdict's `locate`."""
+    return lambda tracing: locator(Study(tracing, run, code))
 
 
 def fails_alike(
@@ -203,6 +206,7 @@ def fails_alike(
     run: Run,
     judge: Callable[[Run], Violations] = judge,
 ) -> bool:
+    """Say whether `run` breaks `rule` in the same way as `original`, and shows the same mistake."""
     broken = judge(run)
     troubles = {attempt.trouble and attempt.trouble.kind for attempt in (original, run)}
     kinds = {each[rule].kind for each in (broken, judge(original)) if rule in each}

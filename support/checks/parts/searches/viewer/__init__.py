@@ -3,7 +3,7 @@
 watch.py                    the command, from which all else is reached
 problems.py, puzzle.py      what to run on
 call.py                     the call in the worker
-trace.py                    a judged run, with its steps from steps.py or rounds.py
+playback.py                 a judged run, with its steps from steps.py or iterations.py
 missteps.py                 the steps at which it goes wrong
 review.py                   the faults that `lab.py check` finds, and the step of each
 program.py                  the student's lines and variables, from recorder.py and values.py

@@ -15,7 +15,7 @@ Scores = dict[str, float]
 
 
 @dataclass(frozen=True)
-class DeepeningRound:
+class Iteration:
     number: int
     bound: float
     kept: int  # how much of the current path stays in front of the expanded state
@@ -28,8 +28,8 @@ class DeepeningRound:
 class Step:
     state: Any
     scores: Scores
-    reached: dict[Any, Scores]  # what joined the frontier or got a better g; in a round, all
-    round: DeepeningRound | None = None  # only for a search that deepens
+    reached: dict[Any, Scores]  # what joined the frontier or got a better g; in an iteration, all
+    iteration: Iteration | None = None  # only for a search that deepens
 
 
 def frontier_steps(run: Run, states: Sequence[Any]) -> list[Step]:

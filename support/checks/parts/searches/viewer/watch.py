@@ -15,13 +15,13 @@ from support.checks.files import refuse_to_replace, write_atomically
 from support.checks.grading import last_failure
 from support.checks.grading.assignment import Assignment
 from support.checks.parts.searches.case import Case
-from support.checks.parts.searches.maze_case import maze_case
+from support.checks.parts.searches.own_cases import maze_case
 from support.checks.parts.searches.run import Algorithm, read_run, read_saved
 from support.checks.parts.searches.task import SEARCH
 from support.checks.parts.searches.viewer import page, problems, program, puzzle, terminal
 from support.checks.parts.searches.viewer.call import Call
+from support.checks.parts.searches.viewer.playback import Playback
 from support.checks.parts.searches.viewer.review import Reviewer
-from support.checks.parts.searches.viewer.trace import Trace
 from support.checks.text import counted
 
 MOST_SEARCHES = 6
@@ -80,23 +80,23 @@ def watch(context: Context, options: Namespace) -> int:
     reviewer = Reviewer(course, context)
     subject = subject or _named(options.problem, context, course, reviewer, labels[0])
     chosen = [_choose(label, problems.algorithms(course), bool(subject.board)) for label in labels]
-    traces = []
+    playbacks = []
     for label, (algorithm, heuristic) in zip(labels, chosen, strict=True):
-        trace, call = run_and_judge(context, subject, label, algorithm, heuristic)
-        trace.faults = reviewer.notes(trace)
-        trace.program = program.record(call, trace.run, _windows(trace))
-        traces.append(trace)
+        playback, call = run_and_judge(context, subject, label, algorithm, heuristic)
+        playback.faults = reviewer.notes(playback)
+        playback.program = program.record(call, playback.run, _windows(playback))
+        playbacks.append(playback)
     if options.text:
-        print("\n\n".join(map(terminal.show, traces)))
+        print("\n\n".join(map(terminal.show, playbacks)))
     else:
-        write_atomically(options.out, page.render(traces))
-        for index, trace in enumerate(traces):
-            is_new = all(trace.faults != earlier.faults for earlier in traces[:index])
-            print(terminal.summary(trace, with_faults=is_new))
+        write_atomically(options.out, page.render(playbacks))
+        for index, playback in enumerate(playbacks):
+            is_new = all(playback.faults != earlier.faults for earlier in playbacks[:index])
+            print(terminal.summary(playback, with_faults=is_new))
         print(f"Wrote {options.out}. Open it in a browser.")
     if options.text and subject.name in problems.named_cases(course):
         print(f"\nAfter another check you can still run this case: watch SEARCH {subject.name}")
-    if is_last and not any(trace.complaints for trace in traces):
+    if is_last and not any(playback.complaints for playback in playbacks):
         print("This run of your code breaks no rule on that case.")
     return 0
 
@@ -111,12 +111,12 @@ def _last(folder: Path) -> Subject:
 def _fault(number: int, search: str, reviewer: Reviewer) -> Subject:
     if not (fault := reviewer.faults(search).get(number)):
         raise ValueError(f"{search} has no fault {number} now. Run python lab.py check")
-    replay = fault.finding.replay
+    rerun = fault.finding.rerun
     if fault.finding.hidden:
         raise ValueError(f"fault {number} cannot be played yet. {reviewer.fix_first(search)}")
-    if not replay.example:
+    if not rerun.example:
         raise ValueError(f"fault {number} has no one case to play. Run python lab.py check")
-    return _saved(replay.example, replay.inputs, f"the case of fault {number}")
+    return _saved(rerun.example, rerun.inputs, f"the case of fault {number}")
 
 
 def _saved(example: str, inputs: Sequence[Any], title: str) -> Subject:
@@ -171,7 +171,7 @@ def _choose(label: str, known: dict[str, Algorithm], on_board: bool) -> tuple[Al
 
 def run_and_judge(
     context: Context, subject: Subject, label: str, algorithm: Algorithm, heuristic: str
-) -> tuple[Trace, Call]:
+) -> tuple[Playback, Call]:
     """Run the search and judge it. The call can be made again, to see the program at work."""
     if subject.case is None:
         call = puzzle.call(context, algorithm, subject.board, heuristic)
@@ -187,15 +187,15 @@ def run_and_judge(
         )
         run = read_run(algorithm, case, call.outcome())
     course = Assignment.load()
-    trace = Trace(label, run, problems.charges(context, course, run), subject.may_be_long)
+    playback = Playback(label, run, problems.charges(context, course, run), subject.may_be_long)
     if subject.board:
-        trace.remarks, trace.hides_best = [*puzzle.faults(run)], "table" in course.points
-    elif subject.heuristic_flaw and heuristic != "h0" and "h" in trace.start:
-        trace.remarks = [subject.heuristic_flaw]
-    return trace, call
+        playback.remarks, playback.hides_best = [*puzzle.faults(run)], "table" in course.points
+    elif subject.heuristic_flaw and heuristic != "h0" and "h" in playback.start:
+        playback.remarks = [subject.heuristic_flaw]
+    return playback, call
 
 
-def _windows(trace: Trace) -> list[int]:
+def _windows(playback: Playback) -> list[int]:
     """Choose the calls after which every line is recorded: before a marked step, and the last."""
-    made = trace.calls_made
-    return [*(made[max(0, min(step - 2, len(made) - 1))] for step in trace.marked), made[-1]]
+    made = playback.calls_made
+    return [*(made[max(0, min(step - 2, len(made) - 1))] for step in playback.marked), made[-1]]

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from support.checks.parts.searches.viewer.trace import Trace as Playback
+from support.checks.parts.searches.viewer.playback import Playback
 from support.checks.text import listed
 
 FEWEST_MOVES = 10  # or a goal beside the start would do

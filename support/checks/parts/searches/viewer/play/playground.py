@@ -11,7 +11,7 @@ from support.checks.parts.searches.rules import path_violation
 from support.checks.parts.searches.viewer import page, problems, puzzle
 from support.checks.parts.searches.viewer.play import mazes
 from support.checks.parts.searches.viewer.play.challenges import CHALLENGES
-from support.checks.parts.searches.viewer.trace import Trace as Playback
+from support.checks.parts.searches.viewer.playback import Playback
 from support.checks.parts.searches.viewer.watch import Subject, run_and_judge
 from support.checks.shapes import fits
 from support.checks.uploads.listing import Upload
