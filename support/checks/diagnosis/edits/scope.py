@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 import builtins
 import re
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from difflib import unified_diff
@@ -17,7 +17,6 @@ from support.checks.parsing import statements
 from support.checks.text import printable
 
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
-COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 LITERAL_KINDS = {ast.List: "list", ast.ListComp: "list", ast.Tuple: "tuple", ast.Dict: "dict"}
 SEQUENCES, MAPPINGS = ("list", "deque", "tuple"), ("dict", "defaultdict", "OrderedDict")
 CONTAINERS = (*SEQUENCES, *MAPPINGS, "set")
@@ -198,9 +197,6 @@ class Scope:
         fields = {t: n for t, n in self.phrases.items() if isinstance(n, ast.Attribute)}
         kinds = {name: self.file.observed.kinds.get(name) for name in self.names}
         return kinds | {text: self.file.kind(node) for text, node in fields.items()}
-
-    def of_kind(self, kinds: Iterable[str | None]) -> list[str]:
-        return [name for name, kind in self.variables.items() if kind in kinds]
 
     @cached_property
     def items(self) -> list[str]:

@@ -172,16 +172,16 @@ def _top_of(file: File) -> int:
 
 def _in_imports(file: File, files: Sequence[File]) -> Iterator[Typo]:
     theirs = (step for each in files for step in each.name.removesuffix(".py").split("/"))
-    modules = {*sys.stdlib_module_names, *theirs}
+    modules, usual = {*sys.stdlib_module_names, *theirs}, (*MODULES, "numpy")
     for node in file.nodes:
         if isinstance(node, ast.Import | ast.ImportFrom) and not getattr(node, "level", 0):
             module = getattr(node, "module", None)
             wanted: list[tuple[str, Collection[str]]]
-            wanted = [(module, MODULES)] if module else [(n.name, MODULES) for n in node.names]
+            wanted = [(module, usual)] if module else [(n.name, usual) for n in node.names]
             if module in MODULES:
                 wanted = [(each.name, offered(module)) for each in node.names]
             for word, known in wanted:
-                is_real = word in modules if known is MODULES else word == "*"
+                is_real = word in modules if known is usual else word == "*"
                 if not is_real and word not in known and (meant := closest(word, known)):
                     use = use_of(file, node, word, defines=True)
                     yield misspelt(file, [use], meant)
