@@ -14,10 +14,13 @@ from pathlib import Path
 from autograder import StaffError
 from autograder.batch.command import add_options as add_batch_options
 from autograder.batch.command import batch
-from autograder.course.config import DEFAULT, FILE_NAME, Config
+from autograder.course import Course
+from autograder.course import manual as pages
+from autograder.course.config import DEFAULT, FILE_NAME
 from autograder.course.loading import load_config
 from autograder.course.parts import no_such_part
-from autograder.course.seed import seed_file, with_secret_seed
+from autograder.course.rubric import rubric_text
+from autograder.course.starting import start_course, with_secret_seed
 from autograder.version import __version__
 
 
@@ -60,7 +63,7 @@ def require_unix() -> None:
         ) from None
 
 
-def read_course(options: argparse.Namespace) -> Config:
+def read_course(options: argparse.Namespace) -> Course:
     """Load the file that --config names, or else the current folder's, or else the stock one."""
     here, note = Path(FILE_NAME).absolute(), ""
     if options.config is None and not here.exists():
@@ -70,14 +73,24 @@ def read_course(options: argparse.Namespace) -> Config:
         if options.run is batch:  # where the stock one would give a whole class the wrong marks
             raise StaffError(why)
         note = f", the stock one: {why}"
-    options.config = options.config or (DEFAULT if note else here)
-    written = load_config(options.config)
+    written = load_config(options.config or (DEFAULT if note else here))
     print(f"Using {written.file}{note}", file=sys.stderr)
     releasing = options.run is verify or (options.run is build and not options.check)
-    config = with_secret_seed(written, draw=releasing)
-    if config != written:
-        print(f"Using the secret seed in {seed_file(config)}: keep that file", file=sys.stderr)
-    return config
+    course = with_secret_seed(written, draw=releasing)
+    if course is not written:
+        print(f"Using the secret seed in {course.seed_file}: keep that file", file=sys.stderr)
+    return course
+
+
+def named_parts(only: str | None, known: list[str]) -> list[str]:
+    """Read the value of --only."""
+    if only is None:
+        return []
+    names = [name.strip().lower() for name in only.split(",") if name.strip()]
+    for name in names or [""]:
+        if name not in known:
+            raise StaffError(f"--only: {no_such_part(name, known)}")
+    return list(dict.fromkeys(names))
 
 
 def _lies_in(file: Path, folder: Path) -> bool:
@@ -113,6 +126,9 @@ def parser() -> argparse.ArgumentParser:
     add("--force", action="store_true", help="replace files that were edited, or are not ours")
     add("--out", type=Path, default=Path("dist"), metavar="DIR", help="default: dist")
     add("--check", action="store_true", help="write nothing; exit 1 if stencil/ is out of date")
+    add = parsers["verify"].add_argument
+    add("--all", action="store_true", help="also grade the samples that this course cannot affect")
+    add("--only", metavar="a,b", help="check only these parts")
     add_batch_options(parsers["batch"])
     for name in ("grade", "batch"):
         parsers[name].add_argument(
@@ -126,8 +142,6 @@ def parser() -> argparse.ArgumentParser:
 
 def init(options: argparse.Namespace) -> int:
     """Start a course's folder."""
-    from autograder.course.starting import start_course
-
     for path in start_course(options.folder):
         print(f"Wrote {path}")
     print("Edit them, then run `searchlab build` and `searchlab verify` in that folder.")
@@ -137,13 +151,11 @@ def init(options: argparse.Namespace) -> int:
 
 def manual(options: argparse.Namespace) -> int:
     """List the manual's pages, or print one."""
-    from autograder.course.manual import contents, page
-
-    print(page(options.page) if options.page else contents())
+    print(pages.page(options.page) if options.page else pages.contents())
     return 0
 
 
-def grade(options: argparse.Namespace, config: Config) -> int:
+def grade(options: argparse.Namespace, course: Course) -> int:
     """Grade one submission."""
     from autograder import grading
     from autograder.course.build_id import other_versions
@@ -151,18 +163,14 @@ def grade(options: argparse.Namespace, config: Config) -> int:
     from autograder.grading.rounds import Result
     from autograder.grading.trust import is_staff_code
     from autograder.sandbox import missing_notice
-    from autograder.sandbox.probe import require_confinement
+    from autograder.sandbox.self_test import require_confinement
     from support.checks.files import refuse_to_replace
     from support.checks.grading import wording
 
-    names = (name.strip().lower() for name in (options.only or "").split(","))
-    only = list(dict.fromkeys(filter(None, names)))
-    for name in only if only or options.only is None else [""]:
-        if name not in config.parts:
-            raise StaffError(f"--only: {no_such_part(name, list(config.parts))}")
+    only = named_parts(options.only, list(course.parts))
     if not options.path.exists():
         raise StaffError(f"{options.path} does not exist")
-    if not (options.unconfined or is_staff_code(options.path, config, only)):
+    if not (options.unconfined or is_staff_code(options.path, course, only)):
         require_confinement()
     if options.json:
         refuse_to_replace(options.json, results.SIGNATURE, "searchlab", options.force)
@@ -172,28 +180,26 @@ def grade(options: argparse.Namespace, config: Config) -> int:
         if options.json:
             results.write_json(options.json, results.to_gradescope(result))
 
-    result = grading.grade(options.path, config, only, save, [options.config], grading.cores() > 1)
+    result = grading.grade(options.path, course, only, save, (), grading.cores() > 1)
     blocks = pairwise(["", *map(wording.in_short, result.reports)])
     parts = "\n".join(wording.gap(above, block) + block for above, block in blocks)
     print(*result.notes, parts, wording.show_total(result.reports), sep="\n\n")
     if any(report.round.visibility != "visible" for report in result.reports):
         print(f"Students see: {results.summary(result).splitlines()[0]}")
     for notice in filter(
-        None, (other_versions(config), missing_notice(result.missing_protections))
+        None, (other_versions(course), missing_notice(result.missing_protections))
     ):
         print(notice, file=sys.stderr)
     return 0
 
 
-def rubric(options: argparse.Namespace, config: Config) -> int:
+def rubric(options: argparse.Namespace, course: Course) -> int:
     """List each part's faults and checks, with their ids and prices."""
-    from autograder.course.rubric import rubric_text
-
-    print(rubric_text(config))
+    print(rubric_text(course))
     return 0
 
 
-def build(options: argparse.Namespace, config: Config) -> int:
+def build(options: argparse.Namespace, course: Course) -> int:
     """Write the handout and the two zips."""
     from autograder.release import building
 
@@ -201,16 +207,19 @@ def build(options: argparse.Namespace, config: Config) -> int:
         drift = building.stencil_drift()
         print("\n".join(drift) or "stencil/ is up to date.")
         return int(bool(drift))
-    for path in building.build(config, options.config, options.out, options.force):
+    for path in building.build(course, options.out, options.force):
         print(f"Wrote {path}")
     return 0
 
 
-def verify(options: argparse.Namespace, config: Config) -> int:
-    """Build a release in a temporary folder and prove it."""
+def verify(options: argparse.Namespace, course: Course) -> int:
+    """Build a release in a temporary folder, and check it."""
     from autograder.release import verifying
 
-    return int(not verifying.verify(config, options.config))
+    only = named_parts(options.only, list(course.parts))
+    if off := [name for name in only if name not in course.on]:
+        raise StaffError(f"--only: {off[0]} is switched off, so it is not in the release")
+    return int(not verifying.verify(course, only, options.all))
 
 
 if __name__ == "__main__":

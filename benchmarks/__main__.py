@@ -10,9 +10,8 @@ from functools import partial
 from pathlib import Path
 
 from autograder import ROOT
+from autograder.course.files import Files, read_folder, write_files
 from autograder.course.loading import load_config
-from autograder.course.named import Files, write_files
-from autograder.course.sources import read_folder
 from autograder.course.stencil import stencil
 from autograder.parts.tests.implementations import CORRECT, FAULTY
 from autograder.release import contents

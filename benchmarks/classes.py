@@ -9,10 +9,8 @@ from pathlib import Path
 
 from autograder import ROOT
 from autograder.course.config import DEFAULT
+from autograder.course.files import Files, read_folder
 from autograder.course.loading import load_config
-from autograder.course.named import Files
-from autograder.course.sources import read_folder
-from autograder.course.stencil import starter_files
 from autograder.parts.tests.implementations import CORRECT, FAULTY, FILES
 from benchmarks.measuring import watched
 from support.checks.files import write_atomically
@@ -55,7 +53,7 @@ def batch(folder: Path, small: int = SMALL, large: int = LARGE) -> str:
 
 def _kinds(amount: int) -> list[Files]:
     """Return the solution, the stencil, and an even sample of the other implementations."""
-    blank, solution = starter_files(load_config()), read_folder(ROOT / "solution")
+    blank, solution = load_config().stencil.starter, read_folder(ROOT / "solution")
     solved = {name: solution.get(name, content) for name, content in blank.items()}
     others = [each for each in (*CORRECT, *FAULTY) if each.parts]
     sample = (others[index * len(others) // (amount - 2)] for index in range(amount - 2))

@@ -13,8 +13,8 @@ from typing import Any
 from playwright.sync_api import sync_playwright
 
 from autograder import ROOT
+from autograder.course.files import write_files
 from autograder.course.loading import load_config
-from autograder.course.named import write_files
 from autograder.course.parts import public_part
 from autograder.parts.tests.implementations import FAULTY
 from autograder.release import contents

@@ -73,7 +73,7 @@ def _compare(folder: Path, thorough: bool) -> Comparison:
         context = Context(submission, sandbox.launch, Limits(), Clock(float("inf")))
         with closing(Suite(context)) as suite:
             report = examine(suite, CORRECT, FAULTY if thorough else ())
-    course, began = contents.course(load_config()), _cpu_seconds()
+    course, began = contents.assignment(load_config()), _cpu_seconds()
     with closing(local_context(folder, course)) as context:
         round = course.round("tests", quick=not thorough)
         _, freedoms, faults = judge(round, context, 300).verdicts

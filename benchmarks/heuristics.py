@@ -9,7 +9,7 @@ from pathlib import Path
 import psutil
 
 from autograder import ROOT
-from autograder.course.named import write_files
+from autograder.course.files import write_files
 from benchmarks.measuring import watched
 
 COURSE = b"[parts.heuristics]\npoints = 20\n[unseen]\nseed = 1\n"

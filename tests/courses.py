@@ -10,8 +10,8 @@ import zipfile
 from pathlib import Path
 
 from autograder import ROOT
+from autograder.course.files import files_under
 from autograder.course.loading import load_config
-from autograder.course.named import files_under
 from toolkit import write
 
 SEED = "unseen.seed = 918273645546\n"

@@ -141,7 +141,7 @@ def test_tests(name, tmp_path):
 
 def differences(folder, files):
     write(folder, handout() | files)
-    course = contents.course(CONFIG)
+    course = contents.assignment(CONFIG)
     shipped = json.loads(handout()["support/course.json"])["shipped"]
     course = Assignment(**vars(course) | {"shipped": shipped})
     with closing(own_folder.local_context(folder, course)) as context:

@@ -14,9 +14,8 @@ from autograder.course.build_id import describe_build
 from autograder.course.config import STOCK_SEED
 from autograder.course.loading import load_config
 from autograder.course.parts import part_names
-from autograder.course.stencil import solved_files, starter_files
-from autograder.course.validation import check_needs
 from autograder.release import contents
+from autograder.release.building import check_needs
 from autograder.version import __version__
 from courses import LEAP, course, run, searchlab
 from toolkit import SOLUTION, failed, grade_part, write
@@ -131,7 +130,7 @@ def test_what_a_part_needs_stops_a_build_but_not_a_grade(tmp_path):
 def test_a_given_search_is_complete_and_answers_no_other(tmp_path, given):
     others = [name for name in ("bfs", "dfs", "astar") if name != given]
     text = "".join(f"parts.{name}.points = 1\n" for name in (*others, "tests"))
-    files = starter_files(course(tmp_path, f"{text}parts.{given}.given = true"))
+    files = course(tmp_path, f"{text}parts.{given}.given = true").stencil.starter
     code = files["search.py"].decode()
     assert set(re.findall(r"def (\w+)", code)) <= {"bfs", "dfs", "astar", "path_to", "result"}
     assert code.count("raise NotImplementedError") == 2
@@ -140,7 +139,7 @@ def test_a_given_search_is_complete_and_answers_no_other(tmp_path, given):
 
 
 def test_a_given_part_brings_helpers_from_another_file(tmp_path):
-    files = starter_files(course(tmp_path, BFS + "parts.variants.given = true"))
+    files = course(tmp_path, BFS + "parts.variants.given = true").stencil.starter
     assert b"def graph_search" not in files["search.py"]
     code = {name: files[name] for name in ("search.py", "more_search.py")}
     context = run(write(tmp_path, code), sys.executable, "-c", "import more_search, support; print(more_search.ucs(support.romania())[1]['path_length'])", env=os.environ | {"PYTHONPATH": str(ROOT)})  # fmt: skip
@@ -149,15 +148,14 @@ def test_a_given_part_brings_helpers_from_another_file(tmp_path):
 
 def test_a_given_puzzle_leaves_the_table_blank(tmp_path):
     text = "parts.astar.points = 1\nparts.table.points = 1\n"
-    files = starter_files(
-        course(tmp_path, text + "parts.bfs.given = true\nparts.puzzle.given = true")
-    )
+    text += "parts.bfs.given = true\nparts.puzzle.given = true"
+    files = course(tmp_path, text).stencil.starter
     assert b"60070" not in files["eight_puzzle.py"] and b"# H        ?" in files["eight_puzzle.py"]
     assert not failed(grade_part(tmp_path, "puzzle", {"eight_puzzle.py": files["eight_puzzle.py"]}))
 
 
 def test_only_what_the_handout_leaves_blank_is_filled_in(tmp_path):
-    code = solved_files(course(tmp_path, "parts.astar.points = 1"))["search.py"]
+    code = course(tmp_path, "parts.astar.points = 1").stencil.solved["search.py"]
     assert b"def bfs" not in code and b"raise NotImplementedError" not in code
 
 
@@ -173,7 +171,7 @@ def test_only_named_files_ship_and_secret_cases_stay_with_the_staff(tmp_path):
         "private.txt": "unnamed",
     }
     config = course(tmp_path / "hw", text, files)
-    handout, staff = contents.handout(config), contents.staff(config, config.file)
+    handout, staff = contents.handout(config), contents.staff(config)
     assert handout["policy.md"] == b"Rules.\n" and handout["requirements.txt"] == b"scipy\n"
     assert (handout["mazes/mine.txt"], handout["logo.png"]) == (b"S.G \r\n", files["logo.png"])
     [public] = json.loads(handout["support/course.json"])["settings"]["astar"]["cases"]
@@ -193,7 +191,7 @@ def test_only_named_files_ship_and_secret_cases_stay_with_the_staff(tmp_path):
 def test_a_courses_file_takes_the_place_of_a_parts_but_not_of_the_text(tmp_path):
     mine = {"hw/search.py": "def bfs(p):\n    # BEGIN SOLUTION\n    pass\n    # END SOLUTION\n"}
     config = course(tmp_path, BFS + 'handout.files = ["hw/search.py"]', mine)
-    assert starter_files(config)["search.py"] == b"def bfs(p):\n    raise NotImplementedError\n"
+    assert config.stencil.starter["search.py"] == b"def bfs(p):\n    raise NotImplementedError\n"
     with pytest.raises(StaffError, match=r"README\.md is ours"):
         contents.handout(course(tmp_path, BFS + 'handout.files = ["README.md"]', {"README.md": ""}))
 

@@ -6,7 +6,6 @@ from contextlib import closing
 
 import pytest
 
-from autograder.course.settings import settings_of
 from autograder.parts.tests.implementations import CORRECT, FAULTY
 from autograder.release import contents
 from pinning_tests import GRAPHS, PINNING_TESTS, PINS, TOO_LARGE
@@ -26,8 +25,8 @@ def guided(folder, tests, passing=PARTS, thorough=False, search=None):
         "eight_puzzle.py": CORRECT[0].source("puzzle"),
         "test_mine.py": GRAPHS + textwrap.dedent(tests),
     }
-    context = local_context(write(folder, files), contents.course(CONFIG))
-    context.settings = settings_of(CONFIG, "tests")
+    context = local_context(write(folder, files), contents.assignment(CONFIG))
+    context.settings = CONFIG.settings("tests")
     with closing(context), pytest.MonkeyPatch.context() as patch:
         if passing is not None:
             known = {name: CONFIG.public_part(name) for name in passing}

@@ -4,7 +4,6 @@ import pytest
 
 from autograder import StaffError
 from autograder.course import markers
-from autograder.course.stencil import starter_files
 from autograder.release import building
 from courses import HELPER, LEAP, course
 from toolkit import zipped
@@ -50,7 +49,7 @@ def tidy(problem):
 def release(folder, text, files, strangers=None):
     extra = [name for name in files if not name.startswith("leap/")]
     config = course(folder, f"{text}handout.files = {extra}", files)
-    return building.release(config, config.file, strangers)
+    return building.release(config, strangers)
 
 
 @pytest.mark.slow_except("holds explore", "notes.md")
@@ -92,7 +91,7 @@ def test_markers_work_in_any_text_file(tmp_path, comment):
     begin, end, stencil = map(comment.format, ("BEGIN SOLUTION", "END SOLUTION", "STENCIL: Here."))
     text = f"\ufeff# Solution\r\nWhy?  \r\n{begin}\r\nBecause.\r\n{end} \r\n{stencil}\r\n"
     config = course(tmp_path, BFS + 'handout.files = ["q.tex"]', {"q.tex": text})
-    assert starter_files(config)["q.tex"] == b"# Solution\nWhy?  \nHere.\n"
+    assert config.stencil.starter["q.tex"] == b"# Solution\nWhy?  \nHere.\n"
 
 
 @pytest.mark.parametrize(
@@ -123,4 +122,4 @@ def test_a_doubtful_marker_in_markdown_stops_the_build(line):
 def test_a_marked_file_that_is_not_utf8_is_named(tmp_path, name, encoding, where):
     data = "# BEGIN HIDDEN\n# café\n# END HIDDEN\n".encode(encoding)
     with pytest.raises(StaffError, match=f"{where}.*save it again as UTF-8"):
-        starter_files(course(tmp_path, f'{BFS}handout.files = ["{name}"]', {name: data}))
+        release(tmp_path, f'{BFS}handout.files = ["{name}"]', {name: data})

@@ -49,8 +49,8 @@ def test_two_homeworks_from_one_folder(tmp_path, name, marks):
 
     fill_in = (
         "from pathlib import Path; from autograder.course.loading import load_config;"
-        "from autograder.course import stencil; from autograder.course.named import write_files;"
-        f"write_files(Path('../solved'), stencil.solved_files(load_config(Path('{name}.toml'))))"
+        "from autograder.course.files import write_files;"
+        f"write_files(Path('../solved'), load_config(Path('{name}.toml')).stencil.solved)"
     )
     run(folder, sys.executable, "-c", fill_in, check=True)
     upload = solve(tmp_path / "work", tmp_path / "out", (tmp_path / "solved").glob("*.py"))

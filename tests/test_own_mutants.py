@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from autograder import ROOT, StaffError
-from autograder.course.named import write_files
+from autograder.course.files import write_files
 from autograder.grading import grade
 from autograder.release import contents
 from courses import LEAP, course, listings, run, searchlab

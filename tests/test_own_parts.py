@@ -7,7 +7,6 @@ from contextlib import closing
 
 import pytest
 
-from autograder.course.stencil import solved_files
 from autograder.grading import grade
 from autograder.grading.results import to_gradescope
 from autograder.release import contents
@@ -100,7 +99,7 @@ def test_a_course_with_no_search_ships_none_and_its_commands_work(tmp_path):
     debugged = lab(work, "debug", "last")
     assert debugged.returncode == 1 and "NameError: name 'yaer'" in debugged.stderr
 
-    write(work, solved_files(config))
+    write(work, config.stencil.solved)
     for command in (["debug", "last"], ["check"], ["zip"]):
         done = lab(work, *command)
         assert (done.returncode, done.stderr) == (0, "")

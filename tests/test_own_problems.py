@@ -9,8 +9,7 @@ import networkx
 import pytest
 
 from autograder import ROOT, StaffError
-from autograder.course.named import files_under
-from autograder.course.settings import settings_of
+from autograder.course.files import files_under
 from autograder.grading import grade
 from autograder.release import contents
 from autograder.release.building import HANDOUT_ZIP, STAFF_ZIP
@@ -98,7 +97,7 @@ def lab(folder, *argv):
 
 
 def test_the_census_is_the_solutions_and_only_the_public_one_is_handed_out(config):
-    cases = {case["name"]: case["census"] for case in settings_of(config, "sokoban").cases}
+    cases = {case["name"]: case["census"] for case in config.settings("sokoban").cases}
     assert [*cases] == ["corridor", "corner", "two-boxes", "pillar", "stuck"]
     # In the corridor, the box is on square 1 to 4, and the player anywhere to its left.
     corridor = networkx.DiGraph()

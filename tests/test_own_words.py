@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from autograder import ROOT, StaffError
-from autograder.course.named import write_files
+from autograder.course.files import write_files
 from autograder.grading import grade
 from autograder.release import contents
 from batch_toolkit import RAISES, SEARCH, batch
@@ -43,9 +43,7 @@ def test_our_text_gives_way_to_the_courses(tmp_path):
     assert "## Depth-first" in readme and "## What every search returns" in readme
     assert not re.search("Breadth-first search|How a search works|problem above", readme)
     assert not [name for name in handout if name.startswith(".github")]
-    assert {"course-files/bfs.md", "course-files/notes.md"} < contents.staff(
-        config, config.file
-    ).keys()
+    assert {"course-files/bfs.md", "course-files/notes.md"} < contents.staff(config).keys()
 
 
 def test_a_course_may_have_no_lesson_but_no_missing_text(tmp_path):
@@ -67,7 +65,7 @@ def test_a_maze_is_a_graded_case(public, tmp_path):
     assert any(MAZE in fault.finding.example for fault in wrong.reports[0].faults)
     handout = contents.handout(config)
     assert any(b".#.#.##." in data for data in handout.values()) == public
-    assert "course-files/more/campus.txt" in contents.staff(config, config.file)
+    assert "course-files/more/campus.txt" in contents.staff(config)
 
 
 @pytest.mark.parametrize(

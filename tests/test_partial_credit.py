@@ -187,7 +187,9 @@ def test_a_wrong_cost_is_shown_as_the_move_on_a_public_case(tmp_path):
     report, _ = formulation(tmp_path, DOTS)
     finding = report.faults[0].finding
     assert finding.hint.startswith("In EatAllDots(maze, dots=((0, 1),))")
-    assert "at a cost of 1" in finding.example and "should cost 2" in " ".join(finding.example.split())
+    assert "at a cost of 1" in finding.example and "should cost 2" in " ".join(
+        finding.example.split()
+    )
 
 
 @pytest.mark.slow

@@ -8,7 +8,6 @@ from importlib import import_module
 
 import pytest
 
-from autograder.course.stencil import solved_files
 from autograder.grading import grade
 from autograder.parts.tests.implementations import BASE
 from autograder.release import contents
@@ -118,7 +117,7 @@ def test_leap_is_built_checked_and_graded(folder, diagnosis, tmp_path):
     assert (report.score, report.data.get("diagnosis")) == (0, diagnosis)
     assert "is_leap(1900) is wrong." in told(report)
 
-    write(work, solved_files(config))
+    write(work, config.stencil.solved)
     assert lab(work, "check")[0] == 0 and grade(work, config).score == 5
 
 
@@ -136,7 +135,7 @@ def test_leaps_unseen_cases_follow_the_seed_and_its_sample_verifies(tmp_path):
 def test_deepening_is_built_checked_watched_and_graded(tmp_path):
     text = 'parts.bfs.given = true\nparts.iddfs = { points = 10, folder = "iddfs" }'
     config = course(tmp_path / "course", f"slips = {{ keep = 0, show_line = false }}\n{text}", PROMISED)  # fmt: skip
-    work = write(tmp_path / "work", contents.handout(config) | solved_files(config))
+    work = write(tmp_path / "work", contents.handout(config) | config.stencil.solved)
     assert lab(work, "check")[0] == 0 and grade(work, config).score == 10
     assert lab(work, "watch", "bfs", "iddfs", "mazes/small.txt")[1].count("a path of 16 moves") == 2
 

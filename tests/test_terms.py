@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from autograder import StaffError
-from autograder.course.named import write_files
+from autograder.course.files import write_files
 from autograder.grading import grade
 from autograder.parts.questions import key, pool
 from autograder.release import contents
@@ -66,7 +66,7 @@ def test_a_term_is_drawn_once_and_is_unlike_the_last(draws, tmp_path):
     )
     assert not [kind for kind in pool.KINDS if spring[kind] == autumn[kind]]
     assert variant_of(STUDENT, spring).statements != variant_of(STUDENT, autumn).statements
-    assert "course-files/questions-spring.json" in contents.staff(config, config.file)
+    assert "course-files/questions-spring.json" in contents.staff(config)
 
 
 @pytest.mark.parametrize(

@@ -7,10 +7,8 @@ import zipfile
 
 import pytest
 
+from autograder.course.files import write_files
 from autograder.course.loading import load_config
-from autograder.course.named import write_files
-from autograder.course.settings import settings_of
-from autograder.course.stencil import solved_files, starter_files
 from autograder.grading import grade
 from autograder.release import contents
 from support.checks.part import Context, Settings
@@ -56,12 +54,12 @@ def course(folder, questions=None):
 
 def verdict_on(folder, config, data, name="written.md"):
     submission = Submission(write(folder / "upload", {name: data}), {"written.md": name})
-    settings = Settings(starter=settings_of(config, "written").starter)
+    settings = Settings(starter=config.settings("written").starter)
     return written.grade(Context(submission, None, Limits(), Clock(0), settings=settings))[0]
 
 
 def handed_out(config):
-    return starter_files(config)["written.md"].decode()
+    return config.stencil.starter["written.md"].decode()
 
 
 @pytest.mark.parametrize("save", SAVED_AS.values(), ids=SAVED_AS)
@@ -69,7 +67,7 @@ def handed_out(config):
 def test_only_writing_makes_a_file_not_blank_however_it_is_saved(tmp_path, questions, save):
     config = course(tmp_path, questions)
     assert verdict_on(tmp_path, config, save(handed_out(config))).diagnosis == "written-blank"
-    solved = solved_files(config)["written.md"].decode()
+    solved = config.stencil.solved["written.md"].decode()
     assert verdict_on(tmp_path, config, save(solved)).credit == 1
 
 

@@ -109,7 +109,7 @@ def zipped(files):
 
 @cache
 def staff_files():
-    return contents.staff(CONFIG, CONFIG_FILE)
+    return contents.staff(CONFIG)
 
 
 def gradescope(root, files, *edits, metadata=None):

@@ -29,7 +29,7 @@ from autograder.batch.sheet import (
     read_sheet,
     shown,
 )
-from autograder.course.config import Config
+from autograder.course import Course
 from support.checks.text import printable
 
 FILE = "adjustments.csv"
@@ -57,7 +57,7 @@ class Adjustment:
         return self.mark is not None or self.change is not None
 
 
-def points_of(config: Config) -> dict[str, float]:
+def points_of(config: Course) -> dict[str, float]:
     parts = {name: config.parts[name].points for name in config.enabled}
     return {TOTAL: config.whole_points, **parts}
 
@@ -71,7 +71,7 @@ def blank_file(rows: Sequence[Row]) -> bytes:
 
 
 def read(
-    path: Path, config: Config, rows: Sequence[Row], scaled: Callable[[Adjustment], Adjustment]
+    path: Path, config: Course, rows: Sequence[Row], scaled: Callable[[Adjustment], Adjustment]
 ) -> dict[Member, list[Adjustment]]:
     """Return each student's adjustments at today's points, a group's before a member's own.
 
@@ -125,7 +125,7 @@ def _header_rank(row: Cells, below: Cells) -> int:
     return len(headings.intersection(HEADINGS)) if "student" in headings else 0
 
 
-def _adjustment(sheet: Sheet, row: int, config: Config) -> Adjustment | None:
+def _adjustment(sheet: Sheet, row: int, config: Course) -> Adjustment | None:
     """Return None for a row that is still to be filled in."""
     student, part, mark, change, comment = (
         from_text(sheet.cell(row, sheet.column(heading))) for heading in HEADINGS

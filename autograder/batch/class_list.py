@@ -21,7 +21,7 @@ from autograder.batch.roster import DUE, Roster, read_roster
 from autograder.batch.rows import Row
 from autograder.batch.state import State
 from autograder.batch.times import time_or_none
-from autograder.course.config import Config
+from autograder.course import Course
 from autograder.grading.policy import show_time
 from support.checks.text import counted, printable
 from support.checks.uploads.names import listed
@@ -39,7 +39,7 @@ class ClassList:
     """Reads all the inputs, so that a fault in one is found before anything is graded."""
 
     def __init__(
-        self, sources: Sequence[StudentWork], state: State, options: Options, config: Config
+        self, sources: Sequence[StudentWork], state: State, options: Options, config: Course
     ) -> None:
         self.config, self.warnings = config, list[str]()
         work = {_row_of(source, options.path): source for source in sources}

@@ -21,18 +21,18 @@ from autograder.batch.scaling import Scales
 from autograder.batch.sources import Class, open_class
 from autograder.batch.state import Homework, State
 from autograder.batch.writing import write_class
-from autograder.course.config import Config
+from autograder.course import Course
 from autograder.grading import cores
 from autograder.intake import handed_out
 from autograder.outputs import OutputFolder
-from autograder.sandbox.probe import require_confinement
+from autograder.sandbox.self_test import require_confinement
 
 OTHER_SETTINGS = (
     "It is not in this download, so its mark is from before the grader or the config changed."
 )
 
 
-def grade_class(options: Options, config: Config) -> int:
+def grade_class(options: Options, config: Course) -> int:
     """Grade the download, join it to the class in `options.out`, and return the exit status."""
     if options.oral:
         oral.need_parts(config)
@@ -41,7 +41,7 @@ def grade_class(options: Options, config: Config) -> int:
 
 
 class ClassRun:
-    def __init__(self, options: Options, config: Config) -> None:
+    def __init__(self, options: Options, config: Course) -> None:
         recognise = partial(older_folders.written_by_1_0, options.out)
         self.out = OutputFolder(options.out, "batch", options.force, recognise)
         self.state = state.load(self.out) or older_folders.state_of(options.out)
@@ -133,7 +133,7 @@ class ClassRun:
                 row.flags.append(Concern("old", OTHER_SETTINGS))
 
 
-def _need_same_homework(known: State, options: Options, config: Config) -> None:
+def _need_same_homework(known: State, options: Options, config: Course) -> None:
     sign = known.homework.unlike(Homework.of(config)) if known.homework else ""
     if sign and not options.force:
         raise StaffError(

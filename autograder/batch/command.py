@@ -7,7 +7,8 @@ from dataclasses import fields, replace
 from pathlib import Path
 
 from autograder import StaffError
-from autograder.course.config import VISIBILITIES, Config
+from autograder.course import Course
+from autograder.course.config import VISIBILITIES
 
 
 def add_options(parser: ArgumentParser) -> None:
@@ -45,7 +46,7 @@ def add_options(parser: ArgumentParser) -> None:
     add("--force", action="store_true", help="replace files that are edited or not ours")
 
 
-def batch(options: Namespace, config: Config) -> int:
+def batch(options: Namespace, config: Course) -> int:
     """Grade a whole class."""
     from autograder.batch.class_run import grade_class
     from autograder.batch.options import Options

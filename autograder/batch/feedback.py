@@ -12,7 +12,8 @@ from autograder.batch.adjustments import TOTAL, Adjustment
 from autograder.batch.pages import anchor, render
 from autograder.batch.totals import Student
 from autograder.batch.wrappers import CODE
-from autograder.course.config import SHOWN, VISIBILITIES, Config
+from autograder.course import Course
+from autograder.course.config import SHOWN, VISIBILITIES
 from autograder.grading.rounds import Result
 from support.checks.points import total
 from support.checks.source import read_source
@@ -109,7 +110,7 @@ def hides_something(student: Student, result: dict[str, Any], publish: str) -> b
 
 
 def page(
-    student: Student, result: dict[str, Any], config: Config, publish: str | None, who: str
+    student: Student, result: dict[str, Any], config: Course, publish: str | None, who: str
 ) -> str:
     """Show the results up to the visibility `publish`, or with None all that the staff see.
 
@@ -152,7 +153,7 @@ def _part(
     name: str,
     student: Student,
     result: dict[str, Any],
-    config: Config,
+    config: Course,
     publish: str | None,
     code: Code,
 ) -> ShownPart:

@@ -10,9 +10,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from autograder import ROOT
-from autograder.course.config import Config
-from autograder.course.sources import read_folder
-from autograder.course.stencil import starter_files
+from autograder.course import Course
+from autograder.course.files import read_folder
 from autograder.grading.rounds import rounds
 from support.checks.student import Submission
 from support.checks.versions import installed
@@ -52,7 +51,7 @@ def fingerprints(
     }
 
 
-def round_prints(config: Config) -> dict[str, RoundPrint]:
+def round_prints(config: Course) -> dict[str, RoundPrint]:
     code, prints = _code_by_part(config), {}
     common = digest(code[ENGINE], config.limits, installed())
     for step in rounds(config, config.enabled):
@@ -62,14 +61,14 @@ def round_prints(config: Config) -> dict[str, RoundPrint]:
             [code[name] for name in sorted(used)],
             step.seed if part.uses_seed else None,
             replace(step.settings, points=0, weights={}, prices={}, waive=()),
-            None if part.file else (sorted(config.enabled), sorted(starter_files(config).items())),
+            None if part.file else (sorted(config.enabled), sorted(config.stencil.starter.items())),
         )
         uses_submitters = any(b"submitters" in text for n in used for text in code[n].values())
         prints[step.key] = RoundPrint(inputs, part.file or "", uses_submitters)
     return prints
 
 
-def marking_print(config: Config, prints: Mapping[str, RoundPrint]) -> str:
+def marking_print(config: Course, prints: Mapping[str, RoundPrint]) -> str:
     """Hash all that a score depends on, apart from the submission."""
     prices = [
         (step.key, step.points, step.settings.weights, step.settings.prices, step.settings.waive)
@@ -78,10 +77,10 @@ def marking_print(config: Config, prints: Mapping[str, RoundPrint]) -> str:
     return digest(prints, prices, config.slip_policy)
 
 
-def supplied_files(config: Config) -> set[str]:
+def supplied_files(config: Course) -> set[str]:
     """Hash the files that intake adds to a submission, or that came back as they were."""
     graded = {config.public_part(name).file for name in config.enabled}
-    return {_hash(data) for name, data in starter_files(config).items() if name not in graded}
+    return {_hash(data) for name, data in config.stencil.starter.items() if name not in graded}
 
 
 def own_files(folder: Path, handout: Collection[str]) -> dict[str, str]:
@@ -91,19 +90,19 @@ def own_files(folder: Path, handout: Collection[str]) -> dict[str, str]:
     return {name: each for name, each in hashes.items() if each not in handout}
 
 
-def _code_by_part(config: Config) -> dict[str, dict[str, bytes]]:
+def _code_by_part(config: Course) -> dict[str, dict[str, bytes]]:
     code: dict[str, dict[str, bytes]] = defaultdict(dict)
     for folder in ("autograder", "solution", "support"):
         for name, data in sorted(read_folder(ROOT / folder).items()):
             if not (path := f"{folder}/{name}").startswith(NOT_USED_IN_GRADING):
                 code[part[1] if (part := IN_A_PART.match(path)) else ENGINE][path] = data
     for name in config.parts:
-        if own := config.own_folder(name):
+        if own := config.parts[name].own_folder:
             code[name] |= sorted(read_folder(own).items())
     return code
 
 
-def _parts_used(name: str, code: dict[str, dict[str, bytes]], config: Config) -> set[str]:
+def _parts_used(name: str, code: dict[str, dict[str, bytes]], config: Course) -> set[str]:
     """Follow a part to those that it needs or its code names, and so on."""
     used = [name, *config.staff_part(name).needs]
     for each in used:

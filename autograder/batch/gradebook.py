@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from autograder.batch.sheet import ENCODING, as_text, figure
 from autograder.batch.totals import Student
-from autograder.course.config import Config
+from autograder.course import Course
 from autograder.grading.policy import show_time
 
 BEFORE_PARTS = ("submission", "name", "sid", "email", "score")
@@ -18,7 +18,7 @@ AFTER_PARTS = (
 )
 
 
-def to_csv(students: Sequence[Student], config: Config) -> bytes:
+def to_csv(students: Sequence[Student], config: Course) -> bytes:
     stream = io.StringIO()
     writer = csv.writer(stream)
     writer.writerow([*BEFORE_PARTS, *config.enabled, *AFTER_PARTS])

@@ -11,7 +11,7 @@ from autograder.batch import feedback
 from autograder.batch.out_folder import FEEDBACK_ZIP, feedback_name, stored_result
 from autograder.batch.rows import Row
 from autograder.batch.totals import Student, add_up
-from autograder.course.config import Config
+from autograder.course import Course
 from autograder.outputs import OutputFolder
 from support.checks.files import zipped
 
@@ -19,7 +19,7 @@ from support.checks.files import zipped
 @dataclass
 class Pages:
     out: OutputFolder
-    config: Config
+    config: Course
     publish: str
     names: set[str] = field(default_factory=set)  # of all the files that belong here now
     for_staff: dict[str, str] = field(default_factory=dict)  # each submission's fullest page

@@ -15,7 +15,7 @@ from autograder.batch.marks import Concern
 from autograder.batch.roster import Roster
 from autograder.batch.sheet import Sheet, as_text, figure, number, plain
 from autograder.batch.totals import Student
-from autograder.course.config import Config
+from autograder.course import Course
 from support.checks.text import counted
 
 ASSIGNMENT = re.compile(r"(.*?) *\((\d+)\)")  # in Canvas's gradebook
@@ -31,7 +31,7 @@ class Column:
     heading: str
 
 
-def find_column(roster: Roster, config: Config, asked: str | None) -> Column:
+def find_column(roster: Roster, config: Course, asked: str | None) -> Column:
     sheet, headings = roster.sheet, roster.sheet.headings
     if asked is not None:
         found = _called(asked, headings)
@@ -101,7 +101,7 @@ def fill(
     return sheet.with_cells(changes, left_out)
 
 
-def cautions(roster: Roster, column: Column, config: Config) -> list[str]:
+def cautions(roster: Roster, column: Column, config: Course) -> list[str]:
     """What to know before importing."""
     sheet, found = roster.sheet, []
     most = None

@@ -24,7 +24,7 @@ from autograder.batch.out_folder import result_name, stored_result
 from autograder.batch.rows import Row
 from autograder.batch.to_mark import copy_to_mark, possible_answers
 from autograder.batch.wrappers import CODE
-from autograder.course.config import Config
+from autograder.course import Course
 from autograder.grading import grade
 from autograder.grading.results import to_gradescope
 from autograder.grading.rounds import MarkSheet, Result, rounds
@@ -43,7 +43,7 @@ from support.checks.uploads.names import name_as_test
 class Setup:
     """What all the jobs of a run share."""
 
-    config: Config
+    config: Course
     path: Path
     out: OutputFolder
     prints: dict[str, RoundPrint]
@@ -214,7 +214,7 @@ def _still_true(stored: dict[str, Any], prints: dict[str, str]) -> dict[str, Jud
     return {}
 
 
-def _rescored(config: Config, known: dict[str, Judgement], notes: list[str]) -> Result:
+def _rescored(config: Course, known: dict[str, Judgement], notes: list[str]) -> Result:
     sheet = MarkSheet(config, rounds(config, config.enabled), known)
     sheet.upload_notes = notes
     return sheet.result()

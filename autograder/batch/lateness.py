@@ -9,7 +9,7 @@ from datetime import datetime, timedelta, timezone, tzinfo
 from autograder import StaffError
 from autograder.batch.people import Record
 from autograder.batch.times import time_or_none
-from autograder.course.config import Config
+from autograder.course import Course
 from autograder.grading.policy import after_penalty, days_late, penalty_at, show_time
 
 LAST_ZONE = timezone(timedelta(hours=-12))  # in which a day ends last
@@ -25,7 +25,7 @@ class Lateness:
     floor: float = 0  # the best earlier score in Gradescope's export, which stands if it is better
     committed_late: bool = False
 
-    def cannot_lower(self, config: Config) -> bool:
+    def cannot_lower(self, config: Course) -> bool:
         """Under the late rule, the handout promises that a late upload lowers no score."""
         return config.late.enabled and (self.late or self.committed_late)
 
@@ -33,7 +33,7 @@ class Lateness:
         return max(after_penalty(score, self.kept), self.floor)
 
 
-def lateness(record: Record, config: Config) -> Lateness:
+def lateness(record: Record, config: Course) -> Lateness:
     """The latest deadline of anyone in the group counts."""
     if record.late_share is not None:
         floor = max((upload.score for upload in record.history), default=0)
@@ -76,7 +76,7 @@ def lateness(record: Record, config: Config) -> Lateness:
     )
 
 
-def last_deadline(records: Iterable[Record], config: Config) -> datetime | None:
+def last_deadline(records: Iterable[Record], config: Course) -> datetime | None:
     """Return the moment after which nobody's work is on time, if the class's deadline is known."""
     printed, times, known = time_or_none(config.due), [], False
     for record in records:
@@ -91,7 +91,7 @@ def _deadlines(record: Record) -> list[datetime]:
     return [time for time in (record.given_due, record.due, *own) if time]
 
 
-def _zone(record: Record, config: Config) -> tzinfo | None:
+def _zone(record: Record, config: Course) -> tzinfo | None:
     """The offset of Gradescope's own times says nothing of where the course is."""
     return config.zone or (record.given_due.tzinfo if record.given_due else None)
 

@@ -9,8 +9,7 @@ from dataclasses import dataclass, field
 from autograder.batch.concerns import NOTHING_THERE
 from autograder.batch.marks import PricedFault
 from autograder.batch.rows import Row
-from autograder.course.config import Config
-from autograder.course.settings import settings_of
+from autograder.course import Course
 from autograder.grading.rounds import Result
 from support.checks.findings import SLIP, UNKNOWN
 from support.checks.grading.wording import sentence
@@ -105,14 +104,12 @@ def _gathered(rows: Sequence[Row], is_wanted: Callable[[PricedFault], bool]) -> 
     return sorted(found.values(), key=lambda each: (-each.points, -len(each.rows), each.words))
 
 
-def mutants(rows: Sequence[Row], config: Config) -> list[tuple[int, str, str]]:
+def mutants(rows: Sequence[Row], config: Course) -> list[tuple[int, str, str]]:
     """Return how many suites caught each, its name and its words. The least caught come first."""
     words: dict[str, str] = {}
     for part in config.enabled:
         words |= config.staff_part(part).summaries
-        words |= {
-            name: own.get("about", "") for name, own in settings_of(config, part).mutants.items()
-        }
+        words |= {name: own.get("about", "") for name, own in config.settings(part).mutants.items()}
     planted = {name for row in rows for name in row.mark.caught | row.mark.survived}
     caught = Counter(name for row in rows for name in row.mark.caught)
     return sorted((caught[name], name, words.get(name, "")) for name in planted if caught)

@@ -6,6 +6,7 @@ import time
 from collections.abc import Iterable, Mapping
 from contextlib import closing, suppress
 from dataclasses import replace
+from importlib import import_module
 
 from tqdm import tqdm
 
@@ -17,11 +18,12 @@ from autograder.batch.out_folder import ALL_ORAL, oral_name, stored_result
 from autograder.batch.pages import render
 from autograder.batch.pool import forked_pool
 from autograder.batch.rows import Row
-from autograder.course.config import Config
-from autograder.course.homework import Noted, OralCheck, Question, homework
+from autograder.course import Course
+from autograder.course.parts import HOMEWORK
 from autograder.grading import sandbox_for
 from autograder.grading.rounds import rounds
 from autograder.intake import take_in
+from autograder.oral_check import Noted, OralCheck, Question
 from autograder.outputs import OutputFolder
 from support.checks.findings import Judgement
 from support.checks.part import Context
@@ -32,8 +34,8 @@ SECONDS, GRACE_SECONDS = 60, 20  # on the clock, for one page: a backstop
 IMPORT_SECONDS = 0.7  # of CPU time, which each of three workers loses on a statement that hangs
 
 
-def need_parts(config: Config) -> None:
-    if not homework().oral_parts(config):
+def need_parts(config: Course) -> None:
+    if not config.searches:
         raise StaffError(
             f"--oral asks about a student's own search, but {config.file} has no part in which "
             "students write one"
@@ -78,7 +80,7 @@ def current_pages(out: OutputFolder, rows: Iterable[Row]) -> dict[str, str]:
     return names
 
 
-def write_all_in_one(out: OutputFolder, names: Iterable[str], config: Config) -> list[str]:
+def write_all_in_one(out: OutputFolder, names: Iterable[str], config: Course) -> list[str]:
     """Join these pages in one file for printing, and return warnings."""
     pages = ((out.folder / name).read_text("utf-8", "replace") for name in sorted(names))
     sheets = [page.partition("</style>")[2].partition("</html>")[0] for page in pages]
@@ -96,7 +98,7 @@ def _stamp(row: Row) -> str:
 def _ask(row: Row, work: StudentWork, setup: job.Setup) -> OralCheck:
     config = setup.config
     limits = replace(config.worker_limits, import_seconds=IMPORT_SECONDS)
-    parts = {name: config.public_part(name) for name in homework().oral_parts(config)}
+    parts = {name: config.public_part(name) for name in config.searches}
     with job.scratch_folder() as folder:
         submission, _ = take_in(config, work.latest_upload(setup.handout), folder)
         secrets = [setup.path, setup.out.folder]
@@ -106,7 +108,9 @@ def _ask(row: Row, work: StudentWork, setup: job.Setup) -> OralCheck:
             closing(Context(submission, sandbox.launch, limits, clock)) as context,
         ):
             seed = f"{config.unseen.seed} oral {row.name}"
-            return homework().oral_check(context, parts, _findings(row, setup), seed)
+            return import_module(f"{HOMEWORK}.oral").oral_check(
+                context, parts, _findings(row, setup), seed
+            )
 
 
 def _findings(row: Row, setup: job.Setup) -> dict[str, list[Noted]]:

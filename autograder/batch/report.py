@@ -14,7 +14,7 @@ from autograder.batch.pages import render
 from autograder.batch.people import Person
 from autograder.batch.rows import Row
 from autograder.batch.totals import Student
-from autograder.course.config import Config
+from autograder.course import Course
 from autograder.grading.policy import show_time
 from support.checks.points import total
 
@@ -29,7 +29,7 @@ URGENCY = (
 
 def page(
     students: Sequence[Student],
-    config: Config,
+    config: Course,
     *,
     unplaced: Sequence[str],
     warnings: Sequence[str],
@@ -87,7 +87,7 @@ def page(
     )
 
 
-def _sums_of_graded_parts(students: Sequence[Student], config: Config) -> list[float]:
+def _sums_of_graded_parts(students: Sequence[Student], config: Course) -> list[float]:
     names = [name for name in config.enabled if name not in config.marked_by_staff]
     marks = ([student.parts[name] for name in names] for student in students)
     return [total(filter(None, each)) for each in marks if each and None not in each]

@@ -9,14 +9,14 @@ from pathlib import Path
 from autograder.batch.adjustments import FILE, TOTAL, Adjustment, points_of
 from autograder.batch.fingerprints import digest
 from autograder.batch.state import State
-from autograder.course.config import Config
+from autograder.course import Course
 from support.checks.uploads.names import listed
 
 
 class Scales:
     """Takes what it knows from `state`, before this run has changed that."""
 
-    def __init__(self, state: State, config: Config, file: Path) -> None:
+    def __init__(self, state: State, config: Course, file: Path) -> None:
         self.points, self.last_points = points_of(config), dict(state.points)
         self.out_of, self.seen_rows = dict(state.out_of), set(state.adjusted_work)
         self.file_is_older = file.exists() and file.stat().st_mtime < config.file.stat().st_mtime

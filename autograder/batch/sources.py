@@ -16,7 +16,7 @@ from autograder.batch.folders import CLASS_BOUNDS, TreeNode, open_archive, open_
 from autograder.batch.metadata import METADATA, SUBMISSION, read_metadata
 from autograder.batch.other_systems import HOW_TO_LAY_OUT, other_system
 from autograder.batch.people import Record
-from autograder.course.config import Config
+from autograder.course import Course
 from support.checks.uploads.archives import is_archive
 from support.checks.uploads.items import Refused, is_clutter
 from support.checks.uploads.listing import MAX_ZIP_NESTING, Upload
@@ -35,7 +35,7 @@ class Class:
 def open_class(
     path: Path,
     out: Path,
-    config: Config,
+    config: Course,
     ours: Sequence[Path] = (),
     canvas_ids: Collection[str] = (),
 ) -> Iterator[Class]:
@@ -54,7 +54,7 @@ def open_class(
 
 
 class SubmissionFinder:
-    def __init__(self, config: Config, cleanup: ExitStack, canvas_ids: Collection[str]) -> None:
+    def __init__(self, config: Course, cleanup: ExitStack, canvas_ids: Collection[str]) -> None:
         self.config, self.cleanup, self.found = config, cleanup, Class()
         self.canvas_ids = canvas_ids
         parts = [config.public_part(name) for name in (*config.given, *config.enabled)]

@@ -20,7 +20,7 @@ from autograder.batch.lateness import Lateness
 from autograder.batch.marks import Mark
 from autograder.batch.out_folder import REPORT, UNFINISHED, stored_result
 from autograder.batch.rows import Row
-from autograder.course.config import Config
+from autograder.course import Course
 from autograder.outputs import OutputFolder
 from support.checks.files import write_atomically
 
@@ -39,7 +39,7 @@ class Homework:
     config_file: str | None = None
 
     @classmethod
-    def of(cls, config: Config) -> Homework:
+    def of(cls, config: Course) -> Homework:
         return cls(config.title, config.enabled, config.course, str(config.file.resolve()))
 
     def unlike(self, new: Homework) -> str:

@@ -10,7 +10,7 @@ from autograder.batch.lateness import lateness
 from autograder.batch.marks import Concern
 from autograder.batch.people import Person
 from autograder.batch.rows import Row
-from autograder.course.config import Config
+from autograder.course import Course
 from autograder.grading.policy import after_penalty
 from support.checks.points import total
 
@@ -67,7 +67,7 @@ class Student:
         return self.excused or self.person.is_test_student
 
 
-def add_up(row: Row, person: Person, adjustments: Sequence[Adjustment], config: Config) -> Student:
+def add_up(row: Row, person: Person, adjustments: Sequence[Adjustment], config: Course) -> Student:
     student, by_staff = Student(row, person, adjustments), config.marked_by_staff
     for name in config.enabled:
         points = row.mark.parts.get(name)
@@ -110,7 +110,7 @@ def flag_changed_work(student: Student, seen: Mapping[str, Sequence[str]]) -> No
             student.flags.append(Concern("changed work", why))
 
 
-def _best_earlier_score(student: Student, config: Config) -> float:
+def _best_earlier_score(student: Student, config: Course) -> float:
     """Return the most that an earlier upload would get today, if the present one is late."""
     row, scores = student.row, [student.row.lateness.floor]
     for upload in row.uploads[:-1] if row.lateness.cannot_lower(config) else ():

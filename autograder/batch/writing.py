@@ -29,8 +29,8 @@ from autograder.batch.scaling import Scales
 from autograder.batch.sources import Class
 from autograder.batch.state import EXTENSIONS, ROSTER, State
 from autograder.batch.totals import Student, add_up, flag_changed_work
+from autograder.course import Course
 from autograder.course.build_id import other_versions
-from autograder.course.config import Config
 from autograder.grading.policy import show_time
 from autograder.grading.rounds import rounds
 from autograder.outputs import OutputFolder
@@ -46,7 +46,7 @@ def write_class(
     found: Class,
     scales: Scales,
     options: Options,
-    config: Config,
+    config: Course,
 ) -> None:
     now, warnings = datetime.now().astimezone(), found.warnings
     copying.flag_identical(rows)
@@ -107,7 +107,7 @@ def write_class(
     print(*filter(None, (filled, f"Wrote {wrote} in {out.folder}")), sep="\n")
 
 
-def _remember_uploads(rows: Sequence[Row], just_graded: Collection[str], config: Config) -> None:
+def _remember_uploads(rows: Sequence[Row], just_graded: Collection[str], config: Course) -> None:
     for row in (row for row in rows if row.name in just_graded):
         points = {
             name: config.graded_points(name) for name in config.enabled if name not in row.withheld
@@ -116,7 +116,7 @@ def _remember_uploads(rows: Sequence[Row], just_graded: Collection[str], config:
 
 
 def _students(
-    rows: Sequence[Row], state: State, file: Path, scales: Scales, config: Config
+    rows: Sequence[Row], state: State, file: Path, scales: Scales, config: Course
 ) -> list[Student]:
     adjusted = adjustments.read(file, config, rows, scales.scaled)
     adjustments.note_work(state.adjusted_work, adjusted, rows)
@@ -127,7 +127,7 @@ def _students(
     return students
 
 
-def _published(rows: Sequence[Row], config: Config, now: datetime, warnings: list[str]) -> str:
+def _published(rows: Sequence[Row], config: Course, now: datetime, warnings: list[str]) -> str:
     """Return the visibility up to which students see results, when --publish does not say."""
     deadline = last_deadline([row.record for row in rows], config)
     if deadline and deadline < now:

@@ -1,1 +1,154 @@
 """A course: its assignment.toml, its parts, and the files that its students start from."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import closing
+from dataclasses import replace
+from functools import cache, cached_property, partial
+from pathlib import Path
+
+from autograder.course.config import Config, about, about_file
+from autograder.course.files import files_under, locate, write_files
+from autograder.course.parts import OWN_FOLDER, PUBLIC_FILE, SOLUTION, CoursePart, Parts, homework
+from autograder.course.sources import OURS, Added, Source, find_sources
+from autograder.course.stencil import Stencil
+from support.checks.part import Context, Part, Settings, Table
+from support.checks.points import total
+from support.checks.process import OnCopy
+from support.checks.student import Clock, Limits, Submission
+
+
+class Course(Config, frozen=True, dict=True, kw_only=True):
+    """What `load_config` makes of a file. Whatever is costly is worked out once, on first use."""
+
+    parts: Parts
+    file: Path
+    #: Each file that the course names, by that name. No other file of its folder is ever read.
+    named: Mapping[str, Path]
+    added: Added
+
+    def path(self, name: str) -> Path:
+        return locate(self.file, name)
+
+    @property
+    def seed_file(self) -> Path:
+        return self.file.with_suffix(".seed")
+
+    def part(self, name: str) -> CoursePart:
+        """One of ours that the file does not list is off."""
+        return self.parts.get(name) or CoursePart(name=name, enabled=False)
+
+    def public_part(self, name: str) -> Part:
+        return self.part(name).public
+
+    def staff_part(self, name: str) -> Part:
+        return self.part(name).staff
+
+    @property
+    def marked_by_staff(self) -> list[str]:
+        """The parts that students write, and to which the grader gives no points."""
+        return [name for name in self.enabled if self.public_part(name).marked_by_staff]
+
+    @property
+    def searches(self) -> list[str]:
+        """The parts in which students write a search."""
+        return [name for name in self.enabled if homework().is_search(self.public_part(name))]
+
+    def graded_points(self, name: str) -> float:
+        """The points of a part that are the grader's to give."""
+        return 0 if self.public_part(name).marked_by_staff else self.parts[name].points
+
+    @property
+    def total_points(self) -> float:
+        return total(map(self.graded_points, self.enabled))
+
+    @property
+    def whole_points(self) -> float:
+        """The grader's points and the staff's together."""
+        return total(self.parts[name].points for name in self.enabled)
+
+    @cached_property
+    def sources(self) -> dict[str, Source]:
+        with about_file(self.file):
+            return find_sources(self.parts, self.added)
+
+    @property
+    def every_source(self) -> list[Source]:
+        """Those of parts that are off as well, whose answers are no less secret."""
+        folders = [OURS, *(p.own_folder / SOLUTION for p in self.parts.values() if p.own_folder)]
+        inside = (Source(folder / name) for folder in folders for name in files_under(folder))
+        return list(dict.fromkeys([*inside, *self.sources.values()]))
+
+    @cached_property
+    def stencil(self) -> Stencil:
+        return Stencil.of(self.sources, self.parts)
+
+    @property
+    def own_files(self) -> dict[str, Path]:
+        """What the course adds to `support`, by its path in a handout and for a worker."""
+        files = {}
+        for name, part in self.parts.items():
+            if part.own_folder:
+                files[f"{OWN_FOLDER}/{name}.py"] = part.own_folder / PUBLIC_FILE
+            if part.term_file:
+                files[f"{OWN_FOLDER}/{name}.json"] = part.term_file
+        return files
+
+    def settings(self, name: str, secret_cases: bool = True) -> Settings:
+        if name not in self._settings:
+            self._settings[name] = self._gather_settings(self.part(name))
+        whole = self._settings[name]
+        cases = [case for case in whole.cases if secret_cases or case.get("public", True)]
+        return replace(whole, cases=cases)
+
+    def mutants(self, name: str) -> dict[str, Table]:
+        """Return a part's own mutants. One that edits a course's own part gains the key `own`."""
+        mutants = dict(self.part(name).own_mutants)
+        for mutant, edited in self.part(name).mutated.items():
+            file = self.public_part(edited).file or ""
+            code = {
+                "part": edited,
+                "file": file,
+                "solution": self.stencil.solved.get(file, b"").decode(),
+                "stencil": self.stencil.starter.get(file, b"").decode(),
+            }
+            mutants[mutant] = mutants[mutant] | {"own": code}
+        return mutants
+
+    @cached_property
+    def _settings(self) -> dict[str, Settings]:
+        return {}
+
+    def _gather_settings(self, part: CoursePart) -> Settings:
+        cases, file = list(part.own_cases), part.public.file
+        if part.enabled and (work_out := part.staff.cases_from_solution):
+            # The markers stay in, so that an error names the line that the author sees.
+            files = tuple((name, each.path.read_bytes()) for name, each in self.sources.items())
+            with about_file(self.file), about(f"parts.{part.name}"):
+                cases += _cases_from_solution(work_out, files, self.worker_limits)
+        return Settings(
+            part.points,
+            part.weights,
+            cases=cases,
+            mutants=self.mutants(part.name),
+            starter=self.stencil.cut_at_answers(file)
+            if part.public.marked_by_staff and file
+            else [],
+            written=[other for other in part.public.needs_one_of if other in self.enabled],
+            drawn=part.drawn,
+            prices=part.prices,
+            waive=list(part.waive),
+        )
+
+
+@cache  # each job of a batch gets its own copy of the course
+def _cases_from_solution(
+    work_out: Callable[[Context], Sequence[Table]],
+    files: tuple[tuple[str, bytes], ...],
+    limits: Limits,
+) -> Sequence[Table]:
+    solution = Submission(Path(), {file: file for file, _ in files if file.endswith(".py")})
+    launch = partial(OnCopy, lambda folder: write_files(folder, dict(files)))
+    with closing(Context(solution, launch, limits, Clock(float("inf")))) as context:
+        return work_out(context)

@@ -10,8 +10,8 @@ from functools import cache
 import msgspec
 
 from autograder import ROOT
-from autograder.course.config import Config
-from autograder.course.named import files_under, named_files
+from autograder.course import Course
+from autograder.course.files import files_under
 from autograder.version import __version__
 from support.checks import versions
 from support.course import GRADING_PACKAGES
@@ -20,22 +20,21 @@ from support.course import GRADING_PACKAGES
 NOT_CODE = ("autograder/manual/", "autograder/run_autograder", "autograder/setup.sh")
 
 
-def describe_build(config: Config | None) -> dict[str, str]:
+def describe_build(course: Course | None) -> dict[str, str]:
     """Return a result's extra_data.build. It is the same in a course's folder and its staff zip."""
-    course = _course(config) if config else []
     return {
         "version": __version__,
-        "build": _digest([_our_digest().encode(), *course]),
+        "build": _digest([_our_digest().encode(), *(_contents(course) if course else ())]),
         "python": sys.version.split()[0],
         **{name: versions.installed()[name] for name in GRADING_PACKAGES},
-        "other_versions": other_versions(config),
-        "seed_hash": _seed_hash(config.unseen.seed) if config else "",
+        "other_versions": other_versions(course),
+        "seed_hash": _seed_hash(course.unseen.seed) if course else "",
     }
 
 
-def other_versions(config: Config | None) -> str:
+def other_versions(course: Course | None) -> str:
     """Say how this installation differs from the one on Gradescope, for a course that uses it."""
-    if config and not config.on_gradescope:
+    if course and not course.on_gradescope:
         return ""
     return versions.compared(names) if (names := versions.differing()) else ""
 
@@ -47,9 +46,10 @@ def our_files() -> list[str]:
     return [name for name in names if not name.startswith(NOT_CODE)]
 
 
-def _course(config: Config) -> list[bytes]:
-    settings = msgspec.json.encode(msgspec.structs.replace(config, read_from=""))
-    return [settings, *(config.path(name).read_bytes() for name in named_files(config))]
+def _contents(course: Course) -> list[bytes]:
+    """Paths are left out, because they differ between a course's folder and its staff zip."""
+    keys = msgspec.json.encode(course, enc_hook=lambda path: None)
+    return [keys, *(path.read_bytes() for path in course.named.values())]
 
 
 @cache

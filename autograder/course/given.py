@@ -1,4 +1,4 @@
-"""Hands a given part out complete: its answer, the hidden helpers that this needs, and no more."""
+"""Hands a given part out complete: its answer, and only the hidden helpers that this needs."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ from autograder.course.sources import OURS, STAND_ALONE, Source
 
 @dataclass(frozen=True)
 class TopLevelCode:
-    """One at the top level of a solution file."""
+    """One statement at the top level of a solution file."""
 
     file: str
     node: ast.stmt
@@ -45,7 +45,7 @@ class TopLevelCode:
                 yield from ((f"{node.module}.py", alias.name) for alias in node.names)
 
     def _locals(self) -> set[str]:
-        """A function's variable must not bring out a helper that merely has the same name."""
+        """A function's variable must not reveal a helper that merely has the same name."""
         nodes = list(ast.walk(self.node)) if isinstance(self.node, ast.FunctionDef) else []
         stored = {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
         shared = {name for n in nodes if isinstance(n, ast.Global) for name in n.names}
@@ -70,14 +70,14 @@ def hand_out(texts: Masters, given: Collection[str], ours: Collection[str]) -> M
 
 
 def given_away(blank: Masters, handed_out: Masters) -> list[str]:
-    """Name each helper that was brought out, though a graded answer is just one call of it."""
-    brought_out = _hidden_functions(blank) - _hidden_functions(handed_out)
+    """Name each helper that a given part reveals, where a graded answer only calls that helper."""
+    revealed = _hidden_functions(blank) - _hidden_functions(handed_out)
     found = []
     for file, lines in handed_out.items():
         for part, block in groupby(lines, lambda line: line.kind == "solution" and line.answers):
             text = "\n".join(line.text for line in block)
             call = part and re.fullmatch(r"\s*return (\w+)\(.*\)\s*", text)
-            if call and call[1] in brought_out:
+            if call and call[1] in revealed:
                 found.append(
                     f"{file} would hold {call[1]}, which a given part needs, and which is the "
                     f"answer to {part}: give {part} too (given = true), or switch it off"
@@ -137,7 +137,7 @@ def _helpers(
     ]
     # An import that everyone sees may name something that is hidden in the other file.
     imports = [each for each in statements if isinstance(each.node, ast.ImportFrom)]
-    for statement in reached:  # which grows
+    for statement in reached:  # the list grows as we go
         for use in set(statement.uses()):
             reached += [x for x in (*hidden, *imports) if x not in reached and x.defines(*use)]
     return [each for each in reached if each in hidden]

@@ -30,12 +30,16 @@ class Line(NamedTuple):
     text: str
     #: Who has it: "both"; only the "stencil"; or only the solution, by the marker that hides it.
     kind: Literal["both", "stencil", "solution", "hidden"]
-    part: str | None = None  # whose block it stands in
-    answers: str | None = None  # the part that is written here, once a course is known
+    part: str | None = None  # the part in whose BEGIN PART block it stands
+    answers: str | None = None  # the part that it is an answer to, which depends on the course
 
     @property
     def secret(self) -> bool:
         return self.kind in ("solution", "hidden")
+
+
+#: Each text file's lines, by its name in the handout.
+Masters = dict[str, list[Line]]
 
 
 def strip(text: str, file: str, parts_on: Collection[str], parts: Collection[str]) -> str:
@@ -50,7 +54,7 @@ def join(lines: Iterable[Line], file: str) -> str:
 
 
 def parse(text: str, file: str, parts: Collection[str]) -> list[Line]:
-    """Sort the lines of `text`. A doubtful marker is an error, as it could leak."""
+    """Say who gets each line of `text`. A doubtful marker is an error, as it could leak."""
     return list(_parsed(text, file, frozenset(parts)))
 
 
@@ -137,7 +141,3 @@ def _resembles_marker(comment: str, loosely: bool) -> bool:
 @cache
 def _like(word: str, *options: str, cutoff: float = 0.74) -> bool:
     return bool(get_close_matches(word.lower(), options, cutoff=cutoff))
-
-
-#: Each text file's lines, by its name in the handout.
-Masters = dict[str, list[Line]]

@@ -2,40 +2,36 @@
 
 from __future__ import annotations
 
+import ast
 import hashlib
 import json
+from collections.abc import Iterator, Mapping
 from functools import cache
+from importlib.util import resolve_name
 from pathlib import Path
 
 from autograder import ROOT
-from autograder.course.config import Config
-from autograder.course.imports import imports_of
+from autograder.course import Course
+from autograder.course.files import unix_lines
 from autograder.course.outline import outline
-from autograder.course.parts import OWN_FOLDER, PUBLIC_FILE, module_name
-from autograder.course.settings import settings_of
-from autograder.course.sources import unix_lines
+from autograder.course.parts import OWN_FOLDER
 
 
-def check_prints(config: Config) -> dict[str, str]:
+def check_prints(course: Course) -> dict[str, str]:
     """Return a hash for each part that students write, of its rules and its public cases."""
     prints = {}
-    for name in config.enabled:
-        settings = settings_of(config, name, secret_cases=False)
+    for name in course.enabled:
+        settings = course.settings(name, secret_cases=False)
         cases = sorted(json.dumps(case | {"name": ""}, sort_keys=True) for case in settings.cases)
-        files = _files_used(config, module_name(name, config.own_folder(name)))
+        files = _files_used(course.parts[name].module, course.own_files)
         rules = [_rules_in(file, files[file].read_bytes()) for file in sorted(files)]
         everything = json.dumps([cases, settings.drawn, rules], sort_keys=True)
         prints[name] = hashlib.sha256(everything.encode()).hexdigest()[:12]
     return prints
 
 
-def _files_used(config: Config, module: str) -> dict[str, Path]:
+def _files_used(module: str, own: Mapping[str, Path]) -> dict[str, Path]:
     """Follow a part's imports through the homework, and add the data that lies in its packages."""
-    own = {
-        f"{module_name(name, folder).replace('.', '/')}.py": folder / PUBLIC_FILE
-        for name in config.parts
-        if (folder := config.own_folder(name))
-    }
     used: dict[str, Path] = {}
     waiting = [module]
     for name in waiting:
@@ -65,3 +61,26 @@ def _rules_in(file: str, content: bytes) -> str:
     if file.endswith(".py"):
         return " ".join(outline(content, is_own=file.startswith(OWN_FOLDER)))
     return unix_lines(content).decode()
+
+
+def module_of(file: str) -> str:
+    return file.removesuffix(".py").replace("/", ".")
+
+
+@cache
+def imports_of(file: str, code: bytes) -> list[str]:
+    """List dotted names. `from a import b` gives a.b, whether or not b is a module."""
+    try:
+        return list(_imported(ast.parse(code), file)) if file.endswith(".py") else []
+    except (SyntaxError, ValueError, ImportError):
+        return []  # a course may hand out a file that is yet to be mended
+
+
+def _imported(tree: ast.Module, file: str) -> Iterator[str]:
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            package = module_of(file).rpartition(".")[0]
+            module = resolve_name("." * node.level + (node.module or ""), package)
+            yield from (f"{module}.{alias.name}" for alias in node.names)

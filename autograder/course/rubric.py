@@ -5,7 +5,7 @@ from __future__ import annotations
 import textwrap
 from collections.abc import Sequence
 
-from autograder.course.config import Config
+from autograder.course import Course
 from support.checks.part import Part
 from support.checks.text import counted
 
@@ -20,30 +20,30 @@ def priceable(part: Part) -> dict[str, str]:
     return {} if part.validate_mutant or part.marked_by_staff else part.summaries
 
 
-def price_range(config: Config, low: float, high: float) -> str:
+def price_range(course: Course, low: float, high: float) -> str:
     """Say what the course charges for the mistakes whose usual prices lie in this band."""
     prices = [
-        config.parts[name].prices.get(id, usual)
-        for name in config.enabled
-        for id, usual in config.public_part(name).prices.items()
+        course.parts[name].prices.get(id, usual)
+        for name in course.enabled
+        for id, usual in course.public_part(name).prices.items()
         if low <= usual <= high
     ]
     return " to ".join(map(percent, sorted({min(prices), max(prices)}))) if prices else "nothing"
 
 
-def rubric_text(config: Config) -> str:
-    graded = [name for name in config.enabled if name not in config.marked_by_staff]
+def rubric_text(course: Course) -> str:
+    graded = [name for name in course.enabled if name not in course.marked_by_staff]
     opening = (
         "A price is a share of the part, and each fault takes its share of what the costlier ones "
         "left. A fault with no price costs the checks that it fails. Change a price with "
         "`prices`, or that of a typo or slip with `slips.cap`. Let everyone pass a check with "
         "`waive`."
     )
-    return "\n\n".join([textwrap.fill(opening, WIDTH), *(_part(config, name) for name in graded)])
+    return "\n\n".join([textwrap.fill(opening, WIDTH), *(_part(course, name) for name in graded)])
 
 
-def _part(config: Config, name: str) -> str:
-    part, policy = config.staff_part(name), config.parts[name]
+def _part(course: Course, name: str) -> str:
+    part, policy = course.staff_part(name), course.parts[name]
     prices, words = {**part.prices, **policy.prices}, priceable(part)
     faults = [
         (id, percent(prices[id]) if id in prices else "checks", words[id])
@@ -57,14 +57,14 @@ def _part(config: Config, name: str) -> str:
     if any(check.function for check in part.checks):
         heading += ". A price is a share of the function that has the fault."
     tables = {
-        ("fault", "price", ""): faults + _slips(config, part),
+        ("fault", "price", ""): faults + _slips(course, part),
         ("check", "points", ""): checks,
     }
     return "\n\n".join([heading, *(_table([top, *rows]) for top, rows in tables.items() if rows)])
 
 
-def _slips(config: Config, part: Part) -> list[tuple[str, str, str]]:
-    policy = config.slip_policy
+def _slips(course: Course, part: Part) -> list[tuple[str, str, str]]:
+    policy = course.slip_policy
     if not (policy.keep and part.grades_code):
         return []
     share = f"{percent(1 - policy.keep)} of its checks"

@@ -1,13 +1,16 @@
-"""Starts a course's folder."""
+"""Gives a new course its folder and its secret seed."""
 
 from __future__ import annotations
 
+import secrets
 from datetime import date
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from autograder import StaffError
-from autograder.course.config import FILE_NAME
-from autograder.course.seed import new_seed
+from autograder.course import Course
+from autograder.course.config import FILE_NAME, STOCK_SEED
 from support.checks.files import write_atomically
 
 TEMPLATES = Path(__file__).with_name("new")
@@ -27,3 +30,23 @@ def start_course(folder: Path) -> list[Path]:
         text = text.replace("seed = 0", f"seed = {new_seed()}")
         write_atomically(folder / name, text.replace('term = ""', f'term = "{date.today():%Y-%m}"'))
     return [folder / name for name in names]
+
+
+def with_secret_seed(course: Course, draw: bool) -> Course:
+    """Replace the published seed with the one kept beside the config. `draw` makes one."""
+    file = course.seed_file
+    if course.unseen.seed != STOCK_SEED or not (draw or file.exists()):
+        return course
+    if not file.exists():
+        write_atomically(file, f"{new_seed()}\n")
+    try:
+        seed = int(file.read_text(encoding="utf-8-sig"))
+    except ValueError:
+        seed = STOCK_SEED
+    if seed == STOCK_SEED:
+        raise StaffError(f"{file} holds no secret seed: restore it, or delete it and build again")
+    return replace(course, unseen=replace(course.unseen, seed=seed))
+
+
+def new_seed() -> int:
+    return 10**11 + secrets.randbelow(9 * 10**11)

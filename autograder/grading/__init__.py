@@ -12,11 +12,7 @@ from contextlib import ExitStack, closing
 from dataclasses import replace
 from pathlib import Path
 
-from autograder.course.config import Config
-from autograder.course.named import named_files
-from autograder.course.parts import PUBLIC_FILE, module_name
-from autograder.course.seed import seed_file
-from autograder.course.terms import for_support
+from autograder.course import Course
 from autograder.grading.rounds import MarkSheet, Result, rounds
 from autograder.intake import take_in
 from autograder.intake.newer_syntax import newer_syntax
@@ -30,7 +26,7 @@ from support.checks.uploads.listing import Upload
 
 def grade(
     source: Path | Upload,
-    config: Config,
+    config: Course,
     only: Sequence[str] = (),
     checkpoint: Callable[[Result], None] = lambda result: None,
     secrets: Sequence[Path] = (),
@@ -96,19 +92,10 @@ def grade(
     return sheet.result()
 
 
-def sandbox_for(config: Config, folder: Path, limits: Limits, secrets: Sequence[Path]) -> Sandbox:
+def sandbox_for(config: Course, folder: Path, limits: Limits, secrets: Sequence[Path]) -> Sandbox:
     """Return a sandbox for the submission in `folder`, to which the course's files are closed."""
-    course = [config.file, seed_file(config), *map(config.path, named_files(config))]
-    return Sandbox(folder, limits, [folder, *course, *secrets], _own_files(config))
-
-
-def _own_files(config: Config) -> dict[str, Path]:
-    """Return what the course adds to `support`."""
-    folders = {name: at for name in config.parts if (at := config.own_folder(name))}
-    modules = {module_name(name, at): at / PUBLIC_FILE for name, at in folders.items()}
-    return {f"{name.replace('.', '/')}.py": at for name, at in modules.items()} | for_support(
-        config
-    )
+    closed = [folder, config.file, config.seed_file, *config.named.values(), *secrets]
+    return Sandbox(folder, limits, closed, config.own_files)
 
 
 def cores() -> int:

@@ -10,8 +10,8 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from autograder.course import Course
 from autograder.course.build_id import describe_build
-from autograder.course.config import Config
 from autograder.course.loading import load_config
 from autograder.grading import grade, kept_work
 from autograder.grading.metadata import (
@@ -78,7 +78,7 @@ def run(root: Path) -> None:
     write_grade(upload, root, config, under_rules)
 
 
-def write_grade(source: Path, root: Path, config: Config, finish: Callable[[Data], Data]) -> None:
+def write_grade(source: Path, root: Path, config: Course, finish: Callable[[Data], Data]) -> None:
     """Grade `source`, and write what `finish` makes of the result after each step."""
 
     def save(result: Result) -> None:
@@ -92,7 +92,7 @@ def write_grade(source: Path, root: Path, config: Config, finish: Callable[[Data
 
 
 def regrade(
-    work: kept_work.KeptWork, why: str, root: Path, metadata: Metadata, config: Config
+    work: kept_work.KeptWork, why: str, root: Path, metadata: Metadata, config: Course
 ) -> None:
     """Grade the last upload that counted, as of its own time, and carry that result over."""
     previous, then = metadata.attempts[-1], replace(metadata, created_at=work.submitted)
@@ -112,7 +112,7 @@ def regrade(
         write_grade(archive, root, config, in_place_of_previous)
 
 
-def under_late_rule(data: Data, metadata: Metadata, config: Config) -> Data:
+def under_late_rule(data: Data, metadata: Metadata, config: Course) -> Data:
     kept, why = penalty_at(metadata.created_at, metadata.due, config.late, config.zone)
     data = with_note(data | {"score": after_penalty(data["score"], kept)}, why)
     if (
@@ -124,7 +124,7 @@ def under_late_rule(data: Data, metadata: Metadata, config: Config) -> Data:
     return data
 
 
-def no_worse_than(best: Earlier | None, data: Data, config: Config) -> Data:
+def no_worse_than(best: Earlier | None, data: Data, config: Course) -> Data:
     """Let an earlier score stand, if this one is lower."""
     # The points may have been lowered since.
     most = sum(test.get("max_score", 0) for test in data["tests"])
@@ -141,7 +141,7 @@ def no_worse_than(best: Earlier | None, data: Data, config: Config) -> Data:
     return data | {"score": max(data["score"], round(earlier, 6))}
 
 
-def carried_over(previous: Earlier, why: str, config: Config) -> Data:
+def carried_over(previous: Earlier, why: str, config: Course) -> Data:
     """Return the previous result again, with the reason on top."""
     data = dict(previous.results or {})
     if not data.get("tests") and hides_total(config):
@@ -155,7 +155,7 @@ def carried_over(previous: Earlier, why: str, config: Config) -> Data:
     }
 
 
-def hides_total(config: Config) -> bool:
+def hides_total(config: Course) -> bool:
     """Gradescope shows the total unless some test is hidden."""
     return any(step.visibility != "visible" for step in rounds(config, config.enabled))
 

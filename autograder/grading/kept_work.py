@@ -13,9 +13,8 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from autograder.course.config import Config
-from autograder.course.sources import read_folder
-from autograder.course.stencil import starter_files
+from autograder.course import Course
+from autograder.course.files import read_folder
 from autograder.intake import take_in
 from support.checks.files import zipped
 
@@ -40,12 +39,12 @@ class KeptWork(NamedTuple):
         return {KEY: kept}
 
 
-def keep(source: Path, submitted: datetime, config: Config) -> dict[str, Any]:
+def keep(source: Path, submitted: datetime, config: Course) -> dict[str, Any]:
     """Return what to add to the result's extra_data: nothing, if a graded file does not fit."""
     with tempfile.TemporaryDirectory(prefix="searchlab-") as folder:
         submission, _ = take_in(config, source, Path(folder))
         files = read_folder(Path(folder))
-    starter, handed_in = starter_files(config), set(submission.files.values())
+    starter, handed_in = config.stencil.starter, set(submission.files.values())
     own = {n: data for n, data in files.items() if n in handed_in or starter.get(n) != data}
     staff_files = (config.public_part(name).file or "" for name in config.marked_by_staff)
     graded = handed_in.difference(map(submission.files.get, staff_files))

@@ -7,8 +7,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, reduce
 
-from autograder.course.config import VISIBILITIES, Config
-from autograder.course.settings import settings_of
+from autograder.course import Course
+from autograder.course.config import VISIBILITIES
 from autograder.grading.merging import merged
 from support.checks.findings import Judgement
 from support.checks.grading.loop import OUR_FAULT, Round
@@ -24,16 +24,16 @@ CUT_SHORT = Verdict(
 )
 
 
-def rounds(config: Config, names: Sequence[str]) -> list[Round]:
+def rounds(config: Course, names: Sequence[str]) -> list[Round]:
     planned, unseen = [], config.unseen
     for name in names:
         points, visibility = config.graded_points(name), config.parts[name].visibility
         later = VISIBILITIES.index(unseen.visibility) > VISIBILITIES.index(visibility)
         part = config.staff_part(name)
-        whole = Round(name, part, points, settings_of(config, name), unseen.seed, visibility)
+        whole = Round(name, part, points, config.settings(name), unseen.seed, visibility)
         if later and part.uses_seed:
             held = round(points * unseen.share, 2)
-            public = settings_of(config, name, secret_cases=False)
+            public = config.settings(name, secret_cases=False)
             planned += [
                 replace(whole, points=total((points, -held)), settings=public, seed=None),
                 replace(whole, points=held, visibility=unseen.visibility, suffix=" (unseen cases)"),
@@ -51,7 +51,7 @@ class Result:
     missing_protections: set[str] = field(default_factory=set)
     seconds: float = 0
     judged: dict[str, Judgement] = field(default_factory=dict)  # by the key of the round
-    config: Config | None = None
+    config: Course | None = None
     #: For the staff alone, by the same key: the edit, if any, that mends each finding.
     edits: dict[str, Sequence[str]] = field(default_factory=dict)
 
@@ -77,7 +77,7 @@ class MarkSheet:
     """The judgements so far, from which a complete result can be made at any moment."""
 
     def __init__(
-        self, config: Config, plan: Sequence[Round], known: Mapping[str, Judgement]
+        self, config: Course, plan: Sequence[Round], known: Mapping[str, Judgement]
     ) -> None:
         self.config, self.plan = config, plan
         self.judged = {step.key: known[step.key] for step in plan if step.key in known}

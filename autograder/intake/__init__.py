@@ -7,9 +7,9 @@ from contextlib import closing
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
-from autograder.course.config import Config
+from autograder.course import Course
 from autograder.course.parts import part_names
-from autograder.course.stencil import starter_files, stencil
+from autograder.course.stencil import stencil
 from autograder.intake.old_handout import changed_parts, how_to_update
 from autograder.intake.untouched import fingerprints, is_present_support
 from support.checks.student import Submission
@@ -25,12 +25,12 @@ class HandedOut(NamedTuple):
     given_files: set[str]  # of the parts that were handed out solved, which others may import
 
 
-def handed_out(config: Config, also: Collection[str] = ()) -> HandedOut:
+def handed_out(config: Course, also: Collection[str] = ()) -> HandedOut:
     """Describe what students got for the parts that are on, and `also` for some others."""
     parts = [config.staff_part(name) for name in (*config.enabled, *also)]
     given = [config.public_part(name) for name in config.given]
     graded = {part.file: part.other_suffixes for part in parts if part.file}
-    starter = starter_files(config)
+    starter = config.stencil.starter
     if set(also) - {*config.enabled, *config.given}:  # whose files the handout leaves out
         starter = {**stencil([name for name in part_names() if name in also]), **starter}
     given_files = {part.file for part in given if part.file and part.file not in graded}
@@ -41,7 +41,7 @@ def handed_out(config: Config, also: Collection[str] = ()) -> HandedOut:
 
 
 def take_in(
-    config: Config, source: Path | Upload, folder: Path, also: Collection[str] = ()
+    config: Course, source: Path | Upload, folder: Path, also: Collection[str] = ()
 ) -> tuple[Submission, list[str]]:
     """Take in the files of the parts that are on, and `also` those of some others.
 

@@ -7,7 +7,7 @@ from contextlib import suppress
 
 import msgspec
 
-from autograder.course.config import Config
+from autograder.course import Course
 from autograder.course.public_checks import check_prints
 from support.checks.grading.assignment import CHECKS_FILE
 from support.checks.uploads.choosing import MAX_FILE_BYTES, refuse_over
@@ -21,7 +21,7 @@ class Record(msgspec.Struct):
     checks: dict[str, str]
 
 
-def changed_parts(items: Iterable[Item], config: Config) -> tuple[str, ...]:
+def changed_parts(items: Iterable[Item], config: Course) -> tuple[str, ...]:
     """Name the parts that differ. Of several handouts, the one closest to ours counts.
 
     An upload that does not say which handout it came from is not called out of date.

@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from pathlib import Path, PurePosixPath
 
 from autograder import ROOT
-from autograder.course.sources import read_folder
+from autograder.course.files import read_folder
 from support.checks.files import fingerprint
 from support.checks.uploads.choosing import fingerprint_of
 from support.checks.uploads.items import Item

@@ -11,11 +11,11 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from autograder.course.config import Config, Slips
-from autograder.course.homework import homework
+from autograder.course import Course
+from autograder.course.config import Slips
+from autograder.course.files import Files, write_files
 from autograder.course.markers import BLANK
-from autograder.course.named import Files, write_files
-from autograder.course.stencil import solved_files, starter_files
+from autograder.course.parts import homework
 from autograder.grading import grade
 from autograder.release.leaks import readable
 from support.checks.grading.report import Report
@@ -23,14 +23,16 @@ from support.checks.grading.report import Report
 FENCED = re.compile(r"^ *```.*\n((?:.*\n)*?) *```", re.MULTILINE)
 
 
-def find_answers(handout: Files, config: Config) -> list[str]:
-    config = replace(config, slips=Slips(keep=0, show_line=False))
-    starters, blank = starter_files(config), starter_files(config, with_given=False)
-    if earned := [report.part for report in _graded(starters, config) if report.score]:
+def find_answers(handout: Files, course: Course) -> list[str]:
+    course = replace(course, slips=Slips(keep=0, show_line=False))
+    if earned := [
+        report.part for report in _graded(course.stencil.starter, course) if report.score
+    ]:
         return [f"the untouched handout earns points for {name}" for name in earned[:3]]
     # From here on a given part counts as blank, since its code is meant to be there.
-    code = dict(_python(handout | blank))
-    return homework().find_answers(code, config) or list(_stand_ins(code, config))
+    code = dict(_python(handout | course.stencil.blank))
+    searches = homework().find_searches(code, course.given) if course.searches else []
+    return searches or list(_answers_to_blanks(code, course))
 
 
 def _python(files: Files) -> Iterator[tuple[str, str]]:
@@ -42,11 +44,11 @@ def _python(files: Files) -> Iterator[tuple[str, str]]:
                 yield name, joined
 
 
-def _stand_ins(code: dict[str, str], config: Config) -> Iterator[str]:
+def _answers_to_blanks(code: dict[str, str], course: Course) -> Iterator[str]:
     """Try each finished function in place of each blank one: does the solution still pass?"""
-    parts = {name: config.public_part(name) for name in config.enabled}
-    ours = {file for name in config.on for file in config.public_part(name).complete_files}
-    starters = starter_files(config)
+    graded = {course.public_part(name).file for name in course.enabled}
+    ours = {file for name in course.on for file in course.public_part(name).complete_files}
+    starters = course.stencil.starter
     # An older copy of a file repeats most of its functions, and each takes seconds to try.
     current = {ast.dump(each) for _, text in _python(starters) for each in _functions(text)}
     finished = [
@@ -57,34 +59,34 @@ def _stand_ins(code: dict[str, str], config: Config) -> Iterator[str]:
         if not _is_blank(function) and not function.name.startswith("test")
         if name in starters or ast.dump(function) not in current
     ]
-    for file in sorted({part.file for part in parts.values() if part.file} & code.keys()):
+    for file in sorted(code.keys() & graded):
         for blank in filter(_is_blank, _functions(code[file])):
             for name, function in finished:
                 fits = _takes(function, len(blank.args.args))
-                if fits and _can_replace(config, file, blank.name, code[name], function.name):
+                if fits and _can_replace(course, file, blank.name, code[name], function.name):
                     yield (
                         f"{name} holds {function.name}, which is an answer to {blank.name}: "
                         "hide it with markers, or set `given = true` for its part"
                     )
 
 
-def _can_replace(config: Config, file: str, blank: str, text: str, function: str) -> bool:
-    """Say whether the solution passes with that function of `text`, and not with just anything."""
-    solved = solved_files(config)
-    parts = [name for name in config.enabled if config.public_part(name).file == file]
+def _can_replace(course: Course, file: str, blank: str, text: str, function: str) -> bool:
+    """Say whether the solution passes with that function of `text`, and fails without it."""
+    solved = course.stencil.solved
+    parts = [name for name in course.enabled if course.public_part(name).file == file]
 
     def passes(ending: str) -> bool:
         upload = solved | {file: solved[file] + ending.encode()}
-        return all(report.passed for report in _graded(upload, config, parts))
+        return all(report.passed for report in _graded(upload, course, parts))
 
     load = f"{blank} = None\n_other = {{'__name__': 'other'}}\nexec({text!r}, _other)\n"
     return passes(f"{load}{blank} = _other[{function!r}]\n") and not passes(f"{blank} = None\n")
 
 
-def _graded(files: Files, config: Config, only: Sequence[str] = ()) -> list[Report]:
+def _graded(files: Files, course: Course, only: Sequence[str] = ()) -> list[Report]:
     with tempfile.TemporaryDirectory() as folder:
         write_files(Path(folder), files)
-        return grade(Path(folder), config, only).reports
+        return grade(Path(folder), course, only).reports
 
 
 def _parsed(text: str) -> list[ast.stmt]:

@@ -6,23 +6,22 @@ import os
 from pathlib import Path
 
 from autograder import ROOT, StaffError
-from autograder.course.config import DEFAULT, Config
-from autograder.course.named import Files
+from autograder.course import Course
+from autograder.course.config import DEFAULT, about, about_file
+from autograder.course.files import Files, read_folder
 from autograder.course.parts import SOLUTION, part_names
-from autograder.course.sources import read_folder, refuse_strays
+from autograder.course.sources import Source, unnamed_files
 from autograder.course.stencil import stencil
-from autograder.course.validation import check_needs
 from autograder.outputs import OutputFolder
 from autograder.release import contents
 from autograder.release.answers import find_answers
-from autograder.release.history import IN_HISTORY, past_files
-from autograder.release.leaks import find_leaks
+from autograder.release.leaks import IN_HISTORY, find_leaks, past_files
 from support.checks.files import write_atomically, zipped
 
 STENCIL = ROOT / "stencil"
 HANDOUT, HANDOUT_ZIP, STAFF_ZIP = "handout", "handout-for-students.zip", "autograder-staff-only.zip"
 EXECUTABLE = ("run_autograder", "setup.sh")
-NOT_READ = (".git", "__pycache__", ".pytest_cache")  # as files, though they lie in the handout
+NOT_READ = (".git", "__pycache__", ".pytest_cache")  # folders that the search for leaks skips
 
 
 def stencil_drift() -> list[str]:
@@ -35,17 +34,17 @@ def stencil_drift() -> list[str]:
     ]
 
 
-def build(config: Config, config_file: Path, out: Path, force: bool = False) -> list[Path]:
+def build(course: Course, out: Path, force: bool = False) -> list[Path]:
     """Write everything, or nothing if there is a leak, a file in the way or no room."""
     sources = [ROOT / name for name in ("autograder", "solution", "stencil", "support")]
-    sources += [own / SOLUTION for name in config.parts if (own := config.own_folder(name))]
-    sources += filter(Path.is_dir, map(config.path, config.handout.files))
+    sources += [part.own_folder / SOLUTION for part in course.parts.values() if part.own_folder]
+    sources += filter(Path.is_dir, map(course.path, course.handout.files))
     if any(out.resolve().is_relative_to(source.resolve()) for source in sources):
         raise StaffError(f"--out {out} is inside the sources: choose another folder")
     folder = OutputFolder(out, "build", force)
-    folder.replace_all(release(config, config_file, _strangers(folder)))
+    folder.replace_all(release(course, _foreign_files(folder)))
     is_checkout = (ROOT / "setup.sh").exists()  # a wheel keeps it inside the package
-    if is_checkout and config_file.resolve() == DEFAULT:
+    if is_checkout and course.file.resolve() == DEFAULT:
         found = read_folder(STENCIL)
         for name, data in stencil(part_names()).items():
             if found.get(name) != data:
@@ -53,26 +52,57 @@ def build(config: Config, config_file: Path, out: Path, force: bool = False) -> 
     return [out / name for name in (HANDOUT, HANDOUT_ZIP, STAFF_ZIP)]
 
 
-def release(config: Config, config_file: Path, strangers: Files | None = None) -> Files:
-    """Return the release. `strangers` are other people's files that lie in the handout folder."""
-    check_needs(config)
-    refuse_strays(config)
-    handout = contents.handout(config)
+def release(course: Course, foreign: Files | None = None) -> Files:
+    """Return the release. `foreign` are files in the handout folder that we did not write."""
+    check_needs(course)
+    _refuse_unnamed_files(course)
+    handout = contents.handout(course)
     shipped = set(handout.values())
-    everything = {n: data for n, data in (strangers or {}).items() if data not in shipped} | handout
-    if leaks := find_leaks(everything, config) or find_answers(everything, config):
+    everything = {n: data for n, data in (foreign or {}).items() if data not in shipped} | handout
+    if leaks := find_leaks(everything, course) or find_answers(everything, course):
         if any(IN_HISTORY in leak for leak in leaks):
             leaks.append("A clone has all of git's history: move .git away, and start a new one.")
         raise StaffError("refusing to ship a leak:\n  " + "\n  ".join(leaks))
     files = {f"{HANDOUT}/{name}": data for name, data in handout.items()}
     return files | {
         HANDOUT_ZIP: zipped(handout),
-        STAFF_ZIP: zipped(contents.staff(config, config_file), EXECUTABLE),
+        STAFF_ZIP: zipped(contents.staff(course), EXECUTABLE),
     }
 
 
-def _strangers(out: OutputFolder) -> Files:
-    """Read what lies in the handout folder and is not as build left it, history and all."""
+def check_needs(course: Course) -> None:
+    """Refuse a homework that no student could finish. Grading alone does not ask for this."""
+    for name in course.on:
+        part = course.public_part(name)
+        with about_file(course.file), about(f"parts.{name}"):
+            if lacking := [other for other in part.needs if other not in course.on]:
+                tables = " and ".join(f"[parts.{other}]" for other in lacking)
+                raise ValueError(
+                    f"this part needs {' and '.join(lacking)}. Switch {tables} on: with points, "
+                    "for students to write, or with `given = true`, to hand it out complete"
+                )
+            written = set(course.enabled if name in course.enabled else course.on)
+            if part.needs_one_of and not written & {*part.needs_one_of}:
+                raise ValueError(
+                    f"this part needs students to write one of {', '.join(part.needs_one_of)}. "
+                    f"Switch one on, without `given = true`, or switch {name} off"
+                )
+
+
+def _refuse_unnamed_files(course: Course) -> None:
+    """Stop at a file in a solution folder that nothing names, which may be the staff's notes."""
+    added = {path.resolve() for _, path in course.added}
+    for path in unnamed_files(course.parts):
+        if path.resolve() not in added:
+            entry = Path(os.path.relpath(path, course.file.parent)).as_posix()
+            raise StaffError(
+                f"no part names {Source(path).label}. Move it out of {SOLUTION}/, or give it to "
+                f'students with handout.files: under [handout], files = ["{entry}"]'
+            )
+
+
+def _foreign_files(out: OutputFolder) -> Files:
+    """Read the handout folder's files that are not as build left them, and git's history."""
     found: Files = {}
     for here, folders, files in os.walk(out.folder / HANDOUT):
         if ".git" in (*folders, *files):

@@ -3,21 +3,16 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from pathlib import Path
 
 import msgspec
 
 from autograder import ROOT, StaffError
+from autograder.course import Course
 from autograder.course.build_id import our_files
-from autograder.course.config import FILE_NAME, Config, packed_name, read_toml
-from autograder.course.named import Files, named_files
-from autograder.course.parts import module_name
-from autograder.course.public_checks import check_prints
-from autograder.course.settings import settings_of
-from autograder.course.sources import read_folder, unix_lines
-from autograder.course.stencil import starter_files
-from autograder.course.terms import for_support
-from autograder.release.library import support_files
+from autograder.course.config import FILE_NAME, read_toml
+from autograder.course.files import Files, packed_name, read_folder, unix_lines
+from autograder.course.parts import CoursePart, part_names
+from autograder.course.public_checks import check_prints, imports_of, module_of
 from autograder.release.text import TEMPLATES, assignment_text
 from support.checks.files import fingerprint
 from support.checks.grading.assignment import Assignment
@@ -36,78 +31,94 @@ RENAMED = {
 }
 
 
-def handout(config: Config) -> Files:
-    starters = starter_files(config)
-    ours = support_files(config, starters)
-    ours |= {name: path.read_bytes() for name, path in for_support(config).items()}
+def handout(course: Course) -> Files:
+    starters = course.stencil.starter
+    ours = _support_files(course)
     ours["support/course.py"] = ours["support/course.py"].replace(
         f"GRADING_PYTHON = {GRADING_PYTHON}".encode(),
-        f"GRADING_PYTHON = {config.grading_python}".encode(),
+        f"GRADING_PYTHON = {course.grading_python}".encode(),
     )
     shipped = {name: fingerprint(data) for name, data in (starters | ours).items()}
-    settings = course(config)
+    settings = assignment(course)
     defines = {name: defined_in(starters.get(name, b"")) for name in settings.files.values()}
-    settings = replace(settings, shipped=shipped, defines=defines, checks=check_prints(config))
+    settings = replace(settings, shipped=shipped, defines=defines, checks=check_prints(course))
     ours["support/course.json"] = settings.to_json().encode()
-    usual = _usual_files(config)
-    text, pictures = assignment_text(config, usual | starters | ours)
+    usual = _usual_files(course)
+    text, pictures = assignment_text(course, usual | starters | ours)
     ours |= text
     taken = {name.partition("/")[0].lower() for name in ours}
     if clashes := [name for name in starters if name.partition("/")[0].lower() in taken]:
         raise StaffError(
-            f"{config.file}: the handout's {clashes[0].partition('/')[0]} is ours: give your "
+            f"{course.file}: the handout's {clashes[0].partition('/')[0]} is ours: give your "
             f"{clashes[0]} another name, or open the assignment's text with handout.intro"
         )
     return usual | pictures | starters | ours
 
 
-def _usual_files(config: Config) -> Files:
+def _support_files(course: Course) -> Files:
+    """Choose the files of support/. Those of a part ship if it is on, or if they are imported."""
+    files = {f"support/{name}": data for name, data in read_folder(ROOT / "support").items()}
+    files |= {name: unix_lines(path.read_bytes()) for name, path in course.own_files.items()}
+    ours = (CoursePart(name=name) for name in (*part_names(), "searches"))
+    optional = {part.module for part in (*ours, *course.parts.values())}
+    part_in = {name: _within(module_of(name), optional) for name in files}
+    wanted = {None, *(course.parts[name].module for name in course.on)}
+    shipped: Files = {}
+    while more := {n: files[n] for n in files if part_in[n] in wanted and n not in shipped}:
+        for name, data in (more if shipped else more | course.stencil.starter).items():
+            wanted |= {_within(module, optional) for module in imports_of(name, data)}
+        shipped |= more
+    return shipped
+
+
+def _within(module: str, packages: set[str]) -> str | None:
+    return next((each for each in packages if f"{module}.".startswith(f"{each}.")), None)
+
+
+def _usual_files(course: Course) -> Files:
     """Return the settings for editors, git and pip."""
-    python = "{}.{}".format(*config.grading_python).encode()
+    python = "{}.{}".format(*course.grading_python).encode()
     usual = read_folder(TEMPLATES / "files")
     usual = {name: data.replace(b"GRADING_PYTHON", python) for name, data in usual.items()}
-    if not config.handout.workflow:
+    if not course.handout.workflow:
         del usual["workflow.yml"]
     return {RENAMED.get(name, name): data for name, data in usual.items()}
 
 
-def course(config: Config) -> Assignment:
+def assignment(course: Course) -> Assignment:
     """The settings that students get."""
-    graded = {name: config.public_part(name).file for name in config.enabled}
+    graded = {name: course.public_part(name).file for name in course.enabled}
     return Assignment(
-        points={name: config.parts[name].points for name in config.enabled},
+        points={name: course.parts[name].points for name in course.enabled},
         files={name: file for name, file in graded.items() if file},
-        limits=config.worker_limits,
-        modules={
-            name: module_name(name, config.own_folder(name))
-            for name in (*config.given, *config.enabled)
-        },
+        limits=course.worker_limits,
+        modules={name: course.parts[name].module for name in (*course.given, *course.enabled)},
         settings={
-            name: replace(settings_of(config, name, secret_cases=False), mutants={}, drawn={})
-            for name in config.enabled
+            name: replace(course.settings(name, secret_cases=False), mutants={}, drawn={})
+            for name in course.enabled
         },
-        slips=config.slip_policy,
-        submit_to=config.submit_to,
-        submit_by_push=config.submit_by_push,
+        slips=course.slip_policy,
+        submit_to=course.submit_to,
+        submit_by_push=course.submit_by_push,
     )
 
 
-def staff(config: Config, config_file: Path) -> Files:
+def staff(course: Course) -> Files:
     """Our code, the config, and of the course's folder only the files that the config names."""
     files = {name: unix_lines((ROOT / name).read_bytes()) for name in our_files()}
-    files |= {f"stencil/{name}": data for name, data in starter_files(config).items()}
-    files |= {packed_name(name): config.path(name).read_bytes() for name in named_files(config)}
+    files |= {f"stencil/{name}": data for name, data in course.stencil.starter.items()}
+    files |= {packed_name(name): path.read_bytes() for name, path in course.named.items()}
     in_wheel = ROOT / "autograder" / "setup.sh"
     top = in_wheel if in_wheel.exists() else ROOT / "setup.sh", ROOT / "autograder/run_autograder"
     files |= {
         path.name: unix_lines(path.read_bytes()) for path in (*top, ROOT / "requirements.txt")
     }
-    return files | {FILE_NAME: _with_seed(config_file, config.unseen.seed)}
+    return files | {FILE_NAME: _with_seed(course)}
 
 
-def _with_seed(config_file: Path, seed: int) -> bytes:
-    """Return the config as it is written, unless its seed is kept beside it."""
-    tables = read_toml(config_file)
+def _with_seed(course: Course) -> bytes:
+    """Return the config as it is written, but with its seed if that is kept beside it."""
+    tables, seed = read_toml(course.file), course.unseen.seed
     if (unseen := tables.get("unseen", {})).get("seed") == seed:
-        return config_file.read_bytes()
+        return course.file.read_bytes()
     return msgspec.toml.encode(tables | {"unseen": unseen | {"seed": seed}})

@@ -1,23 +1,24 @@
-"""Looks through a finished handout for any text that students must not get."""
+"""Looks through a finished handout, and its git history, for text that students must not get."""
 
 from __future__ import annotations
 
 import io
 import keyword
 import re
+import subprocess
 import zipfile
 from collections.abc import Iterator
 from contextlib import suppress
+from pathlib import Path
 
-from autograder.course import markers
-from autograder.course.config import Config
+from autograder import StaffError
+from autograder.course import Course, markers
+from autograder.course.files import Files
 from autograder.course.given import given_away
-from autograder.course.named import Files
 from autograder.course.parts import part_names
-from autograder.course.sources import every_source
-from autograder.course.stencil import masters, starter_files
 from autograder.release.samples import samples
 
+IN_HISTORY = "in git's history"
 TOKEN = re.compile(r"\w+|[^\w\s]")
 VERBATIM = 16  # this many tokens of hidden code in a row are a leak,
 RENAMED = 60  # and so are this many whatever their names
@@ -26,12 +27,12 @@ LARGEST_MEMBER = 2**20  # of a zip, in bytes; anything larger is data
 Run = tuple[str, ...]
 
 
-def find_leaks(handout: Files, config: Config) -> list[str]:
-    hidden = {run: where for where, code in _hidden_code(config) for run in _all_runs(code)}
-    secrets, leaks = dict(_secret_texts(config)), []
-    if config.given:
-        leaks += given_away(masters(config, with_given=False)[0], masters(config)[0])
-        for run in _given_runs(config):
+def find_leaks(handout: Files, course: Course) -> list[str]:
+    hidden = {run: where for where, code in _hidden_code(course) for run in _all_runs(code)}
+    secrets, leaks = dict(_secret_texts(course)), []
+    if course.given:
+        leaks += given_away(course.stencil.marked, course.stencil.with_given)
+        for run in _given_runs(course):
             hidden.pop(run, None)
     for name, text in readable(handout):
         found = [what for pattern, what in secrets.items() if re.search(pattern, text)]
@@ -52,34 +53,34 @@ def readable(files: Files) -> Iterator[tuple[str, str]]:
                 yield from readable({f"{name}/{member.filename}": pack.read(member)})
 
 
-def _hidden_code(config: Config) -> Iterator[tuple[str, str]]:
+def _hidden_code(course: Course) -> Iterator[tuple[str, str]]:
     """Yield what the markers take out of each solution file."""
-    for source in every_source(config):
+    for source in course.every_source:
         if isinstance(text := source.read(), str):
-            lines = markers.parse(text, source.label, [*part_names(), *config.parts])
+            lines = markers.parse(text, source.label, [*part_names(), *course.parts])
             shown = {line.text for line in lines if not line.secret}
             code = "\n".join(line.text for line in lines if line.text not in shown)
             yield f"code that {source.label} hides", code
 
 
-def _given_runs(config: Config) -> set[Run]:
+def _given_runs(course: Course) -> set[Run]:
     """Return what the given parts add to the handout, which is no secret any more."""
     blank, complete = (
-        {run for _, text in readable(starter_files(config, given)) for run in _all_runs(text)}
-        for given in (False, True)
+        {run for _, text in readable(files) for run in _all_runs(text)}
+        for files in (course.stencil.blank, course.stencil.starter)
     )
     return complete - blank
 
 
-def _secret_texts(config: Config) -> Iterator[tuple[str, str]]:
+def _secret_texts(course: Course) -> Iterator[tuple[str, str]]:
     """Yield (pattern, what it is)."""
-    seed = str(abs(config.unseen.seed))
+    seed = str(abs(course.unseen.seed))
     # A short seed could be any number, so it counts only where it is called a seed.
     before = r"(?<![\d.])" if len(seed) >= 7 else r"(?im)^\W*seed\W{1,4}"
     yield rf"{before}{seed}(?!\d)", "the seed, and with it the unseen cases"
     yield markers.ANY_BLOCK.pattern, "a solution marker"
     yield r"(?m)^\s*(from|import) autograder\b", "an import of the staff's code"
-    for sample in samples(config):
+    for sample in samples(course):
         for text in sample.telltales:
             yield re.escape(text), f"the name or the code of the mutant {sample.name}"
 
@@ -100,3 +101,29 @@ def _unnamed(code: str) -> str:
     return re.sub(
         r"[A-Za-z_]\w*", lambda word: word[0] if keyword.iskeyword(word[0]) else "x", code
     )
+
+
+def past_files(repository: Path) -> Files:
+    """Return each version of each file that is committed on any branch, or is staged."""
+    if repository.is_dir() and not (repository / "objects").exists():
+        return {}
+    objects = _git(repository, "rev-list", "--objects", "--all", "--indexed-objects")
+    heading = "--batch=%(objecttype) %(objectname) %(objectsize) %(rest)"
+    stream, files = io.BytesIO(_git(repository, "cat-file", heading, given=objects)), {}
+    while line := stream.readline():
+        kind, digest, size, name = line.decode(errors="replace").rstrip("\n").split(" ", 3)
+        content = stream.read(int(size) + 1)[:-1]
+        if kind == "blob":
+            files[f"{name} ({digest[:8]} {IN_HISTORY})"] = content
+    return files
+
+
+def _git(repository: Path, *arguments: str, given: bytes = b"") -> bytes:
+    command = ["git", f"--git-dir={repository}", *arguments]
+    try:
+        return subprocess.run(command, input=given, capture_output=True, check=True).stdout
+    except (OSError, subprocess.CalledProcessError) as error:
+        why = getattr(error, "stderr", b"").decode(errors="replace").strip() or error
+        raise StaffError(
+            f"cannot search {repository} for answers ({why}): install git, or move that folder"
+        ) from None

@@ -2,24 +2,42 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import replace
 
-from autograder.course.config import Config
+from msgspec.structs import astuple
+
+from autograder.course import Course
+from autograder.course.config import LimitsPolicy
 from autograder.course.parts import part_names
-from autograder.course.settings import settings_of
-from support.checks.part import Sample
+from support.checks.part import Sample, Settings
 
 
-def samples(config: Config) -> list[Sample]:
+def samples(course: Course) -> Iterator[Sample]:
     """Ask every part. The one that plants faults in the others knows them even while it is off."""
-    found = []
-    for name in dict.fromkeys([*part_names(), *config.parts]):
-        for sample in config.staff_part(name).samples(settings_of(config, name)):
-            # Ours say nothing about a course's own part that has the name of one of ours.
-            replaced = [
-                p for p in part_names() if config.own_folder(p) and not config.own_folder(name)
-            ]
-            parts = [part for part in sample.parts if part not in replaced]
+    # Ours say nothing about a course's own part that has the name of one of ours.
+    replaced = [name for name in part_names() if course.part(name).own_folder]
+    for part in map(course.part, dict.fromkeys([*part_names(), *course.parts])):
+        for sample in part.staff.samples(course.settings(part.name)):
+            parts = [name for name in sample.parts if part.own_folder or name not in replaced]
             if parts or not sample.parts:
-                found.append(replace(sample, parts=tuple(parts)))
-    return found
+                yield replace(sample, parts=tuple(parts))
+
+
+def affected_samples(course: Course) -> Iterator[Sample]:
+    """Yield the course's own samples, and ours in the parts where it may change their verdicts."""
+    parts = map(course.part, part_names())
+    ours = [each for p in parts if not p.own_folder for each in p.staff.samples(Settings())]
+    for sample in samples(course):
+        if not any(sample.name == each.name and sample.files == each.files for each in ours):
+            yield sample
+        elif affected := [name for name in sample.parts if _may_change(course, name, sample)]:
+            yield replace(sample, parts=tuple(affected))
+
+
+def _may_change(course: Course, name: str, sample: Sample) -> bool:
+    """A waived check can let a mutant pass. New cases or lower limits can fail correct code."""
+    if sample.faulty:
+        return bool(course.part(name).waive)
+    limits = zip(astuple(course.limits), astuple(LimitsPolicy()), strict=True)
+    return bool(course.part(name).cases) or any(limit < usual for limit, usual in limits)

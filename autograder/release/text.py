@@ -15,16 +15,14 @@ from markdown_it.token import Token
 from mdit_py_plugins.anchors import anchors_plugin
 
 from autograder import ROOT, StaffError
-from autograder.course import markers
-from autograder.course.config import SHOWN, Config
-from autograder.course.homework import homework
-from autograder.course.named import Files
+from autograder.course import Course, markers
+from autograder.course.config import SHOWN
+from autograder.course.files import Files, decode
 from autograder.course.parts import TEXT_FILE, part_names
 from autograder.course.rubric import percent, price_range
-from autograder.course.sources import decode, extra_files, sources
+from autograder.course.sources import needed_files, uses_homework
 from autograder.release.pictures import Text, embed_pictures, pictures_for
 from autograder.templating import environment
-from support.checks.points import total
 
 TEMPLATES = ROOT / "autograder" / "handout"
 FILES = ("README.md", "assignment.html")
@@ -32,18 +30,18 @@ MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table")
 MARKDOWN.use(anchors_plugin, max_level=6)  # gives each heading the id that GitHub gives it
 
 
-def assignment_text(config: Config, handout: Files) -> tuple[Files, Files]:
+def assignment_text(course: Course, handout: Files) -> tuple[Files, Files]:
     """Return the text's two files, and the pictures that `handout` lacks for a course's texts."""
-    jinja = _environment(config)
+    jinja = _environment(course)
     frame = jinja.get_template("assignment.md")
     opening = {
-        key: Text(config.path(name), _course_text(config.path(name), config))
+        key: Text(course.path(name), _course_text(course.path(name), course))
         for key in ("intro", "background")
-        if (name := getattr(config.handout, key))
+        if (name := getattr(course.handout, key))
     }
-    sections = [_section(jinja, config, name) for name in config.enabled]
-    texts = [*opening.values(), *sections, *_markdown_files(config, handout)]
-    pictures = pictures_for(texts, handout | dict.fromkeys(FILES, b""), config.file.parent)
+    sections = [_section(jinja, course, name) for name in course.enabled]
+    texts = [*opening.values(), *sections, *_markdown_files(course, handout)]
+    pictures = pictures_for(texts, handout | dict.fromkeys(FILES, b""), course.file.parent)
     values = {
         "intro": "",
         "background": "",
@@ -59,8 +57,8 @@ def assignment_text(config: Config, handout: Files) -> tuple[Files, Files]:
     return dict(zip(FILES, (text.encode(), page.encode()), strict=True)), pictures
 
 
-def _markdown_files(config: Config, handout: Files) -> Iterator[Text]:
-    for name, source in sources(config).items():
+def _markdown_files(course: Course, handout: Files) -> Iterator[Text]:
+    for name, source in course.sources.items():
         if name.endswith(".md") and name in handout:
             yield Text(source.path, decode(handout[name], name), name.rpartition("/")[0])
 
@@ -70,37 +68,37 @@ def literal(text: str) -> str:
     return re.sub(r"[\\`*_\[\]<>|~$]|&(?=#?\w+;)|^[-+#]|#$", r"\\\g<0>", " ".join(text.split()))
 
 
-def _environment(config: Config) -> jinja2.Environment:
+def _environment(course: Course) -> jinja2.Environment:
     jinja = environment(TEMPLATES)
-    jinja.filters |= {"literal": literal, "part": config.public_part, "percent": percent}
-    parts = [config.public_part(name) for name in config.enabled]
+    jinja.filters |= {"literal": literal, "part": course.public_part, "percent": percent}
+    parts = [course.public_part(name) for name in course.enabled]
     commands = [command for part in parts for command in part.commands]
+    extra_files = sorted(dict(course.added).keys() - needed_files(course.parts).keys())
     jinja.globals |= {
-        "config": config,
-        "on": config.enabled,
-        "given": config.given,
-        "part": config.public_part,
-        "homework": homework().is_used(config),
-        "our_lesson": homework().is_used(config) and config.handout.background is None,
-        "total": total(config.parts[name].points for name in config.enabled),
+        "config": course,
+        "on": course.enabled,
+        "given": course.given,
+        "part": course.public_part,
+        "homework": uses_homework(course.parts),
+        "our_lesson": uses_homework(course.parts) and course.handout.background is None,
+        "total": course.whole_points,
         "commands": {c.name: c.help[:1].upper() + c.help[1:] for c in reversed(commands)},
-        "extra_files": [f"[{literal(n)}]({quote(n)})" for n in extra_files(config)],
-        "grading_python": "{}.{}".format(*config.grading_python),
+        "extra_files": [f"[{literal(n)}]({quote(n)})" for n in extra_files],
+        "grading_python": "{}.{}".format(*course.grading_python),
         "shown": SHOWN,
-        "price_range": partial(price_range, config),
+        "price_range": partial(price_range, course),
     }
-    for name in config.on:
-        jinja.globals |= config.public_part(name).text_values
+    for name in course.on:
+        jinja.globals |= course.public_part(name).text_values
     return jinja
 
 
-def _section(jinja: jinja2.Environment, config: Config, name: str) -> Text:
+def _section(jinja: jinja2.Environment, course: Course, name: str) -> Text:
     """Return a part's text. One that has no heading is given its name."""
-    folder, points = config.own_folder(name), config.parts[name].points
-    path = folder / TEXT_FILE if folder else TEMPLATES / "tasks" / f"{name}.md"
-    path = config.path(config.parts[name].text) if config.parts[name].text else path
-    file = config.public_part(name).file
-    template = _course_text(path, config) if path.is_file() else file and f"Write it in `{file}`."
+    part = course.parts[name]
+    usual = part.own_folder / TEXT_FILE if part.own_folder else TEMPLATES / "tasks" / f"{name}.md"
+    path, file, points = course.named.get(part.text, usual), part.public.file, part.points
+    template = _course_text(path, course) if path.is_file() else file and f"Write it in `{file}`."
     try:
         text = jinja.from_string(template or "").render(points=points).strip()
     except jinja2.TemplateError as error:
@@ -114,9 +112,9 @@ def _section(jinja: jinja2.Environment, config: Config, name: str) -> Text:
     return Text(path, text.replace("(1 points)", "(1 point)", 1))
 
 
-def _course_text(path: Path, config: Config) -> str:
-    known = [*part_names(), *config.parts]
-    return markers.strip(decode(path.read_bytes(), str(path)), str(path), config.on, known).strip()
+def _course_text(path: Path, course: Course) -> str:
+    known = [*part_names(), *course.parts]
+    return markers.strip(decode(path.read_bytes(), str(path)), str(path), course.on, known).strip()
 
 
 def _sections(tokens: list[Token]) -> Iterator[tuple[str, object]]:

@@ -1,4 +1,4 @@
-"""Proves a release by unpacking its zips and using them as Gradescope and a student would."""
+"""Checks a release by unpacking its zips and using them as Gradescope and a student would."""
 
 from __future__ import annotations
 
@@ -15,13 +15,12 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from autograder.course.config import Config
-from autograder.course.named import Files, write_files
-from autograder.course.stencil import solved_files
+from autograder.course import Course
+from autograder.course.files import Files, write_files
 from autograder.grading import cores
 from autograder.grading.metadata import diagnoses
 from autograder.release import building
-from autograder.release.samples import samples
+from autograder.release.samples import affected_samples, samples
 from support.checks.grading.loop import OUR_FAULT
 from support.checks.part import Sample
 
@@ -36,8 +35,10 @@ class Graded(NamedTuple):
     summary: str
 
 
-def verify(config: Config, config_file: Path) -> bool:
-    proofs, held = _proofs(config, building.release(config, config_file)), 0
+def verify(course: Course, only: Sequence[str] = (), everything: bool = False) -> bool:
+    """Check the parts in `only`, or all. `everything` adds the samples that no course affects."""
+    known = list(samples(course) if everything else affected_samples(course))
+    proofs, held = _proofs(course, only, known), 0
     pool = ThreadPoolExecutor(cores())
     try:
         for claim, (true, seen) in zip(proofs, pool.map(_prove, proofs.values()), strict=True):
@@ -46,28 +47,34 @@ def verify(config: Config, config_file: Path) -> bool:
     finally:
         pool.shutdown(cancel_futures=True)
     print(f"{held} of {len(proofs)} claims hold.")
+    if not everything:
+        print("Add --all to grade all of searchlab's own samples too.")
     return held == len(proofs)
 
 
-def _proofs(config: Config, release: Files) -> dict[str, Proof]:
+def _proofs(course: Course, only: Sequence[str], known: Sequence[Sample]) -> dict[str, Proof]:
+    release = building.release(course)
     handout, staff = (_unzip(release[name]) for name in (building.HANDOUT_ZIP, building.STAFF_ZIP))
-    solved, known = handout | solved_files(config), samples(config)
+    solved = handout | course.stencil.solved
     for sample in known:
         if not sample.parts:  # more of the solution, such as the tests of a course's own mutants
             solved |= _files(sample)
-    proofs: dict[str, Proof] = {
-        "the solution gets full marks": partial(_on_gradescope, staff, solved, config.total_points),
-        "the stencil gets 0": partial(_on_gradescope, staff, handout, 0),
-        "the local check passes the solution": partial(_local_check, solved, 0),
-        "the local check fails the stencil": partial(_local_check, handout, 1),
-    }
-    for name in config.given:
-        part = config.public_part(name)
-        waits = {*part.needs, *part.needs_one_of} & {*config.enabled}  # for the student's code
-        upload, as_given = solved if waits else handout, Sample(name, (name,), {})
+    proofs: dict[str, Proof] = {}
+    if written := [name for name in only or course.on if name in course.enabled]:
+        named, points = written if only else [], sum(map(course.graded_points, written))
+        proofs = {
+            "the solution gets full marks": partial(_scores, staff, solved, named, points),
+            "the stencil gets 0": partial(_scores, staff, handout, named, 0),
+            "the local check passes the solution": partial(_local_check, solved, named, 0),
+            "the local check fails the stencil": partial(_local_check, handout, named, 1),
+        }
+    for name in (name for name in only or course.on if name in course.given):
+        part = course.public_part(name)
+        needs_solution = {*part.needs, *part.needs_one_of} & {*course.enabled}
+        upload, as_given = solved if needs_solution else handout, Sample(name, (name,), {})
         proofs[f"the given {name} passes"] = partial(_sample, staff, upload, as_given, [name])
     for sample in known:
-        if parts := [part for part in sample.parts if part in config.enabled]:
+        if parts := [part for part in sample.parts if part in written]:
             claim = "loses points" if sample.faulty else "gets full marks"
             proofs[f"{sample.name} {claim}"] = partial(_sample, staff, solved, sample, parts)
     return proofs
@@ -90,30 +97,39 @@ def _unzip(data: bytes) -> Files:
         return {name: archive.read(name) for name in archive.namelist()}
 
 
-def _on_gradescope(staff: Files, upload: Files, expected: float, root: Path) -> tuple[bool, str]:
-    write_files(root / "source", staff)
-    write_files(root / "submission", upload)
-    # In place of setup.sh, which would download the libraries that this Python already has.
-    shim = f'#!/bin/sh\nexec {shlex.quote(sys.executable)} "$@"\n'
-    write_files(root, {"venv/bin/python": shim.encode(), "run_autograder": staff["run_autograder"]})
-    (root / "venv/bin/python").chmod(0o755)
-    subprocess.run(["bash", "run_autograder"], cwd=root, capture_output=True, check=True)
-    graded = _read(root / "results" / "results.json")
+def _scores(
+    staff: Files, upload: Files, parts: Sequence[str], expected: float, root: Path
+) -> tuple[bool, str]:
+    graded = _grade(staff, upload, parts, root)
     return graded.score is not None and abs(graded.score - expected) < 0.005, graded.summary
 
 
 def _sample(
     staff: Files, solved: Files, sample: Sample, parts: Sequence[str], root: Path
 ) -> tuple[bool, str]:
-    write_files(root / "source", staff)
-    write_files(root / "upload", solved | _files(sample))
-    command = [sys.executable, "-m", "autograder.cli", "grade", "../upload", "--json", "../r.json"]
-    command += ["--only", ",".join(parts), "--unconfined"]  # every sample is the staff's code
-    subprocess.run(command, cwd=root / "source", capture_output=True, check=True)
-    graded = _read(root / "r.json")
+    graded = _grade(staff, solved | _files(sample), parts, root)
     if sample.diagnosis and sample.diagnosis not in graded.diagnoses:
         return False, f"{graded.summary}, but its diagnosis should be {sample.diagnosis}"
     return graded.score is not None and graded.passed != sample.faulty, graded.summary
+
+
+def _grade(staff: Files, upload: Files, parts: Sequence[str], root: Path) -> Graded:
+    """Grade some parts with the staff zip's command, or else all of them as Gradescope does."""
+    write_files(root / "source", staff)
+    write_files(root / "submission", upload)
+    results = root / "results" / "results.json"
+    if parts:
+        command = [sys.executable, "-m", "autograder.cli", "grade", "../submission"]
+        command += ["--only", ",".join(parts), "--json", str(results)]
+        command += ["--unconfined"]  # every sample is the staff's code
+        subprocess.run(command, cwd=root / "source", capture_output=True, check=True)
+    else:
+        # In place of setup.sh, which would download the libraries that this Python already has.
+        shim = f'#!/bin/sh\nexec {shlex.quote(sys.executable)} "$@"\n'.encode()
+        write_files(root, {"venv/bin/python": shim, "run_autograder": staff["run_autograder"]})
+        (root / "venv/bin/python").chmod(0o755)
+        subprocess.run(["bash", "run_autograder"], cwd=root, capture_output=True, check=True)
+    return _read(results)
 
 
 def _read(path: Path) -> Graded:
@@ -133,9 +149,11 @@ def _read(path: Path) -> Graded:
     return Graded(score, not failed, {*causes, *ids}, seen)
 
 
-def _local_check(files: Files, expected: int, folder: Path) -> tuple[bool, str]:
+def _local_check(
+    files: Files, parts: Sequence[str], expected: int, folder: Path
+) -> tuple[bool, str]:
     write_files(folder, files)
-    command = [sys.executable, "lab.py", "check"]
+    command = [sys.executable, "lab.py", "check", *parts]
     done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
     totals = [line for line in done.stdout.splitlines() if line.startswith("Public checks")]
     if done.returncode == expected and "Traceback" not in done.stderr:

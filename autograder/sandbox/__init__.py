@@ -58,7 +58,7 @@ class WorkerProgram:
 
 
 SERVE = WorkerProgram("support.checks.worker.serve")
-WRAPPER_TRIAL = WorkerProgram("probing.libraries", Path(__file__).with_name("probing"))
+IMPORT_TEST = WorkerProgram("testers.libraries", Path(__file__).with_name("testers"))
 
 
 class Sandbox:
@@ -218,7 +218,7 @@ def wrapper_failure() -> str:
         closing(Sandbox(Path(empty), Limits())) as sandbox,
     ):
         try:
-            sandbox._start(0, WRAPPER_TRIAL, (), wrapped=True, stderr=stderr).close()
+            sandbox._start(0, IMPORT_TEST, (), wrapped=True, stderr=stderr).close()
         except (RuntimeError, OSError) as error:
             if getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT):
                 raise  # a full disk says nothing about the wrapper

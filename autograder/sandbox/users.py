@@ -15,7 +15,7 @@ DRAWS = 20
 
 # Linux counts an id's processes over the whole host, though we see only our own container's. With
 # room for two, a fork fails if and only if someone else has one.
-PROBE = """
+FORK_TEST = """
 import posix, resource, sys
 posix.setuid(int(sys.argv[1]))
 resource.setrlimit(resource.RLIMIT_NPROC, (2, 2))
@@ -36,8 +36,8 @@ def claim_user(lock: socket.socket) -> int:
 
 
 def _is_idle(user: int) -> bool:
-    probe = [sys.executable, "-I", "-S", "-c", PROBE, str(user)]
-    return subprocess.run(probe, stderr=subprocess.DEVNULL, check=False).returncode == 0
+    command = [sys.executable, "-I", "-S", "-c", FORK_TEST, str(user)]
+    return subprocess.run(command, stderr=subprocess.DEVNULL, check=False).returncode == 0
 
 
 def _has_account(user: int) -> bool:
@@ -48,7 +48,7 @@ def _has_account(user: int) -> bool:
 
 
 def _lock(lock: socket.socket, user: int) -> bool:
-    """The name is a lock that the kernel frees however we end."""
+    """Use a socket's name as the lock, because the kernel frees it even if we are killed."""
     try:
         lock.bind(f"\0searchlab-user-{user}")
     except OSError as error:

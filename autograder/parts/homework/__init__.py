@@ -1,4 +1,4 @@
-"""What the search homework is as a whole: its mazes, its background text, its answers."""
+"""The search homework as a whole. `Homework` in course/parts.py lists what the engine uses."""
 
 from __future__ import annotations
 
@@ -6,21 +6,21 @@ import json
 import subprocess
 import sys
 import tempfile
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping
+from pathlib import Path
 
 from autograder import ROOT, StaffError
-from autograder.course.config import Config
-from autograder.course.homework import Homework, Noted, OralCheck
-from support.checks import Context, Part
+from support.checks import Part
 
-TRIAL_SECONDS = 120
-
-
-def is_used(config: Config) -> bool:
-    return any(not config.own_folder(name) or _is_search(config, name) for name in config.on)
+EXAMPLES = "mazes"
+SECONDS = 120  # to try all of a handout's functions
 
 
-def is_maze(path: str) -> bool:
+def is_search(part: Part) -> bool:
+    return hasattr(part, "algorithms")
+
+
+def is_example(path: Path) -> bool:
     from support.maze import Maze  # and with it numpy, which grading may never need
 
     try:
@@ -30,11 +30,11 @@ def is_maze(path: str) -> bool:
     return True
 
 
-def find_searches(code: Mapping[str, str], config: Config) -> list[str]:
+def find_searches(code: Mapping[str, str], given: Collection[str]) -> list[str]:
     """Name each function that finds a path, unless it is the kind of search that is given."""
-    if not written_searches(config):
-        return []
-    start = f"import sys; sys.path[0] = {str(ROOT)!a}; import {__name__}.trial as t; t.main()"
+    start = (
+        f"import sys; sys.path[0] = {str(ROOT)!a}; import {__name__}.path_finders as p; p.main()"
+    )
     with tempfile.TemporaryDirectory() as folder:
         try:
             done = subprocess.run(
@@ -42,7 +42,7 @@ def find_searches(code: Mapping[str, str], config: Config) -> list[str]:
                 input=json.dumps(dict(code)).encode(),
                 cwd=folder,
                 capture_output=True,
-                timeout=TRIAL_SECONDS,
+                timeout=SECONDS,
                 check=True,
             )
         except subprocess.SubprocessError as error:
@@ -52,24 +52,5 @@ def find_searches(code: Mapping[str, str], config: Config) -> list[str]:
         f"{file} holds {function}, which finds paths as {kind} does: hide it with markers, "
         f"or set `given = true` under [parts.{kind}]"
         for file, function, kind in json.loads(done.stdout.splitlines()[-1])
-        if kind not in config.given
+        if kind not in given
     ]
-
-
-def written_searches(config: Config) -> list[str]:
-    return [name for name in config.enabled if _is_search(config, name)]
-
-
-def oral_check(
-    context: Context, parts: Mapping[str, Part], found: Mapping[str, Sequence[Noted]], seed: str
-) -> OralCheck:
-    from autograder.parts.homework import oral  # which no other command needs
-
-    return oral.oral_check(context, parts, found, seed)
-
-
-def _is_search(config: Config, name: str) -> bool:
-    return hasattr(config.public_part(name), "algorithms")
-
-
-HOMEWORK = Homework(is_used, "mazes", is_maze, find_searches, written_searches, oral_check)

@@ -6,7 +6,6 @@ from pathlib import Path
 from autograder import StaffError
 from autograder.course.config import DEFAULT, FILE_NAME
 from autograder.course.loading import load_config
-from autograder.course.terms import drawn_for
 from autograder.parts.questions import key
 from support.checks.parts.questions.variant import variant_of
 
@@ -17,9 +16,8 @@ parser.add_argument(
 )
 options, here = parser.parse_args(), Path(FILE_NAME)
 try:
-    drawn = drawn_for(
-        load_config(options.config or (here if here.exists() else DEFAULT)), "questions"
-    )
+    course = load_config(options.config or (here if here.exists() else DEFAULT))
+    drawn = course.part("questions").drawn
 except StaffError as error:
     parser.exit(2, f"{error}\n")
 print(key.as_code(key.right_answers(variant_of(options.student, drawn))), end="")

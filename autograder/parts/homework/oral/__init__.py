@@ -8,7 +8,7 @@ from functools import partial
 from random import Random
 from typing import cast
 
-from autograder.course.homework import Noted, OralCheck, Question
+from autograder.oral_check import Noted, OralCheck, Question
 from autograder.parts.homework.oral import faults, listing, order, variable
 from autograder.parts.homework.oral.trials import Trial, try_searches
 from support.checks import Context, Part

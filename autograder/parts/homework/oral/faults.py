@@ -8,7 +8,7 @@ from contextlib import closing
 from functools import partial
 from random import Random
 
-from autograder.course.homework import Noted, Question
+from autograder.oral_check import Noted, Question
 from autograder.parts.homework.oral.order import OF_THE_SEARCH
 from autograder.parts.homework.oral.trials import Trial
 from support.checks import Context, Part, Probe

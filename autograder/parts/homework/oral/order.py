@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from autograder.course.homework import Question
+from autograder.oral_check import Question
 from autograder.parts.homework.oral.trials import (
     MOST_EXPANSIONS,
     Trial,

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from random import Random
 from typing import NamedTuple
 
-from autograder.course.homework import Question
+from autograder.oral_check import Question
 from autograder.parts.homework.oral.trials import Trial, may_use_heap
 from support.checks import Context
 from support.checks.parts.searches.explain import listed

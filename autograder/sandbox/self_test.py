@@ -22,7 +22,7 @@ from autograder.sandbox.wrappers import wrapper_tool
 from support.checks.process import Lost
 from support.checks.student import Limits
 
-PROBE = WorkerProgram("probing.attempts", Path(__file__).with_name("probing"))
+ATTEMPTS = WorkerProgram("testers.attempts", Path(__file__).with_name("testers"))
 SECRETS = {
     "read the config": "assignment.toml",
     "read the solution": "solution.py",
@@ -43,7 +43,7 @@ BUBBLEWRAP_ERRORS = {
 
 
 def require_confinement() -> None:
-    """Stop, with the cause, unless the probe fails at everything that it tries."""
+    """Stop, with the cause, unless a test worker fails at everything that it tries."""
     if managed := breaches():
         raise StaffError(
             f"nothing was graded, because on this machine student code could: {', '.join(managed)}."
@@ -88,7 +88,7 @@ def breaches() -> list[str]:
         folder.chmod(0o755)
         listener = stack.enter_context(socket.create_server(("127.0.0.1", 0)))
         sandbox = stack.enter_context(closing(Sandbox(submission, Limits(), [folder])))
-        with suppress(RuntimeError, Lost), closing(sandbox.launch(0, PROBE)) as worker:
+        with suppress(RuntimeError, Lost), closing(sandbox.launch(0, ATTEMPTS)) as worker:
             worker.send(files=files, listener=listener.getsockname())
             return list(worker.receive(time.monotonic() + 60)["managed"])
     raise StaffError("nothing was graded, because a trial of the sandbox did not finish")

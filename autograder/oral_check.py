@@ -1,0 +1,37 @@
+"""An oral check, as the homework makes it and a batch prints it."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from support.checks.findings import Finding
+from support.checks.trouble import Place
+
+
+class Noted(NamedTuple):
+    finding: Finding
+    edit: str  # that mends it, if we know one; for the staff alone
+
+
+@dataclass(frozen=True)
+class Question:
+    """One question of an oral check. In `text` and `remarks`, backticks mark code."""
+
+    text: str = ""
+    figure: str = ""
+    answer: str = ""
+    remarks: Sequence[str] = ()  # on the answer
+    repair: str = ""  # of the fault that it asks about
+    places: Sequence[Place] = ()  # the student's lines that it names
+    why_not: str = ""  # if it could not be asked
+
+
+@dataclass(frozen=True)
+class OralCheck:
+    questions: Sequence[Question]
+    notes: Sequence[str] = ()  # for the staff
+    file: str = ""
+    code: Mapping[int, str] = field(default_factory=dict)  # the lines of that file to show
+    more_code: Mapping[int, str] = field(default_factory=dict)  # those that need a further page

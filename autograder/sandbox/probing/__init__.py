@@ -1,1 +1,0 @@
-"""The side of the probe that runs in the sandbox, in the place of a student's code."""
