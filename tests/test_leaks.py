@@ -122,4 +122,4 @@ def test_a_doubtful_marker_in_markdown_stops_the_build(line):
 def test_a_marked_file_that_is_not_utf8_is_named(tmp_path, name, encoding, where):
     data = "# BEGIN HIDDEN\n# café\n# END HIDDEN\n".encode(encoding)
     with pytest.raises(StaffError, match=f"{where}.*save it again as UTF-8"):
-        release(tmp_path, f'{BFS}handout.files = ["{name}"]', {name: data})
+        release(tmp_path, BFS, {name: data})

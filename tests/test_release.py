@@ -188,7 +188,7 @@ def test_the_text_follows_the_config(tmp_path):
 @pytest.mark.slow
 def test_verify_proves_every_part(tmp_path, capsys):
     write(tmp_path, {"a.toml": re.sub(r"(points = \d+)\nenabled = false", r"\1", config_text())})
-    assert main(["verify", "--config", str(tmp_path / "a.toml")]) == 0
+    assert main(["verify", "--all", "--config", str(tmp_path / "a.toml")]) == 0
     assert "ok   the solution gets full marks: 147 / 147" in capsys.readouterr().out
 
 
@@ -229,5 +229,5 @@ def test_verify_fails_when_a_mutant_is_harmless(checkout):
         checkout,
         {"assignment.toml": config_text(*switch_off("bfs", "astar", "puzzle", "table", "tests"))},
     )
-    done = searchlab(checkout, "verify")
+    done = searchlab(checkout, "verify", "--all")
     assert done.returncode == 1 and "FAIL dfs-idle loses points" in done.stdout

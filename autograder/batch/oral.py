@@ -108,9 +108,9 @@ def _ask(row: Row, work: StudentWork, setup: job.Setup) -> OralCheck:
             closing(Context(submission, sandbox.launch, limits, clock)) as context,
         ):
             seed = f"{config.unseen.seed} oral {row.name}"
-            return import_module(f"{HOMEWORK}.oral").oral_check(
-                context, parts, _findings(row, setup), seed
-            )
+            oral = import_module(f"{HOMEWORK}.oral")
+            check: OralCheck = oral.oral_check(context, parts, _findings(row, setup), seed)
+            return check
 
 
 def _findings(row: Row, setup: job.Setup) -> dict[str, list[Noted]]:

@@ -105,7 +105,7 @@ class _Loader:
             if name:
                 self.for_students(key, name)
         added = tuple(self.handout_files(parts))
-        keys = asdict(self.config) | {"parts": parts}
+        keys: Table = asdict(self.config) | {"parts": parts}
         course = Course(**keys, file=self.file, named=self.named, added=added)
         for name, part in parts.items():
             with about(f"parts.{name}.mutants: {part.mutants}"):
