@@ -12,7 +12,6 @@ from autograder import ROOT, grading
 from autograder.batch import concerns
 from autograder.intake import take_in
 from autograder.parts.tests.implementations import CORRECT, DECOYS, FAULTY, REFERENCE
-from autograder.parts.tests.inside.facade import install
 from support import DirectedGraph
 from support.checks.parts import astar, bfs, dfs, variants
 from support.checks.parts.tests import facade
@@ -135,10 +134,10 @@ def run_on(monkeypatch):
     for name in facade.MODULES:
         monkeypatch.setitem(sys.modules, name, ModuleType(name))
     monkeypatch.setattr(facade.Current, "functions", None)
-    facade.create()
+    facade.create({})
 
     def run(test, implementation):
-        install(implementation.bytecode())
+        facade.install(implementation.bytecode())
         call(test)
 
     return run
@@ -213,5 +212,5 @@ def test_a_test_of_ones_own_helper_is_called_invalid_and_not_failing(tmp_path):
     with closing(context_for(tmp_path, {"search.py": solution("search.py")})) as context:
         own, free, _ = PART.quick_grade(context)
     assert not own.failed
-    assert "Invalid on the grader" in own.text
+    assert own.text == "2 passed." and "Invalid: test_helper" in free.text
     assert list(free.data["invalid"]) == ["test_mine.py::test_helper"]

@@ -9,6 +9,7 @@ from collections.abc import Collection, Iterator
 
 from support.checks.diagnosis.patch import program
 from support.checks.parts.tests.assertions import is_assertion
+from support.checks.parts.tests.limit import over_budget
 from support.checks.parts.tests.local_session import LocalSession, OneTest
 
 # A step is a line of the student's code.
@@ -24,14 +25,10 @@ def find_catches(session: LocalSession) -> None:
         for result, steps in _counted(session, valid, STEPS_PER_RUN)
         if result.outcome == "passed"
     }
-    used, total = set(), 0
-    for test in sorted(usual, key=usual.__getitem__):
-        total += usual[test]
-        if total <= STEPS_PER_RUN:
-            used.add(test)
+    used = usual.keys() - over_budget(usual, STEPS_PER_RUN)
     session.seen.update(caught=[], unused=[test for test in valid if test not in used])
     limit = ENDLESS_STEPS + ENDLESS_FACTOR * max(map(usual.__getitem__, used), default=0)
-    idle, failing = session.idle_tests(), set(session.broken)
+    idle, failing = set(session.idle_tests()), set(session.broken)
     keeps_state = any(result.trouble for result in session.results(used))
     for change in session.given["changes"]:
         code.define(change)
@@ -39,7 +36,7 @@ def find_catches(session: LocalSession) -> None:
             with code.tracer(ENDLESS_FACTOR * STEPS_PER_RUN):
                 session.reload()
         caught = any(
-            result.trouble and (result.test not in idle or is_assertion(result.trouble["detail"]))
+            result.trouble and (result.test not in idle or is_assertion(result.trouble.detail))
             for result, _ in _counted(session, used, limit)
         )
         session.tidy()
