@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+__version__ = "1.3.0"  # here, because the staff zip is not an installed package
+
 #: Holds support/, solution/ and assignment.toml, in a checkout, a wheel and the staff zip alike.
 ROOT = Path(__file__).resolve().parent.parent
 

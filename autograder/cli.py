@@ -11,7 +11,7 @@ from importlib import import_module
 from itertools import pairwise
 from pathlib import Path
 
-from autograder import StaffError
+from autograder import StaffError, __version__
 from autograder.batch.command import add_options as add_batch_options
 from autograder.batch.command import batch
 from autograder.course import Course
@@ -21,7 +21,6 @@ from autograder.course.loading import load_config
 from autograder.course.parts import no_such_part
 from autograder.course.rubric import rubric_text
 from autograder.course.starting import start_course, with_secret_seed
-from autograder.version import __version__
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -49,7 +48,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 def script() -> int:
     """The installed command, which also cleans up when it is told to terminate."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    sys.setswitchinterval(0.0005)  # or a thread that judges holds up one that feeds a worker
+    sys.setswitchinterval(0.0005)  # so that judging in one thread does not stall another's worker
     return main()
 
 
@@ -70,7 +69,7 @@ def read_course(options: argparse.Namespace) -> Course:
         note = f", the stock one: this folder has no {FILE_NAME} (searchlab init writes one)"
     elif options.config is None and "path" in options and _lies_in(here, options.path):
         why = f"{here} lies in what is being graded, so it is used only if --config names it"
-        if options.run is batch:  # where the stock one would give a whole class the wrong marks
+        if options.run is batch:  # the stock config would give a whole class the wrong marks
             raise StaffError(why)
         note = f", the stock one: {why}"
     written = load_config(options.config or (DEFAULT if note else here))
@@ -137,7 +136,7 @@ def parser() -> argparse.ArgumentParser:
     return top
 
 
-# Each command imports its own libraries, so that none pays for the others'.
+# Each command imports its own libraries, so that the others start quickly.
 
 
 def init(options: argparse.Namespace) -> int:

@@ -12,7 +12,7 @@ from support.checks.trouble import Place
 
 class Noted(NamedTuple):
     finding: Finding
-    edit: str  # that mends it, if we know one; for the staff alone
+    edit: str  # the edit that mends it, if we know one; for the staff alone
 
 
 @dataclass(frozen=True)
@@ -23,9 +23,9 @@ class Question:
     figure: str = ""
     answer: str = ""
     remarks: Sequence[str] = ()  # on the answer
-    repair: str = ""  # of the fault that it asks about
+    repair: str = ""  # the edit that mends the fault which it asks about
     places: Sequence[Place] = ()  # the student's lines that it names
-    why_not: str = ""  # if it could not be asked
+    why_not: str = ""  # why it could not be asked, if so
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ import sys
 
 import pytest
 
-from autograder import ROOT, StaffError
+from autograder import ROOT, StaffError, __version__
 from autograder.cli import main
 from autograder.course.build_id import describe_build
 from autograder.course.config import STOCK_SEED
@@ -16,7 +16,6 @@ from autograder.course.loading import load_config
 from autograder.course.parts import part_names
 from autograder.release import contents
 from autograder.release.building import check_needs
-from autograder.version import __version__
 from courses import LEAP, course, run, searchlab
 from toolkit import SOLUTION, failed, grade_part, write
 

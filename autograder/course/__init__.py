@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing
-from dataclasses import replace
 from functools import cache, cached_property, partial
 from pathlib import Path
 
@@ -96,11 +95,24 @@ class Course(Config, frozen=True, dict=True, kw_only=True):
         return files
 
     def settings(self, name: str, secret_cases: bool = True) -> Settings:
-        if name not in self._settings:
-            self._settings[name] = self._gather_settings(self.part(name))
-        whole = self._settings[name]
-        cases = [case for case in whole.cases if secret_cases or case.get("public", True)]
-        return replace(whole, cases=cases)
+        part = self.part(name)
+        public, cases = part.public, list(part.own_cases)
+        if part.enabled and (work_out := part.staff.cases_from_solution):
+            with about_file(self.file), about(f"parts.{name}"):
+                cases += _cases_from_solution(work_out, self._solution, self.worker_limits)
+        return Settings(
+            part.points,
+            part.weights,
+            cases=[case for case in cases if secret_cases or case.get("public", True)],
+            mutants=self.mutants(name),
+            starter=self.stencil.cut_at_answers(public.file)
+            if public.marked_by_staff and public.file
+            else [],
+            written=[other for other in public.needs_one_of if other in self.enabled],
+            drawn=part.drawn,
+            prices=part.prices,
+            waive=list(part.waive),
+        )
 
     def mutants(self, name: str) -> dict[str, Table]:
         """Return a part's own mutants. One that edits a course's own part gains the key `own`."""
@@ -117,29 +129,9 @@ class Course(Config, frozen=True, dict=True, kw_only=True):
         return mutants
 
     @cached_property
-    def _settings(self) -> dict[str, Settings]:
-        return {}
-
-    def _gather_settings(self, part: CoursePart) -> Settings:
-        cases, file = list(part.own_cases), part.public.file
-        if part.enabled and (work_out := part.staff.cases_from_solution):
-            # The markers stay in, so that an error names the line that the author sees.
-            files = tuple((name, each.path.read_bytes()) for name, each in self.sources.items())
-            with about_file(self.file), about(f"parts.{part.name}"):
-                cases += _cases_from_solution(work_out, files, self.worker_limits)
-        return Settings(
-            part.points,
-            part.weights,
-            cases=cases,
-            mutants=self.mutants(part.name),
-            starter=self.stencil.cut_at_answers(file)
-            if part.public.marked_by_staff and file
-            else [],
-            written=[other for other in part.public.needs_one_of if other in self.enabled],
-            drawn=part.drawn,
-            prices=part.prices,
-            waive=list(part.waive),
-        )
+    def _solution(self) -> tuple[tuple[str, bytes], ...]:
+        """The markers stay in, so that an error names the line that the author sees."""
+        return tuple((name, source.path.read_bytes()) for name, source in self.sources.items())
 
 
 @cache  # each job of a batch gets its own copy of the course

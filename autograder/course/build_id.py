@@ -9,10 +9,9 @@ from functools import cache
 
 import msgspec
 
-from autograder import ROOT
+from autograder import ROOT, __version__
 from autograder.course import Course
 from autograder.course.files import files_under
-from autograder.version import __version__
 from support.checks import versions
 from support.course import GRADING_PACKAGES
 
@@ -59,7 +58,7 @@ def _our_digest() -> str:
 
 @cache
 def _seed_hash(seed: int) -> str:
-    """The hash is a slow one, because a plain one of twelve digits can be reversed by trying."""
+    """Use a slow hash, because a fast one would let someone try every seed of twelve digits."""
     return hashlib.pbkdf2_hmac("sha256", str(seed).encode(), b"searchlab", 5_000, 4).hex()
 
 

@@ -56,7 +56,7 @@ def hand_out(texts: Masters, given: Collection[str], ours: Collection[str]) -> M
     """Return the files with the given parts shown. `ours` names those from our solution/."""
     shown = {}
     for file, lines in texts.items():
-        lines = list(_standing_alone(lines, given)) if file in ours else lines
+        lines = list(_with_stand_alone_bodies(lines, given)) if file in ours else lines
         shown[file] = [
             line._replace(kind="both") if line.answers in given else line
             for line in lines
@@ -90,8 +90,8 @@ def _hidden_functions(texts: Masters) -> set[str]:
     return {start[1] for start in starts if start}
 
 
-def _standing_alone(lines: list[Line], given: Collection[str]) -> Iterator[Line]:
-    """Swap in the bodies from solution/given.py, where ours share a helper with other parts."""
+def _with_stand_alone_bodies(lines: list[Line], given: Collection[str]) -> Iterator[Line]:
+    """Take a given search from solution/given.py, since ours shares its loop with the others."""
     text = str(Source(OURS / STAND_ALONE).read())
     bodies = {
         node.name: text.splitlines()[node.lineno : node.end_lineno]

@@ -6,29 +6,22 @@ from pathlib import Path
 
 from autograder import ROOT, StaffError
 
-PACKED = ROOT / "autograder" / "manual"
-FOLDER = PACKED if PACKED.is_dir() else ROOT / "docs"
-INTERNALS = FOLDER / "internals"
-FIRST, FIRST_INTERNAL = "new-term", "development"
+IN_WHEEL = ROOT / "autograder" / "manual"
+FOLDER = IN_WHEEL if IN_WHEEL.is_dir() else ROOT / "docs"
+FIRST_PAGES = ("new-term", "development")  # of the manual, and of its internals
 
 
 def contents() -> str:
     pages = _pages()
-    width = max(map(len, pages))
-
-    def rows(folder: Path) -> list[str]:
-        names = (name for name, path in pages.items() if path.parent == folder)
-        return [f"  {name:{width}}  {_title(name)}" for name in names]
-
-    return "\n".join(
-        [
-            f"Read a page with `searchlab manual PAGE`. Begin with {FIRST}.\n",
-            *rows(FOLDER),
-            "\nInternals, for those who change searchlab:\n",
-            *rows(INTERNALS),
-            f"\nThe pages, and the example courses that they mention, are in {FOLDER}",
-        ]
-    )
+    lines = {
+        FOLDER: [f"Read a page with `searchlab manual PAGE`. Begin with {FIRST_PAGES[0]}.\n"],
+        FOLDER / "internals": ["\nInternals, for those who change searchlab:\n"],
+    }
+    for name, path in pages.items():
+        title = page(name).partition("\n")[0].lstrip("# ")
+        lines[path.parent].append(f"  {name:{max(map(len, pages))}}  {title}")
+    end = f"\nThe pages, and the example courses that they mention, are in {FOLDER}"
+    return "\n".join([*lines[FOLDER], *lines[FOLDER / "internals"], end])
 
 
 def page(name: str) -> str:
@@ -38,16 +31,9 @@ def page(name: str) -> str:
     return pages[wanted].read_text(encoding="utf-8").rstrip()
 
 
-def _title(name: str) -> str:
-    return page(name).partition("\n")[0].lstrip("# ")
-
-
 def _pages() -> dict[str, Path]:
-    paths = [*_in_order(FOLDER, FIRST), *_in_order(INTERNALS, FIRST_INTERNAL)]
+    paths = [*FOLDER.glob("*.md"), *FOLDER.glob("internals/*.md")]
     if not paths:
         raise StaffError("this copy of searchlab has no manual: a staff zip leaves it out")
+    paths.sort(key=lambda path: (path.parent, path.stem not in FIRST_PAGES, path.stem))
     return {path.stem: path for path in paths}
-
-
-def _in_order(folder: Path, first: str) -> list[Path]:
-    return sorted(folder.glob("*.md"), key=lambda path: (path.stem != first, path.stem))

@@ -54,7 +54,7 @@ def join(lines: Iterable[Line], file: str) -> str:
 
 
 def parse(text: str, file: str, parts: Collection[str]) -> list[Line]:
-    """Say who gets each line of `text`. A doubtful marker is an error, as it could leak."""
+    """Say who gets each line of `text`. A misspelt marker is an error, as it could leak."""
     return list(_parsed(text, file, frozenset(parts)))
 
 

@@ -1,4 +1,4 @@
-"""Reduces the code of a check to what decides whether it passes: no wording and no points."""
+"""Strips a check's code of its wording and points, so that editing those changes no fingerprint."""
 
 from __future__ import annotations
 
@@ -6,10 +6,11 @@ import ast
 import re
 from collections.abc import Iterator
 
-WORDS = re.compile(r"[^\W\d_][a-z]+[,:]?\s|\s[^\W\d_][a-z]+")  # unlike the graph "S A, A G"
+WORDS = re.compile(r"[^\W\d_][a-z]+[,:]?\s|\s[^\W\d_][a-z]+")  # prose, but not "S A, A G"
 SENTENCE = re.compile(r"[A-Z].*[a-z][.?!]\s*$|.*\b[Yy]our?\b", re.DOTALL)
-#: Arguments that only word or price a result: in any call, and by the end of a function's name.
+#: Arguments that only word or price a result, in any call.
 KEYWORDS = {"title", "hint", "summary", "help", "local_note", "text_values", "mistakes", "commands"}
+#: More such arguments, by position or keyword, in calls of a function whose name ends like this.
 ARGUMENTS: dict[str, set[int | str]] = {
     "Check": {0, 1, "weight"},
     "Part": {"prices"},

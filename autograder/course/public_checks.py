@@ -49,7 +49,7 @@ def _files_used(module: str, own: Mapping[str, Path]) -> dict[str, Path]:
 
 
 def _is_homework(file: str) -> bool:
-    """The rest of support/ runs checks and shows results, and is the same for any homework."""
+    """Say whether it is a problem class or a part. The rest of support/ is the engine."""
     folder = file.rpartition("/")[0]
     if folder == "support":
         return file != "support/course.py"

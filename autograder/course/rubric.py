@@ -15,7 +15,7 @@ WIDTH = 100
 def priceable(part: Part) -> dict[str, str]:
     """Return the words for each mistake that may be given a price, by its id.
 
-    A part with mutants lists those among its mistakes, but they are ours and not the student's.
+    The tests part lists its mutants as mistakes, but a student did not make those.
     """
     return {} if part.validate_mutant or part.marked_by_staff else part.summaries
 

@@ -20,8 +20,8 @@ from autograder.release.samples import samples
 
 IN_HISTORY = "in git's history"
 TOKEN = re.compile(r"\w+|[^\w\s]")
-VERBATIM = 16  # this many tokens of hidden code in a row are a leak,
-RENAMED = 60  # and so are this many whatever their names
+VERBATIM = 16  # this many tokens of hidden code in a row are a leak
+RENAMED = 60  # so are this many, even if the names in them are changed
 LARGEST_MEMBER = 2**20  # of a zip, in bytes; anything larger is data
 
 Run = tuple[str, ...]

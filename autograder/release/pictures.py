@@ -27,7 +27,7 @@ class Text(NamedTuple):
 
 
 def pictures_for(texts: Sequence[Text], handout: Files, course: Path) -> Files:
-    """Return those that the handout lacks. A picture lies beside its text, or in `course`."""
+    """Return the pictures that the handout lacks. Each is beside its text or in `course`."""
     pictures: Files = {}
     for text in texts:
         for target, is_shown in _targets(text.markdown):
@@ -51,7 +51,7 @@ def pictures_for(texts: Sequence[Text], handout: Files, course: Path) -> Files:
 
 
 def embed_pictures(tokens: Sequence[Token], files: Files) -> None:
-    """Put each picture into the page itself, which goes to a course's site alone."""
+    """Embed each picture, because the page is put on a course's site without other files."""
     for token in (child for each in tokens for child in each.children or ()):
         name = posixpath.normpath(_local(str(token.attrGet("src") or "")))
         if token.type == "image" and name in files:

@@ -5,17 +5,18 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
-from msgspec.structs import astuple
-
 from autograder.course import Course
-from autograder.course.config import LimitsPolicy
 from autograder.course.parts import part_names
 from support.checks.part import Sample, Settings
+from support.checks.student import Limits
+
+# The other limits are on a student's tests, which only the solution has.
+LIMITS_ON_CODE = ("case_seconds", "import_seconds", "memory_mb", "deadline_seconds")
 
 
 def samples(course: Course) -> Iterator[Sample]:
-    """Ask every part. The one that plants faults in the others knows them even while it is off."""
-    # Ours say nothing about a course's own part that has the name of one of ours.
+    """Ask every part, even if it is off: the tests part holds the samples of the searches."""
+    # Our samples do not apply to a course's own part that has the name of one of ours.
     replaced = [name for name in part_names() if course.part(name).own_folder]
     for part in map(course.part, dict.fromkeys([*part_names(), *course.parts])):
         for sample in part.staff.samples(course.settings(part.name)):
@@ -39,5 +40,5 @@ def _may_change(course: Course, name: str, sample: Sample) -> bool:
     """A waived check can let a mutant pass. New cases or lower limits can fail correct code."""
     if sample.faulty:
         return bool(course.part(name).waive)
-    limits = zip(astuple(course.limits), astuple(LimitsPolicy()), strict=True)
-    return bool(course.part(name).cases) or any(limit < usual for limit, usual in limits)
+    lower = (getattr(course.limits, key) < getattr(Limits, key) for key in LIMITS_ON_CODE)
+    return bool(course.part(name).cases) or any(lower)

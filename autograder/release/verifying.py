@@ -11,6 +11,7 @@ import tempfile
 import zipfile
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -38,23 +39,26 @@ class Graded(NamedTuple):
 def verify(course: Course, only: Sequence[str] = (), everything: bool = False) -> bool:
     """Check the parts in `only`, or all. `everything` adds the samples that no course affects."""
     known = list(samples(course) if everything else affected_samples(course))
-    proofs, held = _proofs(course, only, known), 0
-    pool = ThreadPoolExecutor(cores())
-    try:
+    release, held = building.release(course), 0
+    with ExitStack() as cleanup:
+        # All of the proofs share one copy of the staff zip, so that it is compiled only once.
+        source = Path(cleanup.enter_context(tempfile.TemporaryDirectory()))
+        write_files(source, _unzip(release[building.STAFF_ZIP]))
+        proofs = _proofs(course, source, _unzip(release[building.HANDOUT_ZIP]), only, known)
+        pool = ThreadPoolExecutor(cores())
+        cleanup.callback(pool.shutdown, cancel_futures=True)
         for claim, (true, seen) in zip(proofs, pool.map(_prove, proofs.values()), strict=True):
             print(f"{'ok  ' if true else 'FAIL'} {claim}: {seen}", flush=True)
             held += true
-    finally:
-        pool.shutdown(cancel_futures=True)
     print(f"{held} of {len(proofs)} claims hold.")
     if not everything:
         print("Add --all to grade all of searchlab's own samples too.")
     return held == len(proofs)
 
 
-def _proofs(course: Course, only: Sequence[str], known: Sequence[Sample]) -> dict[str, Proof]:
-    release = building.release(course)
-    handout, staff = (_unzip(release[name]) for name in (building.HANDOUT_ZIP, building.STAFF_ZIP))
+def _proofs(
+    course: Course, source: Path, handout: Files, only: Sequence[str], known: Sequence[Sample]
+) -> dict[str, Proof]:
     solved = handout | course.stencil.solved
     for sample in known:
         if not sample.parts:  # more of the solution, such as the tests of a course's own mutants
@@ -63,8 +67,8 @@ def _proofs(course: Course, only: Sequence[str], known: Sequence[Sample]) -> dic
     if written := [name for name in only or course.on if name in course.enabled]:
         named, points = written if only else [], sum(map(course.graded_points, written))
         proofs = {
-            "the solution gets full marks": partial(_scores, staff, solved, named, points),
-            "the stencil gets 0": partial(_scores, staff, handout, named, 0),
+            "the solution gets full marks": partial(_scores, source, solved, named, points),
+            "the stencil gets 0": partial(_scores, source, handout, named, 0),
             "the local check passes the solution": partial(_local_check, solved, named, 0),
             "the local check fails the stencil": partial(_local_check, handout, named, 1),
         }
@@ -72,11 +76,11 @@ def _proofs(course: Course, only: Sequence[str], known: Sequence[Sample]) -> dic
         part = course.public_part(name)
         needs_solution = {*part.needs, *part.needs_one_of} & {*course.enabled}
         upload, as_given = solved if needs_solution else handout, Sample(name, (name,), {})
-        proofs[f"the given {name} passes"] = partial(_sample, staff, upload, as_given, [name])
+        proofs[f"the given {name} passes"] = partial(_sample, source, upload, as_given, [name])
     for sample in known:
         if parts := [part for part in sample.parts if part in written]:
             claim = "loses points" if sample.faulty else "gets full marks"
-            proofs[f"{sample.name} {claim}"] = partial(_sample, staff, solved, sample, parts)
+            proofs[f"{sample.name} {claim}"] = partial(_sample, source, solved, sample, parts)
     return proofs
 
 
@@ -98,35 +102,36 @@ def _unzip(data: bytes) -> Files:
 
 
 def _scores(
-    staff: Files, upload: Files, parts: Sequence[str], expected: float, root: Path
+    source: Path, upload: Files, parts: Sequence[str], expected: float, root: Path
 ) -> tuple[bool, str]:
-    graded = _grade(staff, upload, parts, root)
+    graded = _grade(source, upload, parts, root)
     return graded.score is not None and abs(graded.score - expected) < 0.005, graded.summary
 
 
 def _sample(
-    staff: Files, solved: Files, sample: Sample, parts: Sequence[str], root: Path
+    source: Path, solved: Files, sample: Sample, parts: Sequence[str], root: Path
 ) -> tuple[bool, str]:
-    graded = _grade(staff, solved | _files(sample), parts, root)
+    graded = _grade(source, solved | _files(sample), parts, root)
     if sample.diagnosis and sample.diagnosis not in graded.diagnoses:
         return False, f"{graded.summary}, but its diagnosis should be {sample.diagnosis}"
     return graded.score is not None and graded.passed != sample.faulty, graded.summary
 
 
-def _grade(staff: Files, upload: Files, parts: Sequence[str], root: Path) -> Graded:
+def _grade(source: Path, upload: Files, parts: Sequence[str], root: Path) -> Graded:
     """Grade some parts with the staff zip's command, or else all of them as Gradescope does."""
-    write_files(root / "source", staff)
+    (root / "source").symlink_to(source)
     write_files(root / "submission", upload)
     results = root / "results" / "results.json"
     if parts:
-        command = [sys.executable, "-m", "autograder.cli", "grade", "../submission"]
+        command = [sys.executable, "-m", "autograder.cli", "grade", str(root / "submission")]
         command += ["--only", ",".join(parts), "--json", str(results)]
         command += ["--unconfined"]  # every sample is the staff's code
-        subprocess.run(command, cwd=root / "source", capture_output=True, check=True)
+        subprocess.run(command, cwd=source, capture_output=True, check=True)
     else:
         # In place of setup.sh, which would download the libraries that this Python already has.
         shim = f'#!/bin/sh\nexec {shlex.quote(sys.executable)} "$@"\n'.encode()
-        write_files(root, {"venv/bin/python": shim, "run_autograder": staff["run_autograder"]})
+        script = (source / "run_autograder").read_bytes()
+        write_files(root, {"venv/bin/python": shim, "run_autograder": script})
         (root / "venv/bin/python").chmod(0o755)
         subprocess.run(["bash", "run_autograder"], cwd=root, capture_output=True, check=True)
     return _read(results)

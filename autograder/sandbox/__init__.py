@@ -44,7 +44,7 @@ FORBIDDEN_CALLS = (
     *("socket", "io_uring_setup"),  # the network
     *("setsid", "setpgid", "unshare", "setns"),  # leaving the process group that we kill
     *("ptrace", "process_vm_readv", "process_vm_writev", "pidfd_getfd"),  # other processes
-    *("shmget", "msgget", "semget", "mq_open", "memfd_create", "add_key"),  # uncounted storage
+    *("shmget", "msgget", "semget", "mq_open", "memfd_create", "add_key"),  # memory we cannot count
 )
 
 
@@ -53,7 +53,7 @@ class WorkerProgram:
     """What a worker runs. It can import `support`, and no secret."""
 
     module: str  # whose main() is called
-    package: Path | None = None  # staff code that it needs, staged under the folder's own name
+    package: Path | None = None  # staff code that it needs, copied under the folder's own name
     left_out: tuple[str, ...] = ()  # folders of `support` that it is not to see
 
 
@@ -62,7 +62,7 @@ IMPORT_TEST = WorkerProgram("testers.libraries", Path(__file__).with_name("teste
 
 
 class Sandbox:
-    """The staging folder and the user id of one submission."""
+    """Launches the workers of one submission, which share a temporary folder and a user id."""
 
     def __init__(
         self,
@@ -81,7 +81,7 @@ class Sandbox:
         installed = str(ROOT) in self._libraries
         ours = [ROOT / name for name in ("autograder", "solution", "assignment.toml")]
         self._secrets = [*(ours if installed else [ROOT]), *map(Path.resolve, secrets), self._stage]
-        if sys.platform == "linux":  # so that a worker's orphans are ours to collect
+        if sys.platform == "linux":  # adopt a worker's orphaned processes, so that we can reap them
             ctypes.CDLL(None).prctl(SET_CHILD_SUBREAPER, 1, 0, 0, 0)
 
     def launch(
@@ -170,7 +170,7 @@ class Sandbox:
         return user
 
     def _library(self, program: WorkerProgram) -> Path:
-        """Stage the code that the worker imports."""
+        """Copy the code that the worker imports into the temporary folder."""
         library = self._stage / program.module
         if not library.exists():
             ignore = shutil.ignore_patterns("web", *program.left_out)
@@ -199,7 +199,7 @@ def _libraries() -> list[str]:
 
 
 def lacking_features() -> list[str]:
-    """Name what a worker would need here to confine itself. If anything, it needs a wrapper."""
+    """Name what this machine lacks for a worker to confine itself. A wrapper makes up for it."""
     features = {
         "Landlock": sys.platform == "linux" and landlock_version(),
         "libseccomp": _seccomp_filter(),
@@ -229,7 +229,7 @@ def wrapper_failure() -> str:
 
 
 def shared_temp() -> str:
-    """Return a temporary folder that another user can pass through."""
+    """Return a temporary folder that another user may enter."""
     usual = Path(tempfile.gettempdir()).resolve()
     passable = all(folder.stat().st_mode & stat.S_IXOTH for folder in (usual, *usual.parents))
     return str(usual) if passable or os.geteuid() != 0 else "/tmp"
@@ -243,7 +243,7 @@ def _precompile(folder: Path) -> None:
 
 @cache
 def _seccomp_filter() -> bytes:
-    """Return the compiled filter, or nothing where libseccomp is not to be had."""
+    """Return the compiled filter, or nothing if libseccomp is not installed."""
     try:
         import pyseccomp
     except (ImportError, RuntimeError):

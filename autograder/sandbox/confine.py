@@ -29,7 +29,7 @@ def main() -> None:
     sys.path += plan["libraries"]
     site.setquit()
     have = confine(plan)
-    gc.disable()  # our own imports make no garbage worth the time
+    gc.disable()  # collecting garbage during our own imports only wastes time
     serve = import_module(plan["program"]).main
     gc.freeze()
     gc.enable()
@@ -47,7 +47,7 @@ def confine(plan: dict[str, Any]) -> list[str]:
         limit(name, value)
     if linux:
         with suppress(OSError), open("/proc/self/oom_score_adj", "w") as adjustment:
-            adjustment.write("1000")  # if memory runs out all the same, the kernel ends us first
+            adjustment.write("1000")  # if the machine runs out of memory, kill this process first
         libc.prctl(SET_NO_NEW_PRIVS, 1, 0, 0, 0)
         version = landlock(plan["readable"], plan["listable"], plan["writable"])
         have |= {"files": version > 0, "signals": version >= 6}

@@ -43,7 +43,7 @@ BUBBLEWRAP_ERRORS = {
 
 
 def require_confinement() -> None:
-    """Stop, with the cause, unless a test worker fails at everything that it tries."""
+    """Stop, and say why, if a test worker can do anything that student code must not."""
     if managed := breaches():
         raise StaffError(
             f"nothing was graded, because on this machine student code could: {', '.join(managed)}."
@@ -70,7 +70,7 @@ def _cause_and_remedy() -> str:
 
 
 def breaches() -> list[str]:
-    """Return what a worker managed to do.
+    """Return the forbidden things that a test worker managed to do.
 
     It tries decoys that are open to every user, so that nothing but the sandbox can stop it.
     """

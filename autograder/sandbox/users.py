@@ -13,8 +13,8 @@ from itertools import chain
 USERS = range(41_000, 60_000)  # ids with no account, low enough for a container's id map
 DRAWS = 20
 
-# Linux counts an id's processes over the whole host, though we see only our own container's. With
-# room for two, a fork fails if and only if someone else has one.
+# Tests whether an id has processes in any container, since Linux counts them over the whole host.
+# With a limit of two processes, this fork fails exactly if the id has another one.
 FORK_TEST = """
 import posix, resource, sys
 posix.setuid(int(sys.argv[1]))

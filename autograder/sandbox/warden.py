@@ -71,6 +71,7 @@ class Guarded(Process):
         return _resident(self._pid) > 0
 
     def sweep(self) -> None:
+        """Kill the processes that student code has started."""
         if set(self._members()) == self._own:
             return
         self._signal_all(signal.SIGSTOP)  # or a fork bomb would outrun the list

@@ -47,7 +47,7 @@ def main() -> None:
 
 
 def _problem() -> tuple[DirectedGraph, dict[str, dict[str, int]]]:
-    """Dead ends flank each step, so that a walk that never backs up gets nowhere."""
+    """Put dead ends beside each step, so that only a real search reaches the goal."""
     edges: dict[str, dict[str, int]] = {GOAL: {}}
     for _, path, cost in ROUTES:
         for state, after in pairwise(path):
@@ -60,12 +60,12 @@ def _problem() -> tuple[DirectedGraph, dict[str, dict[str, int]]]:
 
 def _callables(file: str, text: str) -> Iterator[tuple[str, Callable[..., Any]]]:
     """Yield the functions of a text, and the methods of classes that can hold the problem."""
-    library = file.startswith("support/")  # most of which is far from any problem, and slow to load
+    library = file.startswith("support/")  # slow to load, so try only what expands states
     body = ast.parse(text).body if ".get_successors(" in text or not library else []
     named = [node for node in body if isinstance(node, ast.FunctionDef | ast.ClassDef)]
     named = [node for node in named if not library or ".get_successors(" in ast.unparse(node)]
     module = sys.modules["tried"] = ModuleType("tried")
-    # A search is no less an answer because its last step calls a helper that is hidden.
+    # Stub out each unknown name, so that a search which calls a hidden helper is still found.
     names = {each.id for node in named for each in ast.walk(node) if isinstance(each, ast.Name)}
     vars(module).update(dict.fromkeys(names - {*vars(builtins)}, lambda *given, **_: given))
     for node in body if named else ():

@@ -19,18 +19,18 @@ from support.checks.source import read_source
 def oral_check(
     context: Context, parts: Mapping[str, Part], found: Mapping[str, Sequence[Noted]], seed: str
 ) -> OralCheck:
-    # A part with several searches is a last resort: its findings do not say which they are about.
+    # Prefer parts with one search, because a finding does not say which search it is about.
     searches = {name: cast(SearchPart, part) for name, part in parts.items()}
     searches = {name: p for name, p in searches.items() if len(p.algorithms) == 1} or searches
     trials = try_searches(context, searches, seed)
     rng = Random(seed)
-    trials_in_turn = rng.sample(trials, len(trials))
+    shuffled = rng.sample(trials, len(trials))
 
     def finding(trial: Trial) -> Noted | None:
         return faults.costliest(found.get(trial.name, ()), trial.part)
 
-    trial = max(trials_in_turn, key=lambda t: (t.runs, t.is_written, bool(finding(t)), not t.other))
-    faulty = next((t for t in (trial, *trials_in_turn) if t.is_written and finding(t)), trial)
+    trial = max(shuffled, key=lambda t: (t.runs, t.is_written, bool(finding(t)), not t.other))
+    faulty = next((t for t in (trial, *shuffled) if t.is_written and finding(t)), trial)
     questions = [
         _attempt(partial(order.question, trial)),
         _attempt(partial(variable.question, context, trial, rng)),

@@ -106,7 +106,7 @@ def _wrong_edits(student: EditedCode, trial: Trial, rng: Random) -> list[Edit]:
 
 
 def _is_natural(edit: Edit, source: str) -> bool:
-    """Edits are made to mend slips. Those that add words to correct code look like nobody's."""
+    """Say whether a student might make this slip. An edit that adds words looks artificial."""
     old, new = source[edit.start : edit.end], edit.text
     adds_words = len(re.findall(r"\w+", new)) > len(re.findall(r"\w+", old))
     return edit.cost <= LIKELY and not adds_words and "\n" not in old + new
@@ -128,5 +128,5 @@ def _fails_alike(one: Run, other: Run) -> bool:
 
 
 def _interest(run: Run) -> tuple[bool, bool]:
-    """A wrong order or a worse path says more than a broken answer, and that more than a crash."""
+    """Prefer a wrong order or a worse path to a malformed answer, and that to a crash."""
     return not run.trouble, "answer" not in judge(run)

@@ -1,4 +1,4 @@
-"""Cuts a student's file down to the code that the questions are about. It need not parse."""
+"""Cuts a student's file down to the code that the questions are about, even if it is broken."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ Lines = dict[int, str]  # by their numbers
 def pages(source: str, functions: Sequence[str], asked: Set[int]) -> tuple[Lines, Lines]:
     """Return `functions` and all that they name: what fits beside the questions, and the rest.
 
-    A definition is never split. Those that hold an `asked` line have the first claim to room.
+    A definition is never split. Those that hold an `asked` line go on the first page first.
     """
     definitions, names = _definitions(source), list(functions)
     for name in names:

@@ -29,6 +29,8 @@ class Step(NamedTuple):
 
 @dataclass(frozen=True)
 class Trial:
+    """One search, and the run of it that the questions are about."""
+
     name: str  # of the part
     part: SearchPart
     cases: list[Case]

@@ -75,7 +75,7 @@ def _values(program: Program, run: Run) -> Iterator[Value]:
 
 
 def _interest(value: Value, run: Run) -> tuple[bool, ...]:
-    """The best is the frontier, after the first step and with a choice in it."""
+    """Prefer the frontier, after the first step and with several states in it."""
     waiting = run.replayed(value.step).waiting.keys()
     is_frontier = _states_in(value, run) >= waiting and not _is_unordered(value)
     is_successors = _states_in(value, run) == run.case.edges[run.expansions[value.step - 1]].keys()
