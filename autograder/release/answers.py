@@ -24,7 +24,9 @@ FENCED = re.compile(r"^ *```.*\n((?:.*\n)*?) *```", re.MULTILINE)
 
 
 def find_answers(handout: Files, course: Course) -> list[str]:
-    course = replace(course, slips=Slips(keep=0, show_line=False))
+    # A waived check gives points to any code, so it says nothing about a leak.
+    unwaived = {name: replace(part, waive=()) for name, part in course.parts.items()}
+    course = replace(course, parts=unwaived, slips=Slips(keep=0, show_line=False))
     if earned := [
         report.part for report in _graded(course.stencil.starter, course) if report.score
     ]:

@@ -26,19 +26,13 @@ def samples(course: Course) -> Iterator[Sample]:
 
 
 def affected_samples(course: Course) -> Iterator[Sample]:
-    """Yield the course's own samples, and ours in the parts where it may change their verdicts."""
-    parts = map(course.part, part_names())
-    ours = [each for p in parts if not p.own_folder for each in p.staff.samples(Settings())]
+    """Yield the course's own samples, and our correct ones that its cases or limits may fail."""
+    parts = (part for part in map(course.part, part_names()) if not part.own_folder)
+    ours = [(each.name, each.files) for part in parts for each in part.staff.samples(Settings())]
+    lower_limits = any(getattr(course.limits, key) < getattr(Limits, key) for key in LIMITS_ON_CODE)
     for sample in samples(course):
-        if not any(sample.name == each.name and sample.files == each.files for each in ours):
+        stricter = [name for name in sample.parts if lower_limits or course.part(name).cases]
+        if (sample.name, sample.files) not in ours:
             yield sample
-        elif affected := [name for name in sample.parts if _may_change(course, name, sample)]:
-            yield replace(sample, parts=tuple(affected))
-
-
-def _may_change(course: Course, name: str, sample: Sample) -> bool:
-    """A waived check can let a mutant pass. New cases or lower limits can fail correct code."""
-    if sample.faulty:
-        return bool(course.part(name).waive)
-    lower = (getattr(course.limits, key) < getattr(Limits, key) for key in LIMITS_ON_CODE)
-    return bool(course.part(name).cases) or any(lower)
+        elif stricter and not sample.faulty:
+            yield replace(sample, parts=tuple(stricter))

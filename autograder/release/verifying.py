@@ -16,7 +16,10 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import msgspec
+
 from autograder.course import Course
+from autograder.course.config import FILE_NAME, read_toml
 from autograder.course.files import Files, write_files
 from autograder.grading import cores
 from autograder.grading.metadata import diagnoses
@@ -24,6 +27,8 @@ from autograder.release import building
 from autograder.release.samples import affected_samples, samples
 from support.checks.grading.loop import OUR_FAULT
 from support.checks.part import Sample
+
+UNWAIVED = "unwaived.toml"  # for wrong code, which a waived check would let earn points
 
 #: Takes an empty folder, and returns whether the claim held and what was seen.
 Proof = Callable[[Path], tuple[bool, str]]
@@ -44,6 +49,7 @@ def verify(course: Course, only: Sequence[str] = (), everything: bool = False) -
         # All of the proofs share one copy of the staff zip, so that it is compiled only once.
         source = Path(cleanup.enter_context(tempfile.TemporaryDirectory()))
         write_files(source, _unzip(release[building.STAFF_ZIP]))
+        write_files(source, {UNWAIVED: _without_waivers(source / FILE_NAME)})
         proofs = _proofs(course, source, _unzip(release[building.HANDOUT_ZIP]), only, known)
         pool = ThreadPoolExecutor(cores())
         cleanup.callback(pool.shutdown, cancel_futures=True)
@@ -66,9 +72,12 @@ def _proofs(
     proofs: dict[str, Proof] = {}
     if written := [name for name in only or course.on if name in course.enabled]:
         named, points = written if only else [], sum(map(course.graded_points, written))
+        waives = any(course.parts[name].waive for name in written)
         proofs = {
             "the solution gets full marks": partial(_scores, source, solved, named, points),
-            "the stencil gets 0": partial(_scores, source, handout, named, 0),
+            "the stencil gets 0": partial(
+                _scores, source, handout, written if waives else named, 0
+            ),
             "the local check passes the solution": partial(_local_check, solved, named, 0),
             "the local check fails the stencil": partial(_local_check, handout, named, 1),
         }
@@ -82,6 +91,13 @@ def _proofs(
             claim = "loses points" if sample.faulty else "gets full marks"
             proofs[f"{sample.name} {claim}"] = partial(_sample, source, solved, sample, parts)
     return proofs
+
+
+def _without_waivers(config_file: Path) -> bytes:
+    tables = read_toml(config_file)
+    for part in tables["parts"].values():
+        part.pop("waive", None)
+    return msgspec.toml.encode(tables)
 
 
 def _files(sample: Sample) -> Files:
@@ -104,27 +120,28 @@ def _unzip(data: bytes) -> Files:
 def _scores(
     source: Path, upload: Files, parts: Sequence[str], expected: float, root: Path
 ) -> tuple[bool, str]:
-    graded = _grade(source, upload, parts, root)
+    graded = _grade(source, upload, parts, root, FILE_NAME if expected else UNWAIVED)
     return graded.score is not None and abs(graded.score - expected) < 0.005, graded.summary
 
 
 def _sample(
     source: Path, solved: Files, sample: Sample, parts: Sequence[str], root: Path
 ) -> tuple[bool, str]:
-    graded = _grade(source, solved | _files(sample), parts, root)
+    config = UNWAIVED if sample.faulty else FILE_NAME
+    graded = _grade(source, solved | _files(sample), parts, root, config)
     if sample.diagnosis and sample.diagnosis not in graded.diagnoses:
         return False, f"{graded.summary}, but its diagnosis should be {sample.diagnosis}"
     return graded.score is not None and graded.passed != sample.faulty, graded.summary
 
 
-def _grade(source: Path, upload: Files, parts: Sequence[str], root: Path) -> Graded:
+def _grade(source: Path, upload: Files, parts: Sequence[str], root: Path, config: str) -> Graded:
     """Grade some parts with the staff zip's command, or else all of them as Gradescope does."""
     (root / "source").symlink_to(source)
     write_files(root / "submission", upload)
     results = root / "results" / "results.json"
     if parts:
         command = [sys.executable, "-m", "autograder.cli", "grade", str(root / "submission")]
-        command += ["--only", ",".join(parts), "--json", str(results)]
+        command += ["--config", config, "--only", ",".join(parts), "--json", str(results)]
         command += ["--unconfined"]  # every sample is the staff's code
         subprocess.run(command, cwd=source, capture_output=True, check=True)
     else:
