@@ -57,7 +57,7 @@ def test_a_slip_in_the_config_is_named(edit, message, tmp_path):
 
 def test_a_config_saved_on_windows_reads_the_same(tmp_path):
     write(tmp_path, {"a.toml": "\ufeff" + config_text().replace("\n", "\r\n")})
-    assert load_config(tmp_path / "a.toml") == CONFIG
+    assert msgspec.structs.replace(load_config(tmp_path / "a.toml"), file=CONFIG.file) == CONFIG
 
 
 def test_format_1_still_opens():

@@ -44,6 +44,10 @@ class Course(Config, frozen=True, dict=True, kw_only=True):
     def staff_part(self, name: str) -> Part:
         return self.part(name).staff
 
+    def own_parts_tested_by(self, name: str) -> list[str]:
+        """For the handout's text, which a course may have copied."""
+        return self.part(name).tested
+
     @property
     def marked_by_staff(self) -> list[str]:
         """The parts that students write, and to which the grader gives no points."""
