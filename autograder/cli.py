@@ -160,7 +160,7 @@ def grade(options: argparse.Namespace, course: Course) -> int:
     from autograder.course.build_id import other_versions
     from autograder.grading import results
     from autograder.grading.rounds import Result
-    from autograder.grading.trust import is_staff_code
+    from autograder.intake import is_staff_code
     from autograder.sandbox import missing_notice
     from autograder.sandbox.self_test import require_confinement
     from support.checks.files import refuse_to_replace
@@ -179,7 +179,7 @@ def grade(options: argparse.Namespace, course: Course) -> int:
         if options.json:
             results.write_json(options.json, results.to_gradescope(result))
 
-    result = grading.grade(options.path, course, only, save, (), grading.cores() > 1)
+    result = grading.grade(options.path, course, only, save, spare_core=grading.cores() > 1)
     blocks = pairwise(["", *map(wording.in_short, result.reports)])
     parts = "\n".join(wording.gap(above, block) + block for above, block in blocks)
     print(*result.notes, parts, wording.show_total(result.reports), sep="\n\n")

@@ -1,17 +1,21 @@
 """Turns an upload, as it really comes, into a clean folder with each graded file identified."""
 
-from __future__ import annotations
-
-from collections.abc import Collection, Mapping
+import tempfile
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import closing
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from autograder.course import Course
+from autograder.course.files import unix_lines
 from autograder.course.parts import part_names
 from autograder.course.stencil import stencil
-from autograder.intake.old_handout import changed_parts, how_to_update
-from autograder.intake.untouched import fingerprints, is_present_support
+from autograder.intake.handouts import (
+    changed_parts,
+    fingerprints,
+    how_to_update,
+    is_present_support,
+)
 from support.checks.student import Submission
 from support.checks.uploads.choosing import Handout, defined_in
 from support.checks.uploads.finding import find_files
@@ -67,3 +71,14 @@ def take_in(
         folder, files, layout.absent, copies=copies, unusable=layout.unusable, outdated=outdated
     )
     return submission, notes + layout.shown_notes()
+
+
+def is_staff_code(source: Path, config: Course, only: Sequence[str]) -> bool:
+    """Say whether each file that a worker would get is ours, and so is safe to run anywhere."""
+    ours = [each.path.read_bytes() for each in config.every_source]
+    for files in (config.stencil.solved, config.stencil.starter, stencil(part_names())):
+        ours += files.values()
+    with tempfile.TemporaryDirectory(prefix="searchlab-") as folder:
+        take_in(config, source, Path(folder), only)
+        taken = [path.read_bytes() for path in Path(folder).rglob("*") if path.is_file()]
+    return set(map(unix_lines, taken)) <= set(map(unix_lines, ours))
