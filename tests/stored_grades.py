@@ -9,7 +9,7 @@ from pathlib import Path
 from unittest.mock import patch
 
 import pebble
-from msgspec.structs import astuple
+import msgspec
 
 from autograder.batch import class_run
 from autograder.batch import grade as grade_stage
@@ -41,7 +41,7 @@ def stored_grades():
 
 
 def _round_inputs(config):
-    key = repr((astuple(config)[:-1], config.tables))  # without the last field, the file's path
+    key = msgspec.json.encode(config, enc_hook=lambda path: None)  # wherever its files lie
     if key not in INPUTS:
         INPUTS[key] = fingerprints.round_inputs(config)
     return INPUTS[key]

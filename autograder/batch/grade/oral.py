@@ -1,6 +1,7 @@
 """Makes each student's questions for an oral check. Nothing that happens here affects a mark."""
 
 import time
+from importlib import import_module
 from collections.abc import Mapping
 from contextlib import closing
 from dataclasses import replace
@@ -9,6 +10,7 @@ from autograder.batch.common.out_folder import stored_result
 from autograder.batch.common.rows import Row, with_marks
 from autograder.batch.grade.job import Job, Setup, run_for_each
 from autograder.batch.read.download import StudentWork
+from autograder.course.parts import HOMEWORK
 from autograder.grading import sandbox_for
 from autograder.grading.rounds import rounds
 from autograder.oral_check import Noted, OralCheck, Question
