@@ -8,8 +8,8 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from unittest.mock import patch
 
-import pebble
 import msgspec
+import pebble
 
 from autograder.batch import class_run
 from autograder.batch import grade as grade_stage

@@ -1,10 +1,10 @@
 """Makes each student's questions for an oral check. Nothing that happens here affects a mark."""
 
 import time
-from importlib import import_module
 from collections.abc import Mapping
 from contextlib import closing
 from dataclasses import replace
+from importlib import import_module
 
 from autograder.batch.common.out_folder import stored_result
 from autograder.batch.common.rows import Row, with_marks
