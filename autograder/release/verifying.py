@@ -42,7 +42,7 @@ class Graded(NamedTuple):
 
 
 def verify(course: Course, only: Sequence[str] = (), everything: bool = False) -> bool:
-    """Check the parts in `only`, or all. `everything` adds the samples that no course affects."""
+    """Check the parts in `only`, or all. Without `everything`, grade only affected samples."""
     known = list(samples(course) if everything else affected_samples(course))
     release, held = building.release(course), 0
     with ExitStack() as cleanup:
