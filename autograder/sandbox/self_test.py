@@ -43,7 +43,7 @@ BUBBLEWRAP_ERRORS = {
 
 
 def require_confinement() -> None:
-    """Stop, and say why, if a test worker can do anything that student code must not."""
+    """Stop, with the cause, unless a test worker fails at everything that it tries."""
     if managed := breaches():
         raise StaffError(
             f"nothing was graded, because on this machine student code could: {', '.join(managed)}."

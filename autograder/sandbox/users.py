@@ -13,9 +13,9 @@ from itertools import chain
 USERS = range(41_000, 60_000)  # ids with no account, low enough for a container's id map
 DRAWS = 20
 
-# Tests whether an id has processes in any container, since Linux counts them over the whole host.
-# With a limit of two processes, this fork fails exactly if the id has another one.
-FORK_TEST = """
+# Linux counts an id's processes over the whole host, though we see only our own container's. With
+# room for two, a fork fails if and only if someone else has one.
+IS_IDLE = """
 import posix, resource, sys
 posix.setuid(int(sys.argv[1]))
 resource.setrlimit(resource.RLIMIT_NPROC, (2, 2))
@@ -36,7 +36,7 @@ def claim_user(lock: socket.socket) -> int:
 
 
 def _is_idle(user: int) -> bool:
-    command = [sys.executable, "-I", "-S", "-c", FORK_TEST, str(user)]
+    command = [sys.executable, "-I", "-S", "-c", IS_IDLE, str(user)]
     return subprocess.run(command, stderr=subprocess.DEVNULL, check=False).returncode == 0
 
 

@@ -1,4 +1,4 @@
-"""Writes files and zips without harming what is there, and knows a file again."""
+"""Writes files and zips without harming what is there, and fingerprints a file."""
 
 import io
 import os
@@ -7,7 +7,7 @@ import zlib
 from collections.abc import Collection, Mapping
 from pathlib import Path
 
-ENDS = 4096  # bytes at each end of a file, among which its signature stands
+ENDS = 4096  # bytes at each end of a file, in which its signature is looked for
 
 
 def refuse_to_replace(path: Path, signature: bytes, writer: str, force: bool = False) -> None:
@@ -63,5 +63,7 @@ def zipped(
 
 def fingerprint(content: bytes) -> str:
     """Tell an edited file from an untouched one, whatever an editor or git did to its line ends."""
-    lines = content.removeprefix(b"\xef\xbb\xbf").strip().splitlines()
-    return f"{zlib.crc32(b'|'.join(lines)):08x}"
+    text = content.removeprefix(b"\xef\xbb\xbf").strip()
+    for line_end in (b"\r\n", b"\r", b"\n"):
+        text = text.replace(line_end, b"|")
+    return f"{zlib.crc32(text):08x}"

@@ -1,4 +1,4 @@
-"""What a part concludes about one check. It holds no points, so it outlives a change of them."""
+"""What a part concludes about one check. It holds no points, so it can be marked again."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from typing import Any
 from support.checks.mistake import Mistake
 from support.checks.student import Outcome
 from support.checks.task import Task
-from support.checks.trouble import Place, Trouble
+from support.checks.trouble import BEYOND_REPAIR, Place, Trouble
 
 ONE_FAULT = 0.5  # the credit of a check that fails only through one mistake with no price
 
@@ -41,7 +41,7 @@ class Verdict:
     mistake: Mistake | None = None  # whose hint is shown
     outcome: str = ""  # what went wrong on the case, in a sentence that can stand alone
     test: str = ""  # for the student to paste
-    preface: str = ""  # about the whole part, so it stands above all of its faults
+    preface: str = ""  # a note on the whole part, which is shown above its faults
     trouble: Trouble | None = None  # what stopped the code, if anything did
     #: Returns the places of the fault. It is given a `diagnosis.trace.Tracing` to find them with.
     locate: Callable[[Any], Sequence[Place]] | None = field(default=None, compare=False)
@@ -81,6 +81,6 @@ class Verdict:
             trouble.kind,
             outcome=trouble.message,
             trouble=trouble,
-            repairable=trouble.kind not in ("not-written", "no-file", "encoding", "deadline"),
+            repairable=trouble.kind not in BEYOND_REPAIR,
             cause=trouble,
         )

@@ -1,1 +1,1 @@
-"""Programs that test the sandbox from inside, in the place of a student's code."""
+"""The side of the self-test that runs in the sandbox, in the place of a student's code."""

@@ -6,8 +6,6 @@
 Where a part's checks are about several functions, each function is marked so by itself.
 """
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -95,7 +93,7 @@ class Rubric:
     def _price(self, finding: Finding, losses: dict[int, float], whole: float) -> float | None:
         """Return None for a fault that costs its checks."""
         if not self.policy.keep and finding.unexplained:
-            return None  # or it would cost less than a slip
+            return None  # slips cost their checks in this course, and this must not cost less
         if finding.id in self.prices:
             return self.prices[finding.id]
         if not (finding.slips and self.policy.keep):

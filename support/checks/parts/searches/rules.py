@@ -1,7 +1,5 @@
 """The rules that a run must keep. None compares it with a model answer."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -14,6 +12,7 @@ from support.checks.parts.searches.replay import Replay
 from support.checks.parts.searches.run import Foreign, Run
 
 COMPARISONS_PER_STATE = 10
+CHOICE_RULES = ("order", "best")  # which a search breaks by taking states in the wrong order
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from support.checks.grading.assignment import Assignment
 from support.checks.parts.searches.run import read_run, read_saved
 from support.checks.parts.searches.task import SEARCH
 from support.checks.parts.searches.viewer import problems, terminal
-from support.checks.parts.searches.viewer.trace import Trace
+from support.checks.parts.searches.viewer.playback import Playback
 from support.checks.student import Outcome
 from support.checks.worker.in_process import run_here
 
@@ -31,8 +31,8 @@ def debug(context: Context, options: Namespace) -> int | None:
     if seen is None:
         return 1
     run = read_run(algorithm, case, Outcome(dict.fromkeys(SEARCH.shape) | seen))
-    trace = Trace(algorithm.label, run, problems.charges(context, course, run))
-    print(f"\n{terminal.summary(trace)}")
-    if not trace.complaints:
+    playback = Playback(algorithm.label, run, problems.charges(context, course, run))
+    print(f"\n{terminal.summary(playback)}")
+    if not playback.complaints:
         print("Run python lab.py check to see whether it passes now.")
-    return int(bool(trace.complaints))
+    return int(bool(playback.complaints))

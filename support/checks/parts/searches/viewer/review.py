@@ -14,7 +14,7 @@ from support.checks.parts.searches.checks import SearchCheck
 from support.checks.parts.searches.cost_mistakes import AT_A_SECOND_WAY
 from support.checks.parts.searches.run import Run, read_saved
 from support.checks.parts.searches.viewer import problems
-from support.checks.parts.searches.viewer.trace import FaultNote, Trace
+from support.checks.parts.searches.viewer.playback import FaultNote, Playback
 from support.checks.text import listed
 
 SECOND_WAY_IDS = {mistake.id for mistake in AT_A_SECOND_WAY}
@@ -50,23 +50,23 @@ class Reviewer:
         which = f"fault{'s' * (len(mended) > 1)} {listed(mended)}"
         return f"Fix {which if mended else 'your other faults'} first"
 
-    def notes(self, trace: Trace) -> list[FaultNote]:
+    def notes(self, playback: Playback) -> list[FaultNote]:
         """A fault gets a step on its own case, or where no other could have broken the rule."""
-        search = trace.run.algorithm.name
+        search = playback.run.algorithm.name
         faults, (name, checks) = self.faults(search), problems.checks_of(self._course, search)
-        broken = {n: _could_break(checks, fault, trace) for n, fault in faults.items()}
+        broken = {n: _could_break(checks, fault, playback) for n, fault in faults.items()}
         notes = []
         for number, fault in faults.items():
             finding, rules = fault.finding, broken[number]
-            if not _is_its_case(finding, trace.run):
+            if not _is_its_case(finding, playback.run):
                 rules = rules.difference(*(broken[other] for other in broken if other != number))
-            example = "" if finding.hidden else finding.replay.example
+            example = "" if finding.hidden else finding.rerun.example
             notes.append(
                 FaultNote(
                     number,
                     f"{sentence(self._reports[name], fault)} {finding.question}".strip(),
                     finding.places,
-                    _step(finding, rules, trace),
+                    _step(finding, rules, playback),
                     example and f"python lab.py watch {read_saved(example)[0]} fault{number}",
                     f"{self.fix_first(search)} to see this one happen." * finding.hidden,
                 )
@@ -74,38 +74,38 @@ class Reviewer:
         return notes
 
 
-def _could_break(checks: Sequence[SearchCheck], fault: Fault, trace: Trace) -> set[str]:
+def _could_break(checks: Sequence[SearchCheck], fault: Fault, playback: Playback) -> set[str]:
     """Return those of the rules that this run breaks for which the fault may be to blame."""
     finding, failed = fault.finding, {entry.check for entry in fault.entries}
-    if finding.hidden or trace.remarks or trace.is_not_begun or trace.cut:
+    if finding.hidden or playback.remarks or playback.is_not_begun or playback.cut:
         return set()
     rules = {"answer"}.union(*(check.rules for check in checks if check.id in failed))
     if checks and checks[0].id in failed:  # which a path of the wrong form counts against
         rules.add("form")
-    rules &= trace.violations.keys()
-    if _is_its_case(finding, trace.run):
-        return rules or set(trace.violations)
-    if finding.diagnosis in SECOND_WAY_IDS and not trace.second_way:
+    rules &= playback.violations.keys()
+    if _is_its_case(finding, playback.run):
+        return rules or set(playback.violations)
+    if finding.diagnosis in SECOND_WAY_IDS and not playback.second_way:
         return set()
     return rules
 
 
 def _is_its_case(finding: Finding, run: Run) -> bool:
-    if not finding.replay.example:
+    if not finding.rerun.example:
         return False
-    label, case = read_saved(finding.replay.example)
+    label, case = read_saved(finding.rerun.example)
     parts = ("edges", "start", "goals", "h")
     is_same = all(getattr(case, name) == getattr(run.case, name) for name in parts)
     return is_same and label == run.algorithm.label
 
 
-def _step(finding: Finding, rules: set[str], trace: Trace) -> int | None:
+def _step(finding: Finding, rules: set[str], playback: Playback) -> int | None:
     if not rules:
         return None
-    if finding.diagnosis in SECOND_WAY_IDS and trace.second_way:
-        return trace.second_way.step
-    crashed = trace.run.trouble and trace.run.trouble.kind == finding.diagnosis == "error"
-    is_to_blame = trace.illegal.rule in rules if trace.illegal else "answer" in rules
-    if trace.misstep and is_to_blame and not crashed:
-        return trace.misstep.step
-    return trace.end
+    if finding.diagnosis in SECOND_WAY_IDS and playback.second_way:
+        return playback.second_way.step
+    crashed = playback.run.trouble and playback.run.trouble.kind == finding.diagnosis == "error"
+    is_to_blame = playback.illegal.rule in rules if playback.illegal else "answer" in rules
+    if playback.misstep and is_to_blame and not crashed:
+        return playback.misstep.step
+    return playback.end
