@@ -7,7 +7,6 @@ from contextlib import closing
 
 import pytest
 
-from autograder.course.settings import settings_of
 from autograder.parts.tests.implementations import CORRECT, FAULTY
 from autograder.release import contents
 from pinning_tests import GRAPHS, PINNING_TESTS, PINS, THREE_ASSUMPTIONS, THREE_REASONS, TOO_LARGE
@@ -27,8 +26,8 @@ def guided(folder, tests, passing=PARTS, thorough=False, search=None, puzzle=Non
         "eight_puzzle.py": puzzle or CORRECT[0].source("puzzle"),
         "test_mine.py": GRAPHS + textwrap.dedent(tests),
     }
-    context = local_context(write(folder, files), contents.course(CONFIG))
-    context.settings = settings_of(CONFIG, "tests")
+    context = local_context(write(folder, files), contents.assignment(CONFIG))
+    context.settings = CONFIG.settings("tests")
     with closing(context), pytest.MonkeyPatch.context() as patch:
         if passing is not None:
             known = {name: CONFIG.public_part(name) for name in passing}

@@ -70,7 +70,7 @@ def _cause_and_remedy() -> str:
 
 
 def breaches() -> list[str]:
-    """Return what a worker managed to do.
+    """Return the forbidden things that a test worker managed to do.
 
     It tries decoys that are open to every user, so that nothing but the sandbox can stop it.
     """

@@ -4,14 +4,16 @@ import time
 from collections.abc import Mapping
 from contextlib import closing
 from dataclasses import replace
+from importlib import import_module
 
 from autograder.batch.common.out_folder import stored_result
 from autograder.batch.common.rows import Row, with_marks
 from autograder.batch.grade.job import Job, Setup, run_for_each
 from autograder.batch.read.download import StudentWork
-from autograder.course.homework import Noted, OralCheck, Question, homework
+from autograder.course.parts import HOMEWORK
 from autograder.grading import sandbox_for
 from autograder.grading.rounds import rounds
+from autograder.oral_check import Noted, OralCheck, Question
 from support.checks.findings import Judgement
 from support.checks.part import Context
 from support.checks.student import Clock
@@ -44,13 +46,15 @@ def oral_checks(
 def _ask(job: Job) -> OralCheck:
     config, clock = job.setup.config, Clock(time.monotonic() + SECONDS)
     limits = replace(config.worker_limits, import_seconds=IMPORT_SECONDS)
-    parts = {name: config.public_part(name) for name in homework().oral_parts(config)}
+    parts = {name: config.public_part(name) for name in config.searches}
     with (
         closing(sandbox_for(config, job.folder, limits, job.setup.secrets)) as sandbox,
         closing(Context(job.submission, sandbox.launch, limits, clock)) as context,
     ):
         seed = f"{config.unseen.seed} oral {job.row.name}"
-        return homework().oral_check(context, parts, _findings(job.row, job.setup), seed)
+        oral = import_module(f"{HOMEWORK}.oral")  # by name, as a part is
+        check: OralCheck = oral.oral_check(context, parts, _findings(job.row, job.setup), seed)
+        return check
 
 
 def _findings(row: Row, setup: Setup) -> dict[str, list[Noted]]:
