@@ -13,6 +13,7 @@ from autograder.grading.results import to_gradescope
 from autograder.release import contents
 from batch_toolkit import SEARCH, UNWRITTEN, batch, clones
 from courses import LEAP, course, run
+from fault_toolkit import configured
 from toolkit import write
 
 LEAP_PART = 'parts.leap = {{ points = 5, folder = "leap", {} }}\n'
@@ -90,3 +91,9 @@ def test_a_costly_fault_with_no_known_cause_is_offered_for_review(tmp_path):
     config = course(tmp_path / "course", "parts.bfs.points = 15")
     folder = write(tmp_path / "work", contents.handout(config) | {"search.py": lost})
     assert REVIEW in " ".join(run(folder, sys.executable, "lab.py", "check").stdout.split())
+
+
+def test_work_that_is_not_begun_earns_no_waived_check(tmp_path):
+    config = configured(tmp_path, "", ("[parts.bfs]", '[parts.bfs]\nwaive = ["deep-path"]'))
+    write(tmp_path / "work", {"search.py": "def bfs(problem):\n    raise NotImplementedError\n"})
+    assert grade(tmp_path / "work", config, ["bfs"]).score == 0

@@ -36,9 +36,8 @@ def with_sample(changes):
         (OWN, with_sample("diagnosis='other'"), "rotten loses points"),
         (OWN, with_sample("faulty=False, diagnosis=None"), "rotten gets full marks"),
         (WITH_MUTANTS, {"m.toml": MUTANT}, "bfs-harmless loses points"),
-        (OWN.replace(" }", ', waive = ["knows-the-leap-years"] }'), LEAP, "the local check fails the stencil"),
     ],
-    ids=["its solution", "a file in place of ours", "a given part", "a diagnosis", "a correct sample", "a mutant", "waivers"],
+    ids=["its solution", "a file in place of ours", "a given part", "a diagnosis", "a correct sample", "a mutant"],
 )  # fmt: skip
 def test_the_default_catches(tmp_path, text, files, failure):
     course(tmp_path, text, files)

@@ -60,7 +60,8 @@ def round_inputs(config: Course) -> dict[str, RoundInputs]:
             replace(step.settings, points=0, weights={}, prices={}, waive=()),
             None if part.file else (sorted(config.enabled), sorted(config.stencil.starter.items())),
         )
-        by_round[step.key] = RoundInputs(inputs, part.file or "", part.uses_submitters)
+        is_own = bool(config.parts[step.name].own_folder)  # which may use them without saying so
+        by_round[step.key] = RoundInputs(inputs, part.file or "", part.uses_submitters or is_own)
     return by_round
 
 

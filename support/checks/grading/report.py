@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from support.checks.findings import Finding, Judgement
@@ -62,6 +62,12 @@ def is_costly(points: float, round: Round) -> bool:
     return bool(points) and points >= WORTH_A_REVIEW * round.points - 0.005
 
 
+def _is_blank(judgement: Judgement) -> bool:
+    diagnoses = {finding.diagnosis for finding in judgement.findings}
+    fails_all = all(verdict.failed for verdict in judgement.verdicts if verdict)
+    return fails_all and diagnoses <= {*NOT_BEGUN, "no-file", "missing"}
+
+
 def in_order_shown(fault: Fault) -> tuple[bool, bool, float]:
     return not fault.is_mistake, fault.is_not_begun, -fault.points
 
@@ -78,6 +84,8 @@ class Report:
     @classmethod
     def of(cls, round: Round, judgement: Judgement, policy: SlipPolicy) -> Report:
         judgement = judgement if policy.show_line else judgement.without_lines()
+        if _is_blank(judgement):  # doing nothing earns nothing, not even a waived check
+            round = replace(round, settings=replace(round.settings, waive=()))
         waived = round.settings.waive
         pairs = zip(round.part.checks, judgement.verdicts, strict=True)
         entries = {
