@@ -2,9 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection
 from functools import cache
 from importlib import import_module
+from pathlib import Path
+
+from support.checks.source import read_source
 
 MODULES = (
     *("collections", "heapq", "queue", "itertools", "math", "copy", "dataclasses", "typing"),
@@ -48,8 +52,9 @@ def usual_attributes() -> list[str]:
 
 @cache
 def our_attributes() -> list[str]:
-    """The methods of the classes that `support` has loaded, and the fields of its problems."""
-    support = import_module("support")
-    owners = [each for each in vars(support).values() if isinstance(each, type)]
-    owners += [support.Maze.from_text("SG"), support.romania()]
-    return list(dict.fromkeys(n for each in owners for n in dir(each) if n[0] != "_"))
+    """The methods and fields of our problems and states. Importing them would load numpy."""
+    folder = Path(str(import_module("support").__file__)).parent
+    sources = (
+        read_source(folder / f"{name}.py") for name in ("problem", "states", "graph", "maze")
+    )
+    return list(dict.fromkeys(re.findall(r"(?:\n    def |\bself\.)([a-z]\w*)", "".join(sources))))
