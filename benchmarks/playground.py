@@ -13,8 +13,8 @@ from pathlib import Path
 from playwright.sync_api import sync_playwright
 
 from autograder import ROOT
+from autograder.course.files import write_files
 from autograder.course.loading import load_config
-from autograder.course.named import write_files
 from autograder.release import contents
 from benchmarks.feedback import QUIET
 from benchmarks.measuring import run, seconds

@@ -35,10 +35,8 @@ from autograder.batch.store.state import EXTENSIONS, ROSTER, Homework
 from autograder.batch.write import Writer
 from autograder.batch.write.spreadsheets import MarksFile
 from autograder.batch.write.summary import print_counts, print_files, print_warnings
+from autograder.course import Course
 from autograder.course.build_id import other_versions
-from autograder.course.config import Config
-from autograder.course.homework import homework
-from autograder.course.settings import settings_of
 from autograder.grading import cores
 from autograder.grading.rounds import rounds
 from autograder.outputs import OutputFolder
@@ -50,9 +48,9 @@ OTHER_SETTINGS = (
 )
 
 
-def grade_class(options: Namespace, config: Config) -> int:
+def grade_class(options: Namespace, config: Course) -> int:
     """Grade the download, join it to the class in `options.out`, and return the exit status."""
-    if options.oral and not homework().oral_parts(config):
+    if options.oral and not config.searches:
         raise StaffError(
             f"--oral asks about a student's own search, but {config.file} has no part in which "
             "students write one"
@@ -61,11 +59,11 @@ def grade_class(options: Namespace, config: Config) -> int:
         return ClassRun(options, config).run()
 
 
-def scheme_of(config: Config) -> Scheme:
+def scheme_of(config: Course) -> Scheme:
     mutants: dict[str, str] = {}
     for part in config.enabled:
         mutants |= config.staff_part(part).summaries
-        mutants |= {n: own.get("about", "") for n, own in settings_of(config, part).mutants.items()}
+        mutants |= {n: own.get("about", "") for n, own in config.settings(part).mutants.items()}
     visibilities = {step.visibility for step in rounds(config, config.enabled)}
     return Scheme(
         title=config.title,
@@ -82,7 +80,7 @@ def scheme_of(config: Config) -> Scheme:
 
 
 class ClassRun:
-    def __init__(self, options: Namespace, config: Config) -> None:
+    def __init__(self, options: Namespace, config: Course) -> None:
         self.options, self.config, self.scheme = options, config, scheme_of(config)
         recognise = partial(written_by_1_0, options.out)
         self.out = OutputFolder(options.out, "batch", options.force, recognise)

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, reduce
 
-from autograder.course.config import VISIBILITIES, Config
-from autograder.course.settings import settings_of
+from autograder.course import Course
+from autograder.course.config import VISIBILITIES
 from autograder.grading.merging import merged
 from support.checks.findings import Judgement
 from support.checks.grading.loop import OUR_FAULT, Round
@@ -21,16 +21,16 @@ CUT_SHORT = Verdict(
 )
 
 
-def rounds(config: Config, names: Sequence[str]) -> list[Round]:
+def rounds(config: Course, names: Sequence[str]) -> list[Round]:
     planned, unseen = [], config.unseen
     for name in names:
         points, visibility = config.graded_points(name), config.parts[name].visibility
         later = VISIBILITIES.index(unseen.visibility) > VISIBILITIES.index(visibility)
         part = config.staff_part(name)
-        whole = Round(name, part, points, settings_of(config, name), unseen.seed, visibility)
+        whole = Round(name, part, points, config.settings(name), unseen.seed, visibility)
         if later and part.uses_seed:
             held = round(points * unseen.share, 2)
-            public = settings_of(config, name, secret_cases=False)
+            public = config.settings(name, secret_cases=False)
             planned += [
                 replace(whole, points=total((points, -held)), settings=public, seed=None),
                 replace(whole, points=held, visibility=unseen.visibility, suffix=" (unseen cases)"),
@@ -45,7 +45,7 @@ def rounds(config: Config, names: Sequence[str]) -> list[Round]:
 class Result:
     """The judgements so far. It is always complete: a round that has none is reported cut short."""
 
-    config: Config
+    config: Course
     plan: Sequence[Round]
     judged: dict[str, Judgement]  # by the key of the round
     #: For the staff alone, by the same key: the edit, if any, that mends each finding.

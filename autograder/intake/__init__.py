@@ -6,10 +6,10 @@ from contextlib import closing
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
-from autograder.course.config import Config
+from autograder.course import Course
+from autograder.course.files import unix_lines
 from autograder.course.parts import part_names
-from autograder.course.sources import every_source, unix_lines
-from autograder.course.stencil import solved_files, starter_files, stencil
+from autograder.course.stencil import stencil
 from autograder.intake.handouts import (
     changed_parts,
     fingerprints,
@@ -29,12 +29,12 @@ class HandedOut(NamedTuple):
     given_files: set[str]  # of the parts that were handed out solved, which others may import
 
 
-def handed_out(config: Config, also: Collection[str] = ()) -> HandedOut:
+def handed_out(config: Course, also: Collection[str] = ()) -> HandedOut:
     """Describe what students got for the parts that are on, and `also` for some others."""
     parts = [config.staff_part(name) for name in (*config.enabled, *also)]
     given = [config.public_part(name) for name in config.given]
     graded = {part.file: part.other_suffixes for part in parts if part.file}
-    starter = starter_files(config)
+    starter = config.stencil.starter
     if set(also) - {*config.enabled, *config.given}:  # whose files the handout leaves out
         starter = {**stencil([name for name in part_names() if name in also]), **starter}
     given_files = {part.file for part in given if part.file and part.file not in graded}
@@ -45,7 +45,7 @@ def handed_out(config: Config, also: Collection[str] = ()) -> HandedOut:
 
 
 def take_in(
-    config: Config, source: Path | Upload, folder: Path, also: Collection[str] = ()
+    config: Course, source: Path | Upload, folder: Path, also: Collection[str] = ()
 ) -> tuple[Submission, list[str]]:
     """Take in the files of the parts that are on, and `also` those of some others.
 
@@ -73,10 +73,10 @@ def take_in(
     return submission, notes + layout.shown_notes()
 
 
-def is_staff_code(source: Path, config: Config, only: Sequence[str]) -> bool:
+def is_staff_code(source: Path, config: Course, only: Sequence[str]) -> bool:
     """Say whether each file that a worker would get is ours, and so is safe to run anywhere."""
-    ours = [each.path.read_bytes() for each in every_source(config)]
-    for files in (solved_files(config), starter_files(config), stencil(part_names())):
+    ours = [each.path.read_bytes() for each in config.every_source]
+    for files in (config.stencil.solved, config.stencil.starter, stencil(part_names())):
         ours += files.values()
     with tempfile.TemporaryDirectory(prefix="searchlab-") as folder:
         take_in(config, source, Path(folder), only)

@@ -20,8 +20,8 @@ from autograder.batch.write.feedback import feedback_page, hides_something
 from autograder.batch.write.pages import render
 from autograder.batch.write.report import report_page
 from autograder.batch.write.spreadsheets import gradebook
-from autograder.course.homework import OralCheck
 from autograder.grading.policy import show_time
+from autograder.oral_check import OralCheck
 from autograder.outputs import OutputFolder
 from support.checks.files import zipped
 

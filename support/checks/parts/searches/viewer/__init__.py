@@ -54,5 +54,5 @@ PLAY = Command(
     _add_play_options,
     invitation="Now draw a maze, and see your own code solve it: python lab.py play",
 )
-WATCH = Command("watch", "play one of your searches step by step", _watch, _add_watch_options)
+WATCH = Command("watch", "show one of your searches step by step", _watch, _add_watch_options)
 COMMANDS = (WATCH, PLAY, Command("debug", "run the last failing search in this process", _debug))
