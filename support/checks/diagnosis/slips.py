@@ -170,8 +170,10 @@ class SlipFinder:
 
         edits = [e for file in version.files for e in edits_of(file, version.text(file), observed)]
         workshop.budget.spend(budget.TO_LIST * len(edits))
+        if is_named:  # so it has been explained, and only its line or a little credit is at stake
+            edits = [edit for edit in edits if rank(edit) <= LIKELY]
         if is_placed:
-            edits = [edit for edit in edits if lines_away(edit) <= NEAR and rank(edit) <= LIKELY]
+            edits = [edit for edit in edits if lines_away(edit) <= NEAR]
         return sorted((rank(edit), edit) for edit in edits)
 
 

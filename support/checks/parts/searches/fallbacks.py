@@ -77,6 +77,7 @@ def wrong_statistic(key: str) -> Mistake:
         (key,),
         question="What should it count, and when does your code update it?",
         price=0.05,
+        located_by=result_places.works_out(key),
         follows_from=(
             "no-visited-set",
             "path-is-visit-order",
