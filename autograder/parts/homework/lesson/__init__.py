@@ -1,0 +1,120 @@
+"""The lesson's worked examples. Each picture, caption and table is made from the data here.
+
+The prose in handout/homework/ quotes some of the numbers, and tests/test_lesson.py holds it to them.
+"""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from html import escape
+from itertools import pairwise
+from typing import Any
+
+from autograder import ROOT
+from autograder.parts.homework.lesson import drawing
+from autograder.parts.homework.lesson.runs import NAMES, Step, priority, run
+from support.checks.parts.searches.case import Case, sketch
+from support.checks.parts.searches.maze_case import maze_case
+
+EXAMPLE = sketch("example", "S A, A C, C G 6, S B 2, B D 2, D G", S=5, A=4, C=5, B=3, D=1)
+TOWN = sketch("town", "S A 1, A G 100, S B 10, B G 10", S=3, A=2, B=8)
+OVERESTIMATE = replace(TOWN, name="overestimate", h=TOWN.h | {"B": 95})
+REOPENING = sketch("reopening", "S X 1, S Y 3, X Y 1, Y G 4", X=5)
+GRAPHS = {case.name: case for case in (EXAMPLE, TOWN, OVERESTIMATE, REOPENING)}
+MAZE = ROOT / "solution" / "mazes" / "rooms.txt"
+
+
+class Lesson:
+    """What the templates call `lesson`. Its methods return Markdown, and keep what it shows."""
+
+    def __init__(self, folder: str) -> None:
+        self.folder = folder
+        self.figures: dict[str, str] = {}  # SVG, by its path in the handout
+
+    def graph(self, name: str) -> str:
+        case = GRAPHS[name]
+        edges = ", ".join(f"{s} to {t} costs {cost}" for s, t, cost in _edges(case))
+        estimates = ", ".join(f"h({state}) = {case.h.get(state, 0)}" for state in case.states)
+        description = f"{edges}. {estimates}."
+        shapes = drawing.graph(case, Step(None, [], {}, [], frozenset()), _estimates(case))
+        return self._show(name, description, drawing.svg(drawing.GRAPH_HEIGHT, description, shapes))
+
+    def code(self, name: str) -> str:
+        """Return the lines of Python that make a graph."""
+        case = GRAPHS[name]
+        arguments = f"edges, {case.start!r}, {sorted(case.goals)}, {case.h}"
+        lines = f"edges = {_edges(case)}\nproblem = DirectedGraph.from_edges({arguments})"
+        return lines.replace("'", '"')
+
+    def trace(self, search: str, name: str) -> str:
+        """Return a picture and a table. The picture holds every step, and shows the last."""
+        case = GRAPHS[name]
+        steps = run(search, case)
+        captions = [f"Only the start, {case.start}, is waiting."]
+        captions += [_caption(case, before, step) for before, step in pairwise(steps)]
+        frames = "".join(
+            f'<g class="step" data-caption="{escape(caption)}">'
+            f"{drawing.graph(case, step, _notes(search, case, step))}</g>"
+            for step, caption in zip(steps, captions, strict=True)
+        )
+        description = f"{NAMES[search]} finds {_outcome(case, steps[-1])}."
+        svg = drawing.svg(drawing.GRAPH_HEIGHT, description, frames)
+        picture = self._show(f"{name}-{search}", description, svg)
+        rows = [f"|{step.taken}|{_frontier(search, case, step)}|" for step in steps[1:]]
+        return "\n".join([picture, "", "|Takes|Frontier afterwards, next first|", "|-|-|", *rows])
+
+    def maze(self, search: str) -> str:
+        case = maze_case(str(MAZE))
+        last = run(search, case)[-1]
+        heading = f"{NAMES[search]}: {len(last.expanded)} expanded, cost {_cost(case, last)}"
+        return self._show(f"maze-{search}", heading, drawing.maze(case, last, heading))
+
+    def _show(self, name: str, description: str, svg: str) -> str:
+        path = f"{self.folder}/{name}.svg"
+        self.figures[path] = svg
+        return f"![{description}]({path})"
+
+
+def _edges(case: Case) -> list[tuple[Any, Any, float]]:
+    return [(s, t, cost) for s, out in case.edges.items() for t, cost in out.items()]
+
+
+def _estimates(case: Case) -> dict[Any, str]:
+    return {state: f"h = {case.h.get(state, 0)}" for state in case.states}
+
+
+def _notes(search: str, case: Case, step: Step) -> dict[Any, str]:
+    """A state shows its priority once it is reached, and until then its h, if that matters."""
+    unreached = _estimates(case) if search in ("greedy", "astar") else {}
+    return unreached | {state: priority(search, case, step, state) for state in step.g}
+
+
+def _frontier(search: str, case: Case, step: Step) -> str:
+    if step.taken in case.goals:
+        return f"done: {_outcome(case, step)}"
+    numbers = {state: priority(search, case, step, state) for state in step.waiting}
+    return ", ".join(f"{state} ({number})" if number else state for state, number in numbers.items())
+
+
+def _caption(case: Case, before: Step, step: Step) -> str:
+    if step.taken in case.goals:
+        return f"Take {step.taken}. It is a goal, so the path is {_outcome(case, step)}."
+    news = [_news(child, before, step) for child in case.edges[step.taken]]
+    return " ".join([f"Take {step.taken}, and expand it.", *news])
+
+
+def _news(child: Any, before: Step, step: Step) -> str:
+    if child not in before.g:
+        return f"{child} joins the frontier."
+    if step.g[child] == before.g[child]:
+        return f"{child} has been seen, and is not added again."
+    change = "improves" if child in before.waiting else "is reopened"
+    return f"{child} {change}: its g falls from {before.g[child]} to {step.g[child]}."
+
+
+def _outcome(case: Case, last: Step) -> str:
+    return f"{' '.join(last.path)}, at cost {_cost(case, last)}"
+
+
+def _cost(case: Case, last: Step) -> float:
+    return sum(case.edges[source][target] for source, target in pairwise(last.path))
