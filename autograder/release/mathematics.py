@@ -33,7 +33,9 @@ def _formula_outside_code(state: StateInline, silent: bool) -> bool:
 def _render(renderer: object, tokens: Sequence[Token], index: int, *_: object) -> str:
     token = tokens[index]
     try:
-        math = convert_to_element(token.content, display="inline" if token.markup == "$" else "block")
+        math = convert_to_element(
+            token.content, display="inline" if token.markup == "$" else "block"
+        )
     except Exception:  # the library's errors have no common base
         source = f"{token.markup}{token.content}{token.markup}"
         print(f"assignment.html shows {source} as text: it is not valid LaTeX.", file=sys.stderr)

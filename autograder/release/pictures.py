@@ -7,7 +7,7 @@ import mimetypes
 import posixpath
 import re
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import unquote, urlsplit
@@ -57,6 +57,13 @@ def embed_pictures(tokens: Sequence[Token], files: Files) -> None:
         if token.type == "image" and name in files:
             data = base64.b64encode(files[name]).decode()
             token.attrSet("src", f"data:{_kind(name)};base64,{data}")
+
+
+def inline_figures(tokens: Sequence[Token], figures: Mapping[str, str]) -> None:
+    """Put our own SVG into the page itself, where its script can step through it."""
+    for token in (child for each in tokens for child in each.children or ()):
+        if svg := figures.get(str(token.attrGet("src"))):
+            token.type, token.content = "html_inline", svg
 
 
 def _targets(markdown: str) -> Iterator[tuple[str, bool]]:

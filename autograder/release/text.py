@@ -1,10 +1,11 @@
-"""Writes the assignment's text, as README.md and as a page."""
+"""Writes the assignment's text and its reference page, as Markdown and as one HTML file."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterator
 from functools import partial
+from importlib import import_module
 from itertools import pairwise
 from pathlib import Path
 from urllib.parse import quote
@@ -22,20 +23,26 @@ from autograder.course.named import Files
 from autograder.course.parts import TEXT_FILE, part_names
 from autograder.course.rubric import percent, price_range
 from autograder.course.sources import decode, extra_files, sources
-from autograder.release.pictures import Text, embed_pictures, pictures_for
+from autograder.release.mathematics import mathematics_plugin
+from autograder.release.pictures import Text, embed_pictures, inline_figures, pictures_for
 from autograder.templating import environment
 from support.checks.points import total
 
 TEMPLATES = ROOT / "autograder" / "handout"
-FILES = ("README.md", "assignment.html")
+LESSON = "autograder.parts.homework.lesson"  # by name: the engine imports none of the homework
+FOLDER = "support/handout"  # where no file of a course can clash, and nothing is handed in
+REFERENCE = f"{FOLDER}/reference.md"
+FILES = ("README.md", REFERENCE, "assignment.html")
 MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table")
 MARKDOWN.use(anchors_plugin, max_level=6)  # gives each heading the id that GitHub gives it
+MARKDOWN.use(mathematics_plugin)
 
 
 def assignment_text(config: Config, handout: Files) -> tuple[Files, Files]:
-    """Return the text's two files, and the pictures that `handout` lacks for a course's texts."""
+    """Return the text's files and figures, and the pictures that `handout` lacks for a course's texts."""
     jinja = _environment(config)
-    frame = jinja.get_template("assignment.md")
+    jinja.globals["lesson"] = lesson = import_module(LESSON).Lesson(FOLDER)
+    frame, reference = jinja.get_template("assignment.md"), jinja.get_template("reference.md")
     opening = {
         key: Text(config.path(name), _course_text(config.path(name), config))
         for key in ("intro", "background")
@@ -43,8 +50,10 @@ def assignment_text(config: Config, handout: Files) -> tuple[Files, Files]:
     }
     sections = [_section(jinja, config, name) for name in config.enabled]
     texts = [*opening.values(), *sections, *_markdown_files(config, handout)]
-    pictures = pictures_for(texts, handout | dict.fromkeys(FILES, b""), config.file.parent)
+    ours = dict.fromkeys([*FILES, *lesson.figures], b"")
+    pictures = pictures_for(texts, handout | ours, config.file.parent)
     values = {
+        "reference": REFERENCE,
         "intro": "",
         "background": "",
         **{key: each.markdown for key, each in opening.items()},
@@ -52,11 +61,20 @@ def assignment_text(config: Config, handout: Files) -> tuple[Files, Files]:
     }
     headings = _sections(MARKDOWN.parse(frame.render(values, contents="")))
     links = [f"[{literal(words)}](#{anchor})" for words, anchor in headings]
-    text = frame.render(values, contents=f"**Contents:** {' · '.join(links)}")
-    embed_pictures(tokens := MARKDOWN.parse(text), handout | pictures)
-    body = MARKDOWN.renderer.render(tokens, MARKDOWN.options, {})
-    page = jinja.get_template("page.html").render(body=body)
-    return dict(zip(FILES, (text.encode(), page.encode()), strict=True)), pictures
+    values["contents"] = f"**Contents:** {' · '.join(links)}"
+
+    def as_html(markdown: str) -> str:
+        embed_pictures(tokens := MARKDOWN.parse(markdown), handout | pictures)
+        inline_figures(tokens, lesson.figures)
+        return str(MARKDOWN.renderer.render(tokens, MARKDOWN.options, {}))
+
+    page = jinja.get_template("page.html").render(
+        body=as_html(frame.render(values, reference="#reference.md")),
+        reference=as_html(reference.render(assignment="#")),
+    )
+    written = frame.render(values), reference.render(assignment="../../README.md"), page
+    files = dict(zip(FILES, written, strict=True)) | lesson.figures
+    return {name: text.encode() for name, text in files.items()}, pictures
 
 
 def _markdown_files(config: Config, handout: Files) -> Iterator[Text]:

@@ -8,9 +8,9 @@ from __future__ import annotations
 from dataclasses import replace
 from html import escape
 from itertools import pairwise
+from pathlib import Path
 from typing import Any
 
-from autograder import ROOT
 from autograder.parts.homework.lesson import drawing
 from autograder.parts.homework.lesson.runs import NAMES, Step, priority, run
 from support.checks.parts.searches.case import Case, sketch
@@ -21,7 +21,7 @@ TOWN = sketch("town", "S A 1, A G 100, S B 10, B G 10", S=3, A=2, B=8)
 OVERESTIMATE = replace(TOWN, name="overestimate", h=TOWN.h | {"B": 95})
 REOPENING = sketch("reopening", "S X 1, S Y 3, X Y 1, Y G 4", X=5)
 GRAPHS = {case.name: case for case in (EXAMPLE, TOWN, OVERESTIMATE, REOPENING)}
-MAZE = ROOT / "solution" / "mazes" / "rooms.txt"
+MAZE = Path(__file__).with_name("maze.txt")
 
 
 class Lesson:
@@ -33,9 +33,7 @@ class Lesson:
 
     def graph(self, name: str) -> str:
         case = GRAPHS[name]
-        edges = ", ".join(f"{s} to {t} costs {cost}" for s, t, cost in _edges(case))
-        estimates = ", ".join(f"h({state}) = {case.h.get(state, 0)}" for state in case.states)
-        description = f"{edges}. {estimates}."
+        description = _in_words(case)
         shapes = drawing.graph(case, Step(None, [], {}, [], frozenset()), _estimates(case))
         return self._show(name, description, drawing.svg(drawing.GRAPH_HEIGHT, description, shapes))
 
@@ -58,10 +56,12 @@ class Lesson:
             for step, caption in zip(steps, captions, strict=True)
         )
         description = f"{NAMES[search]} finds {_outcome(case, steps[-1])}."
+        if self._path(name) not in self.figures:
+            description = f"{_in_words(case)} {description}"
         svg = drawing.svg(drawing.GRAPH_HEIGHT, description, frames)
         picture = self._show(f"{name}-{search}", description, svg)
         rows = [f"|{step.taken}|{_frontier(search, case, step)}|" for step in steps[1:]]
-        return "\n".join([picture, "", "|Takes|Frontier afterwards, next first|", "|-|-|", *rows])
+        return "\n".join([picture, "", "|Takes|Frontier afterwards|", "|-|-|", *rows])
 
     def maze(self, search: str) -> str:
         case = maze_case(str(MAZE))
@@ -69,14 +69,22 @@ class Lesson:
         heading = f"{NAMES[search]}: {len(last.expanded)} expanded, cost {_cost(case, last)}"
         return self._show(f"maze-{search}", heading, drawing.maze(case, last, heading))
 
+    def _path(self, name: str) -> str:
+        return f"{self.folder}/{name}.svg"
+
     def _show(self, name: str, description: str, svg: str) -> str:
-        path = f"{self.folder}/{name}.svg"
-        self.figures[path] = svg
-        return f"![{description}]({path})"
+        self.figures[self._path(name)] = svg
+        return f"![{description}]({self._path(name)})"
 
 
 def _edges(case: Case) -> list[tuple[Any, Any, float]]:
     return [(s, t, cost) for s, out in case.edges.items() for t, cost in out.items()]
+
+
+def _in_words(case: Case) -> str:
+    edges = ", ".join(f"{source}→{target} {cost}" for source, target, cost in _edges(case))
+    estimates = ", ".join(f"{state} {h}" for state, h in case.h.items())
+    return f"Costs: {edges}. Values of h: {estimates}, otherwise 0."
 
 
 def _estimates(case: Case) -> dict[Any, str]:
@@ -86,14 +94,17 @@ def _estimates(case: Case) -> dict[Any, str]:
 def _notes(search: str, case: Case, step: Step) -> dict[Any, str]:
     """A state shows its priority once it is reached, and until then its h, if that matters."""
     unreached = _estimates(case) if search in ("greedy", "astar") else {}
-    return unreached | {state: priority(search, case, step, state) for state in step.g}
+    name = {"ucs": "g = ", "greedy": "h = "}.get(search, "")
+    return unreached | {state: name + priority(search, case, step, state) for state in step.g}
 
 
 def _frontier(search: str, case: Case, step: Step) -> str:
     if step.taken in case.goals:
         return f"done: {_outcome(case, step)}"
     numbers = {state: priority(search, case, step, state) for state in step.waiting}
-    return ", ".join(f"{state} ({number})" if number else state for state, number in numbers.items())
+    return ", ".join(
+        f"{state} ({number})" if number else state for state, number in numbers.items()
+    )
 
 
 def _caption(case: Case, before: Step, step: Step) -> str:

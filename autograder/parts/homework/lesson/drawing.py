@@ -91,7 +91,9 @@ def maze(case: Case, last: Step, heading: str) -> str:
 
     def squares(kind: str, states: Iterable[Point], side: float = cell) -> str:
         corners = ((x - side / 2, y - side / 2) for x, y in map(centre, sorted(states)))
-        outline = "".join(f"M{x:.1f} {y:.1f}h{side:.1f}v{side:.1f}h-{side:.1f}z" for x, y in corners)
+        outline = "".join(
+            f"M{x:.1f} {y:.1f}h{side:.1f}v{side:.1f}h-{side:.1f}z" for x, y in corners
+        )
         return f'<path class="{kind}" d="{outline}"/>'
 
     route = " ".join(f"{x},{y}" for x, y in map(centre, last.path))

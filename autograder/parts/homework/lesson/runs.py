@@ -53,4 +53,4 @@ def _in_turn(search: str, replay: Replay) -> list[Any]:
 def priority(search: str, case: Case, step: Step, state: Any) -> str:
     """Return what the search writes on a state that it has reached. BFS and DFS write nothing."""
     g, h = step.g[state], case.h.get(state, 0)
-    return {"ucs": f"{g}", "greedy": f"{h}", "astar": f"{g} + {h} = {g + h}"}.get(search, "")
+    return {"ucs": f"{g}", "greedy": f"{h}", "astar": f"{g}+{h}={g + h}"}.get(search, "")
