@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 
 from autograder.course.parts import part_names
 from autograder.release import contents
+from autograder.release.text import REFERENCE
 from courses import course, run
 from toolkit import write
 
@@ -40,7 +41,7 @@ def page(browser, handout, tmp_path):
 
 
 def test_the_text_follows_the_course(handout):
-    text = " ".join(handout["README.md"].decode().split())
+    text = " ".join((handout["README.md"] + handout[REFERENCE]).decode().split())
     for words in (
         "Due: 6 March",
         "`submission.zip` to Canvas",
@@ -68,13 +69,13 @@ def test_with_submit_to_a_student_is_sent_there_and_not_to_gradescope(handout, t
 
 
 def test_a_courses_words_stay_text(page):
-    assert page.title() == page.locator("h1").inner_text() == TITLE
+    assert page.title() == page.locator("main h1").inner_text() == TITLE
     expect(page.locator("main")).to_contain_text("CS *410* · Due: 6 March")
     expect(page.locator("main")).to_contain_text("Hello {{ you }} <script>x</script>")
 
 
 def test_the_contents_lead_to_every_section(page):
-    links, headings = page.locator("p:has-text('Contents:') > a"), page.locator("h2")
+    links, headings = page.locator("p:has-text('Contents:') > a"), page.locator("main h2")
     assert links.all_inner_texts() == headings.all_inner_texts()
     links.get_by_text("Submitting").last.click()  # the intro has a heading with the same words
     expect(headings.get_by_text("Submitting").last).to_be_in_viewport()

@@ -107,10 +107,10 @@ def test_a_course_with_no_search_ships_none_and_its_commands_work(tmp_path):
     assert "leap.py" in unzipped((work / "submission.zip").read_bytes())
 
 
-def test_support_shows_the_problem_files_a_readme_and_two_folders():
+def test_support_shows_the_problem_files_a_readme_and_three_folders():
     handout = contents.handout(CONFIG)
     inside = [name.split("/")[1:] for name in handout if name.startswith("support/")]
-    assert {path[0] for path in inside if path[1:]} == {"checks", "lab"}
+    assert {path[0] for path in inside if path[1:]} == {"checks", "handout", "lab"}
     problems = "audit boards distances graph grids maze maze_files problem roads states"
     explained = {"course.json", "course.py", *(f"{name}.py" for name in problems.split())}
     assert {path[0] for path in inside if not path[1:]} == {"README.md", "__init__.py", *explained}

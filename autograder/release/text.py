@@ -100,6 +100,7 @@ def _environment(config: Config) -> jinja2.Environment:
         "part": config.public_part,
         "homework": homework().is_used(config),
         "our_lesson": homework().is_used(config) and config.handout.background is None,
+        "our_text": [name for name in config.enabled if not config.parts[name].text],
         "total": total(config.parts[name].points for name in config.enabled),
         "commands": {c.name: c.help[:1].upper() + c.help[1:] for c in reversed(commands)},
         "extra_files": [f"[{literal(n)}]({quote(n)})" for n in extra_files(config)],
