@@ -39,7 +39,7 @@ MARKDOWN.use(mathematics_plugin)
 
 
 def assignment_text(config: Config, handout: Files) -> tuple[Files, Files]:
-    """Return the text's files and figures, and the pictures that `handout` lacks for a course's texts."""
+    """Return our pages and figures, and the pictures that `handout` lacks for a course's texts."""
     jinja = _environment(config)
     jinja.globals["lesson"] = lesson = import_module(LESSON).Lesson(FOLDER)
     frame, reference = jinja.get_template("assignment.md"), jinja.get_template("reference.md")

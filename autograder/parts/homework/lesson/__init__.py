@@ -1,6 +1,6 @@
 """The lesson's worked examples. Each picture, caption and table is made from the data here.
 
-The prose in handout/homework/ quotes some of the numbers, and tests/test_lesson.py holds it to them.
+The prose in handout/homework/ quotes some of the numbers, which tests/test_lesson.py checks.
 """
 
 from __future__ import annotations
