@@ -10,6 +10,7 @@ from autograder import ROOT
 from autograder.course.parts import part_names, staff_part
 from autograder.release import contents
 from autograder.release.building import HANDOUT_ZIP, STAFF_ZIP
+from autograder.release.text import REFERENCE
 from courses import LEAP, listings, run, searchlab, through_run_autograder, unzipped
 from fault_toolkit import configured, draft, line_of, located, named
 from support.checks.parts import bfs
@@ -112,7 +113,7 @@ def test_the_recipe_for_a_mistake(tmp_path):
 
 def scoring(config):
     """Return the prose of the handout's section on marks, and the last column of its table."""
-    text = contents.handout(config)["README.md"].decode()
+    text = contents.handout(config)[REFERENCE].decode()
     lines = text.partition("## How your work is scored\n")[2].partition("\n#")[0].splitlines()
     rows = [line for line in lines if line.startswith("|")]
     prose = " ".join(line for line in lines if line not in rows)

@@ -11,6 +11,7 @@ from autograder.course.stencil import solved_files
 from autograder.grading import grade
 from autograder.grading.results import to_gradescope
 from autograder.release import contents
+from autograder.release.text import REFERENCE
 from courses import LEAP, PROMISED, course, run, unzipped
 from support.checks import Mistake, check_function
 from support.checks.student import Limits
@@ -63,7 +64,7 @@ NO_SLIPS = LEAP | {
     ids=["sought", "not by this part", "not by this course", "by some parts"],
 )  # fmt: skip
 def test_a_handout_promises_slips_only_if_a_part_seeks_them(text, files, promised, tmp_path):
-    readme = " ".join(contents.handout(course(tmp_path, text, files))["README.md"].decode().split())
+    readme = " ".join(contents.handout(course(tmp_path, text, files))[REFERENCE].decode().split())
     assert bool(re.search(r"\bslips?\b", readme)) == promised
 
 

@@ -179,7 +179,7 @@ def test_the_text_follows_the_config(tmp_path):
     edits = (*switch_off("dfs"), ("points = 15", "points = 12.5"), ("= 400", "= 333"))
     write(tmp_path, {"a.toml": config_text(*edits, ("State-space search", "<b>Search</b>"))})
     handout = contents.handout(load_config(tmp_path / "a.toml"))
-    text = handout["README.md"].decode()
+    text = (handout["README.md"] + handout["support/handout/reference.md"]).decode()
     assert "Breadth-first search (12.5 points)" in text and "| 82.5 |" in text and "333 MB" in text
     assert "dfs" not in text + handout["search.py"].decode() + handout["test_search.py"].decode()
     assert b"<b>" not in handout["assignment.html"]
