@@ -151,7 +151,7 @@ def grade(options: argparse.Namespace, config: Config) -> int:
     from autograder.grading.rounds import Result
     from autograder.intake import is_staff_code
     from autograder.sandbox import missing_notice
-    from autograder.sandbox.probe import require_confinement
+    from autograder.sandbox.self_test import require_confinement
     from support.checks.files import refuse_to_replace
     from support.checks.grading import wording
 

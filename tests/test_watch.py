@@ -10,7 +10,7 @@ from support.checks.parts.searches.case import sketch
 from support.checks.parts.searches.run import Run
 from support.checks.parts.searches.viewer import terminal
 from support.checks.parts.searches.viewer.labels import labels
-from support.checks.parts.searches.viewer.trace import Trace
+from support.checks.parts.searches.viewer.playback import Playback
 from support.checks.parts.searches.viewer.values import Writer
 from support.checks.parts.variants.deepening import IDA_STAR
 from support.checks.trouble import Trouble
@@ -166,7 +166,7 @@ def test_a_right_search_that_is_only_long_is_not_called_wrong(lab):
 def test_an_ida_star_is_excused_its_length_while_its_bound_rises(calls, is_wrong):
     case, stopped = sketch("", "S A, A B, B C, C D, D G"), Trouble("runaway", "many expansions")
     run = Run(IDA_STAR, case, [*calls.replace(" ", "")], trouble=stopped)
-    summary = terminal.summary(Trace("", run, may_be_long=True))
+    summary = terminal.summary(Playback("", run, may_be_long=True))
     assert ("WRONG" in summary, "as far as the viewer" in summary) == (is_wrong, not is_wrong)
 
 
@@ -235,12 +235,12 @@ def test_ida_star_has_the_textbooks_bounds(lab):
 
 def test_a_state_with_two_parents_on_the_path_gets_the_one_within_the_bound():
     case = sketch("", "S A 1, A B 5, S B 2, B G 1")
-    steps = Trace("", Run(IDA_STAR, case, [*"SSASABSAB"], path=[*"SBG"])).steps
-    assert [(s.round.bound, s.scores["g"]) for s in steps if s.state == "B"] == [(2, 2), (3, 2)]
+    steps = Playback("", Run(IDA_STAR, case, [*"SSASABSAB"], path=[*"SBG"])).steps
+    assert [(s.iteration.bound, s.scores["g"]) for s in steps if s.state == "B"] == [(2, 2), (3, 2)]
 
 
 def test_asking_twice_in_a_row_is_one_step():
-    assert Trace("", Run(BFS, sketch("", "S A, A G"), [*"SSAA"], path=[*"SAG"])).calls_made == [
+    assert Playback("", Run(BFS, sketch("", "S A, A G"), [*"SSAA"], path=[*"SAG"])).calls_made == [
         0,
         2,
         3,

@@ -1,7 +1,5 @@
 """The one grading loop, for lab.py and the grader. It knows no part by name."""
 
-from __future__ import annotations
-
 import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -10,11 +8,10 @@ from itertools import groupby
 
 from support.checks.findings import Judgement, causes
 from support.checks.part import Context, Part, Settings
-from support.checks.trouble import Trouble
+from support.checks.trouble import BEYOND_REPAIR, Trouble
 from support.checks.verdict import Verdict
 
 OUR_FAULT = "grader-error"
-NOTHING_TO_LOCATE = ("not-written", "no-file", "encoding", "deadline", OUR_FAULT)
 MOST_WARNINGS = 4  # spelt out, for one file
 
 
@@ -70,7 +67,7 @@ def grade_rounds(
 
 
 def _undiagnosed(judgement: Judgement) -> Judgement:
-    """Have the staff look at an error that a typo or a slip may have caused."""
+    """Locating failed, so flag each error for review: a typo or slip may be behind it."""
     found = zip(judgement.findings, causes(judgement.verdicts).values(), strict=True)
     findings = [replace(each, unexplained=bool(cause.verdict.trouble)) for each, cause in found]
     return replace(judgement, findings=findings)
@@ -111,9 +108,9 @@ def _with_time(
 
 
 def _can_be_located(judgement: Judgement) -> bool:
-    """Where our own base class says that a method is not written, its name may be misspelt."""
+    """A "not-written" counts only if our base class raised it: the method may be misspelt."""
     return any(
-        verdict.diagnosis not in NOTHING_TO_LOCATE
+        verdict.diagnosis not in {*BEYOND_REPAIR, OUR_FAULT}
         or (verdict.diagnosis == "not-written" and verdict.trouble and not verdict.trouble.frames)
         for verdict, _ in causes(judgement.verdicts).values()
     )

@@ -1,16 +1,13 @@
 """Grades one search: runs the cases, charges each violation to its checks, and gives verdicts."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 
 from support.checks import Context, Mistake, Verdict
 from support.checks.parts.searches import own_cases, places
-from support.checks.parts.searches.bounds import STATES, gives_up_after
+from support.checks.parts.searches.bounds import CORRIDORS, EXHAUST, STATES
 from support.checks.parts.searches.case import Case
-from support.checks.parts.searches.causes import Causes, Failure, located, probe_of
+from support.checks.parts.searches.causes import Causes, Failure, locating, probe_of
 from support.checks.parts.searches.charging import Charges
 from support.checks.parts.searches.checks import SearchCheck
 from support.checks.parts.searches.code import Code
@@ -31,6 +28,7 @@ from support.checks.text import paragraph
 from support.checks.trouble import HANGS, Trouble
 
 LOCAL_NOTE = "The grader also runs random cases that you have not seen."
+# What a search may hand its work to. A handout lacks the parts that are off, so we cannot ask them.
 SEARCHES = {"bfs", "dfs", "astar", "ucs", "greedy", "ida_star"}
 
 
@@ -65,16 +63,17 @@ def grade_search(
             return [whole] * len(checks)
         causes = Causes(student, mistakes if evidence.is_attempt else (), evidence, charges)
         verdicts = causes.verdicts(checks, failures)
-    # The trial with many states would take long, or tell nothing, after these.
+    # Skip the large problem if the search is slow, or already stops too soon on small ones.
     bounded = charges.owners.get("bound")
     if bounded and not any(f.violation.rule == "scan" or _is_cut_short(f.run) for f in failures):
         position = checks.index(bounded)
-        if not verdicts[position].failed and (expanded := gives_up_after(student, algorithm)):
+        if not verdicts[position].failed and (expanded := _gives_up_after(student, algorithm)):
             verdicts[position] = _gave_up(expanded, student, plainest)
     return verdicts
 
 
 def _as_meant(results: dict[SearchCheck, Judged], charges: Charges) -> Judged:
+    """Collect the runs as evidence, with the usual fault in the form of their paths corrected."""
     meant = {}
     for run, violations in (pair for runs in results.values() for pair in runs.items()):
         if not run.after:
@@ -87,13 +86,24 @@ def _is_cut_short(run: Run) -> bool:
     return bool(run.after) or not run.finished or stopped_by(run, *HANGS, "memory")
 
 
+def _gives_up_after(student: StudentCode, algorithm: Algorithm) -> int | None:
+    """Return the expansions after which it stopped by itself, if that was too soon.
+
+    A search that is merely slow here is not at fault.
+    """
+    [outcome] = student.run(EXHAUST, [algorithm.call], scale=1)
+    stopped_itself = not outcome.trouble or outcome.trouble.kind in ("error", "exit")
+    expanded = outcome.seen["expanded"] or 0
+    return expanded if stopped_itself and CORRIDORS < expanded < STATES else None
+
+
 def _gave_up(expanded: int, student: StudentCode, plainest: Run) -> Verdict:
     text = (
         f"A problem has {STATES + 1:,} states, and a path to a goal. Your search stopped after "
         f"{expanded:,} expansions, with states still waiting."
     )
     code = Code(student.source(plainest.algorithm.file), plainest.algorithm.name)
-    locate = partial(located, places.sets_a_bound, plainest, code)
+    locate = locating(places.sets_a_bound, plainest, code)
     return replace(Verdict.of(OWN_BOUND, paragraph(text)), locate=locate, repairable=False)
 
 
@@ -103,9 +113,7 @@ def _no_search_of_its_own(algorithm: Algorithm, evidence: Evidence) -> Verdict |
         return replace(
             Verdict.of(HANDS_OVER, paragraph(text)),
             diagnosis="another-algorithm",
-            locate=partial(
-                located, places.calls(other), Run(algorithm, places.LINE), evidence.code
-            ),
+            locate=locating(places.calls(other), Run(algorithm, places.LINE), evidence.code),
             repairable=False,
         )
     if evidence.is_attempt or any(run.trouble for run in evidence.judged):

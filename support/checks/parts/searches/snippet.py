@@ -1,7 +1,5 @@
 """Writes a failure as a test, which the student's code fails and every correct search passes."""
 
-from __future__ import annotations
-
 import re
 import textwrap
 from dataclasses import replace
@@ -34,7 +32,7 @@ assert all(b in problem.get_successors(a) for a, b in zip(path, path[1:]))"""
 
 
 def as_test(run: Run, violation: Violation) -> str:
-    """Return the test's source, or nothing where no short test would tell."""
+    """Return the test's source, or nothing if no short test would show the fault."""
     case, algorithm = run.case, run.algorithm
     if run.after:
         violation = next(iter(judge(run).values()))
@@ -110,9 +108,7 @@ def _order_claim(run: Run, step: int) -> str:
 
 def _next_states(run: Run, before: list[Any]) -> list[Any]:
     """List the states that a correct search may expand after these."""
-    replay = run.algorithm.replay(run.case)
-    for state in before:
-        replay.expand(state)
+    replay = run.algorithm.replay(run.case).after(before)
     done = {*run.case.goals, *(before if replay.unit else before[-1:])}
     return [state for state in replay.g if state not in done and replay.allows(state)]
 
@@ -169,4 +165,4 @@ def _least_frontier(run: Run) -> int:
     if not case.goals.isdisjoint({case.start, *first}):
         return 0
     depth = len(case.best_path("steps")) - 1 if case.solvable else 1
-    return (min(len(first), depth) if run.algorithm.stack else len(first)) - 1  # it may be 1 out
+    return (min(len(first), depth) if run.algorithm.stack else len(first)) - 1  # may differ by 1

@@ -30,7 +30,7 @@ class Deepening(LeastFirst):
     than the student's does, but never less.
     """
 
-    goal_test_commits = False  # a goal beyond the bound has to wait for a later round
+    goal_test_commits = False  # a goal beyond the bound has to wait for a later iteration
 
     def __init__(self, case: Case) -> None:
         rule = "IDA* continues from its current path, and stays within the current bound."
@@ -63,7 +63,7 @@ IDA_STAR = Algorithm("ida_star", FILE, Deepening, "cost", stack=True, patience=5
 
 
 def _small(family: generated.Family) -> generated.Family:
-    """Every round tries every path within its bound, so a graph has to have few paths."""
+    """Every iteration tries every path within its bound, so a graph has to have few paths."""
 
     @wraps(family)
     def small(rng: Random) -> Case:
@@ -92,9 +92,9 @@ def _in_whole_numbers(evidence: Evidence, rule: str) -> list[Run]:
 
 
 def _jumps_bounds(evidence: Evidence) -> bool:
-    """Say whether it works in rounds that are ordered by f, though not strictly enough."""
-    has_rounds = any(run.repeats for run in evidence.on_trees)
-    return has_rounds and not _in_whole_numbers(evidence, "order")
+    """Say whether it works in iterations that are ordered by f, though not strictly enough."""
+    deepens = any(run.repeats for run in evidence.on_trees)
+    return deepens and not _in_whole_numbers(evidence, "order")
 
 
 def _takes_a_goal_early(evidence: Evidence) -> bool:
@@ -109,19 +109,19 @@ def _takes_a_goal_early(evidence: Evidence) -> bool:
     return in_order and not all(has_junction(run.case) for run in dear)
 
 
-def _between_rounds(study: Study) -> list[TracedLine]:
-    """Return the lines of the loop that starts the rounds, beginning with its head."""
+def _between_iterations(study: Study) -> list[TracedLine]:
+    """Return the lines of the loop that starts the iterations, beginning with its head."""
     own = [line for line in study.trace(places.LINE).lines if not line.caller]
     loop = next((line.statement for line in own if isinstance(line.statement, ast.While)), None)
     return [line for line in own if loop and line.statement in ast.walk(loop)]
 
 
-def _starts_rounds(study: Study) -> list[Place]:
-    return places.at(next(iter(_between_rounds(study)), None), "each round is started here")
+def _starts_iterations(study: Study) -> list[Place]:
+    return places.at(next(iter(_between_iterations(study)), None), "each round is started here")
 
 
 def _raises_the_bound(study: Study) -> list[Place]:
-    sums = (ln for ln in _between_rounds(study) if places.has(ln, ast.Add, ast.Mult))
+    sums = (ln for ln in _between_iterations(study) if places.has(ln, ast.Add, ast.Mult))
     raising = [ln for ln in sums if not places.has(ln, ast.Subscript, ast.List)]
     return places.at(next(reversed(raising), None), "this is worked out between two rounds")
 
@@ -184,7 +184,7 @@ MISTAKES = (
         ),
         question="What does it mean if no state in a round was above the bound?",
         price=0.1,
-        located_by=_starts_rounds,
+        located_by=_starts_iterations,
     ),
     Mistake(
         "no-cycle-check",

@@ -1,4 +1,4 @@
-"""The true picture of a search that deepens: its rounds, their bounds and the current path."""
+"""The true picture of a search that deepens: its iterations, their bounds and the current path."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from typing import Any
 from support.audit import TOLERANCE
 from support.checks.parts.searches.case import Case
 from support.checks.parts.searches.run import Algorithm
-from support.checks.parts.searches.viewer.steps import DeepeningRound, Scores, Step
+from support.checks.parts.searches.viewer.steps import Iteration, Scores, Step
 
 
 def deepens(algorithm: Algorithm) -> bool:
@@ -23,36 +23,36 @@ class Level:
 
     state: Any
     scores: Scores
-    untried: dict[Any, Scores]  # its successors that this round has not expanded from here
+    untried: dict[Any, Scores]  # its successors that this iteration has not expanded from here
 
 
-class Rounds:
-    """Follows the calls. The bound of a round is the least f that the one before left untried."""
+class Iterations:
+    """Follows the calls. An iteration's bound is the least f that the one before left untried."""
 
     def __init__(self, case: Case) -> None:
         self.case, self.number, self.bound = case, 0, case.h.get(case.start, 0)
         self.path: list[Level] = []
-        self.levels: list[Level] = []  # all of this round
+        self.levels: list[Level] = []  # all of this iteration
 
     def step(self, state: Any, upcoming: Any) -> Step:
         on_path = [level.state for level in self.path]
-        if not self.path or (state == self.case.start and self._round_is_over(upcoming)):
-            self._begin_round()
+        if not self.path or (state == self.case.start and self._iteration_is_over(upcoming)):
+            self._begin_iteration()
             self._enter(state, self._scores(state, 0))
         elif state in on_path:
             del self.path[on_path.index(state) + 1 :]
         else:
             self._enter(state, self._back_up_for(state))
-        tip, round = self.path[-1], DeepeningRound(self.number, self.bound, len(self.path) - 1)
-        return Step(state, tip.scores, dict(tip.untried), round)
+        tip, iteration = self.path[-1], Iteration(self.number, self.bound, len(self.path) - 1)
+        return Step(state, tip.scores, dict(tip.untried), iteration)
 
-    def _round_is_over(self, upcoming: Any) -> bool:
-        """Tell a new round from a second look at the start."""
+    def _iteration_is_over(self, upcoming: Any) -> bool:
+        """Tell a new iteration from a second look at the start."""
         untried = self.path[0].untried
         repeats = upcoming != self.case.start and upcoming not in untried and len(self.levels) > 1
         return repeats or not any(map(self._within, untried.values()))
 
-    def _begin_round(self) -> None:
+    def _begin_iteration(self) -> None:
         left = (scores["f"] for level in self.levels for scores in level.untried.values())
         self.bound = max(self.bound, min(left, default=self.bound))
         self.number, self.path, self.levels = self.number + 1, [], []
@@ -88,6 +88,6 @@ class Rounds:
 
 
 def deepening_steps(case: Case, states: Sequence[Any]) -> list[Step]:
-    rounds = Rounds(case)
+    iterations = Iterations(case)
     upcoming = zip_longest(states, states[1:], fillvalue=case.start)
-    return [rounds.step(state, after) for state, after in upcoming]
+    return [iterations.step(state, after) for state, after in upcoming]
