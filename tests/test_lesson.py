@@ -15,7 +15,7 @@ from autograder.release.text import MARKDOWN, REFERENCE
 from courses import course
 from support import Maze, audit_heuristic
 from support.checks.parts.questions import counterexamples, traces
-from support.checks.parts.searches.maze_case import maze_case
+from support.checks.parts.searches.own_cases import maze_case
 from toolkit import write
 
 pytestmark = pytest.mark.xdist_group("assignment")

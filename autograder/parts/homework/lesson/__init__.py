@@ -14,7 +14,7 @@ from typing import Any
 from autograder.parts.homework.lesson import drawing
 from autograder.parts.homework.lesson.runs import NAMES, Step, priority, run
 from support.checks.parts.searches.case import Case, sketch
-from support.checks.parts.searches.maze_case import maze_case
+from support.checks.parts.searches.own_cases import maze_case
 
 EXAMPLE = sketch("example", "S A, A C, C G 6, S B 2, B D 2, D G", S=5, A=4, C=5, B=3, D=1, G=0)
 TOWN = sketch("town", "S A 1, A G 100, S B 10, B G 10", S=3, A=2, B=8)
