@@ -181,6 +181,7 @@ def test_the_text_follows_the_config(tmp_path):
     handout = contents.handout(load_config(tmp_path / "a.toml"))
     text = (handout["README.md"] + handout["support/handout/reference.md"]).decode()
     assert "Breadth-first search (12.5 points)" in text and "| 82.5 |" in text and "333 MB" in text
+    text = text.replace("maze-dfs.svg", "")  # the lesson compares four searches, whichever are set
     assert "dfs" not in text + handout["search.py"].decode() + handout["test_search.py"].decode()
     assert b"<b>" not in handout["assignment.html"]
 
