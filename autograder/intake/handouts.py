@@ -9,9 +9,9 @@ from pathlib import Path, PurePosixPath
 import msgspec
 
 from autograder import ROOT
-from autograder.course.config import Config
+from autograder.course import Course
+from autograder.course.files import read_folder
 from autograder.course.public_checks import check_prints
-from autograder.course.sources import read_folder
 from support.checks.files import fingerprint
 from support.checks.grading.assignment import CHECKS_FILE
 from support.checks.uploads.choosing import MAX_FILE_BYTES, fingerprint_of, refuse_over
@@ -43,7 +43,7 @@ class Record(msgspec.Struct):
     checks: dict[str, str]
 
 
-def changed_parts(items: Iterable[Item], config: Config) -> tuple[str, ...]:
+def changed_parts(items: Iterable[Item], config: Course) -> tuple[str, ...]:
     """Name the parts that differ. Of several handouts, the one closest to ours counts.
 
     An upload that does not say which handout it came from is not called out of date.

@@ -48,7 +48,7 @@ def _has_account(user: int) -> bool:
 
 
 def _lock(lock: socket.socket, user: int) -> bool:
-    """The name is a lock that the kernel frees however we end."""
+    """Use a socket's name as the lock, because the kernel frees it even if we are killed."""
     try:
         lock.bind(f"\0searchlab-user-{user}")
     except OSError as error:

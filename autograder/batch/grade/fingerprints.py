@@ -7,9 +7,8 @@ from dataclasses import dataclass, replace
 
 from autograder import ROOT
 from autograder.batch.common.rows import digest
-from autograder.course.config import Config
-from autograder.course.sources import read_folder
-from autograder.course.stencil import starter_files
+from autograder.course import Course
+from autograder.course.files import read_folder
 from autograder.grading.rounds import rounds
 from support.checks.student import Submission
 from support.checks.versions import installed
@@ -49,7 +48,7 @@ def round_fingerprints(
     }
 
 
-def round_inputs(config: Config) -> dict[str, RoundInputs]:
+def round_inputs(config: Course) -> dict[str, RoundInputs]:
     code, by_round = _code_by_part(config), {}
     common = digest(code[ENGINE], config.limits, installed())
     for step in rounds(config, config.enabled):
@@ -59,13 +58,13 @@ def round_inputs(config: Config) -> dict[str, RoundInputs]:
             [code[name] for name in sorted(used)],
             step.seed if part.uses_seed else None,
             replace(step.settings, points=0, weights={}, prices={}, waive=()),
-            None if part.file else (sorted(config.enabled), sorted(starter_files(config).items())),
+            None if part.file else (sorted(config.enabled), sorted(config.stencil.starter.items())),
         )
         by_round[step.key] = RoundInputs(inputs, part.file or "", part.uses_submitters)
     return by_round
 
 
-def marking_fingerprint(config: Config, by_round: Mapping[str, RoundInputs]) -> str:
+def marking_fingerprint(config: Course, by_round: Mapping[str, RoundInputs]) -> str:
     """Hash all that a score depends on, apart from the submission."""
     prices = [
         (step.key, step.points, step.settings.weights, step.settings.prices, step.settings.waive)
@@ -74,19 +73,19 @@ def marking_fingerprint(config: Config, by_round: Mapping[str, RoundInputs]) -> 
     return digest(by_round, prices, config.slip_policy)
 
 
-def _code_by_part(config: Config) -> dict[str, dict[str, bytes]]:
+def _code_by_part(config: Course) -> dict[str, dict[str, bytes]]:
     code: dict[str, dict[str, bytes]] = defaultdict(dict)
     for folder in ("autograder", "solution", "support"):
         for name, data in sorted(read_folder(ROOT / folder).items()):
             if not (path := f"{folder}/{name}").startswith(NOT_USED_IN_GRADING):
                 code[part[1] if (part := IN_A_PART.match(path)) else ENGINE][path] = data
     for name in config.parts:
-        if own := config.own_folder(name):
+        if own := config.parts[name].own_folder:
             code[name] |= sorted(read_folder(own).items())
     return code
 
 
-def _parts_used(name: str, code: dict[str, dict[str, bytes]], config: Config) -> set[str]:
+def _parts_used(name: str, code: dict[str, dict[str, bytes]], config: Course) -> set[str]:
     """Return the part, those that it needs or imports, those that they do, and so on."""
     used = [name, *config.staff_part(name).needs]
     for each in used:

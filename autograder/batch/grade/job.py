@@ -16,7 +16,7 @@ from tqdm import tqdm
 from autograder.batch.common.rows import Row, hash_bytes
 from autograder.batch.grade.fingerprints import marking_fingerprint, round_inputs
 from autograder.batch.read.download import StudentWork
-from autograder.course.config import Config
+from autograder.course import Course
 from autograder.intake import handed_out, take_in
 from autograder.outputs import OutputFolder
 from support.checks.uploads.listing import Upload
@@ -27,7 +27,7 @@ Outcome = TypeVar("Outcome")
 class Setup:
     """What all the jobs of a run share."""
 
-    def __init__(self, config: Config, path: Path, out: OutputFolder, jobs: int) -> None:
+    def __init__(self, config: Course, path: Path, out: OutputFolder, jobs: int) -> None:
         self.config, self.out, self.jobs = config, out, jobs
         self.secrets = [path, out.folder]  # closed to students' code
         self.inputs = round_inputs(config)
