@@ -1,10 +1,11 @@
-"""Writes the assignment's text, as README.md and as a page."""
+"""Writes the assignment's text and its reference page, as Markdown and as one HTML file."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterator
 from functools import partial
+from importlib import import_module
 from itertools import pairwise
 from pathlib import Path
 from urllib.parse import quote
@@ -21,19 +22,25 @@ from autograder.course.files import Files, decode
 from autograder.course.parts import TEXT_FILE, part_names
 from autograder.course.rubric import percent, price_range
 from autograder.course.sources import needed_files, uses_homework
-from autograder.release.pictures import Text, embed_pictures, pictures_for
+from autograder.release.mathematics import mathematics_plugin
+from autograder.release.pictures import Text, embed_pictures, inline_figures, pictures_for
 from autograder.templating import environment
 
 TEMPLATES = ROOT / "autograder" / "handout"
-FILES = ("README.md", "assignment.html")
+LESSON = "autograder.parts.homework.lesson"  # by name: the engine imports none of the homework
+FOLDER = "support/handout"  # where no file of a course can clash, and nothing is handed in
+REFERENCE = f"{FOLDER}/reference.md"
+FILES = ("README.md", REFERENCE, "assignment.html")
 MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table")
 MARKDOWN.use(anchors_plugin, max_level=6)  # gives each heading the id that GitHub gives it
+MARKDOWN.use(mathematics_plugin)
 
 
 def assignment_text(course: Course, handout: Files) -> tuple[Files, Files]:
-    """Return the text's two files, and the pictures that `handout` lacks for a course's texts."""
+    """Return our pages and figures, and the pictures that `handout` lacks for a course's texts."""
     jinja = _environment(course)
-    frame = jinja.get_template("assignment.md")
+    jinja.globals["lesson"] = lesson = import_module(LESSON).Lesson(FOLDER)
+    frame, reference = jinja.get_template("assignment.md"), jinja.get_template("reference.md")
     opening = {
         key: Text(course.path(name), _course_text(course.path(name), course))
         for key in ("intro", "background")
@@ -41,8 +48,10 @@ def assignment_text(course: Course, handout: Files) -> tuple[Files, Files]:
     }
     sections = [_section(jinja, course, name) for name in course.enabled]
     texts = [*opening.values(), *sections, *_markdown_files(course, handout)]
-    pictures = pictures_for(texts, handout | dict.fromkeys(FILES, b""), course.file.parent)
+    ours = dict.fromkeys([*FILES, *lesson.figures], b"")
+    pictures = pictures_for(texts, handout | ours, course.file.parent)
     values = {
+        "reference": REFERENCE,
         "intro": "",
         "background": "",
         **{key: each.markdown for key, each in opening.items()},
@@ -50,11 +59,20 @@ def assignment_text(course: Course, handout: Files) -> tuple[Files, Files]:
     }
     headings = _sections(MARKDOWN.parse(frame.render(values, contents="")))
     links = [f"[{literal(words)}](#{anchor})" for words, anchor in headings]
-    text = frame.render(values, contents=f"**Contents:** {' · '.join(links)}")
-    embed_pictures(tokens := MARKDOWN.parse(text), handout | pictures)
-    body = MARKDOWN.renderer.render(tokens, MARKDOWN.options, {})
-    page = jinja.get_template("page.html").render(body=body)
-    return dict(zip(FILES, (text.encode(), page.encode()), strict=True)), pictures
+    values["contents"] = f"**Contents:** {' · '.join(links)}"
+
+    def as_html(markdown: str) -> str:
+        embed_pictures(tokens := MARKDOWN.parse(markdown), handout | pictures)
+        inline_figures(tokens, lesson.figures)
+        return str(MARKDOWN.renderer.render(tokens, MARKDOWN.options, {}))
+
+    page = jinja.get_template("page.html").render(
+        body=as_html(frame.render(values, reference="#reference.md")),
+        reference=as_html(reference.render(assignment="#")),
+    )
+    written = frame.render(values), reference.render(assignment="../../README.md"), page
+    files = dict(zip(FILES, written, strict=True)) | lesson.figures
+    return {name: text.encode() for name, text in files.items()}, pictures
 
 
 def _markdown_files(course: Course, handout: Files) -> Iterator[Text]:
@@ -81,6 +99,7 @@ def _environment(course: Course) -> jinja2.Environment:
         "part": course.public_part,
         "homework": uses_homework(course.parts),
         "our_lesson": uses_homework(course.parts) and course.handout.background is None,
+        "our_text": [name for name in course.enabled if not course.parts[name].text],
         "total": course.whole_points,
         "commands": {c.name: c.help[:1].upper() + c.help[1:] for c in reversed(commands)},
         "extra_files": [f"[{literal(n)}]({quote(n)})" for n in extra_files],
