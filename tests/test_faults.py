@@ -331,7 +331,7 @@ def test_nodes_that_cannot_be_compared_cost_a_fifth(tmp_path):
     ("part", "file", "faults"),
     [
         ("puzzle", "eight_puzzle.py", [Change("moved = list(tiles)", "moved = lst(tiles)"), Change("sum(tile != wanted", "sum(tile == wanted", "slip")]),
-        ("heuristics", "heuristics.py", [Change("def dots_heuristic", "def dots_heuristic(maze, at, dots):\n    return max(abs(at[0] - r) + abs(at[1] - c) for r, c in dots)\n\n\ndef unused", "slip", "return max(abs(at")]),
+        ("heuristics", "heuristics.py", [Change("def dots_heuristic", "def dots_heuristic(maze, at, dots):\n    return max((abs(at[0] - r) + abs(at[1] - c) for r, c in at), default=0)\n\n\ndef unused", "slip", "return max((abs(at")]),
     ],
     ids=["puzzle", "heuristics"],
 )  # fmt: skip

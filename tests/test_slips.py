@@ -55,7 +55,6 @@ def is_slip(fault):
         ("route(parents, state)\n ", "route(state, parents)\n ", 11),
         ("frontier.popleft()", "frontier.popleft", 9),
         ("route(parents, state)\n ", "route(state)\n ", 11),
-        ("            break", "            continue", 12),
         ("is_goal_state(state)", "is_goal_state(state, problem)", 10),
         ("    return path\n", "    path\n", 29),
         ("        state = parents[state]", "    state = parents[state]", 27),  # which never ends

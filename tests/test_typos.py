@@ -56,7 +56,7 @@ KINDS = {
     "key": ("astar", Change('stats["states_expanded"] +=', 'stats["states_expnaded"] +=')),
     "keyword argument": ("bfs", Change("len(frontier))", "len(sorted([*frontier], kye=id)))")),
     "module": ("bfs", Change("from collections", "from colections")),
-    "numpy": ("bfs", Change("    path = []\n", "    import nmupy as np\n    path = []\n", at="nmupy")),
+    "numpy": ("bfs", Change("    path = []\n", "    import nmupy as np\n    np.zeros(1)\n    path = []\n", at="nmupy")),
     "imported name": ("bfs", Change("import deque", "import dequeu")),
     "function's name": ("astar", Change("def astar", "def a_star")),
     "missing import": ("bfs", Change("from collections import deque", "", at="deque([")),

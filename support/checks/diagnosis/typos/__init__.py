@@ -111,7 +111,9 @@ def _mended(workshop: Workshop, choices: Choices) -> Mended:
             troubles = _troubles(workshop.grade(mender.version))
         if not mender.mend_one([mender.observed(each) for each in troubles], by_reading=False):
             graded = workshop.grade(mender.version)
-            return Mended(graded, [m for m in mender.mends if m.change and _matters(m, graded)])
+            made = (mend for mend in mender.mends if mend.change)
+            needed = [m for m in made if _raises(workshop.original, m) or _matters(m, graded)]
+            return Mended(graded, needed)
 
 
 def _troubles(graded: Graded) -> list[Trouble]:

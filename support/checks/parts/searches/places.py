@@ -101,7 +101,9 @@ def goes_on(study: Study) -> list[Place]:
     tests = trace.calling("is_goal_state", "G")
     later = trace.until_the_loop_repeats(trace.lines[tests[0].index :]) if tests else []
     breaks = (line for line in later if isinstance(line.statement, ast.Break))
-    return at(next(breaks, None), "this leaves only the innermost loop") + tests_goal(study)
+    skips = (line for line in later if isinstance(line.statement, ast.Continue))
+    leaves = at(next(breaks, None), "this leaves only the innermost loop")
+    return (leaves or at(next(skips, None), "this goes on with the loop")) + tests_goal(study)
 
 
 def stands_in_for_the_goal_test(study: Study) -> list[Place]:
