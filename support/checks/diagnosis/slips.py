@@ -135,7 +135,7 @@ class SlipFinder:
     def _is_explained_elsewhere(self, graded: Graded, key: Hashable, edited: set[Line]) -> bool:
         verdict = graded.causes[key].verdict
         if not verdict.mistake or verdict.mistake.symptom:
-            return verdict.credit > 0 and not verdict.repairable  # a measure, such as strength
+            return False
         if (verdict.mistake.price or 0) > COSTLY and not is_explained(self.workshop, graded, key):
             return False  # a guess at its place is too little to charge so much on
         places = self.workshop.places(graded.version, verdict)
@@ -178,7 +178,12 @@ class SlipFinder:
 
 
 def _uncovered(slips: Sequence[Slip]) -> list[Hashable]:
-    return [key for key in slips[-1].after.causes if key not in slips[0].before.causes]
+    """Return the new failures. A measure that earns part of its check, as strength does, is none."""
+    return [
+        key
+        for key, (verdict, _) in slips[-1].after.causes.items()
+        if key not in slips[0].before.causes and (verdict.repairable or not verdict.credit)
+    ]
 
 
 def _is_our_doing(slips: Sequence[Slip], key: Hashable) -> bool:
