@@ -178,7 +178,7 @@ class SlipFinder:
 
 
 def _uncovered(slips: Sequence[Slip]) -> list[Hashable]:
-    """Return the new failures. A measure that earns part of its check, as strength does, is none."""
+    """Return the new failures, leaving out a measure such as strength that earns some credit."""
     return [
         key
         for key, (verdict, _) in slips[-1].after.causes.items()
