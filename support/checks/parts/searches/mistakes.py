@@ -349,7 +349,12 @@ REPEATING = (
         "a new parent?",
         price=0.35,
         located_by=places.overwrites,
-        follows_from=("overwrites-parent", "only-last-edge", "start-not-marked"),
+        follows_from=(
+            "overwrites-parent",
+            "parent-not-updated",
+            "only-last-edge",
+            "start-not-marked",
+        ),
     ),
     Mistake(
         "goes-on-after-goal",
