@@ -66,7 +66,7 @@ def test_a_slip_costs_a_fifth_and_only_the_staff_see_its_edit(old, new, line, tm
     assert (report.score, named(report)) == (80, {"slip": {line}})
     wrong, right = source.splitlines()[line - 1], BFS.splitlines()[line - 1]
     assert (
-        f"1. search.py, line {line}: there is a slip on this line -20 {line} | {wrong.strip()}"
+        f"1. search.py, line {line}: one way to fix this is on this line -20 {line} | {wrong.strip()}"
         in told(report)
     )
     assert edits == [f"- {wrong}\n+ {right}"]

@@ -45,7 +45,7 @@ KINDS = {
     "= for ==": ("astar", Change("child == state", "child = state")),
     "keyword": ("bfs", Change("while frontier", "whiel frontier")),
     "name that is as near to a wrong one": ("bfs", Change("max(largest", "maw(largest")),
-    "beside a module that we do not know": ("bfs", APEND, Change("    path = []\n", "    import bisect\n    bisect.insort([], 1)\n    path = []\n", at="apend")),
+    "beside a module that we do not know": ("bfs", APEND, Change("    path = []\n", "    import string\n    string.capwords('')\n    path = []\n", at="apend")),
     "two keywords on a line": ("bfs", Change("while state is not None", "whiile state is nott None")),
     "name that is also in operator": ("bfs", Change("len(frontier)", "le(frontier)")),
     "name that is near the function's": ("astar", Change("{start: 0}", "{star: 0}")),

@@ -16,6 +16,7 @@ from support.checks.findings import SLIP, TYPO, UNCLEAR_ORDER, Finding, Judgemen
 from support.checks.part import Context, Part
 from support.checks.trouble import Place
 
+MENDABLE = "one way to fix this is on this line"  # the line itself may be right
 Noted = tuple[Finding, str]  # with the edit that mends it, which is for the staff alone
 
 
@@ -80,9 +81,7 @@ class Diagnosis:
     def _slip(self, slip: Slip) -> Noted:
         verdict = slip.before.causes[slip.key].verdict
         finding = self._described(slip.before, slip.key)
-        role = "one way to fix this is on this line"  # a named mistake often has others
         if not verdict.mistake or verdict.mistake.symptom:
-            role = "there is a slip on this line"
             diagnosis = verdict.trouble.kind if verdict.trouble else None
             diagnosis = diagnosis if verdict.mistake else finding.diagnosis
             finding = replace(finding, id=SLIP, diagnosis=diagnosis, hint="", question="")
@@ -90,7 +89,7 @@ class Diagnosis:
         finding = replace(
             finding,
             losses=finding.losses if has_credit else slip.before.mended_in(slip.after),
-            places=self._quoted([Place(*slip.line, role=role)]),
+            places=self._quoted([Place(*slip.line, role=MENDABLE)]),
             slips=0 if has_credit else 1,
         )
         source = slip.before.version.text(slip.edit.file)

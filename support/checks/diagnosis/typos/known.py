@@ -12,7 +12,7 @@ from support.checks.source import read_source
 
 MODULES = (
     *("collections", "heapq", "queue", "itertools", "math", "copy", "dataclasses", "typing"),
-    *("functools", "operator", "random", "sys", "time", "support"),
+    *("functools", "operator", "bisect", "random", "sys", "time", "support"),
 )
 SPECIAL_METHODS = [f"__{n}__" for n in ("init", "lt", "eq", "hash", "str", "len", "contains")]
 KEYWORDS = (

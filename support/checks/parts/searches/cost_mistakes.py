@@ -290,7 +290,7 @@ def owes_a_reopening(run: Run) -> bool:
 AT_A_SECOND_WAY = (
     Mistake(
         "parent-not-updated",
-        "When you find a cheaper way to a state, the state keeps its old parent.",
+        "You find a cheaper way to a state, but your path still goes through its old parent.",
         ("best",),
         question="What else must change when g gets lower?",
         price=0.35,
@@ -303,7 +303,7 @@ AT_A_SECOND_WAY = (
     ),
     Mistake(
         "never-improves",
-        "After you have seen a state, you ignore every other way to it, even a cheaper one.",
+        "Your search can ignore a cheaper way to a state that it has already seen.",
         ("best", "order"),
         question="Is the first way to a state always the cheapest?",
         price=0.35,

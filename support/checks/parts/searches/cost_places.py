@@ -170,7 +170,7 @@ def stores_a_better_way(study: Study) -> list[Place]:
     test = parting(usual[: usual.index(parents[0])], actual) if parents else None
     if test and noting and test.at > noting.at:
         return at(test, "the new parent is skipped here")
-    return at(noting, "the new cost is saved here, not the parent")
+    return at(noting, "the cheaper way is noted here")
 
 
 def does_not_reopen(study: Study) -> list[Place]:

@@ -419,6 +419,11 @@ def pushed(run: Run) -> int:
     return sum(len(again.expand(state)) for state in run.expansions)
 
 
+def counts_too_many(run: Run) -> bool:
+    count = run.stats.get("states_expanded")
+    return isinstance(count, float | int) and count > len(run.expansions)
+
+
 LENGTH_IN_STEPS = Mistake(
     "length-in-steps",
     "Your path_length counts the moves, but it should count the states.",
@@ -470,6 +475,7 @@ SCALE_AND_FIGURES = (
         "counts-generated",
         "Your states_expanded counts the states that you generated.",
         ("states_expanded",),
+        counts_too_many,
         question="A state is expanded only when you ask for its successors: where does that "
         "happen?",
         price=0.05,

@@ -43,7 +43,7 @@ def takes(study: Study) -> list[Place]:
     choosing = (ln for ln in trace.turn_of("A") if {"min", "sorted", "sort"} & words_of(ln))
     choice = next((line for line in choosing if "len" not in words_of(line)), None)
     taking = trace.taking("A", trace.lines)
-    if choice and taking and choice.at != taking.at and "sort" in words_of(choice):
+    if choice and "min" not in words_of(choice) and choice.at != (taking and taking.at):
         return at(taking, "the next state is taken here") + at(choice, "states are sorted here")
     return at(choice or taking, "the next state is taken here")
 

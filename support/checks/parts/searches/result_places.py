@@ -6,6 +6,7 @@ import ast
 from collections import Counter
 from typing import TYPE_CHECKING
 
+from support.checks.parts.searches.case import sketch
 from support.checks.parts.searches.code import word
 from support.checks.parts.searches.traced import Study
 from support.checks.trouble import Place
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
     from support.checks.diagnosis.trace import TracedLine
 from support.checks.parts.searches.places import LINE, Locator, at, tests_goal, words_of
 
+DEAD_ENDS = sketch("dead-ends", "S X, S A, S Y, A B, B C, C G")
 IN_PLACE = {"reverse", "append", "insert", "extend", "sort"}
 
 
@@ -94,9 +96,12 @@ def ends_the_path(study: Study) -> list[Place]:
 
 def walks_back(study: Study) -> list[Place]:
     """Name the line that adds the states to the path one by one, if there is one."""
-    trace = study.trace(LINE)
+    trace = study.trace(DEAD_ENDS)
     returned = [ln for ln in trace.lines if ln.returned is not None and not ln.caller][-1:]
-    states = [value for line in returned for value in line.returned or () if value in LINE.edges]
+    states = {value for line in returned for value in line.returned or ()} & DEAD_ENDS.edges.keys()
+    # A list that ever gets a state which is not on the path is a list of something else.
+    changes = (change for line in trace.lines for change in line.changes)
+    others = {c.container for c in changes if any({*item} - states for item in c.added)}
     grown = Counter[int]()
     last: dict[int, TracedLine] = {}
     for line in trace.lines:
@@ -107,7 +112,7 @@ def walks_back(study: Study) -> list[Place]:
                 last[change.container] = (
                     line if grown[change.container] <= 2 else last[change.container]
                 )
-    lists = [each for each in grown if grown[each] > 1 and each != trace.frontier]
+    lists = [each for each in grown if grown[each] > 1 and each not in (*others, trace.frontier)]
     return at(last[lists[-1]], "the path is built here") if lists else []
 
 
