@@ -475,16 +475,18 @@ SCALE_AND_FIGURES = (
         "counts-generated",
         "Your states_expanded counts the states that you generated.",
         ("states_expanded",),
-        counts_too_many,
         question="A state is expanded only when you ask for its successors: where does that "
         "happen?",
         price=0.05,
-        proven_by=lambda e: e.statistic_is(
-            "states_expanded",
-            lambda run: len(run.generated),
-            lambda run: sum(len(run.case.edges[state]) for state in run.expansions),
-            pushed,
-            within=1,
+        proven_by=lambda e: (
+            any(map(counts_too_many, e.breaking("states_expanded")))
+            and e.statistic_is(
+                "states_expanded",
+                lambda run: len(run.generated),
+                lambda run: sum(len(run.case.edges[state]) for state in run.expansions),
+                pushed,
+                within=1,
+            )
         ),
         located_by=result_places.works_out("states_expanded"),
         independent=True,
