@@ -339,7 +339,7 @@ def test_a_finger_draws_on_a_narrow_screen(browser, client):
         settled(page)
         assert "".join(row[0] for row in rows(page)[:6]) == "#####."
         assert page.evaluate("[document.documentElement.scrollWidth, scrollY]") == [375, 0]
-        page.get_by_text("Eight puzzle").tap()
+        page.get_by_text("Eight puzzle").click()  # a tap just after a swipe may only stop it
         settled(page, "board")
         assert page.evaluate("document.documentElement.scrollWidth") == 375
 
