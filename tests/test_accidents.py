@@ -119,7 +119,7 @@ ACCIDENTS = {
     ),
     "nan statistics": (
         bfs_that("path, stats = right(problem); return path, dict.fromkeys(stats, float('nan'))"),
-        FULL | {"bfs": 14.25},
+        FULL | {"bfs": 12.86},  # 5% for each of the three
         "must be a whole number",
     ),
     "fills the disk": (bfs_that("open('big', 'wb').write(bytes(10**8))"), NO_BFS, "too large"),

@@ -242,7 +242,7 @@ def test_the_order_of_the_boards_tells_nothing():
         ("greedy_tour", "not-admissible", "This is the smallest"),
         ("table_of_the_first_maze", "stale-table", "When this state is the first call"),
         ("one_if_left", "trivial-heuristic", "<- yours"),
-        ("lambda maze, position, dots: max(map(len, dots))", "error", "frozenset([]))"),
+        ("lambda maze, position, dots: 1 / 0", "error", "frozenset([]))"),
         ("lambda *state: None", "wrong-type", "None, not a finite number"),
         ("lambda *state: float('nan')", "wrong-type", "nan, not a finite number"),
     ],

@@ -123,11 +123,11 @@ def _what_happened(trouble: Trouble) -> str:
         return known.format(name=name)
     if searched_in(trouble):
         return NOT_OUR_NAME.format(name=name)
+    if trouble.kind != "error":
+        return trouble.message
     if is_assertion(trouble.detail):
         return WRONG_EXPECTATION
-    if trouble.kind == "error":
-        return f"With correct code, it raises {trouble.detail}"
-    return trouble.message
+    return f"With correct code, it raises {trouble.detail}"
 
 
 def _listed(names: Sequence[str], most: int = MOST_NAMED) -> str:
