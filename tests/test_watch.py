@@ -292,7 +292,7 @@ def test_a_backwards_path_hides_no_other_fault(tmp_path):
     lab = Lab(tmp_path, search=NEVER_IMPROVES.replace(*BACKWARDS))
     text = lab("watch astar fault1")
     step = re.search(r"Step (\d) finds another way", text)[1]
-    assert f"Fault 1 in your code, at step {step}: After you have seen a state" in text
+    assert f"Fault 1 in your code, at step {step}: Your search can ignore a cheaper" in text
     assert "Fault 2 in your code, at the end: Your path is backwards" in text
     assert "Your path begins at G" in text
     lab("check astar")
