@@ -6,7 +6,7 @@ from autograder.batch.common.rows import Concern, PricedFault
 from autograder.batch.read.download import unpacked
 from autograder.grading.rounds import Result
 from support.checks.findings import SLIP, UNKNOWN
-from support.checks.grading.report import NOT_BEGUN
+from support.checks.grading.report import NOT_WRITTEN, NOTHING_THERE
 from support.checks.grading.wording import sentence
 from support.checks.student import Submission
 from support.checks.trouble import HANGS, MESSAGES
@@ -15,8 +15,6 @@ from support.checks.uploads.listing import MAX_ZIP_BYTES, Upload
 from support.checks.uploads.names import listed
 
 OUT_OF_TIME = {*HANGS, "deadline"}
-NOTHING_THERE = {*NOT_BEGUN, "no-file"}
-NOT_WRITTEN = (*NOTHING_THERE, "missing")
 UNNAMED = (UNKNOWN, SLIP, "error")  # two faults with such an id need have nothing in common
 # General wording, for the errors whose own message is mostly about one student's case.
 TROUBLES = {

@@ -20,7 +20,6 @@ from autograder.batch.common import out_folder
 from autograder.batch.common.out_folder import FEEDBACK_ZIP, GRADEBOOK, MARKS, REPORT
 from autograder.batch.common.people import OtherUpload, Person, Record, keys
 from autograder.batch.common.rows import GradedUpload, Mark, StoredRow
-from autograder.batch.grade.review import NOT_WRITTEN
 from autograder.batch.marks.adjustments import TOTAL
 from autograder.batch.marks.changes import History, PastMark
 from autograder.batch.read.sheet import ENCODING, from_text, parse_number
@@ -28,6 +27,7 @@ from autograder.batch.read.sources import read_names
 from autograder.batch.read.sources.interface import Piece
 from autograder.batch.store.state import Homework, State
 from autograder.outputs import OutputFolder
+from support.checks.grading.report import NOT_WRITTEN
 
 TOTAL_IN_REPORT = re.compile(r"<p>.* graded\.\s+The median of .*? out of ([\d.]+)\. ")
 PART_IN_REPORT = re.compile(r'<tr><td>([^<]+)</td><td class="number">[\d.]+ / ([\d.]+)</td>')

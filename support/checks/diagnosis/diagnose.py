@@ -98,14 +98,15 @@ class Diagnosis:
     def _left(self, graded: Graded, key: Hashable, was_searched: bool) -> Finding:
         verdict = graded.causes[key].verdict
         places = self.workshop.places(graded.version, verdict)
-        unexplained: object
         if verdict.mistake:
             unexplained = verdict.mistake.symptom and not verdict.locate
         else:
             is_there = verdict.diagnosis != "missing"
-            unexplained = was_searched and is_there and (verdict.trouble or not verdict.diagnosis)
+            unexplained = (
+                was_searched and is_there and bool(verdict.trouble or not verdict.diagnosis)
+            )
         finding = self._described(graded, key)
-        return replace(finding, places=self._quoted(places), unexplained=bool(unexplained))
+        return replace(finding, places=self._quoted(places), unexplained=unexplained)
 
     def _unclear(self, graded: Graded, key: Hashable, mended: Mended) -> Finding:
         """The worse of two readings is marked, but the student is not told that they wrote it."""

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import ast
 import re
-import sys
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache, lru_cache
@@ -137,11 +136,7 @@ def _program(texts: tuple[tuple[str, str], ...]) -> PatchableProgram:
 @cache
 def their_modules() -> dict[ModuleType, dict[str, Any]]:
     """Return each module with its names as imported, after those that it takes names from."""
-    theirs = {}
-    for module in list(sys.modules.values()):
-        path = getattr(module, "__dict__", {}).get("__file__")
-        if isinstance(path, str) and path.endswith(".py") and errors.is_theirs(path):
-            theirs[module.__name__] = module
+    theirs = {m.__name__: m for m, path in errors.loaded_files() if path.endswith(".py")}
 
     def borrowed(module: ModuleType) -> int:
         homes = (getattr(value, "__module__", None) for value in list(vars(module).values()))

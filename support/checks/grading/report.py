@@ -14,6 +14,8 @@ from support.checks.verdict import Verdict
 UNTOUCHED = ("not-written", "no-tests", "written-blank")
 WAITING = "no-code-to-test"
 NOT_BEGUN = (*UNTOUCHED, WAITING, "unfinished")
+NOTHING_THERE = {*NOT_BEGUN, "no-file"}
+NOT_WRITTEN = {*NOTHING_THERE, "missing"}
 MEASURES = ("weak-heuristic",)  # diagnoses that say only how good an answer is
 WORTH_A_REVIEW = 0.5  # the share of a part from which staff should look at an unexplained fault
 
@@ -65,7 +67,7 @@ def is_costly(points: float, round: Round) -> bool:
 def _is_blank(judgement: Judgement) -> bool:
     diagnoses = {finding.diagnosis for finding in judgement.findings}
     fails_all = all(verdict.failed for verdict in judgement.verdicts if verdict)
-    return fails_all and diagnoses <= {*NOT_BEGUN, "no-file", "missing"}
+    return fails_all and diagnoses <= NOT_WRITTEN
 
 
 def in_order_shown(fault: Fault) -> tuple[bool, bool, float]:

@@ -86,6 +86,12 @@ def is_theirs(path: str) -> bool:
     return path.startswith(FOLDER) and not hidden and not {"support", "site-packages"} & {*folders}
 
 
+def loaded_files() -> list[tuple[ModuleType, str]]:
+    """Return each of the student's modules that has been imported, with its path."""
+    paths = ((m, getattr(m, "__dict__", {}).get("__file__")) for m in list(sys.modules.values()))
+    return [(module, path) for module, path in paths if isinstance(path, str) and is_theirs(path)]
+
+
 def their_name(path: str) -> str:
     """Return a file's path within the submission."""
     return path.removeprefix(FOLDER).replace(os.sep, "/")

@@ -3,7 +3,6 @@
 Only the expansions are counted. No call is recorded or replayed, which keeps this quick.
 """
 
-import sys
 from types import CodeType
 from typing import Any
 
@@ -46,15 +45,10 @@ class Corridors(SearchProblem[int]):
 def task(given: dict[str, Any], seen: dict[str, Any]) -> None:
     problem, search = Corridors(), importing.need(*given["function"])
     try:
-        if any(map(_could_set_a_bound, _their_files())):
+        if any(_could_set_a_bound(path) for _, path in errors.loaded_files()):
             search(problem, *given["arguments"])
     finally:
         seen["expanded"] = len(problem.expanded)
-
-
-def _their_files() -> list[str]:
-    paths = (getattr(module, "__dict__", {}).get("__file__") for module in [*sys.modules.values()])
-    return [path for path in paths if isinstance(path, str) and errors.is_theirs(path)]
 
 
 def _could_set_a_bound(path: str) -> bool:

@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING
 
 from support.checks.parts.searches import named
 from support.checks.parts.searches.code import word
+from support.checks.parts.searches.places import FORK, LINE, at, has, pushes, words_of
 from support.checks.parts.searches.traced import Study, TracedSearch, parting
 from support.checks.trouble import Place
 
 if TYPE_CHECKING:
     from support.checks.diagnosis.trace import TracedLine
-from support.checks.parts.searches.places import FORK, LINE, at, has, pushes, words_of
 
 
 def gives_the_priority(study: Study) -> list[Place]:
@@ -49,9 +49,14 @@ def changes_an_entry(study: Study) -> list[Place]:
     return study.place(study.code.changes_entry[0], "an entry is changed here, where it lies")
 
 
+def _estimating(trace: TracedSearch) -> list[TracedLine]:
+    """Return the lines that call the heuristic in one turn."""
+    turn = trace.turn_of("A")
+    return [line for line in trace.calling("heuristic") if line in turn]
+
+
 def estimates(study: Study) -> list[Place]:
-    trace = study.trace(LINE)
-    for line in (each for each in trace.calling("heuristic") if each in trace.turn_of("A")):
+    for line in _estimating(study.trace(LINE)):
         # A helper that only passes the estimate on did not choose what to ask about.
         while line.caller and _only_passes_on(line):
             line = line.caller
@@ -62,7 +67,7 @@ def estimates(study: Study) -> list[Place]:
 def chooses_what_to_estimate(study: Study) -> list[Place]:
     """Name the caller, if the heuristic is only given a state that was passed in."""
     trace = study.trace(LINE)
-    for line in (each for each in trace.calling("heuristic") if each in trace.turn_of("A")):
+    for line in _estimating(trace):
         calls = (n for n in line.nodes() if isinstance(n, ast.Call) and word(n.func) == "heuristic")
         given = {getattr(argument, "id", "") for call in calls for argument in call.args}
         if line.caller and line.function != trace.loop_function and given & {*line.parameters}:

@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING
 
 from support.checks.parts.searches.case import sketch
 from support.checks.parts.searches.code import word
+from support.checks.parts.searches.places import LINE, Locator, at, tests_goal, words_of
 from support.checks.parts.searches.traced import Study
 from support.checks.trouble import Place
 
 if TYPE_CHECKING:
     from support.checks.diagnosis.trace import TracedLine
-from support.checks.parts.searches.places import LINE, Locator, at, tests_goal, words_of
 
 DEAD_ENDS = sketch("dead-ends", "S X, S A, S Y, A B, B C, C G")
 IN_PLACE = {"reverse", "append", "insert", "extend", "sort"}
