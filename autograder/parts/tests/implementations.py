@@ -15,6 +15,7 @@ import msgspec
 from msgspec.structs import replace
 
 from autograder import StaffError
+from support.checks.parts.tests.assertions import inner_statements
 from support.checks.worker.demos import bound_names
 
 BASE = Path(__file__).with_name("base")
@@ -85,7 +86,7 @@ class Implementation(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
             text = text.replace(old, new)
         return text
 
-    def bytecode(self, own: Iterable[OwnCode] = ()) -> dict[str, str]:
+    def bytecode(self, own: Iterable[OwnCode] = ()) -> str:
         """Compile each of our parts under its name, and each of `own` under its file's."""
         sources, disguise = {part: self.source(part) for part in FILES}, self.disguise
         for part in FILES if disguise else ():
@@ -95,7 +96,8 @@ class Implementation(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
             is_edited = self.own and self.own.file == each.file and self.parts
             sources[each.file] = self.source(self.parts[0]) if is_edited else each.solution
         compiled = {part: _compiled(source, disguise) for part, source in sources.items()}
-        return compiled | {"variants": _compiled(_base("more_search.py"), 0)}
+        compiled["variants"] = _compiled(_base("more_search.py"), 0)
+        return marshal.dumps(compiled).hex()  # which writes a piece that parts share only once
 
     def disguised(self, disguise: int) -> Implementation:
         return replace(self, disguise=disguise)
@@ -135,29 +137,31 @@ def _base(file: str) -> str:
     return (BASE / file).read_text(encoding="utf-8")
 
 
-def _compiled(source: str, padding: int) -> str:
+@cache
+def _compiled(source: str, padding: int) -> list[CodeType]:
     """Compile each definition apart, since most are the same in every implementation."""
-    pieces = re.split(r"\n\n\n(?=def |class )", source)
-    return marshal.dumps([_compiled_piece(piece, padding) for piece in pieces]).hex()
+    return [_compiled_piece(piece, padding) for piece in re.split(r"\n\n\n(?=def |class )", source)]
 
 
 @cache
 def _compiled_piece(source: str, padding: int) -> CodeType:
-    """Compile without docstrings or annotations, with a step counter in each while loop.
-
-    Each function gets `padding` more statements, which do nothing.
-    """
-    tree = ast.parse(source)
-    blocks: list[ast.AST] = [tree]
-    for block in blocks:  # statements only: walking every expression takes longer than compiling
-        blocks += [
-            inner for name in ("body", "orelse", "handlers") for inner in getattr(block, name, ())
-        ]
-        if isinstance(block, ast.FunctionDef) and padding:
-            block.body[-1:-1] = ast.parse(f"_ = {padding}\n" * padding).body
-        if isinstance(block, ast.While):
-            step = ast.Call(ast.Name("_step", ast.Load()), [], [])
-            counted = ast.copy_location(ast.BoolOp(ast.And(), [step, block.test]), block.test)
-            block.test = ast.fix_missing_locations(counted)
+    """Compile without docstrings or annotations, and add `padding` idle lines to each function."""
+    tree, bodies = _parsed(source)
+    idle = _parsed(f"_ = {padding}\n" * padding)[0].body
+    for function, (*others, last) in bodies.items():
+        function.body = [*others, *idle, last]
     # This module's `from __future__ import annotations` carries over to the compiled code.
     return compile(tree, "<implementation>", "exec", optimize=2)
+
+
+@cache
+def _parsed(source: str) -> tuple[ast.Module, dict[ast.FunctionDef, list[ast.stmt]]]:
+    """Return the tree, with a step counter in each while loop, and each function's own body."""
+    tree = ast.parse(source)
+    inner = inner_statements(tree.body)
+    for loop in inner:
+        if isinstance(loop, ast.While):
+            step = ast.Call(ast.Name("_step", ast.Load()), [], [])
+            counted = ast.copy_location(ast.BoolOp(ast.And(), [step, loop.test]), loop.test)
+            loop.test = ast.fix_missing_locations(counted)
+    return tree, {each: each.body for each in inner if isinstance(each, ast.FunctionDef)}

@@ -25,8 +25,7 @@ def idle_functions(folder: Path, other_than: Iterable[str] = ()) -> set[str]:
     for path in folder.rglob("*.py"):
         if path.name in skipped or not path.is_file():
             continue
-        nodes = (node for each in statements(read_source(path)) for node in ast.walk(each))
-        for function in nodes:
+        for function in inner_statements(statements(read_source(path))):
             if isinstance(function, FUNCTIONS):
                 inner = list(ast.walk(function))
                 uses.setdefault(function.name, set()).update(map(_name, inner))
@@ -35,6 +34,15 @@ def idle_functions(folder: Path, other_than: Iterable[str] = ()) -> set[str]:
     while more := {name for name, used in uses.items() if used & checking} - checking:
         checking |= more
     return uses.keys() - checking
+
+
+def inner_statements(body: Iterable[ast.AST]) -> list[ast.AST]:
+    """List statements at every depth. This is much quicker than walking their expressions too."""
+    found = list(body)
+    for statement in found:
+        for block in ("body", "orelse", "handlers", "finalbody", "cases"):
+            found += getattr(statement, block, ())
+    return found
 
 
 def is_assertion(detail: str) -> bool:

@@ -132,19 +132,20 @@ def create(own_parts: Mapping[str, Sequence[str]]) -> type:
     return board
 
 
-def install(bytecode: Mapping[str, str]) -> None:
+def install(bytecode: str) -> None:
     """Make one of the grader's implementations current. It has no source, docstrings or name.
 
-    The keys are each search, "puzzle", "variants", and the files of the course's own parts.
+    It comes as a marshalled dict of lists of code. The keys are each search, "puzzle", "variants",
+    and the files of the course's own parts.
     """
     spaces: dict[str, dict[str, Any]] = {}
-    for key, compiled in bytecode.items():
+    for key, pieces in marshal.loads(bytes.fromhex(bytecode)).items():
         is_own = key.endswith(".py")
         space: dict[str, Any] = {"__name__": "implementation"}
         if is_own:
             space = _add_module(f"our {key.removesuffix('.py')}")
         space["_step"] = (lambda: True) if is_own or key == "variants" else step
-        for code in marshal.loads(bytes.fromhex(compiled)):
+        for code in pieces:
             exec(code, space)
         spaces[key] = space
     puzzle = spaces["puzzle"]

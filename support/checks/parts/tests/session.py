@@ -25,10 +25,10 @@ from support.checks.parts.tests.limit import MOST_TESTS, TooManyTests
 from support.checks.worker import deprecations, errors, importing
 from support.checks.worker.by_statement import ImportLog, ignore_breakpoint
 
-# They offer no fixture, and each costs time in every run.
+# They offer no fixture, and each costs time. "debugging" imports pdb, asyncio and ssl.
 UNUSED_PLUGINS = (
-    *("faulthandler", "nose", "pastebin", "setuponly", "setupplan", "stepwise", "terminal"),
-    *("threadexception", "unraisableexception"),
+    *("debugging", "faulthandler", "nose", "pastebin", "setuponly", "setupplan", "stepwise"),
+    *("terminal", "threadexception", "unraisableexception"),
 )
 SUSPENDS = inspect.CO_COROUTINE | inspect.CO_ASYNC_GENERATOR | inspect.CO_GENERATOR
 SKIPS = (pytest.skip.Exception, pytest.xfail.Exception, unittest.SkipTest)
@@ -75,6 +75,7 @@ class Session:
         pytest.main = lambda *arguments, **keywords: 0  # a test file may end by calling it
         pytest.set_trace = sys.breakpointhook = ignore_breakpoint
         deprecations.listen()  # again, since pytest has taken the warnings over
+        session.config.option.usepdb = False  # an option of "debugging", which "unittest" reads
         self.pytest = session
         self.work()
         self.pytest.items = []  # or pytest would go on to run them
