@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from functools import cache
 
-from autograder.parts.puzzle.oracle import Board, moves
+from autograder.parts.puzzle import Board, moves
 
 
 def layers(start: Board, keep: Callable[[Board, int], bool] | None = None) -> Iterator[set[Board]]:

@@ -14,10 +14,10 @@ import pytest
 from autograder import ROOT
 from autograder.course.stencil import stencil
 from autograder.parts import heuristics as staff
-from autograder.parts.heuristics import mazes, scrambles, solver
+from autograder.parts.heuristics import mazes, scrambles
 from submissions import heuristic_designs as designs
 from support.checks.grading.wording import as_tests
-from support.checks.parts.heuristics import dots, puzzle, strength, task
+from support.checks.parts.heuristics import auditing, dots, puzzle, task
 from support.checks.student import Limits
 from toolkit import by_check, context_for, run_part, solution, told
 
@@ -83,11 +83,13 @@ def test_the_stored_distances_agree_with_a_plain_ida_star():
 
 
 def test_the_solver_finds_a_shorter_way_than_the_walk(monkeypatch):
-    monkeypatch.setattr(solver, "GROUPS", [(n, n + 1, n + 2) for n in range(1, 16, 3)])  # quicker
+    monkeypatch.setattr(
+        scrambles, "GROUPS", [(n, n + 1, n + 2) for n in range(1, 16, 3)]
+    )  # quicker
     rng = scrambles.np.random.default_rng(0)
     boards = [scrambles._random_walk(22, rng) for _ in range(12)]
     truth = [ida_star(task.tiles_of(scrambles._text(board))) for board in boards]
-    assert [solver.distance(board, 22) for board in boards] == truth
+    assert [scrambles.distance(board, 22) for board in boards] == truth
     assert min(truth) < max(truth) == 22
 
 
@@ -137,11 +139,11 @@ def test_the_stored_mazes_are_what_the_generator_makes():
 )
 def test_a_puzzle_heuristic_reaches_its_tier_whatever_the_seed(design, credit):
     public = on_boards(getattr(designs, design), PUBLIC_BOARDS)
-    verdicts = [strength.judge("h", puzzle.SCALE, public)]
+    verdicts = [auditing.judge_strength(puzzle.HEURISTIC, public)]
     for seed in SEEDS:
         estimates = public + on_boards(getattr(designs, design), unseen_boards(seed))
         assert all(value <= case.distance for case, value in estimates)
-        verdicts.append(strength.judge("h", puzzle.SCALE, estimates))
+        verdicts.append(auditing.judge_strength(puzzle.HEURISTIC, estimates))
     assert [verdict.credit for verdict in verdicts[0]] == [credit > 0, credit]
     assert verdicts[0] == verdicts[1] == verdicts[2]
 
@@ -163,11 +165,11 @@ def test_a_puzzle_heuristic_reaches_its_tier_whatever_the_seed(design, credit):
 )
 def test_a_dots_heuristic_reaches_its_tier_whatever_the_seed(design, credit):
     public = on_dots(getattr(designs, design), dots.public_cases())
-    verdicts = [strength.judge("h", dots.SCALE, public)]
+    verdicts = [auditing.judge_strength(dots.HEURISTIC, public)]
     for seed in SEEDS:
         estimates = public + on_dots(getattr(designs, design), unseen_dots(seed))
         assert all(value <= case.distance for case, value in estimates)
-        verdicts.append(strength.judge("h", dots.SCALE, estimates))
+        verdicts.append(auditing.judge_strength(dots.HEURISTIC, estimates))
     assert [verdict.credit for verdict in verdicts[0]] == [credit > 0, credit]
     assert verdicts[0] == verdicts[1] == verdicts[2]
 

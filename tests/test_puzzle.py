@@ -6,7 +6,6 @@ import sys
 import pytest
 
 from autograder.parts import puzzle as staff_puzzle
-from autograder.parts.puzzle import oracle
 from autograder.parts.table import true_range
 from autograder.parts.tests.implementations import CORRECT
 from solution import eight_puzzle, search
@@ -22,8 +21,8 @@ def test_half_of_all_boards_are_reachable_and_they_are_the_solvable_ones():
     reachable = set().union(*layers(goal))
     assert len(reachable) == 181_440
     for board in sorted(reachable)[::500]:
-        assert oracle.solvable(board, goal)
-        assert not oracle.solvable(oracle.swapped(board, "1", "2"), goal)
+        assert staff_puzzle.solvable(board, goal)
+        assert not staff_puzzle.solvable(staff_puzzle.swapped(board, "1", "2"), goal)
 
 
 @pytest.mark.parametrize("board", BOARDS)

@@ -18,8 +18,7 @@ from benchmarks.suites import forked_trials, forked_verdicts, usual_verdicts
 from pinning_tests import GRAPHS, PINNING_TESTS, PINS, THREE_ASSUMPTIONS, THREE_REASONS, TOO_LARGE
 from support.checks.grading.wording import as_tests
 from support.checks.part import Context
-from support.checks.parts.tests.assertions import idle_functions
-from support.checks.parts.tests.limit import MOST_TESTS
+from support.checks.parts.tests.reading import MOST_TESTS, idle_functions
 from support.checks.student import Clock, Limits, Submission
 from toolkit import CONFIG, SOLUTION, solved, write
 

@@ -6,7 +6,7 @@ from contextlib import closing
 
 import pytest
 
-from autograder.parts.puzzle import oracle
+from autograder.parts.puzzle import manhattan, misplaced
 from autograder.parts.table import true_range
 from autograder.parts.tests.implementations import CORRECT
 from solution.eight_puzzle import EightPuzzle, manhattan_distance, tiles_out_of_place
@@ -22,7 +22,7 @@ from toolkit import by_check, context_for, failed, grade_part, solution
 def test_the_stored_ranges_are_the_oracles(board):
     start, goal = as_board(BOARDS[board]), as_board(GOAL)
     steps, bfs = steps_and_bfs_range(start, goal)
-    astar = [astar_range(start, goal, h) for h in (oracle.misplaced, oracle.manhattan)]
+    astar = [astar_range(start, goal, h) for h in (misplaced, manhattan)]
     assert [true_range(board, column) for column in COLUMNS] == [(steps, steps), bfs, *astar]
     for column, spans in PUBLIC.items():
         assert board not in spans or spans[board] == true_range(board, column)

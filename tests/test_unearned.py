@@ -15,7 +15,7 @@ from autograder.parts.tests.implementations import CORRECT, DECOYS, FAULTY, REFE
 from support import DirectedGraph
 from support.checks.parts import astar, bfs, dfs, variants
 from support.checks.parts.tests import facade
-from support.checks.parts.tests.steered import Steered
+from support.checks.parts.tests.own_code import Steered
 from support.checks.uploads.copies import without_copies
 from toolkit import CONFIG, context_for, failed, grade_part, solution, told, write
 

@@ -16,7 +16,7 @@ from support.checks.parts.searches.case import sketch
 from support.checks.parts.searches.explain import draw
 from support.checks.parts.searches.fallbacks import with_fallbacks
 from support.checks.parts.table.solving import print_table
-from support.checks.parts.tests.uncollected import uncollected
+from support.checks.parts.tests.reading import uncollected
 from support.checks.parts.variants.memory import KEEPS_EVERY_STATE
 from toolkit import context_for, grade_part, solution, solved, write
 
@@ -48,7 +48,7 @@ def test_no_student_meets_our_jargon(folder):
 
 
 def hints():
-    modules = "bfs dfs astar variants.priorities variants.deepening puzzle.asking table.mistakes"
+    modules = "bfs dfs astar variants.priorities variants.deepening puzzle.mistakes table.mistakes"
     listed = [import_module(f"support.checks.parts.{name}").MISTAKES for name in modules.split()]
     listed += [with_fallbacks([KEEPS_EVERY_STATE])]
     return {mistake.hint for some in listed for mistake in some}

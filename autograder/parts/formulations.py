@@ -39,11 +39,11 @@ TEXTBOOK: list[Call] = [
 
 
 def grade(context: Context) -> list[Verdict]:
-    answers = formulations.public_answers()
-    if context.seed is not None:
-        rng = Random(f"{context.seed} formulations")
-        answers += [_answer(*call) for _ in range(2) for call in _random_calls(rng)]
-    return formulations.judge(context, answers)
+    if context.seed is None:
+        return formulations.grade(context)
+    rng = Random(f"{context.seed} formulations")
+    unseen = [_answer(*call) for _ in range(2) for call in _random_calls(rng)]
+    return formulations.grade(context, unseen)
 
 
 def public_answers() -> list[Instance]:
@@ -70,6 +70,7 @@ def _answer(name: str, arguments: list[Any]) -> Instance:
     kind = getattr(import_module("solution.formulations"), name)
     problem = task.build(kind, arguments)
     space = Space.read(task.describe(problem, 100_000, "h" if name == "PickupDelivery" else None))
+    assert space
     levels: dict[int, list[float]] = {}
     for state, estimate in space.h.items():
         levels.setdefault(space.kind[state].depth, []).append(estimate)

@@ -10,10 +10,9 @@ from autograder.parts.tests.implementations import FAULTY
 from autograder.parts.tests.mutants import GROUPS
 from autograder.parts.tests.scoring import SuiteReport, examine
 from autograder.parts.tests.suite_runner import Suite
-from support.checks import Context, Mistake, Verdict
+from support.checks import Context, Verdict
 from support.checks.parts import tests
-from support.checks.parts.tests.limit import TooManyTests
-from support.checks.parts.tests.uncollected import uncollected
+from support.checks.parts.tests.reading import TooManyTests, uncollected
 
 CHECKS = tuple(GROUPS.values())
 GIVEN_FILES = {
@@ -25,7 +24,11 @@ GIVEN_FILES = {
 def grade(context: Context) -> list[Verdict | None]:
     context.close()  # the other workers are not needed meanwhile
     faulty = mutants.planted(context.settings, context.settings.written)
-    correct, own = mutants.every_correct(context.settings), mutants.own_code(context.settings)
+    every = mutants.implementations(context.settings)
+    correct = [each for each in every if each.correct]
+    own = list(
+        dict.fromkeys(each.own for each in every if each.own)
+    )  # in the order of their checks
     with closing(Suite(context, own)) as suite:
         try:
             report = examine(suite, correct, faulty) if suite.files else SuiteReport()
@@ -73,10 +76,7 @@ PART = replace(
     checks=CHECKS,
     grade=grade,
     quick_grade=None,
-    mistakes=(
-        *feedback.NOTHING_CAUGHT,
-        *(Mistake(each.name, summary=each.about) for each in FAULTY),
-    ),
+    mistakes=feedback.NOTHING_CAUGHT | {each.name: each.about for each in FAULTY},
     validate_mutant=mutants.read_own,
     samples=mutants.samples,
 )

@@ -1,4 +1,4 @@
-"""Words the grader's report on a suite. What it shares with the local guide is in wording.py."""
+"""Words the grader's report on a suite. What it shares with the local guide is in review.py."""
 
 from __future__ import annotations
 
@@ -9,10 +9,8 @@ from pathlib import Path
 
 from autograder.parts.tests.implementations import DECOYS, Implementation
 from autograder.parts.tests.scoring import SuiteReport
-from support.checks import Mistake
-from support.checks.parts.tests import wording
-from support.checks.parts.tests.limit import TOO_MANY
-from support.checks.parts.tests.review import quoted_name, searched_in
+from support.checks.parts.tests import review
+from support.checks.parts.tests.reading import TOO_MANY
 from support.checks.source import read_source
 from support.checks.text import columns, paragraph, printable
 from support.checks.trouble import Place, Trouble
@@ -25,37 +23,23 @@ INTRODUCTION = (
     "tests on those and on correct versions. A test is valid if it passes on every correct "
     "version, and a fault is caught if a valid test fails on it."
 )
-# Why a suite caught nothing.
-NOTHING_CAUGHT = (
-    Mistake("no-tests", wording.NO_TESTS),
-    Mistake("too-many-tests", TOO_MANY),
-    Mistake("not-written", "Your tests are not written yet."),
-    Mistake(
-        "tests-fail-on-correct-code", "Your tests are invalid, because they fail on correct code."
-    ),
-    Mistake(
-        "tests-over-specified",
-        "Your tests are invalid, because they fail on some correct solutions. Do they expect one "
-        "result where the assignment allows several?",
-    ),
-    Mistake(
-        "tests-without-assertions",
-        "Your tests have no assertion that can fail: they check nothing.",
-    ),
-    Mistake(
-        "tests-raise-false-alarms",
-        "Your tests fail on correct code as well as on faulty code. Do they assert only what the "
-        "assignment says about a result?",
-    ),
-    Mistake(
-        "tests-catch-nothing",
-        "Your valid tests pass on every faulty version too. Do their "
-        "assertions check what our functions return?",
-    ),
-)
+# Why a suite caught nothing, by diagnosis.
+NOTHING_CAUGHT = {
+    "no-tests": review.NO_TESTS,
+    "too-many-tests": TOO_MANY,
+    "not-written": "Your tests are not written yet.",
+    "tests-fail-on-correct-code": "Your tests are invalid, because they fail on correct code.",
+    "tests-over-specified": "Your tests are invalid, because they fail on some correct solutions. "
+    "Do they expect one result where the assignment allows several?",
+    "tests-without-assertions": "Your tests have no assertion that can fail: they check nothing.",
+    "tests-raise-false-alarms": "Your tests fail on correct code as well as on faulty code. Do "
+    "they assert only what the assignment says about a result?",
+    "tests-catch-nothing": "Your valid tests pass on every faulty version too. Do their "
+    "assertions check what our functions return?",
+}
 
 
-class OwnWords(wording.Quoter):
+class OwnWords(review.Reporter):
     """Repeats only what stands in the student's own files.
 
     A test can reach our code, and could otherwise leak it through its name or an error message.
@@ -87,12 +71,12 @@ class OwnWords(wording.Quoter):
         frames = tuple(filter(None, map(self._place, trouble.frames)))
         if trouble.kind in ("syntax", "python-2", "garbled"):
             return Trouble(trouble.kind, "see its line", frames)
-        error, name = trouble.detail.partition(":")[0], quoted_name(trouble)
-        known = hasattr(builtins, error) or error in ("Failed", *wording.EXPLANATIONS)
+        error, name = trouble.detail.partition(":")[0], review.quoted_name(trouble)
+        known = hasattr(builtins, error) or error in ("Failed", *review.EXPLANATIONS)
         detail = error if known or (error.isidentifier() and self.holds(error)) else "an exception"
         if name and self.holds(name):
             detail += f": '{name}'"
-        if ours := searched_in(trouble):
+        if ours := review.searched_in(trouble):
             detail += f" in '{ours}'"
         return Trouble(trouble.kind, printable(detail, 160), frames)
 
@@ -125,25 +109,22 @@ def why_nothing(report: SuiteReport) -> str:
 
 
 def overview(report: SuiteReport, words: OwnWords) -> str:
-    nothing = "" if report.caught else why_nothing(report)
-    blocks = [paragraph(each.hint) for each in NOTHING_CAUGHT if each.id == nothing]
+    blocks = [] if report.caught else [paragraph(NOTHING_CAUGHT[why_nothing(report)])]
     if report.valid or report.invalid:
         counts = f"Valid tests: {len(report.valid)}. Invalid tests: {len(report.invalid)}."
         if report.unfinished:
             counts += " Your tests ran out of time, so some faults were not tried."
         blocks = [paragraph(INTRODUCTION), paragraph(counts), *blocks]
     if report.lucky:
-        blocks.append(
-            paragraph(
-                f"Your valid tests failed on {report.false_alarms} of {len(DECOYS)} extra correct "
-                "versions. So we ran them again on the faults that they caught, with changes "
-                "that the assignment allows, such as another order of successors. The same tests "
-                f"no longer caught {len(report.lucky)} of the faults, so "
-                f"{'those do not count' if report.caught else 'no fault counts as caught'}."
-            )
+        effect = "those do not count" if report.caught else "no fault counts as caught"
+        luck = (
+            f"Your valid tests failed on {report.false_alarms} of {len(DECOYS)} extra correct "
+            "versions. So we ran them again on the faults that they caught, with changes "
+            "that the assignment allows, such as another order of successors. The same tests "
+            f"no longer caught {len(report.lucky)} of the faults, so {effect}."
         )
-    blocks += [*wording.catching_nothing(report, words), *wording.failing(report, words)]
-    return "\n\n".join(blocks)
+        blocks.append(paragraph(luck))
+    return "\n\n".join([*blocks, *words.catching_nothing(report), *words.failing(report)])
 
 
 def group_report(faulty: Sequence[Implementation], report: SuiteReport, words: OwnWords) -> str:

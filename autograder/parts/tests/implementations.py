@@ -5,17 +5,16 @@ from __future__ import annotations
 import ast
 import marshal
 import re
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 from types import CodeType
-from typing import Any
 
 import msgspec
 from msgspec.structs import replace
 
 from autograder import StaffError
-from support.checks.parts.tests.assertions import inner_statements
+from support.checks.parts.tests.reading import inner_statements
 from support.checks.worker.demos import bound_names
 
 BASE = Path(__file__).with_name("base")
@@ -53,7 +52,7 @@ class Implementation(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     test: str = ""
     builds_on: tuple[str, ...] = ()
     disguise: int = 0  # with each number, it has other code and makes other free choices
-    correct: bool = False  # in a course's file, which may hold both kinds
+    correct: bool = False  # only a course's file says so, since it may hold both kinds
     own: OwnCode | None = None
 
     @property
@@ -102,31 +101,24 @@ class Implementation(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     def disguised(self, disguise: int) -> Implementation:
         return replace(self, disguise=disguise)
 
-    def only_in(self, parts: Collection[str]) -> Implementation:
-        """Return a copy whose other parts are not edited."""
-        return replace(self, parts=tuple(part for part in self.parts if part in parts))
-
     def telltales(self) -> tuple[str, ...]:
         """Its name, and whatever it adds that is too long to stand anywhere by chance."""
         added = [new for _, new in self.edits if len(re.findall(r"\w+|\S", new)) >= 11]
         return (self.name, *(new for new in added if new not in self.base(self.parts[0])))
 
 
-def from_table(name: str, table: Mapping[str, Any]) -> Implementation:
-    return msgspec.convert({**table, "name": name}, Implementation)
-
-
-def _read(file: str) -> tuple[Implementation, ...]:
+def _read(file: str, **more: bool) -> tuple[Implementation, ...]:
     path = Path(__file__).with_name(file)
     try:
         tables = msgspec.toml.decode(path.read_text(encoding="utf-8-sig"))
-        return tuple(from_table(name, table) for name, table in tables.items())
+        entries = ({**table, **more, "name": name} for name, table in tables.items())
+        return tuple(msgspec.convert(entry, Implementation) for entry in entries)
     except msgspec.MsgspecError as error:
         raise StaffError(f"{path}: {error}") from None
 
 
-REFERENCE = Implementation("reference", (), "", ())
-CORRECT = (REFERENCE, *_read("correct.toml"))
+REFERENCE = Implementation("reference", (), "", correct=True)
+CORRECT = (REFERENCE, *_read("correct.toml", correct=True))
 # Correct too, but no test is invalid for failing on one: they measure false alarms.
 DECOYS = tuple(REFERENCE.disguised(number) for number in range(1, 13))
 FAULTY = _read("faulty.toml")

@@ -6,16 +6,10 @@ import re
 from collections.abc import Collection
 
 import msgspec
+from msgspec.structs import replace
 
 from autograder import StaffError
-from autograder.parts.tests.implementations import (
-    CORRECT,
-    FAULTY,
-    FILES,
-    Implementation,
-    OwnCode,
-    from_table,
-)
+from autograder.parts.tests.implementations import CORRECT, FAULTY, FILES, Implementation
 from support.checks.part import Check, Sample, Settings, Table
 from support.checks.parts.tests.facade import MODULES
 
@@ -28,27 +22,19 @@ GROUPS = {
 }
 
 
-def own_entries(settings: Settings) -> list[Implementation]:
-    return [read_own(name, table) for name, table in settings.mutants.items()]
-
-
-def own_code(settings: Settings) -> list[OwnCode]:
-    """Return the course's own parts that are tested, in the order of their checks."""
-    return list(dict.fromkeys(each.own for each in own_entries(settings) if each.own))
-
-
-def every_correct(settings: Settings) -> list[Implementation]:
-    return [*CORRECT, *(each for each in own_entries(settings) if each.correct)]
-
-
-def every_mutant(settings: Settings) -> list[Implementation]:
-    return [*FAULTY, *(each for each in own_entries(settings) if not each.correct)]
+def implementations(settings: Settings) -> list[Implementation]:
+    """List ours and then the course's own, correct and faulty alike."""
+    return [*CORRECT, *FAULTY, *(read_own(*entry) for entry in settings.mutants.items())]
 
 
 def planted(settings: Settings, parts: Collection[str]) -> list[Implementation]:
-    """Students cannot be asked to test what they were not asked to write."""
+    """Keep the faults that lie in `parts`: students need not test what they did not write."""
     written = set(parts or FILES)
-    return [each.only_in(written) for each in every_mutant(settings) if written & set(each.parts)]
+    return [
+        replace(each, parts=tuple(part for part in each.parts if part in written))
+        for each in implementations(settings)
+        if not each.correct and written & set(each.parts)
+    ]
 
 
 def read_own(name: str, table: Table) -> Implementation:
@@ -58,7 +44,7 @@ def read_own(name: str, table: Table) -> Implementation:
     if any(name == each.name for each in FAULTY):
         raise ValueError("one of searchlab's own mutants has this name")
     try:
-        mutant = from_table(name, table)
+        mutant = msgspec.convert({**table, "name": name}, Implementation)
     except msgspec.ValidationError as error:
         raise ValueError(str(error)) from None
     _check(mutant)
@@ -84,9 +70,7 @@ def _check(mutant: Implementation) -> None:
     elif len({FILES[part] for part in mutant.parts}) != 1:
         raise ValueError("its parts must be puzzle alone, or some of bfs, dfs and astar")
     groups = [mutant.group] if mutant.own else GROUPS
-    if mutant.group not in groups or not re.fullmatch(
-        rf"{re.escape(mutant.group)}-[\w-]+", mutant.name
-    ):
+    if not any(re.fullmatch(rf"{re.escape(group)}-[\w-]+", mutant.name) for group in groups):
         starts = ", ".join(f"{group}-" for group in groups)
         raise ValueError(f"its name must be words with hyphens, and start with one of {starts}")
     if not mutant.about or not (mutant.hint or mutant.correct):
@@ -112,13 +96,15 @@ def samples(settings: Settings) -> list[Sample]:
             _check(mutant)
         except ValueError as error:
             raise StaffError(f"the mutant {mutant.name}: {error}") from None
-    faulty = every_mutant(settings)
-    offered = [sample for each in every_correct(settings) for sample in _correct_samples(each)]
-    offered += [
-        Sample(each.name, each.parts, _files(each), True, each.diagnosis, each.telltales())
-        for each in faulty
-    ]
-    tests = {f"test_{each.name.replace('-', '_')}.py": each.test for each in faulty if each.test}
+    offered, tests = [], {}
+    for each in sorted(implementations(settings), key=lambda each: not each.correct):
+        if each.correct:
+            offered += _correct_samples(each)
+            continue
+        files = {each.file(part): each.source(part) for part in each.parts}
+        offered.append(Sample(each.name, each.parts, files, True, each.diagnosis, each.telltales()))
+        if each.test:
+            tests[f"test_{each.name.replace('-', '_')}.py"] = each.test
     return [*offered, Sample("the mutants' own tests", (), tests)] if tests else offered
 
 
@@ -133,7 +119,3 @@ def _correct_samples(each: Implementation) -> list[Sample]:
         Sample(each.name + suffix.format(", ".join(parts)), parts, {file: text})
         for (file, text), parts in by_text.items()
     ]
-
-
-def _files(implementation: Implementation) -> dict[str, str]:
-    return {implementation.file(part): implementation.source(part) for part in implementation.parts}

@@ -8,9 +8,8 @@ from random import Random
 
 from autograder.parts.tests.implementations import CORRECT, DECOYS, REFERENCE, Implementation
 from autograder.parts.tests.suite_runner import Suite, SuiteRun
-from support.checks.parts.tests.assertions import is_assertion
-from support.checks.parts.tests.limit import over_budget
-from support.checks.parts.tests.review import STATEMENT, Comparison, Reason, Review, reasons
+from support.checks.parts.tests import review
+from support.checks.parts.tests.review import STATEMENT, Comparison, Reason, Review
 from support.checks.trouble import Trouble
 
 SPOT_CHECKS = 3  # correct implementations run a second time, and as many faulty ones
@@ -18,6 +17,7 @@ DISGUISES = 4  # in which a fault may be caught again, after a false alarm
 MOST_LUCKY = 2  # catches that need not be repeated: an honest test may depend on an order
 
 Trials = dict[Implementation, SuiteRun]
+RunAll = Callable[[Sequence[Implementation]], Trials]
 
 
 @dataclass
@@ -34,7 +34,7 @@ def examine(
 ) -> SuiteReport:
     report, rng = SuiteReport(), Random(f"{suite.context.seed} order")
     trials = {REFERENCE: (first := suite.run(REFERENCE))}
-    slow = over_budget(first.seconds, suite.context.limits.suite_seconds, first.failed)
+    slow = review.over_budget(first.seconds, suite.context.limits.suite_seconds, first.failed)
     hopeless = [test for test, why in first.failed.items() if not _may_vary(why)]
     suite.left_out |= {*slow, *first.stopped, *hopeless}
 
@@ -50,7 +50,9 @@ def examine(
         return done
 
     decoys = DECOYS if faulty else ()
-    flaky, earlier = set[str](), _not_in_a_combination(correct)
+    # A combination has no edit of its own, and covers the freedoms that it builds on.
+    combined = {layer for c in correct if not c.edits for layer in c.layers() if layer.edits}
+    flaky, earlier = set[str](), [each for each in correct if each not in combined]
     if first.passed - suite.left_out:
         trials |= run_all([each for each in (*earlier, *faulty, *decoys) if each is not REFERENCE])
         report.unfinished = any(each not in trials for each in faulty)
@@ -66,7 +68,7 @@ def examine(
     report.valid = passed - report.failing.keys()
     report.skipped = first.skipped - passed - report.failing.keys()
     failures = (failure for trial in trials.values() for failure in trial.failed.items())
-    asserting = {test for test, why in failures if is_assertion(why.detail)}
+    asserting = {test for test, why in failures if review.is_assertion(why)}
     report.idle = (report.valid & suite.idle) - asserting
     catchers = {
         each: [test for test in trials[each].failed if _counts(test, report, passed)]
@@ -85,40 +87,28 @@ def examine(
 
 
 def _lucky(
-    caught: dict[Implementation, list[str]],
-    decoys: Sequence[Implementation],
-    run_all: Callable[[Sequence[Implementation]], Trials],
+    caught: dict[Implementation, list[str]], decoys: Sequence[Implementation], run_all: RunAll
 ) -> list[str]:
     """Name the faults that were caught by luck: the same tests miss them in every disguise.
 
     A test that really detects a fault still does when the successors come in another order.
     """
     doubted = list(caught)
-    for round, decoy in enumerate(decoys):
+    for attempt, decoy in enumerate(decoys):
         again = run_all([each.disguised(decoy.disguise) for each in doubted])
-        doubted = [
-            each
-            for each in doubted
-            # What the deadline cut off is judged by its earlier disguises, if it had any.
-            if (trial := again.get(each.disguised(decoy.disguise))) or round
-            if not trial or trial.failed.keys().isdisjoint(caught[each])
-        ]
+        for each in list(doubted):
+            trial = again.get(each.disguised(decoy.disguise))
+            is_caught_again = trial and not trial.failed.keys().isdisjoint(caught[each])
+            # If the deadline cut a run off, earlier disguises decide. With none, the catch counts.
+            if is_caught_again or (not trial and attempt == 0):
+                doubted.remove(each)
         if len(doubted) <= MOST_LUCKY:
             return []
     return [each.name for each in doubted]
 
 
-def _not_in_a_combination(correct: Sequence[Implementation]) -> list[Implementation]:
-    combinations = [each for each in correct if not each.edits]
-    combined = {layer for each in combinations for layer in each.layers() if layer.edits}
-    return [each for each in correct if each not in combined]
-
-
 def _flaky(
-    trials: Trials,
-    correct: Sequence[Implementation],
-    run_all: Callable[[Sequence[Implementation]], Trials],
-    rng: Random,
+    trials: Trials, correct: Sequence[Implementation], run_all: RunAll, rng: Random
 ) -> set[str]:
     """Find the tests whose results vary, say with the clock, by repeating a few runs.
 
@@ -149,7 +139,7 @@ def _failures(on_correct: Trials) -> dict[str, list[Reason]]:
         freedom = each.about if each in CORRECT else f"whether the code {each.about}"
         for test in comparisons.keys() & (trial.passed | trial.failed.keys()):
             comparisons[test].append(Comparison(freedom, usual.get(test), trial.failed.get(test)))
-    return {test: reasons(some) for test, some in comparisons.items()}
+    return {test: review.reasons(some) for test, some in comparisons.items()}
 
 
 def _may_vary(trouble: Trouble) -> bool:

@@ -11,7 +11,7 @@ from autograder import ROOT
 from autograder.parts.tests.implementations import Implementation, OwnCode
 from autograder.sandbox import WorkerProgram
 from support.checks import Context
-from support.checks.parts.tests.limit import TooManyTests, find_test_files, plainly_too_many
+from support.checks.parts.tests.reading import TooManyTests, find_test_files, plainly_too_many
 from support.checks.parts.tests.review import STATEMENT
 from support.checks.process import Lost, Process
 from support.checks.shapes import fits
@@ -69,7 +69,7 @@ class Suite:
     def run(self, implementation: Implementation, to_the_end: bool = True) -> SuiteRun:
         """Run every test. One that hangs or crashes fails alone, and the rest are run afresh."""
         trial, folder = SuiteRun(), self.context.submission.folder
-        if not self._counted and plainly_too_many((folder / f).read_bytes() for f in self.files):
+        if not self._counted and plainly_too_many(folder, self.files):
             raise TooManyTests
         while not self.context.clock.expired and (to_the_end or len(trial.stopped) < MOST_STOPS):
             self._at, in_batches = "", self._counted and not self._ever_lost
@@ -106,11 +106,6 @@ class Suite:
         names = {name for some in (self.left_out, self._unloadable, *gone) for name in some}
         return [f for f in self.files if not names & {f, *map(str, Path(f).parents)}]
 
-    def _fatal(self, troubles: dict[str, Trouble]) -> list[tuple[str, int, dict[str, Any]]]:
-        """List the statements among these, which the worker is not to run."""
-        places = ((STATEMENT.fullmatch(name), why) for name, why in troubles.items())
-        return [(place[1], int(place[2]), why.as_report()) for place, why in places if place]
-
     def _culprit(self, earlier: dict[str, Trouble]) -> str:
         """Name what ended the worker. After several statements, blame the whole file."""
         fatal = [name for name in earlier if STATEMENT.fullmatch(name)]
@@ -126,7 +121,7 @@ class Suite:
             process.send(
                 files=self._wanted(),
                 paths=[*self.files, *submission.files.values()],
-                fatal=self._fatal(self._unloadable),
+                fatal=_fatal(self._unloadable),
                 own={each.module: each.names for each in self.own},
                 collect_first=self._collect_first,
                 import_seconds=self._seconds(limits.suite_seconds),
@@ -171,7 +166,7 @@ class Suite:
         process.send(
             bytecode=bytecode,
             files=self._wanted(trial.failed),
-            fatal=self._fatal({name: trial.failed[name] for name in trial.stopped}),
+            fatal=_fatal({name: trial.failed[name] for name in trial.stopped}),
             left_out=sorted({*self.left_out, *trial.passed, *trial.failed, *trial.skipped}),
             seconds=seconds,
             report_every=REPORT_EVERY if in_batches else 0,
@@ -180,8 +175,7 @@ class Suite:
         self._counted = True
         self.idle.update(listing["idle"])
         for broken in listing["broken"]:
-            trouble = Trouble.reported(broken["trouble"])
-            trial.failed.setdefault(broken["file"], trouble)
+            trial.failed.setdefault(broken["file"], Trouble.reported(broken["trouble"]))
         waiting = listing["tests"]
         while waiting:
             self._at = waiting[0]
@@ -200,6 +194,12 @@ class Suite:
             self.close()
 
 
+def _fatal(troubles: dict[str, Trouble]) -> list[tuple[str, int, dict[str, Any]]]:
+    """List the statements among these, which the worker is not to run."""
+    places = ((STATEMENT.fullmatch(name), why) for name, why in troubles.items())
+    return [(place[1], int(place[2]), why.as_report()) for place, why in places if place]
+
+
 def _placed(trouble: Trouble, name: str) -> Trouble:
     """A statement that ended the worker could not say where it stood."""
     statement = STATEMENT.fullmatch(name)
@@ -212,6 +212,5 @@ def _ending(message: dict[str, Any]) -> Lost:
     """Explain a message that came in place of the one we were waiting for."""
     if "ended" in message:
         return Lost(Trouble.from_exit(read_ending(message)))
-    return Lost(
-        read_reply(message, {}).trouble or Trouble("garbled", "it was not what was asked for")
-    )
+    unasked = Trouble("garbled", "it was not what was asked for")
+    return Lost(read_reply(message, {}).trouble or unasked)

@@ -12,15 +12,14 @@ import time
 
 import support.maze  # noqa: F401  (loaded once here, not in every run)
 from support.checks.parts.tests import facade
-from support.checks.parts.tests.limit import TooManyTests
+from support.checks.parts.tests.reading import TooManyTests
 from support.checks.parts.tests.review import STATEMENT
 from support.checks.parts.tests.session import Session
 from support.checks.worker import errors
 from support.checks.worker.by_statement import ImportLog
 from support.checks.worker.serve import Server, has_children
 
-from . import seeding
-from .scratch import Snapshot
+from .resetting import Snapshot, replace_entropy, reseed
 
 MOST_RESULTS = 100  # in one message
 
@@ -45,7 +44,7 @@ class Runner(Session):
             snapshot.restore()
 
     def collect_or_end(self, files: list[str]) -> None:
-        seeding.reseed()
+        reseed()
         try:
             self.collect(files)
         except TooManyTests:
@@ -76,7 +75,7 @@ class Runner(Session):
         results, due = [], time.monotonic() + order["report_every"]
         for index in range(len(items)):
             began = time.process_time()
-            seeding.reseed()
+            reseed()
             self.server.watchdog.arm(order["seconds"], order["seconds"])
             try:
                 outcome, trouble = self.run_test(index, items)
@@ -94,5 +93,5 @@ class Runner(Session):
 
 def main() -> None:
     server = Server()
-    seeding.replace_entropy()
+    replace_entropy()
     Runner(server).start()

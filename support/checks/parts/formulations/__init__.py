@@ -6,13 +6,13 @@ A course adds one of its own with `problem_part`.
 from __future__ import annotations
 
 import json
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 from support.checks import Context, Verdict
 from support.checks.parts.formulations import estimates, modelling
-from support.checks.parts.formulations.own_problem import problem_part as problem_part
 from support.checks.parts.formulations.part import FormulationPart, heuristic_check, states_check
+from support.checks.parts.formulations.part import problem_part as problem_part
 from support.checks.parts.formulations.space import FILE, Instance
 
 ANSWERS = Path(__file__).with_name("answers.json")
@@ -29,19 +29,15 @@ CHECKS = (
 
 
 def public_answers() -> list[Instance]:
-    stored: list[dict[str, Any]] = json.loads(ANSWERS.read_text(encoding="utf-8"))
-    return [Instance(**fields) for fields in stored]
+    return [Instance(**fields) for fields in json.loads(ANSWERS.read_text(encoding="utf-8"))]
 
 
 def first_instances() -> dict[str, Instance]:
     return {answer.name: answer for answer in reversed(public_answers())}
 
 
-def grade(context: Context) -> list[Verdict]:
-    return judge(context, public_answers())
-
-
-def judge(context: Context, answers: list[Instance]) -> list[Verdict]:
+def grade(context: Context, unseen: Sequence[Instance] = ()) -> list[Verdict]:
+    answers = [*public_answers(), *unseen]
     student = context.student(FILE)
     of = {name: [answer for answer in answers if answer.name == name] for name in WEIGHTS}
     states = {name: modelling.judge(student, of[name]) for name in WEIGHTS}

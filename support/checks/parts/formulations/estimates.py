@@ -8,14 +8,7 @@ from dataclasses import replace
 
 from support.audit import TOLERANCE, Overestimate, flaws
 from support.checks import Verdict
-from support.checks.parts.formulations.space import (
-    Instance,
-    Space,
-    explore,
-    failure,
-    optimum,
-    with_probe,
-)
+from support.checks.parts.formulations.space import Instance, Space, explore, failure, with_probe
 from support.checks.parts.formulations.task import HUGE
 from support.checks.student import StudentCode
 from support.checks.text import counted, paragraph
@@ -36,9 +29,8 @@ def judge(student: StudentCode, answers: Sequence[Instance]) -> Verdict:
 
 def strength(explored: Explored) -> Verdict:
     if not any(space.goals and 0 not in space.goals for _, space in explored):
-        return Verdict(
-            0, "We can check the heuristic only when your moves reach a goal.", repairable=False
-        )
+        text = "We can check the heuristic only when your moves reach a goal."
+        return Verdict(0, text, repairable=False)
     measure = both_legs if explored[0][0].is_our("PickupDelivery") else beats_zero
     return replace(measure(explored), repairable=False)
 
@@ -74,9 +66,8 @@ def both_legs(explored: Explored) -> Verdict:
     for answer, space in explored:
         # In a space of another shape, only the start is sure to be the same state.
         for depth, floor in enumerate(answer.floor[: None if space.kinds == answer.kinds else 1]):
-            level = sorted(
-                (space.h.get(s, 0), s) for s, at in space.steps_to.items() if at == depth
-            )
+            states = (state for state, steps in space.steps_to.items() if steps == depth)
+            level = sorted((space.h.get(state, 0), state) for state in states)
             for (estimate, state), least in zip(level, floor, strict=False):
                 if estimate < least - TOLERANCE:
                     question = (
@@ -95,10 +86,8 @@ def both_legs(explored: Explored) -> Verdict:
 def beats_zero(explored: Explored) -> Verdict:
     """Some state that A* has to expand with h = 0 must be one that it now need not."""
     for _, space in explored:
-        best = optimum(space.kinds)[0] - TOLERANCE
-        if any(
-            cost < best <= cost + space.h.get(state, 0) for state, cost in space.cost_to.items()
-        ):
+        best = space.kinds.optimum[0] - TOLERANCE
+        if any(g < best <= g + space.h.get(state, 0) for state, g in space.cost_to.items()):
             return Verdict()
     answer = explored[0][0]
     easier = "one of its rules were dropped"

@@ -9,15 +9,7 @@ from dataclasses import replace
 from typing import Any
 
 from support.checks import Verdict
-from support.checks.parts.formulations.space import (
-    Instance,
-    Kind,
-    Space,
-    explore,
-    failure,
-    optimum,
-    with_probe,
-)
+from support.checks.parts.formulations.space import Instance, Space, explore, failure, with_probe
 from support.checks.student import StudentCode
 from support.checks.text import counted, paragraph
 from support.checks.verdict import ONE_FAULT
@@ -61,7 +53,7 @@ def is_right(answer: Instance, space: Space) -> bool:
     cells = sum(mark not in "#\n" for mark in answer.arguments[0])
     return (
         len(space.edges) <= 2 * cells
-        and optimum(space.kinds)[0] == optimum(answer.kinds)[0]
+        and space.kinds.optimum[0] == answer.kinds.optimum[0]
         and all(kind.moves for kind in space.kinds)
         and len(distances_to(space.edges, space.goals)) == len(space.edges)
         and space.goals.isdisjoint(distances_to(space.edges, [0]))  # the parcel is never dropped
@@ -73,7 +65,7 @@ def _sizes(answer: Instance, space: Space) -> str:
     return f"You have {yours} reachable states, but there should be {answer.kinds.total():,}."
 
 
-def _tallies(answer: Instance, space: Space, fields: int, horizon: float) -> list[Counter[Any]]:
+def _tallies(answer: Instance, space: Space, horizon: float, fields: int) -> list[Counter[Any]]:
     """Count the student's states and the right ones, by the first `fields` of their kinds."""
     return [
         Counter(kind[:fields] for kind in kinds.elements() if kind.depth < horizon)
@@ -89,12 +81,12 @@ def holds_too_much(answer: Instance, space: Space) -> Verdict | None:
         horizon = min(space.horizon, merged.horizon) - 1
         if twin is None or space.steps_to[twin] >= horizon:
             continue
-        yours, right = _tallies(answer, merged, len(Kind._fields), horizon)
+        yours, right = _tallies(answer, merged, horizon, fields=4)
         if yours == right:
             what, _, index = view.partition(" ")
-            item = (
-                f"item {index[:2]} of a state (counting from 0)" if index.isdecimal() else "a state"
-            )
+            item = "a state"
+            if index.isdecimal():
+                item = f"item {index[:2]} of a state (counting from 0)"
             question = {
                 "identity": "They contain the same values. Does your class define == and a hash?",
                 "order": f"Does the order of the things in {item} matter?",
@@ -105,7 +97,7 @@ def holds_too_much(answer: Instance, space: Space) -> Verdict | None:
 
 
 def holds_too_little(answer: Instance, space: Space) -> Verdict | None:
-    (cost, steps), right = optimum(space.kinds), optimum(answer.kinds)
+    (cost, steps), right = space.kinds.optimum, answer.kinds.optimum
     if (cost, steps) >= right or len(space.edges) >= answer.kinds.total():
         return None
     first = min(space.goals & space.kind.keys(), key=lambda goal: space.kind[goal].cost)
@@ -121,7 +113,7 @@ def _price(cost: float, steps: float) -> str:
 
 def wrong_moves(answer: Instance, space: Space) -> Verdict | None:
     """Look at the first depth where the states, or their numbers of moves, are not right."""
-    yours, right = _tallies(answer, space, 2, space.horizon)
+    yours, right = _tallies(answer, space, space.horizon, fields=2)
     if yours == right:
         return None
     depth = min(depth for depth, _ in (yours - right) + (right - yours))
@@ -160,7 +152,7 @@ def _wrong_count(answer: Instance, space: Space, depth: int, surplus: int) -> Ve
 
 def wrong_costs(answer: Instance, space: Space) -> Verdict | None:
     """Show the last move to the nearest state that costs what no right state of its kind does."""
-    yours, right = _tallies(answer, space, 3, space.horizon)
+    yours, right = _tallies(answer, space, space.horizon, fields=3)
     odd = [s for s, kind in space.kind.items() if yours[kind[:3]] > right[kind[:3]]]
     if not odd:
         return None

@@ -34,6 +34,15 @@ class Kind(NamedTuple):
     goal: bool
 
 
+class Kinds(Counter[Kind]):
+    """How many states there are of each kind."""
+
+    @property
+    def optimum(self) -> tuple[float, float]:
+        """The least cost of a goal, and the least depth at that cost."""
+        return min(((k.cost, k.depth) for k in self if k.goal), default=(math.inf, math.inf))
+
+
 @dataclass(frozen=True)
 class Instance:
     """One problem with its parameters, and how many states of each kind it has."""
@@ -53,8 +62,8 @@ class Instance:
         return self.name == name and not self.own_file
 
     @cached_property
-    def kinds(self) -> Counter[Kind]:
-        return Counter({Kind(*row[:-1]): row[-1] for row in self.census})
+    def kinds(self) -> Kinds:
+        return Kinds({Kind(*row[:-1]): row[-1] for row in self.census})
 
     @property
     def drawn(self) -> list[str]:
@@ -83,27 +92,20 @@ class Space(Case):
     views: dict[str, list[int]] = field(default_factory=dict)  # see task.views
 
     @classmethod
-    def read(cls, seen: dict[str, Any]) -> Space:
-        """Raise ValueError if the worker's lists do not describe a graph."""
-        size = len(seen["names"])
-        edges = {
-            state: dict(zip(targets, costs, strict=True))
-            for state, targets, costs in zip(
-                range(size), seen["targets"], seen["costs"], strict=True
-            )
-        }
-        edges |= {target: {} for out in seen["targets"] for target in out if target not in edges}
+    def read(cls, seen: dict[str, Any]) -> Space | None:
+        """Return None if the worker's lists do not describe a graph."""
+        size, targets, costs = len(seen["names"]), seen["targets"], seen["costs"]
+        if not size or len(targets) != size or [*map(len, targets)] != [*map(len, costs)]:
+            return None
+        edges = {s: dict(zip(targets[s], costs[s], strict=True)) for s in range(size)}
+        edges |= {target: {} for out in targets for target in out if target not in edges}
         views = {view["name"]: view["same"] for view in seen["views"]}
         h, goals = dict(enumerate(seen["h"])), frozenset(seen["goals"])
         space = cls("", edges, 0, goals, h, names=seen["names"], views=views)
-        if (
-            not size
-            or min(space.costs, default=0) < 0
-            or not space.steps_to.keys() >= {*range(size), *goals}
-            or any(len(same) != size or not set(same) <= edges.keys() for same in views.values())
-        ):
-            raise ValueError
-        return space
+        if min(space.costs, default=0) < 0 or not space.steps_to.keys() >= {*range(size), *goals}:
+            return None
+        views_fit = all(len(same) == size and set(same) <= edges.keys() for same in views.values())
+        return space if views_fit else None
 
     @cached_property
     def horizon(self) -> float:
@@ -113,20 +115,16 @@ class Space(Case):
 
     @cached_property
     def kind(self) -> dict[int, Kind]:
-        return {
-            state: Kind(
-                int(depth),
-                len(self.edges[state].keys() - {state}),
-                round(self.cost_to[state], 6),
-                state in self.goals,
-            )
-            for state, depth in self.steps_to.items()
-            if depth < self.horizon
-        }
+        kinds = {}
+        for state, depth in self.steps_to.items():
+            if depth < self.horizon:
+                moves, cost = len(self.edges[state].keys() - {state}), round(self.cost_to[state], 6)
+                kinds[state] = Kind(int(depth), moves, cost, state in self.goals)
+        return kinds
 
     @cached_property
-    def kinds(self) -> Counter[Kind]:
-        return Counter(self.kind.values())
+    def kinds(self) -> Kinds:
+        return Kinds(self.kind.values())
 
     @property
     def census(self) -> list[list[Any]]:
@@ -142,9 +140,8 @@ class Space(Case):
         return Space("", edges, 0, self.goals, names=self.names)
 
     def show(self, state: int) -> str:
-        return (
-            printable(self.names[state], LONGEST_STATE) if 0 <= state < len(self.names) else "..."
-        )
+        is_explored = 0 <= state < len(self.names)
+        return printable(self.names[state], LONGEST_STATE) if is_explored else "..."
 
     def path_to(self, state: int, measure: str) -> list[int]:
         return Case("", self.edges, 0, frozenset([state])).best_path(measure)
@@ -155,11 +152,6 @@ class Space(Case):
         if len(lines) > MOST_SHOWN:
             lines[2 : 4 - MOST_SHOWN] = [f"  ... {len(lines) + 2 - MOST_SHOWN} more ..."]
         return "\n".join(["Your states, from the start:", *lines])
-
-
-def optimum(kinds: Counter[Kind]) -> tuple[float, float]:
-    """Return the least cost of a goal, and the least depth at that cost."""
-    return min(((k.cost, k.depth) for k in kinds if k.goal), default=(math.inf, math.inf))
 
 
 def explore(
@@ -173,11 +165,10 @@ def explore(
     outcomes = student.run(EXPLORE, inputs, scale=15)
     for answer, outcome in zip(answers, outcomes, strict=False):
         if outcome.trouble:
-            verdict = replace(_troubled(answer, outcome.trouble), printed=outcome.printed)
-            yield answer, verdict
+            yield answer, replace(_troubled(answer, outcome.trouble), printed=outcome.printed)
         else:
             garbled = Trouble("garbled", "it was not a list of states")
-            yield answer, _read(outcome) or Verdict.troubled(garbled)
+            yield answer, Space.read(outcome.seen) or Verdict.troubled(garbled)
 
 
 def _given(answer: Instance, extra: Extra, limit: int) -> dict[str, Any]:
@@ -191,13 +182,6 @@ def _given(answer: Instance, extra: Extra, limit: int) -> dict[str, Any]:
     }
 
 
-def _read(outcome: Outcome) -> Space | None:
-    try:
-        return Space.read(outcome.seen)
-    except ValueError:
-        return None
-
-
 def with_probe(
     verdict: Verdict, answer: Instance, extra: Extra, is_right: Callable[[Instance, Space], object]
 ) -> Verdict:
@@ -207,7 +191,7 @@ def with_probe(
         return replace(verdict, repairable=False)
 
     def passes(outcomes: list[Outcome]) -> bool:
-        return bool((space := _read(outcomes[0])) and is_right(answer, space))
+        return bool((space := Space.read(outcomes[0].seen)) and is_right(answer, space))
 
     given = _given(answer, extra, 2 * size + 10)
     return replace(verdict, probes=(Probe(EXPLORE, [given], passes, 5_000 + 500 * size),))

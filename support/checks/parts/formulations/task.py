@@ -61,11 +61,8 @@ def amount(value: Any, role: str) -> float:
 
 def estimate(value: Any) -> float:
     """Infinity is a fair estimate for a dead end."""
-    return (
-        HUGE
-        if isinstance(value, Real) and float(value) == math.inf
-        else amount(value, "an estimate")
-    )
+    is_infinite = isinstance(value, Real) and float(value) == math.inf
+    return HUGE if is_infinite else amount(value, "an estimate")
 
 
 def show(state: Any, longest: int = 110) -> str:
@@ -105,9 +102,8 @@ def frozen(value: Any) -> Any:
 
 def build(kind: Any, arguments: list[Any]) -> Any:
     """Make one of our nine problems from JSON, in which a text is a maze and a list is a tuple."""
-    return kind(
-        *(support.Maze.from_text(x) if isinstance(x, str) else frozen(x) for x in arguments)
-    )
+    made = (support.Maze.from_text(x) if isinstance(x, str) else frozen(x) for x in arguments)
+    return kind(*made)
 
 
 def describe(problem: SearchProblem[Any], limit: int, extra: Extra) -> dict[str, Any]:

@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from support.checks import Check, Context, Part, Verdict
-from support.checks.parts.heuristics import auditing, dots, puzzle, strength
+from support.checks.parts.heuristics import auditing, dots, puzzle
 from support.checks.parts.heuristics.auditing import KnownState
 
 FILE = "heuristics.py"
@@ -22,12 +22,10 @@ CHECKS = (
 )
 
 
-def grade(context: Context) -> list[Verdict]:
-    return judge(context, unseen_boards=(), unseen_dots=())
-
-
-def judge(
-    context: Context, unseen_boards: Sequence[KnownState], unseen_dots: Sequence[KnownState]
+def grade(
+    context: Context,
+    unseen_boards: Sequence[KnownState] = (),
+    unseen_dots: Sequence[KnownState] = (),
 ) -> list[Verdict]:
     student = context.student(FILE)
     on_dots = dots.judge(student, unseen_dots)  # first, as the puzzle's many calls may use up time
@@ -40,5 +38,5 @@ PART = Part(
     grade=grade,
     local_note="The grader also checks your heuristics on boards and mazes that you have not seen.",
     text_values={"puzzle_rules": puzzle, "dots_rules": dots},
-    mistakes=(*auditing.MISTAKES, *strength.MISTAKES, dots.NO_DOTS),
+    mistakes=(*auditing.MISTAKES, dots.NO_DOTS),
 )

@@ -11,17 +11,9 @@ from textwrap import indent
 from typing import Literal
 
 from support.checks import Mistake, Verdict
-from support.checks.parts.heuristics import auditing, strength
-from support.checks.parts.heuristics.auditing import Estimates, Heuristic, KnownState
-from support.checks.parts.heuristics.strength import Scale, Tier
-from support.checks.parts.heuristics.task import (
-    DOT,
-    ESTIMATE_DOTS,
-    OPEN,
-    WALKER,
-    cells_of,
-    walls_of,
-)
+from support.checks.parts.heuristics import auditing
+from support.checks.parts.heuristics.auditing import Heuristic, KnownState, Scale, Tier
+from support.checks.parts.heuristics.task import DOT, OPEN, WALKER, cells_of, walls_of
 from support.checks.student import StudentCode
 from support.checks.verdict import ONE_FAULT
 
@@ -50,7 +42,7 @@ def judge(student: StudentCode, unseen: Sequence[KnownState]) -> tuple[Verdict, 
     cases = [*public_cases(), *unseen]
     estimates = auditing.ask(student, HEURISTIC, cases, CALL_SHARE)
     if not isinstance(estimates, Verdict):
-        return _judge_estimates(student, estimates)
+        return auditing.judge(student, HEURISTIC, estimates)
     stopped = estimates
     if stopped.diagnosis == "error":
         with_dots = [case for case in cases if DOT in case.state]
@@ -59,14 +51,8 @@ def judge(student: StudentCode, unseen: Sequence[KnownState]) -> tuple[Verdict, 
         return stopped, stopped
     edge = Verdict.of(NO_DOTS, stopped.text, ONE_FAULT)
     edge = replace(edge, trouble=stopped.trouble, printed=stopped.printed, repairable=False)
-    admissible, strong = _judge_estimates(student, estimates)
+    admissible, strong = auditing.judge(student, HEURISTIC, estimates)
     return Verdict.together(edge, admissible), Verdict.together(edge, strong)
-
-
-def _judge_estimates(student: StudentCode, estimates: Estimates) -> tuple[Verdict, Verdict]:
-    if verdict := auditing.overestimate(student, HEURISTIC, estimates):
-        return verdict, verdict
-    return strength.judge(HEURISTIC.name, SCALE, estimates)
 
 
 def public_cases() -> list[KnownState]:
@@ -103,7 +89,7 @@ def _show(state: str) -> str:
 
 HEURISTIC = Heuristic(
     "dots_heuristic",
-    ESTIMATE_DOTS,
+    SCALE,
     _show,
     size=lambda case: (case.state.count(DOT), case.distance, len(case.state)),
     hint="If you find the shortest walk by hand, where do you count too much?",

@@ -13,10 +13,9 @@ from typing import Literal
 from support import grids
 from support.boards import GOAL, as_board
 from support.checks import Verdict
-from support.checks.parts.heuristics import auditing, strength
-from support.checks.parts.heuristics.auditing import Estimates, Heuristic, KnownState
-from support.checks.parts.heuristics.strength import Scale, Tier
-from support.checks.parts.heuristics.task import ESTIMATE_BOARDS, GOALS, tiles_of
+from support.checks.parts.heuristics import auditing
+from support.checks.parts.heuristics.auditing import Estimates, Heuristic, KnownState, Scale, Tier
+from support.checks.parts.heuristics.task import GOALS, tiles_of
 from support.checks.student import StudentCode
 from support.distances import distances
 
@@ -44,20 +43,17 @@ def judge(student: StudentCode, unseen: Sequence[KnownState]) -> tuple[Verdict, 
         if isinstance(answers, Verdict):
             return answers, answers
         estimates += answers
-    if verdict := auditing.overestimate(student, HEURISTIC, estimates):
-        return verdict, verdict
-    return strength.judge(HEURISTIC.name, SCALE, estimates)
+    return auditing.judge(student, HEURISTIC, estimates)
 
 
 def stored_cases(file: Path, measure: Literal["public", "unseen"]) -> list[KnownState]:
     stored: dict[str, dict[str, int]] = json.loads(file.read_text(encoding="utf-8"))
-    return [
-        KnownState(
-            board, moves, measure if kind == "scrambled" and moves >= MEASURED_FROM else None
-        )
-        for kind, boards in stored.items()
-        for board, moves in boards.items()
-    ]
+    cases = []
+    for kind, boards in stored.items():
+        for board, moves in boards.items():
+            is_measured = kind == "scrambled" and moves >= MEASURED_FROM
+            cases.append(KnownState(board, moves, measure if is_measured else None))
+    return cases
 
 
 def _fifteen_puzzle(unseen: Sequence[KnownState]) -> list[KnownState]:
@@ -70,10 +66,8 @@ def _fifteen_puzzle(unseen: Sequence[KnownState]) -> list[KnownState]:
 @cache
 def eight_puzzle() -> list[KnownState]:
     """Return every board that can reach the goal."""
-    return [
-        KnownState(board, int(moves))
-        for board, moves in distances(_Slides(), [as_board(GOAL)]).items()
-    ]
+    reached = distances(_Slides(), [as_board(GOAL)])
+    return [KnownState(board, int(moves)) for board, moves in reached.items()]
 
 
 class _Slides(dict[str, dict[str, float]]):
@@ -102,7 +96,7 @@ def _show(board: str) -> str:
 
 HEURISTIC = Heuristic(
     "puzzle_heuristic",
-    ESTIMATE_BOARDS,
+    SCALE,
     _show,
     size=lambda case: (len(case.state), case.distance),
     hint="If you solve this board by hand, where do you count too much?",

@@ -3,52 +3,38 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterable
 from functools import cache
 from numbers import Real
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+import support
 from support.boards import GOAL
 from support.checks import Task
 from support.checks.worker import errors, importing, watchdog
-
-if TYPE_CHECKING:
-    from support import Maze
 
 GOALS = {9: GOAL, 16: (*range(1, 16), 0)}  # by the number of squares
 WALL, OPEN, DOT, WALKER = "#.*@"  # in the drawing of a maze
 
 
-def estimate_boards(given: dict[str, Any], seen: dict[str, Any]) -> None:
-    """A board comes as one hexadecimal digit for each square."""
-    heuristic = importing.need("heuristics", "puzzle_heuristic")
-    calls = ((tiles_of(board), GOALS[len(board)]) for board in given["states"])
-    _estimate(heuristic, calls, given["table_seconds"], seen)
-
-
-def estimate_dots(given: dict[str, Any], seen: dict[str, Any]) -> None:
-    """A state comes as a drawing."""
-    heuristic = importing.need("heuristics", "dots_heuristic")
-    calls = (
-        (_maze(walls_of(state)), *cells_of(state, WALKER), frozenset(cells_of(state, DOT)))
-        for state in given["states"]
-    )
-    _estimate(heuristic, calls, given["table_seconds"], seen)
-
-
-def _estimate(
-    heuristic: Callable[..., object],
-    calls: Iterable[tuple[Any, ...]],
-    table_seconds: float,
-    seen: dict[str, Any],
-) -> None:
+def estimate(given: dict[str, Any], seen: dict[str, Any]) -> None:
+    heuristic = importing.need("heuristics", given["name"])
+    read = _board_arguments if given["name"] == "puzzle_heuristic" else _dots_arguments
     estimates = seen["estimates"] = []
-    for arguments in calls:
-        watchdog.progress(table_seconds)  # any call may be the one that builds a table
+    for arguments in map(read, given["states"]):
+        watchdog.progress(given["table_seconds"])  # any call may be the one that builds a table
         value = heuristic(*arguments)
         if not (isinstance(value, Real) and 0 <= float(value) < math.inf):
             raise errors.Stop("wrong-type", f"{value!r:.80}, not a finite number of 0 or more")
         estimates.append(min(float(value), 1e15))
+
+
+def _board_arguments(board: str) -> tuple[Any, ...]:
+    """A board comes as one hexadecimal digit for each square."""
+    return tiles_of(board), GOALS[len(board)]
+
+
+def _dots_arguments(drawing: str) -> tuple[Any, ...]:
+    return _maze(walls_of(drawing)), *cells_of(drawing, WALKER), frozenset(cells_of(drawing, DOT))
 
 
 def tiles_of(board: str) -> tuple[int, ...]:
@@ -65,11 +51,8 @@ def walls_of(drawing: str) -> str:
 
 
 @cache  # one lasting object for each maze, so that it or its id() can key a student's table
-def _maze(walls: str) -> Maze:
-    from support import Maze
-
-    return Maze.from_text(walls.replace(OPEN, "S", 1))
+def _maze(walls: str) -> support.Maze:
+    return support.Maze.from_text(walls.replace(OPEN, "S", 1))
 
 
-ESTIMATE_BOARDS = Task(estimate_boards, {"estimates": [float]})
-ESTIMATE_DOTS = Task(estimate_dots, {"estimates": [float]})
+ESTIMATE = Task(estimate, {"estimates": [float]})

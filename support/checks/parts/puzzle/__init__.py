@@ -11,7 +11,7 @@ from support.boards import BOARDS, GOAL, draw_boards
 from support.checks import Check, Context, Part, Verdict
 from support.checks.parsing import statements
 from support.checks.parts.puzzle import moves, values
-from support.checks.parts.puzzle.asking import MISTAKES
+from support.checks.parts.puzzle.mistakes import MISTAKES
 
 FILE = "eight_puzzle.py"
 ANSWERS = Path(__file__).with_name("answers.json")

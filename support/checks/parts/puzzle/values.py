@@ -7,19 +7,11 @@ from itertools import chain
 from typing import Any
 
 from support.checks import Verdict
-from support.checks.parts.puzzle import places
-from support.checks.parts.puzzle.asking import (
-    Facts,
-    Reply,
-    as_one_fault,
-    ask,
-    failure,
-    first_failure,
-)
+from support.checks.parts.puzzle.asking import Failures, as_one_fault, ask, failure, first_failure
+from support.checks.parts.puzzle.mistakes import Facts, Reply, computes
 from support.checks.parts.puzzle.task import VALUES
 from support.checks.student import StudentCode
 from support.checks.text import columns
-from support.checks.trouble import Place
 
 USUAL_GOALS = 3  # each board's first goals, one of which code that ignores its goal may assume
 DIGITS = 6  # to which a fraction is compared
@@ -45,7 +37,7 @@ def judge(student: StudentCode, answers: list[Facts]) -> list[Verdict]:
 
 def _verdict(name: str, answered: list[Reply]) -> Verdict:
     def failing(diagnosis: str | None) -> Verdict:
-        return first_failure(answered, partial(_right_values, name, diagnosis), _locate)
+        return first_failure(answered, partial(_right_values, name, diagnosis), computes)
 
     table = _table(answered)
     if len(table) < len(answered) or any(each.outcome.seen["changed"] for each in answered):
@@ -55,42 +47,28 @@ def _verdict(name: str, answered: list[Reply]) -> Verdict:
     return failing(_one_mistake(table))
 
 
-def _locate(verdict: Verdict, reply: Reply, tracing: Any) -> list[Place]:
-    given = reply.given | {"goals": reply.given["goals"][:1]}
-    if verdict.diagnosis == "changes-original":
-        return places.changes_tiles(reply.task, given, tracing)
-    if verdict.diagnosis == "true-division" and (found := places.divides(given, tracing)):
-        return found
-    in_helpers = verdict.diagnosis not in ("goal-ignored", "heuristic-unfinished")
-    in_helpers &= given["function"] != "heuristic"  # whose helpers have checks of their own
-    return places.works_out(given["function"], reply.task, given, tracing, in_helpers)
-
-
 def _table(answered: list[Reply]) -> list[list[Any]]:
     return [each.outcome.seen["values"] for each in answered if not each.outcome.trouble]
 
 
-def _right_values(name: str, diagnosis: str | None, facts: Facts, seen: Any) -> Verdict | None:
+def _right_values(name: str, diagnosis: str | None, facts: Facts, seen: Any) -> Failures:
     state, known = ("state", facts["board"]), facts[FUNCTIONS[name]]
     if seen["changed"]:
-        return failure(f"{name} changed a board that it was given.", "changes-original", state)
+        yield failure(f"{name} changed a board that it was given.", "changes-original", state)
     yours = [*seen["values"], *["nothing"] * len(facts["goals"])]
     wrong = [index for index, right in enumerate(known["right"]) if yours[index] != right]
-    if not wrong:
-        return None
     if diagnosis == "goal-ignored":  # which the usual goal cannot show
         wrong.sort(key=lambda index: facts["goals"][index] != facts["board"])
     if diagnosis == "true-division":
         wrong.sort(key=lambda index: not (isinstance(yours[index], float) and yours[index] % 1))
-    index = wrong[0]
-    value, goal = yours[index], ("goal", facts["goals"][index])
-    shown = f"{value:g}" if isinstance(value, float) else value
     call = "state.heuristic(goal)" if name == "heuristic" else f"{name}(state, goal)"
-    text = f"{call} should be {known['right'][index]}, but yours is {shown}."
-    by_tile = ""
-    if "by tile" in known and known["right"][index]:
-        by_tile = columns([("tile", *"12345678"), ("its share", *known["by tile"][index])])
-    return failure(text, diagnosis, state, goal, facts=by_tile)
+    for index in wrong:
+        value, right, by_tile = yours[index], known["right"][index], ""
+        shown = f"{value:g}" if isinstance(value, float) else value
+        if "by tile" in known and right:
+            by_tile = columns([("tile", *"12345678"), ("its share", *known["by tile"][index])])
+        text = f"{call} should be {right}, but yours is {shown}."
+        yield failure(text, diagnosis, state, ("goal", facts["goals"][index]), table=by_tile)
 
 
 def _all_mistakes(table: list[list[Any]], known: list[Facts]) -> list[str]:

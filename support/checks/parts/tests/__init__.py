@@ -1,22 +1,22 @@
 """The student's own tests. Only the grader can score them; locally they get a guide.
 
-guide.py                  the local guide's three checks
-assumptions.py            in the worker: which tests assume what the assignment leaves free
-catching.py               in the worker: which faults they catch
-steered.py, own_code.py   the student's code with the freedoms of freedoms.py used
-faults.py                 the student's code with small faults, judged by quick_checks.py
+guide.py          the local guide's three checks
+local_session.py  their work in the worker
+own_code.py       the student's code, made to use the freedoms of freedoms.py
+faults.py         the student's code with small faults
 
 The grader also uses these:
 
-session.py, facade.py     pytest, and the modules that tests import
-review.py, wording.py     why a test is invalid, and the words for that
-uncollected.py            the tests that pytest will not run
+reading.py        what the test files show without being run
+session.py        pytest
+facade.py         the modules that tests import
+review.py         why a test is invalid, and the words for that
 """
 
 from functools import partial
 
 from support.checks import Check, Context, Part, Verdict
-from support.checks.parts.tests.limit import MOST_TESTS
+from support.checks.parts.tests.reading import MOST_TESTS
 
 CHECKS = (
     Check("your tests pass on your own code", 1),

@@ -1,21 +1,30 @@
-"""Makes small faults from a student's correct code: edits of it that our checks call wrong."""
+"""Makes small faults from a student's correct code: edits of it that our checks call wrong.
+
+The calls of a part's small cases are made first and judged afterwards, so that many edited
+programs can be run in one go. Code that crashes at once is no use: any test would catch it.
+"""
 
 from __future__ import annotations
 
 import ast
 import textwrap
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain, islice, zip_longest
 from random import Random
-from typing import TypeVar
+from typing import Any, TypeVar, cast
 
-from support.checks import Context, Part, Probe
+from support.checks import Context, Outcome, Part, Probe, Task
 from support.checks.diagnosis.edits import edits_of
 from support.checks.diagnosis.edits.scope import Edit
 from support.checks.diagnosis.experiments import EditableContext, EditedCode
-from support.checks.parts.tests.quick_checks import Call, QuickPuzzle, QuickSearch, Record
+from support.checks.diagnosis.probes import NotRecorded, Recording
+from support.checks.parts.searches.checks import SearchCheck
+from support.checks.parts.searches.part import SearchPart
+from support.checks.parts.searches.rules import judge
+from support.checks.parts.searches.run import read_run
+from support.checks.parts.searches.task import SEARCH
 from support.checks.source import read_source
 from support.checks.text import printable
 
@@ -24,8 +33,12 @@ AT_ONCE = 16
 LIKELY = 3  # the cost up to which an edit is a slip that people make
 STEPS_PER_INPUT = (500, 2_000, 8_000, 32_000)
 OBSERVED_STEPS = 200_000
+BLANKS = (0, 3, 4, 5, 8)  # the squares of the blank in the boards that are tried
+
 Item = TypeVar("Item")
-EditOrNone = TypeVar("EditOrNone", Edit, None)
+Call = tuple[Task, Sequence[Any]]  # a task and its inputs
+Record = dict[int, list[Outcome]]  # by the number of the call; one that crashed or looped is absent
+Judge = Callable[[Record], str]  # returns the title of a check that the record fails, or ""
 
 
 @dataclass(frozen=True)
@@ -56,21 +69,65 @@ class Fault:
 def faults_of(name: str, part: Part, context: Context) -> list[Fault]:
     file, submission = str(part.file), context.submission
     source = read_source(submission.folder / submission.files[file])
-    checks = QuickPuzzle(part, context) if name == "puzzle" else QuickSearch(part)
+    calls, judge_record = _puzzle_calls(part, context) if name == "puzzle" else _search_calls(part)
+    by_promise: dict[str, list[Fault]] = {}
     with closing(context.as_a(EditableContext)) as context:
-        student = context.edited(file)
-        observed = None
+        student, observed = context.edited(file), None
         if name != "puzzle":  # one file holds three searches, so see which lines are this one's
-            inputs = [given for _, some in checks.calls for given in some]
-            observed = student.observe(Probe(checks.calls[0][0], inputs, bool, OBSERVED_STEPS))
+            inputs = [given for _, some in calls for given in some]
+            observed = student.observe(Probe(SEARCH, inputs, bool, OBSERVED_STEPS))
         path = (submission.files | submission.staged)[file]
         edits = _varied([e for e in edits_of(path, source, observed) if _is_likely(e, source)])
-        steps = _enough_steps(student, checks.calls)
-        judged = ((e, checks.failed(r)) for e, r in _records(student, edits, checks.calls, steps))
-        by_promise: dict[str, list[Fault]] = {}
-        for edit, title in (pair for pair in judged if pair[1]):
-            by_promise.setdefault(title, []).append(Fault(name, file, source, edit, title))
+        records = _records(student, edits, calls, _enough_steps(student, calls))
+        for edit, title in zip(edits, map(judge_record, records), strict=True):
+            if title:
+                by_promise.setdefault(title, []).append(Fault(name, file, source, edit, title))
     return _in_turn(by_promise.values(), MOST_FAULTS)
+
+
+def _search_calls(part: Part) -> tuple[list[Call], Judge]:
+    """Make one call for each check that has small cases."""
+    [algorithm] = cast(SearchPart, part).algorithms
+    checks = cast(Sequence[SearchCheck], part.checks)
+    owners = {rule: check for check in checks for rule in check.rules}
+    small = [(check, [case for case in check.named if not case.is_large]) for check in checks]
+    small = [(check, cases) for check, cases in small if cases]
+
+    def failed(record: Record) -> str:
+        for number, (check, cases) in enumerate(small):
+            if number not in record:
+                return check.title if number else ""
+            for case, outcome in zip(cases, record[number], strict=True):
+                for rule in judge(read_run(algorithm, case, outcome)):
+                    return owners.get(rule, check).title
+        return ""
+
+    inputs = ([algorithm.call | {"case": case.to_json()} for case in cases] for _, cases in small)
+    return [(SEARCH, some) for some in inputs], failed
+
+
+def _puzzle_calls(part: Part, context: Context) -> tuple[list[Call], Judge]:
+    """Record the calls that the checks make on a few boards. To judge, give them new outcomes."""
+    from support.checks.parts import puzzle  # which not every handout has
+
+    answers = [each for each in puzzle.public_answers() if each["board"].index("0") in BLANKS]
+    recording = replace(context.as_a(Recording), live=context)
+    puzzle.judge(recording, answers)
+
+    def failed(record: Record) -> str:
+        if len(record) < len(recording.calls):
+            return ""
+        calls = [call._replace(outcomes=record[n]) for n, call in enumerate(recording.calls)]
+        try:
+            verdicts = puzzle.judge(
+                replace(recording, calls=calls, live=None, students={}), answers
+            )
+        except NotRecorded:
+            return ""
+        pairs = zip(part.checks, verdicts, strict=True)
+        return next((check.title for check, verdict in pairs if verdict.failed), "")
+
+    return [(call.task, call.inputs) for call in recording.calls], failed
 
 
 def _in_turn(groups: Iterable[Sequence[Item]], most: int) -> list[Item]:
@@ -98,21 +155,20 @@ def _varied(edits: Sequence[Edit]) -> list[Edit]:
 
 
 def _records(
-    student: EditedCode, edits: Sequence[EditOrNone], calls: Sequence[Call], steps: int
-) -> Iterator[tuple[EditOrNone, Record]]:
+    student: EditedCode, edits: Sequence[Edit | None], calls: Sequence[Call], steps: int
+) -> Iterator[Record]:
     """Make the calls on each edited program, a few programs at a time."""
     probes = [Probe(task, inputs, bool, steps * len(inputs)) for task, inputs in calls]
     for start in range(0, len(edits), AT_ONCE):
-        some = edits[start : start + AT_ONCE]
-        by_probe = [student.screen(some, probe) for probe in probes]
-        for edit, attempts in zip(some, zip(*by_probe, strict=True), strict=True):
-            yield edit, {n: list(each.outcomes) for n, each in enumerate(attempts) if each.passed}
+        by_probe = [student.screen(edits[start : start + AT_ONCE], probe) for probe in probes]
+        for attempts in zip(*by_probe, strict=True):
+            yield {n: list(each.outcomes) for n, each in enumerate(attempts) if each.passed}
 
 
 def _enough_steps(student: EditedCode, calls: Sequence[Call]) -> int:
     """Return twice the steps for each input that the code needs without an edit."""
     for steps in STEPS_PER_INPUT:
-        [(_, record)] = _records(student, [None], calls, steps)
+        [record] = _records(student, [None], calls, steps)
         if len(record) == len(calls):
             return 2 * steps
     return 0  # so that every edit counts as a crash

@@ -1,5 +1,7 @@
 """The choices that the assignment leaves free, and that a test must not depend on."""
 
+Uses = tuple[str, ...]  # the names of the freedoms that some code uses
+
 ORDER = "the order of successors"
 TIES = "how A* breaks ties"
 MOMENT = "when the frontier is measured, which can make its size 1"
@@ -64,6 +66,4 @@ SEARCH_VARIATIONS = {(name,): about for name, about in OF_SEARCHES.items()} | {
     for names, about in COMBINATIONS.items()
     for order in ((), ("reversed-successors",))
 }
-PUZZLE_VARIATIONS: dict[tuple[str, ...], str] = {
-    (name,): about for name, about in OF_THE_PUZZLE.items()
-}
+PUZZLE_VARIATIONS: dict[Uses, str] = {(name,): about for name, about in OF_THE_PUZZLE.items()}

@@ -20,8 +20,7 @@ from typing import Any
 import pytest
 from _pytest.runner import runtestprotocol
 
-from support.checks.parts.tests.assertions import idle_functions
-from support.checks.parts.tests.limit import MOST_TESTS, TooManyTests
+from support.checks.parts.tests.reading import MOST_TESTS, TooManyTests, idle_functions
 from support.checks.worker import deprecations, errors, importing
 from support.checks.worker.by_statement import ImportLog, ignore_breakpoint
 
