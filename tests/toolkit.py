@@ -2,14 +2,18 @@
 
 import io
 import json
+import marshal
 import os
 import shlex
+import struct
 import subprocess
 import sys
 import zipfile
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import replace
 from functools import cache
+from importlib.util import MAGIC_NUMBER, cache_from_source
+from pathlib import Path
 
 from autograder import ROOT
 from autograder.course.loading import load_config
@@ -41,7 +45,24 @@ def write(folder, files):
     for name, content in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(content.encode() if isinstance(content, str) else content)
+        if name.startswith(("support/", "autograder/")) and name.endswith(".py"):
+            precompile(folder / name)
     return folder
+
+
+def precompile(file):
+    """Write the bytecode of one of our files, or each copy of a release would be compiled anew."""
+    if code := compiled(file.read_bytes()):
+        target, about = Path(cache_from_source(file)), file.stat()
+        header = struct.pack("<4sLLL", MAGIC_NUMBER, 0, int(about.st_mtime), about.st_size)
+        target.parent.mkdir(exist_ok=True)
+        target.write_bytes(header + code)
+
+
+@cache
+def compiled(source):
+    with suppress(SyntaxError):
+        return marshal.dumps(compile(source, "", "exec", dont_inherit=True))
 
 
 def context_for(folder, files, seed=None):
