@@ -388,7 +388,7 @@ SAMPLE = (
 )
 
 
-@pytest.mark.slow
+@pytest.mark.slow_except("unittest")
 @pytest.mark.parametrize("style", STYLES)
 def test_every_style_gets_the_verdicts_of_a_fresh_pytest(style, tmp_path):
     caught = Graded(tmp_path, STYLES[style]).caught

@@ -74,7 +74,8 @@ class Session:
         pytest.main = lambda *arguments, **keywords: 0  # a test file may end by calling it
         pytest.set_trace = sys.breakpointhook = ignore_breakpoint
         deprecations.listen()  # again, since pytest has taken the warnings over
-        session.config.option.usepdb = False  # an option of "debugging", which "unittest" reads
+        # The plugin "unittest" reads these two options of "debugging".
+        session.config.option.usepdb = session.config.option.trace = False
         self.pytest = session
         self.work()
         self.pytest.items = []  # or pytest would go on to run them
