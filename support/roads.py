@@ -17,52 +17,32 @@ ROADS = {
     "Urziceni": {"Vaslui": 142},
 }
 
-STRAIGHT_TO_BUCHAREST = {
-    "Arad": 366,
-    "Bucharest": 0,
-    "Craiova": 160,
-    "Drobeta": 242,
-    "Eforie": 161,
-    "Fagaras": 176,
-    "Giurgiu": 77,
-    "Hirsova": 151,
-    "Iasi": 226,
-    "Lugoj": 244,
-    "Mehadia": 241,
-    "Neamt": 234,
-    "Oradea": 380,
-    "Pitesti": 100,
-    "Rimnicu Vilcea": 193,
-    "Sibiu": 253,
-    "Timisoara": 329,
-    "Urziceni": 80,
-    "Vaslui": 199,
-    "Zerind": 374,
+# For each city, the kilometres to Bucharest in a straight line, and where to draw it:
+# (east, south), on a map that is 100 wide and 60 high.
+CITIES = {
+    "Arad": (366, (0, 19)),
+    "Bucharest": (0, (66, 49)),
+    "Craiova": (160, (34, 57)),
+    "Drobeta": (242, (14, 56)),
+    "Eforie": (161, (100, 56)),
+    "Fagaras": (176, (49, 23)),
+    "Giurgiu": (77, (60, 60)),
+    "Hirsova": (151, (94, 44)),
+    "Iasi": (226, (81, 13)),
+    "Lugoj": (244, (14, 38)),
+    "Mehadia": (241, (16, 47)),
+    "Neamt": (234, (67, 7)),
+    "Oradea": (380, (12, 0)),
+    "Pitesti": (100, (47, 44)),
+    "Rimnicu Vilcea": (193, (30, 33)),
+    "Sibiu": (253, (26, 22)),
+    "Timisoara": (329, (0, 32)),
+    "Urziceni": (80, (78, 44)),
+    "Vaslui": (199, (89, 26)),
+    "Zerind": (374, (3, 9)),
 }
-
-# Where to draw each city: (east, south), on a map that is 100 wide and 60 high.
-PLACES = {
-    "Arad": (0, 19),
-    "Bucharest": (66, 49),
-    "Craiova": (34, 57),
-    "Drobeta": (14, 56),
-    "Eforie": (100, 56),
-    "Fagaras": (49, 23),
-    "Giurgiu": (60, 60),
-    "Hirsova": (94, 44),
-    "Iasi": (81, 13),
-    "Lugoj": (14, 38),
-    "Mehadia": (16, 47),
-    "Neamt": (67, 7),
-    "Oradea": (12, 0),
-    "Pitesti": (47, 44),
-    "Rimnicu Vilcea": (30, 33),
-    "Sibiu": (26, 22),
-    "Timisoara": (0, 32),
-    "Urziceni": (78, 44),
-    "Vaslui": (89, 26),
-    "Zerind": (3, 9),
-}
+STRAIGHT_TO_BUCHAREST = {city: km for city, (km, _) in CITIES.items()}
+PLACES = {city: place for city, (_, place) in CITIES.items()}
 
 
 def romania(start: str = "Arad") -> DirectedGraph:

@@ -3,6 +3,7 @@ from hypothesis import settings
 from playwright.sync_api import sync_playwright
 
 import browsers
+from toolkit import write
 
 settings.register_profile("repeatable", derandomize=True, deadline=None, database=None)
 settings.load_profile("repeatable")
@@ -28,3 +29,12 @@ def browser():
     with sync_playwright() as playwright:
         yield (browser := browsers.launch(playwright, "chromium"))
         browser.close()
+
+
+@pytest.fixture
+def page(browser, handout, tmp_path):
+    """The assignment.html of a module's `handout`, alone in its folder, as on a course's site."""
+    page = browser.new_page(viewport={"width": 1280, "height": 720})
+    page.goto((write(tmp_path, {"a.html": handout["assignment.html"]}) / "a.html").as_uri())
+    yield page
+    page.close()

@@ -32,14 +32,6 @@ def handout(tmp_path_factory):
     return contents.handout(course(tmp_path_factory.mktemp("course"), TEXT, {"intro.md": INTRO}))
 
 
-@pytest.fixture
-def page(browser, handout, tmp_path):
-    page = browser.new_page(viewport={"width": 1280, "height": 720})
-    page.goto((write(tmp_path, {"a.html": handout["assignment.html"]}) / "a.html").as_uri())
-    yield page
-    page.close()
-
-
 def test_the_text_follows_the_course(handout):
     text = " ".join((handout["README.md"] + handout[REFERENCE]).decode().split())
     for words in (

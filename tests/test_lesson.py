@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from autograder.course.parts import part_names
 from autograder.parts.homework import lesson
-from autograder.parts.homework.lesson.runs import run
+from autograder.parts.homework.lesson import run
 from autograder.release import contents
 from autograder.release.text import MARKDOWN, REFERENCE
 from courses import course
@@ -31,15 +31,6 @@ def parts(*names):
 @pytest.fixture(scope="module")
 def handout(tmp_path_factory):
     return contents.handout(course(tmp_path_factory.mktemp("course"), parts(*STOCK)))
-
-
-@pytest.fixture
-def page(browser, handout, tmp_path):
-    """The page alone in its folder, as on a course's site."""
-    page = browser.new_page(viewport={"width": 1280, "height": 720})
-    page.goto((write(tmp_path, {"a.html": handout["assignment.html"]}) / "a.html").as_uri())
-    yield page
-    page.close()
 
 
 @pytest.mark.parametrize(

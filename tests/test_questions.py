@@ -19,7 +19,7 @@ from autograder.course.loading import load_config
 from autograder.course.parts import staff_part
 from autograder.grading import grade
 from autograder.grading.results import to_gradescope
-from autograder.parts.questions import claims, formulas, key, pool, statements, vacuum, weights
+from autograder.parts.questions import claims, key, pool
 from autograder.release import contents
 from autograder.release.leaks import find_leaks
 from solution import formulations
@@ -27,19 +27,19 @@ from solution.search import best_first
 from support import DirectedGraph
 from support.checks.parts.questions import (
     MISTAKES,
+    blocks,
     counterexamples,
     grading,
     reading,
     traces,
     variant,
 )
-from support.checks.parts.questions.command import as_text
 from support.checks.parts.questions.experiment import weighted_maze
 from support.checks.parts.questions.questions import QUESTIONS
 from support.checks.parts.questions.reading import Claim, Unreadable
 from support.checks.parts.questions.sheet import sheet
-from support.checks.parts.questions.statements import TOPICS
-from support.checks.parts.questions.variant import WEIGHTS, variant_of
+from support.checks.parts.questions.task import TYPED
+from support.checks.parts.questions.variant import TOPICS, WEIGHTS, variant_of
 from support.checks.parts.searches.case import Case, sketch
 from support.distances import all_edges
 from support.maze import Maze
@@ -107,8 +107,8 @@ def test_a_thousand_students_get_different_variants_of_equal_difficulty():
             tuple(max(map(len, legal)) for legal in orders.values()),
             sum(map(len, each.graph.edges.values())),
             tuple(holding),
-            tuple(map(len, vacuum.beliefs(each))),
-            sum(name in statements.TRUE for name in each.statements),
+            tuple(map(len, key.beliefs(each))),
+            sum(name in claims.TRUE for name in each.statements),
         ] += 1
         traced.add(min(orders["ucs_trace"]))
     assert profiles == {((5, 6, 4, 6), 9, (2, 1, 1, 2, 1, 1), (4, 3, 2, 2, 1), 5): 1000}
@@ -135,16 +135,17 @@ def test_a_variant_is_the_same_on_every_python_however_the_address_is_typed():
 
 
 def test_each_topic_has_one_answer_and_the_sheet_names_every_question():
-    assert {x for topic in TOPICS.values() for x in topic} == {*statements.TRUE, *statements.FALSE}
-    assert all(len({x in statements.TRUE for x in topic}) == 1 for topic in TOPICS.values())
-    text = "\n".join(map(as_text, sheet(variant_of(STUDENT))))
+    assert {x for topic in TOPICS.values() for x in topic} == {*claims.TRUE, *claims.FALSE}
+    assert all(len({x in claims.TRUE for x in topic}) == 1 for topic in TOPICS.values())
+    points = {question.name: question.weight for question in QUESTIONS}
+    text = "\n".join(block.text for block in sheet(variant_of(STUDENT), points))
     assert all(f"`{question.name}" in text for question in QUESTIONS)
     assert text.isascii()
 
 
 def test_a_graph_is_drawn_with_its_arrows():
     edges = "S A 1, S B 2, C A 3, A B 4, D A 5, D C 6, B D 7, C G 8, D G 9"
-    assert as_text(variant.read_graph({"edges": edges})).splitlines()[:7] == [
+    assert blocks.graph(variant.read_graph({"edges": edges})).text.splitlines()[:7] == [
         "    S --1-> A <-3-- C",
         "    |     / ^     ^ |",
         "    |    /  |    /  |",
@@ -198,7 +199,7 @@ def test_any_tie_break_of_a_real_search_is_accepted_in_traces_and_the_experiment
             maze = weighted_maze(student, weight)
             cost, taken = searched(maze, lambda g, h: g + h, rng, reopens=rng.random() < 0.5)
             results[weight] = cost, len(taken) - rng.randint(0, 1)
-        assert weights.judge_results(weights.as_case(each.maze), results).credit == 1
+        assert key.judge_results(key.as_case(each.maze), results).credit == 1
 
 
 def test_the_deliveries_agree_with_the_formulation_and_networkx():
@@ -218,7 +219,7 @@ def test_the_deliveries_agree_with_the_formulation_and_networkx():
 def test_the_formulas_count_real_spaces():
     for discs, pegs in product((1, 2, 3), (3, 4)):
         states = all_edges(formulations.Hanoi(discs, pegs), 1000)
-        assert formulas.FORMULAS["hanoi_states"].right(discs, pegs) == len(states)
+        assert key.FORMULAS["hanoi_states"].right(discs, pegs) == len(states)
     for rows, columns in ((2, 2), (2, 3), (3, 2)):
         cells, slides = list(product(range(rows), range(columns))), nx.Graph()
         for board in permutations(cells):  # the cell of each tile, with the blank first
@@ -226,7 +227,7 @@ def test_the_formulas_count_real_spaces():
                 if abs(cell[0] - board[0][0]) + abs(cell[1] - board[0][1]) == 1:
                     slides.add_edge(board, (cell, *board[1:i], board[0], *board[i + 1 :]))
         sizes = {len(part) for part in nx.connected_components(slides)}
-        assert sizes == {formulas.FORMULAS["sliding_boards"].right(rows, columns)}
+        assert sizes == {key.FORMULAS["sliding_boards"].right(rows, columns)}
 
 
 # Traces
@@ -379,7 +380,7 @@ def test_no_typed_text_makes_the_grader_fail():
         "expanded",
     ]
     words += [*",;:=()?-\n", "\u00b2", "\u0663", "\u00df", "\ud800", "9" * 400]
-    for question, _ in product((q for q in QUESTIONS if q.kind == "typed"), range(400)):
+    for question, _ in product((q for q in QUESTIONS if q.task is TYPED), range(400)):
         items = [
             " ".join(rng.choices(words, k=rng.randint(0, 3))) for _ in range(rng.randint(0, 4))
         ]
@@ -477,8 +478,8 @@ def test_constant_answers_earn_nothing(tmp_path, constant):
     lazy = {q.name: [constant] * 3 for q in QUESTIONS if q.name.startswith(("table", "delivery"))}
     lazy |= dict.fromkeys(traces.SEARCHES, "S G") | {"true_or_false": [constant] * 10}
     lazy |= {"vacuum_trace": ["6"] * 5, "weight_results": [(14, 21)] * 4}
-    lazy |= dict.fromkeys(weights.CHOICES, WEIGHTS)
-    code = "".join(f"{name} = lambda *sizes: 1\n" for name in formulas.FORMULAS)
+    lazy |= dict.fromkeys(key.WEIGHT_CHOICES, WEIGHTS)
+    code = "".join(f"{name} = lambda *sizes: 1\n" for name in key.FORMULAS)
     empty = "DirectedGraph([[None]], {0})"
     code += "".join(f"{name} = {empty}\n" for name in counterexamples.STRATEGIES)
     assert graded(tmp_path, key.as_code(lazy) + code).score == 0
@@ -621,7 +622,9 @@ def test_the_command_needs_an_address_and_replaces_only_its_own_page(tmp_path, h
     write(tmp_path, {"answers.py": solution("answers.py"), "questions.html": "my notes"})
     done = lab(tmp_path, "questions")
     assert (done.returncode, page.read_text()) == (2, "my notes") and "--force" in done.stderr
-    assert as_text(variant_of(STUDENT).graph) in lab(tmp_path, "questions", "--force").stdout
+    assert (
+        blocks.graph(variant_of(STUDENT).graph).text in lab(tmp_path, "questions", "--force").stdout
+    )
     assert lab(tmp_path, "questions", "--student", CLASS[0]).returncode == 0
     assert CLASS[0] in page.read_text(encoding="utf-8")
     assert lab(tmp_path, "check").returncode == 0

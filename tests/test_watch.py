@@ -9,7 +9,7 @@ from support.checks.parts.bfs import BFS
 from support.checks.parts.searches.case import sketch
 from support.checks.parts.searches.run import Run
 from support.checks.parts.searches.viewer import terminal
-from support.checks.parts.searches.viewer.labels import labels
+from support.checks.parts.searches.viewer.page import labels
 from support.checks.parts.searches.viewer.playback import Playback
 from support.checks.parts.searches.viewer.values import Writer
 from support.checks.parts.variants.deepening import IDA_STAR

@@ -1,8 +1,8 @@
 """The table, with the true range of every cell."""
 
 from dataclasses import replace
+from functools import partial
 
-from support.checks import Context, Verdict
 from support.checks.parts import table
 from support.checks.parts.table.reading import COLUMNS
 
@@ -24,8 +24,4 @@ def true_range(board: str, column: str) -> tuple[int, int]:
     return RANGES[board][COLUMNS.index(column)]
 
 
-def grade(context: Context) -> list[Verdict]:
-    return table.judge(context, true_range)
-
-
-PART = replace(table.PART, grade=grade)
+PART = replace(table.PART, grade=partial(table.grade, ranges=true_range))

@@ -1,9 +1,8 @@
-"""Judges claims that a heuristic is admissible, consistent or dominant, and their witnesses."""
+"""Judges yes-or-no answers: the statements, and claims about heuristics with their witnesses."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
 from itertools import product
 from typing import NamedTuple
 
@@ -16,7 +15,33 @@ from support.checks.text import paragraph
 from support.distances import distances_to
 
 Witness = tuple[str, ...]
+QUALITIES = ("admissible", "consistent", "dominates")
 WITHOUT_WITNESS = 0.5  # what a right no is worth
+# The statements, with the reason for each. Those of one topic agree, so a variant has five of each.
+TRUE = {
+    "many-goals": "The goal test may accept any number of states.",
+    "goal-test": "A search only ever asks whether one given state is a goal.",
+    "endless-paths": "A path may go round a cycle any number of times.",
+    "many-paths": "Each time that two paths split and meet again, the number of paths doubles.",
+    "bfs-equal-costs": "With equal costs, the fewest moves are also the cheapest.",
+    "bfs-infinite": "Only finitely many states are as near to the start as that goal.",
+    "ucs-zero-costs": "UCS needs only that no move makes a path cheaper.",
+    "ucs-order": "A state on a cheapest path is always waiting, and would go first.",
+    "larger-of-two": "At each state it equals one of the two, and neither is too high.",
+    "mean-of-two": "If neither falls by more than a move costs, their mean cannot.",
+}
+FALSE = {
+    "moves-in-state": "One cell, reached after different numbers of moves, is then many states.",
+    "dots-as-count": "What is still to do depends on which dots are left.",
+    "add-constant": "It adds more to a path of many moves than to a path of few.",
+    "square-costs": "Compare one move that costs 3 with two that cost 2 each.",
+    "dfs-equal-costs": "DFS returns the first path that it comes to, however long.",
+    "dfs-infinite": "DFS can follow an endless line of moves and never come back.",
+    "greedy-admissible": "Greedy search ignores what a path has cost so far.",
+    "greedy-perfect": "The state nearest to the goal may lie beyond a very expensive move.",
+    "astar-overestimate": "There is no guarantee, but the path may still be a cheapest one.",
+    "astar-fewest-moves": "A* minimises cost, and a cheapest path may have many moves.",
+}
 
 
 class Trial(NamedTuple):
@@ -25,6 +50,8 @@ class Trial(NamedTuple):
     refutes: bool
     figures: str
 
+
+Trials = dict[str, dict[Witness, Trial]]  # by what the claim is about: "h1", or "h1 >= h2"
 
 #: What each formula of a delivery means, given d(x,P), d(x,G) and d(P,G).
 WITHOUT_PARCEL: dict[str, Callable[[float, float, float], float]] = {
@@ -44,8 +71,7 @@ WITH_PARCEL: dict[str, Callable[[float, float, float], float]] = {
 }
 
 
-@dataclass(frozen=True)
-class ItemMark:
+class ItemMark(NamedTuple):
     """The mark for one yes-or-no answer."""
 
     truth: bool  # the right answer
@@ -54,20 +80,33 @@ class ItemMark:
     diagnosis: str | None = None
 
 
-def left_open(truth: bool, what: str) -> ItemMark:
+def _left_open(truth: bool, what: str) -> ItemMark:
     return ItemMark(truth, 0, f"You have not answered {what}.", "answer-incomplete")
 
 
-def added_up(marks: Sequence[ItemMark]) -> Verdict:
+def _added_up(marks: Sequence[ItemMark]) -> Verdict:
     """True and false items carry half each, so the same answer to all of them earns nothing."""
     faults = sorted((mark for mark in marks if mark.text), key=lambda mark: mark.worth or 1)
     if not faults:
         return Verdict()
     halves = [[mark.worth for mark in marks if mark.truth is truth] for truth in (True, False)]
     credit = sum(sum(half) / len(half) for half in halves) / 2
-    return Verdict(
-        max(0, credit), "\n".join(paragraph(x.text) for x in faults), faults[0].diagnosis
-    )
+    text = "\n".join(paragraph(fault.text) for fault in faults)
+    return Verdict(max(0, credit), text, faults[0].diagnosis)
+
+
+def judge_statements(statements: Sequence[str], said: Mapping[int, bool]) -> Verdict:
+    marks = []
+    for number, name in enumerate(statements, 1):
+        truth, reason = name in TRUE, (TRUE | FALSE)[name]
+        if number not in said:
+            marks.append(_left_open(truth, f"statement {number}"))
+        elif said[number] == truth:
+            marks.append(ItemMark(truth))
+        else:
+            text = f"Statement {number} is not {str(said[number]).lower()}. {reason}"
+            marks.append(ItemMark(truth, -1, text, "statement-wrong"))
+    return _added_up(marks)
 
 
 def as_table(delivery: Delivery) -> HeuristicTable:
@@ -88,15 +127,14 @@ def as_table(delivery: Delivery) -> HeuristicTable:
 
     states = delivery.states
     graph = Case("delivery", {state: moves(state) for state in states}, "S0", frozenset(["G1"]))
-    return HeuristicTable(
-        graph, {h: {x: estimate(h, x) for x in states} for h in delivery.formulas}
-    )
+    columns = {h: {state: estimate(h, state) for state in states} for h in delivery.formulas}
+    return HeuristicTable(graph, columns)
 
 
-def trials(table: HeuristicTable, quality: str) -> dict[str, dict[Witness, Trial]]:
+def trials(table: HeuristicTable, quality: str) -> Trials:
     """Try each claim of one question everywhere. It holds if no trial refutes it."""
     edges, h = table.graph.edges, table.h
-    found: dict[str, dict[Witness, Trial]] = {}
+    found: Trials = {}
     if quality == "admissible":
         for name, (x, true) in product(h, distances_to(edges, table.graph.goals).items()):
             figures = f"{name}({x}) = {h[name][x]:g}, and the goal is {true:g} away"
@@ -113,24 +151,23 @@ def trials(table: HeuristicTable, quality: str) -> dict[str, dict[Witness, Trial
     return found
 
 
-def trials_of(name: str, variant: Variant) -> dict[str, dict[Witness, Trial]]:
-    problem, quality = name.split("_")
-    return trials(variant.table if problem == "table" else as_table(variant.delivery), quality)
-
-
 def witnesses(tried: Mapping[Witness, Trial]) -> list[Witness]:
     return [witness for witness, trial in tried.items() if trial.refutes]
+
+
+def questions_on(variant: Variant) -> dict[str, Trials]:
+    """Return the trials for each question about heuristics, by its name."""
+    tables = {"table": variant.table, "delivery": as_table(variant.delivery)}
+    return {f"{name}_{q}": trials(tables[name], q) for name, q in product(tables, QUALITIES)}
 
 
 def right_claim(tried: Mapping[Witness, Trial]) -> str:
     return next((f"no {' '.join(witness)}" for witness in witnesses(tried)), "yes")
 
 
-def judge(name: str, variant: Variant, claims: Mapping[str, Claim]) -> Verdict:
-    quality = name.split("_")[1]
-    return added_up(
-        [_mark(x, quality, tried, claims.get(x)) for x, tried in trials_of(name, variant).items()]
-    )
+def judge_claims(name: str, variant: Variant, claims: Mapping[str, Claim]) -> Verdict:
+    quality, tried = name.split("_")[1], questions_on(variant)[name]
+    return _added_up([_mark(each, quality, tried[each], claims.get(each)) for each in tried])
 
 
 def _mark(
@@ -139,7 +176,7 @@ def _mark(
     truth = not witnesses(tried)
     what = f"{subject} everywhere" if quality == "dominates" else f"{subject} is {quality}"
     if claim is None:
-        return left_open(truth, f"whether {what}")
+        return _left_open(truth, f"whether {what}")
     if claim.holds:
         where = "an edge" if quality == "consistent" else "a state"
         text = f"You say that {what}, but there is {where} that shows otherwise."
@@ -152,9 +189,7 @@ def _mark(
     else:
         why = f"Your witness {shown} is not an edge." if shown else "You give no witness."
     if truth:
-        return ItemMark(
-            truth, -1, f"You answered no, but it is true that {what}. {why}", "claim-wrong"
-        )
-    return ItemMark(
-        truth, WITHOUT_WITNESS, f"Your no is right: it is false that {what}. {why}", "witness-wrong"
-    )
+        text = f"You answered no, but it is true that {what}. {why}"
+        return ItemMark(truth, -1, text, "claim-wrong")
+    text = f"Your no is right: it is false that {what}. {why}"
+    return ItemMark(truth, WITHOUT_WITNESS, text, "witness-wrong")

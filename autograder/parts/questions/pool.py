@@ -9,11 +9,12 @@ from itertools import combinations, pairwise
 from random import Random
 from typing import Any
 
-from autograder.parts.questions import claims, key, weights
+from autograder.parts.questions import claims, key
 from support import grids
 from support.checks.parts.questions import variant
 from support.checks.parts.questions.traces import SEARCHES
 from support.checks.parts.questions.variant import HEURISTICS, PLACES, WEIGHTS, HeuristicTable
+from support.checks.parts.searches.case import Case
 from support.distances import distances_to
 
 Entry = Any  # as it stands in pool.json
@@ -55,12 +56,12 @@ def fit_graph(entry: Entry) -> bool:
         if {len(order) for order in orders[name]} != steps:
             return False
     apart = not any(one & other for one, other in combinations(orders.values(), 2))
-    return apart and all(_improves(entry, order) for order in orders["astar_trace"])
+    return apart and all(_improves(case, order) for order in orders["astar_trace"])
 
 
-def _improves(entry: Entry, order: str) -> bool:
+def _improves(case: Case, order: str) -> bool:
     """Say whether A* takes some state by a cheaper way than the first that it found."""
-    replay, first = SEARCHES["astar_trace"].replay(variant.read_graph(entry)), dict[str, float]()
+    replay, first = SEARCHES["astar_trace"].replay(case), dict[str, float]()
     for state in order:
         replay.expand(state)
         first = replay.g | first
@@ -102,9 +103,8 @@ def _fit_heuristics(table: HeuristicTable) -> bool:
         tried = claims.trials(table, quality)
         share = {name: len(claims.witnesses(each)) / len(each) for name, each in tried.items()}
         holding[quality] = [name for name in share if not share[name]]
-        if len(holding[quality]) != count or (
-            quality != "dominates" and max(share.values()) > 1 / 3
-        ):
+        is_obvious = quality != "dominates" and max(share.values()) > 1 / 3
+        if is_obvious or len(holding[quality]) != count:
             return False
     return set(holding["dominates"][0].split(" >= ")) == set(holding["admissible"])
 
@@ -118,13 +118,13 @@ def draw_maze(rng: Random) -> Entry:
 
 def fit_maze(entry: Entry) -> bool:
     """Each higher weight saves work, both above 1 pay for it, and no tie changes a cost."""
-    case = weights.as_case("\n".join(entry))
+    case = key.as_case("\n".join(entry))
     least = min(case.cost_to[goal] for goal in case.goals)
     try:
-        if any(min(weights.endings(case, w)).cost == least for w in WEIGHTS if w > 1):
+        if any(min(key.endings(case, w)).cost == least for w in WEIGHTS if w > 1):
             return False
-        runs = [weights.endings(case, weight) for weight in WEIGHTS]
-    except weights.Unfit:
+        runs = [key.endings(case, weight) for weight in WEIGHTS]
+    except key.Unfit:
         return False
     costs = [{ending.cost for ending in run} for run in runs]
     counts = [sorted(ending.expanded for ending in run) for run in runs]

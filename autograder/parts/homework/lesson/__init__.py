@@ -12,7 +12,8 @@ from pathlib import Path
 from typing import Any
 
 from autograder.parts.homework.lesson import drawing
-from autograder.parts.homework.lesson.runs import NAMES, Step, priority, run
+from autograder.parts.homework.lesson.drawing import Step
+from support.checks.parts.questions.traces import SEARCHES
 from support.checks.parts.searches.case import Case, sketch
 from support.checks.parts.searches.own_cases import maze_case
 
@@ -22,6 +23,13 @@ OVERESTIMATE = replace(TOWN, name="overestimate", h=TOWN.h | {"B": 95})
 REOPENING = sketch("reopening", "S X 1, S Y 3, X Y 1, Y G 4", X=5)
 GRAPHS = {case.name: case for case in (EXAMPLE, TOWN, OVERESTIMATE, REOPENING)}
 MAZE = Path(__file__).with_name("maze.txt")
+NAMES = {
+    "bfs": "BFS",
+    "dfs": "DFS",
+    "ucs": "Uniform-cost search",
+    "greedy": "Greedy search",
+    "astar": "A*",
+}
 
 
 class Lesson:
@@ -77,6 +85,30 @@ class Lesson:
         return f"![{description}]({self._path(name)})"
 
 
+def run(search: str, case: Case) -> list[Step]:
+    """Return the steps up to a goal, as made by the replay that judges a student's traces."""
+    replay = SEARCHES[f"{search}_trace"].replay(case)
+    paths = {case.start: [case.start]}
+    steps = [Step(None, [], dict(replay.g), [case.start], frozenset())]
+    while steps[-1].taken not in case.goals:
+        state = steps[-1].waiting[0]
+        if state not in case.goals:
+            paths |= {child: [*paths[state], child] for child in replay.expand(state)}
+        waiting = [each for each in replay.waiting if each != state]
+        if search == "dfs":
+            waiting.reverse()
+        else:  # of two states that tie, the one that has waited longer goes first
+            waiting.sort(key=lambda each: list(replay.scores(each).values())[-1])
+        steps.append(Step(state, paths[state], dict(replay.g), waiting, frozenset(replay.expanded)))
+    return steps
+
+
+def _priority(search: str, case: Case, step: Step, state: Any) -> str:
+    """Return what the search writes on a state that it has reached. BFS and DFS write nothing."""
+    g, h = step.g[state], case.h.get(state, 0)
+    return {"ucs": f"{g}", "greedy": f"{h}", "astar": f"{g}+{h}={g + h}"}.get(search, "")
+
+
 def _edges(case: Case) -> list[tuple[Any, Any, float]]:
     return [(s, t, cost) for s, out in case.edges.items() for t, cost in out.items()]
 
@@ -95,16 +127,14 @@ def _notes(search: str, case: Case, step: Step) -> dict[Any, str]:
     """A state shows its priority once it is reached, and until then its h, if that matters."""
     unreached = _estimates(case) if search in ("greedy", "astar") else {}
     name = {"ucs": "g = ", "greedy": "h = "}.get(search, "")
-    return unreached | {state: name + priority(search, case, step, state) for state in step.g}
+    return unreached | {state: name + _priority(search, case, step, state) for state in step.g}
 
 
 def _frontier(search: str, case: Case, step: Step) -> str:
     if step.taken in case.goals:
         return f"done: {_outcome(case, step)}"
-    numbers = {state: priority(search, case, step, state) for state in step.waiting}
-    return ", ".join(
-        f"{state} ({number})" if number else state for state, number in numbers.items()
-    )
+    numbers = {state: _priority(search, case, step, state) for state in step.waiting}
+    return ", ".join(f"{state} ({n})" if n else state for state, n in numbers.items())
 
 
 def _caption(case: Case, before: Step, step: Step) -> str:

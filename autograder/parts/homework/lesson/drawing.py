@@ -7,9 +7,8 @@ from collections.abc import Iterable, Mapping
 from html import escape
 from itertools import pairwise
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from autograder.parts.homework.lesson.runs import Step
 from support.checks.parts.searches.case import Case
 
 Point = tuple[float, float]
@@ -17,6 +16,16 @@ Point = tuple[float, float]
 STYLE = Path(__file__).with_name("figures.css")
 # In pixels. A figure is narrow enough to be read on a phone.
 WIDTH, GRAPH_HEIGHT, MARGIN, ROW, RADIUS, HEADING = 380, 200, 60, 92, 17, 34
+
+
+class Step(NamedTuple):
+    """What a picture shows: how things stand after one state is taken."""
+
+    taken: Any  # None before the first
+    path: list[Any]  # from the start to `taken`
+    g: dict[Any, float]
+    waiting: list[Any]  # the next to be taken comes first
+    expanded: frozenset[Any]
 
 
 def svg(height: float, description: str, shapes: str) -> str:

@@ -13,8 +13,7 @@ from support.checks import Context
 from support.checks.parts.searches.explain import listed
 from support.checks.parts.searches.run import Run
 from support.checks.parts.searches.task import SEARCH
-from support.checks.parts.searches.viewer.call import Call
-from support.checks.parts.searches.viewer.program import Moment, Program, record
+from support.checks.parts.searches.viewer.program import Call, Moment, Program, record
 from support.checks.trouble import Place
 
 ORDINALS = {1: "first", 2: "second", 3: "third"}

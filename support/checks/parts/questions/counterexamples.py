@@ -9,9 +9,9 @@ from functools import cache
 from itertools import pairwise
 from typing import Any
 
-from support.audit import TOLERANCE, Inconsistency, flaws
+from support.audit import TOLERANCE, Overestimate, flaws
 from support.checks import Verdict
-from support.checks.parts.questions.drawing import edges_as_text
+from support.checks.parts.questions.blocks import edges_as_text
 from support.checks.parts.questions.reading import Unreadable
 from support.checks.parts.questions.task import MOST_STATES
 from support.checks.parts.searches.case import Case
@@ -23,24 +23,19 @@ Route = tuple[str, ...]
 @dataclass(frozen=True)
 class Strategy:
     name: str
-    priority: Callable[[float, float], float]  # of g and h
     heuristic: str = ""  # what h has to be: "admissible" or "consistent"
+    priority: Callable[[float, float], float] = lambda g, h: g + h
     reopens: bool = True
     early_goal_test: bool = False
 
 
 STRATEGIES = {
-    "greedy_misled": Strategy("greedy search", lambda g, h: h, "consistent"),
-    "overestimate_misleads": Strategy("a correct A*", lambda g, h: g + h),
+    "greedy_misled": Strategy("greedy search", "consistent", lambda g, h: h),
+    "overestimate_misleads": Strategy("a correct A*"),
     "early_goal_test_fails": Strategy(
-        "an A* that returns on generating a goal",
-        lambda g, h: g + h,
-        "consistent",
-        early_goal_test=True,
+        "an A* that returns on generating a goal", "consistent", early_goal_test=True
     ),
-    "reopening_needed": Strategy(
-        "an A* that never reopens", lambda g, h: g + h, "admissible", reopens=False
-    ),
+    "reopening_needed": Strategy("an A* that never reopens", "admissible", reopens=False),
 }
 
 
@@ -77,18 +72,20 @@ def judge(strategy: Strategy, case: Case | None) -> Verdict:
     missed = dict(_missed(strategy, case))
     if not missed:
         return Verdict()
-    blocks = [_listed(case), *map(paragraph, missed.values())]
+    goals = " or ".join(state for state in case.edges if state in case.goals) or "none"
+    estimates = ", ".join(f"h({state}) = {h:g}" for state, h in case.h.items())
+    graph = f"{edges_as_text(case)}\nstart {case.start}, goal {goals}\n{estimates}".strip()
+    blocks = [graph, *map(paragraph, missed.values())]
     return Verdict(0, "\n\n".join(blocks), next(iter(missed)))
 
 
 def _missed(strategy: Strategy, case: Case) -> Iterator[tuple[str, str]]:
     found = flaws(case.edges, [state for state in case.edges if state in case.goals], case.h)
-    steep = [flaw for flaw in found if isinstance(flaw, Inconsistency)]
-    found = [*steep, *found] if strategy.heuristic == "consistent" else found
-    if strategy.heuristic == "admissible":
-        found = [flaw for flaw in found if flaw not in steep]
-    if strategy.heuristic and found:
-        text = f"Here h has to be {strategy.heuristic}, and yours is {found[0]}."
+    too_high = [flaw for flaw in found if isinstance(flaw, Overestimate)]
+    too_steep = [flaw for flaw in found if flaw not in too_high]
+    unfit = {"admissible": too_high, "consistent": too_steep or too_high}.get(strategy.heuristic)
+    if unfit:
+        text = f"Here h has to be {strategy.heuristic}, and yours is {unfit[0]}."
         yield f"graph-not-{strategy.heuristic}", text
     if not case.solvable:
         yield "graph-no-path", "No goal can be reached from the start, so no path is returned."
@@ -142,9 +139,3 @@ def _returned(strategy: Strategy, case: Case) -> frozenset[Route]:
 def _by_parents(way: dict[str, Route], state: str) -> Route:
     """A parent may have been reached more cheaply since, and a search would return that way."""
     return (*_by_parents(way, way[state][-2]), state) if len(way[state]) > 1 else (state,)
-
-
-def _listed(case: Case) -> str:
-    goals = " or ".join(state for state in case.edges if state in case.goals) or "none"
-    estimates = ", ".join(f"h({state}) = {h:g}" for state, h in case.h.items())
-    return f"{edges_as_text(case)}\nstart {case.start}, goal {goals}\n{estimates}".strip()

@@ -15,7 +15,6 @@ from support.checks.parts.questions.variant import (
     plain_address,
     variant_of,
 )
-from support.checks.student import Outcome
 from support.checks.text import paragraph, printable
 
 #: Judges an answer that does not check itself, once it has been read.
@@ -37,7 +36,10 @@ def judge(context: Context, key: Key | None = None) -> list[Verdict | None]:
     """Return a verdict for each question, and then one on the form of those left unjudged."""
     student, objection = read_student(context)
     variant = variant_of(student, context.settings.drawn)
-    verdicts = {q: _judge_one(context, q, variant, key, objection) for q in QUESTIONS}
+    verdicts = {
+        q: objection if objection and q.varies else _judge_one(context, q, variant, key)
+        for q in QUESTIONS
+    }
     blank = all(v and (v is objection or v.diagnosis == "not-written") for v in verdicts.values())
     if blank and objection and objection.diagnosis == "student-missing":
         verdicts = dict.fromkeys(QUESTIONS, NOT_WRITTEN)
@@ -53,19 +55,16 @@ def judge(context: Context, key: Key | None = None) -> list[Verdict | None]:
 
 def read_student(context: Context) -> tuple[str, Verdict | None]:
     """Return STUDENT, and if it is unusable, the verdict for each question that needs it."""
-    [outcome] = context.student(FILE).run(task.TYPED, ["STUDENT"])
+    [outcome] = context.student(FILE).run(task.TYPED, [{"name": "STUDENT"}])
     items = outcome.seen["items"] or []
     student = plain_address("".join(items))
-    submitters = [
-        address for address in map(plain_address, context.submission.submitters) if address
-    ]
+    submitters = list(filter(None, map(plain_address, context.submission.submitters)))
     wanted = " or ".join(f'STUDENT = "{printable(x, 254)}"' for x in submitters)
     wanted = wanted or 'STUDENT = "you@example.edu", using the address that you submit with'
     advice = f"In {FILE}, write {wanted}. Then answer what `python lab.py questions` shows."
     if len(items) != 1 or not student:
-        broken = outcome.trouble and outcome.trouble.kind not in ("not-written", "missing")
         text = paragraph(f"STUDENT must be one email address, which picks your questions. {advice}")
-        if outcome.trouble and broken:
+        if outcome.trouble and outcome.trouble.kind not in ("not-written", "missing"):
             return student, Verdict.troubled(outcome.trouble, text)
         return student, Verdict(0, text, "student-missing")
     if submitters and student not in submitters:
@@ -75,15 +74,12 @@ def read_student(context: Context) -> tuple[str, Verdict | None]:
 
 
 def _judge_one(
-    context: Context,
-    question: Question,
-    variant: Variant,
-    key: Key | None,
-    objection: Verdict | None,
+    context: Context, question: Question, variant: Variant, key: Key | None
 ) -> Verdict | None:
-    if objection and question.varies:
-        return objection
-    name, outcome = question.name, _fetch(context, question)
+    """Each answer is fetched by itself, so that a broken one takes no other with it."""
+    name = question.name
+    given = {"name": name, "arguments": question.arguments}
+    [outcome] = context.student(FILE).run(question.task, [given])
     unanswered = Verdict(0, f"{name} is not written yet.", "not-written")
     if trouble := outcome.trouble:
         if trouble.kind == "not-written":
@@ -111,18 +107,9 @@ def _without_witness(name: str, answer: Any) -> Verdict | None:
     return Verdict(0, text, "witness-wrong") if bare else None
 
 
-def _fetch(context: Context, question: Question) -> Outcome:
-    """Ask for one answer at a time, so that a broken one takes no other with it."""
-    student = context.student(FILE)
-    if question.kind == "function":
-        call = {"name": question.name, "arguments": question.arguments}
-        return student.run(task.FUNCTION, [call])[0]
-    return student.run(task.GRAPH if question.kind == "graph" else task.TYPED, [question.name])[0]
-
-
 def read(question: Question, variant: Variant, seen: dict[str, Any]) -> Any:
     """Turn what the worker noted into the answer that it stands for."""
-    if question.kind == "function":
+    if question.task is task.FUNCTION:
         try:
             return dict(zip(question.arguments, map(float, seen["values"]), strict=True))
         except ValueError:

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import product
-from typing import Literal
 
-from support.checks import Check
+from support.checks import Check, Task
+from support.checks.parts.questions.counterexamples import STRATEGIES
+from support.checks.parts.questions.task import FUNCTION, GRAPH, TYPED
 
 FILE = "answers.py"
 RETURNS = "def ...: return a_number"
@@ -20,7 +21,7 @@ class Question:
     title: str
     weight: float
     form: str  # shows how to write the answer
-    kind: Literal["typed", "graph", "function"] = "typed"
+    task: Task = TYPED  # that fetches the answer
     checks_itself: bool = False  # if not, only the grader can judge it
     varies: bool = True  # whether it depends on STUDENT
     arguments: tuple[tuple[float, ...], ...] = ()  # on which a function is tried
@@ -36,12 +37,12 @@ def _trace(name: str, title: str, weight: float = 1, form: str = '"S A B G"') ->
 
 def _counterexample(name: str) -> Question:
     form = "DirectedGraph.from_edges(...)"
-    return Question(name, "is a counterexample", 2, form, "graph", checks_itself=True, varies=False)
+    return Question(name, "is a counterexample", 2, form, GRAPH, checks_itself=True, varies=False)
 
 
 def _formula(name: str, title: str, weight: float, *sizes: Sequence[float]) -> Question:
     arguments = tuple(product(*sizes))
-    return Question(name, title, weight, RETURNS, "function", varies=False, arguments=arguments)
+    return Question(name, title, weight, RETURNS, FUNCTION, varies=False, arguments=arguments)
 
 
 SECTIONS = {
@@ -55,12 +56,7 @@ SECTIONS = {
     "A vacuum cleaner without sensors": (
         Question("vacuum_trace", "follows the belief state", 1, '"1 2 3; 2 3; 4 7; 7; 8"'),
     ),
-    "Counterexamples": (
-        _counterexample("greedy_misled"),
-        _counterexample("overestimate_misleads"),
-        _counterexample("early_goal_test_fails"),
-        _counterexample("reopening_needed"),
-    ),
+    "Counterexamples": tuple(map(_counterexample, STRATEGIES)),
     "Three heuristics on a graph": (
         Question("table_admissible", "is right, with witnesses", 1, FOR_EACH % "A"),
         Question("table_consistent", "is right, with witnesses", 1, FOR_EACH % "A B"),

@@ -1,87 +1,104 @@
-"""Fills sheet.md in with a variant, as blocks that can be laid out for a terminal or a page.
+"""The command `python lab.py questions`, which fills sheet.md in with a student's variant.
 
 In that file, an indented paragraph is code, and a `$name` by itself stands for one of the figures.
 """
 
+import html
 import re
 import textwrap
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import Literal
+from string import Template
 
-from support.checks.parts.questions.questions import QUESTIONS, SECTIONS
-from support.checks.parts.questions.statements import STATEMENTS
-from support.checks.parts.questions.variant import Variant
-from support.checks.parts.searches.case import Case
+from support.checks import Command, Context
+from support.checks.files import refuse_to_replace, write_atomically
+from support.checks.grading.assignment import Assignment
+from support.checks.parts.questions.blocks import Block, code, graph, heading, maze, prose, table
+from support.checks.parts.questions.grading import read_student
+from support.checks.parts.questions.questions import FILE, SECTIONS
+from support.checks.parts.questions.variant import STATEMENTS, Variant, plain_address, variant_of
 from support.checks.points import total
-from support.checks.text import counted
+from support.checks.text import counted, printable
+
+PAGE = "questions.html"
+WORDING, TEMPLATE = Path(__file__).with_name("sheet.md"), Path(__file__).with_name("page.html")
+SIGNATURE = b'<meta name="generator" content="lab.py questions">'
 
 
-@dataclass(frozen=True)
-class Text:
-    text: str  # in prose, `backticks` mark code
-    kind: Literal["heading", "prose", "code"] = "prose"
+def add_options(parser: ArgumentParser) -> None:
+    parser.add_argument("--student", metavar="EMAIL", help=f"in place of STUDENT in {FILE}")
+    parser.add_argument("--force", action="store_true", help=f"replace a {PAGE} of your own")
 
 
-@dataclass(frozen=True)
-class Rows:
-    rows: Sequence[Sequence[object]]  # the first holds the headings
+def show(context: Context, options: Namespace) -> int:
+    student = plain_address(options.student or "")
+    if not student:
+        student, objection = read_student(context)
+        if objection:
+            raise ValueError(objection.text)
+    variant, title = variant_of(student), f"Questions for {printable(student, 254)}"
+    advice = (
+        f"You must submit with that email address. Write your answers in {FILE}. The table after "
+        "each question shows how to write them, with made-up values."
+    )
+    blocks = [prose(advice), *sheet(variant, _points())]
+    print(title, *(block.text for block in blocks), sep="\n\n", end="\n\n")
+    path = context.submission.folder / PAGE
+    refuse_to_replace(path, SIGNATURE, "lab.py", options.force)
+    template, body = Template(TEMPLATE.read_text("utf-8")), "\n".join(each.html for each in blocks)
+    write_atomically(path, template.substitute(title=html.escape(title), body=body))
+    print(f"Wrote {PAGE}, which shows the same in a browser.")
+    return 0
 
 
-@dataclass(frozen=True)
-class Grid:
-    rows: Sequence[str]
-    key: Mapping[str, str]  # what each mark means
+COMMAND = Command("questions", "show your own questions", show, add_options)
 
 
-Block = Text | Rows | Grid | Case
-WORDING = Path(__file__).with_name("sheet.md")
+def _points() -> dict[str, float]:
+    course = Assignment.load()
+    name = next(name for name in course.points if course.files.get(name) == FILE)
+    round = course.round(name)
+    shares = round.part.shares(course.points[name], round.settings.weights)
+    return {check.id: points for check, points in shares}
 
 
-def sheet(variant: Variant, points: Mapping[str, float] | None = None) -> list[Block]:
-    """`points` has each question's, where they are not just its weight."""
-    points = points or {question.name: question.weight for question in QUESTIONS}
-    wording = WORDING.read_text(encoding="utf-8").replace("$moves", ", ".join(variant.moves))
-    figures, blocks = _figures(variant), list[Block]()
+def sheet(variant: Variant, points: Mapping[str, float]) -> Iterator[Block]:
+    """`points` has those of each question."""
+    wording = WORDING.read_text("utf-8").replace("$moves", ", ".join(variant.moves))
+    figures = _figures(variant)
     for number, section in enumerate(re.split(r"(?m)^# ", wording)[1:], 1):
         title, *paragraphs = section.strip().split("\n\n")
         asked = SECTIONS[title]
         worth = counted(total(points[question.name] for question in asked), "point")
-        blocks.append(Text(f"{number}. {title} ({worth})", "heading"))
+        yield heading(f"{number}. {title} ({worth})")
         for paragraph in paragraphs:
-            blocks += figures[paragraph[1:]] if paragraph.startswith("$") else [_text(paragraph)]
-        answers = ([f"`{q.name}`", f"{points[q.name]:g}", f"`{q.form}`"] for q in asked)
-        blocks.append(Rows([["answer", "points", "how to write it"], *answers]))
-    return blocks
-
-
-def _text(paragraph: str) -> Text:
-    if paragraph.startswith(" "):
-        return Text(textwrap.dedent(paragraph), "code")
-    return Text(paragraph.replace("\n", " "))
+            if paragraph.startswith("$"):
+                yield from figures[paragraph[1:]]
+            elif paragraph.startswith(" "):
+                yield code(textwrap.dedent(paragraph))
+            else:
+                yield prose(paragraph.replace("\n", " "))
+        answers = [[f"`{q.name}`", f"{points[q.name]:g}", f"`{q.form}`"] for q in asked]
+        yield table(["answer", "points", "how to write it"], answers)
 
 
 def _figures(variant: Variant) -> dict[str, list[Block]]:
-    graph, table, delivery = variant.graph, variant.table, variant.delivery
-    dirt = {True: "dirty", False: "clean"}
-    worlds = (
-        [n, w.room, dirt[w.left_dirty], dirt[w.right_dirty]] for n, w in variant.worlds.items()
-    )
-    estimates = ([h, *table.h[h].values()] for h in table.h)
-    ends = {"S": "start", "P": "parcel", "G": "goal"}
-    formulas = ([h, *pair] for h, pair in delivery.formulas.items())
+    traced, judged, delivery = variant.graph, variant.table.graph, variant.delivery
+    numbered, dirt = variant.worlds.items(), {True: "dirty", False: "clean"}
+    worlds = [[n, w.room, dirt[w.left_dirty], dirt[w.right_dirty]] for n, w in numbered]
+    estimates = [[name, *h.values()] for name, h in variant.table.h.items()]
+    places = {"S": "start", "P": "parcel", "G": "goal", "#": "wall"}
+    formulas = [[h, *pair] for h, pair in delivery.formulas.items()]
     statements = enumerate(variant.statements, 1)
     marks = {"S": "start", "G": "goal", "#": "wall", ".": "costs 1"}
     costs = {digit: f"costs {digit}" for digit in sorted({*filter(str.isdigit, variant.maze)})}
     return {
-        "graph": [graph, Rows([["state", *graph.states], ["h", *graph.h.values()]])],
-        "worlds": [Rows([["world", "cleaner", "left room", "right room"], *worlds])],
-        "table": [table.graph, Rows([["state", *table.graph.states], *estimates])],
-        "town": [
-            Grid(delivery.rows, ends | {"#": "wall", "A": "or any other letter: an open cell"})
-        ],
-        "formulas": [Rows([["heuristic", "without the parcel", "with it"], *formulas])],
-        "statements": [Text(f"({number}) {STATEMENTS[name]}") for number, name in statements],
-        "maze": [Grid(variant.maze.split(), marks | costs)],
+        "graph": [graph(traced), table(["state", *traced.states], [["h", *traced.h.values()]])],
+        "worlds": [table(["world", "cleaner", "left room", "right room"], worlds)],
+        "table": [graph(judged), table(["state", *judged.states], estimates)],
+        "town": [maze(delivery.rows, places | {"A": "or any other letter: an open cell"})],
+        "formulas": [table(["heuristic", "without the parcel", "with it"], formulas)],
+        "statements": [prose(f"({number}) {STATEMENTS[name]}") for number, name in statements],
+        "maze": [maze(variant.maze.split(), marks | costs)],
     }

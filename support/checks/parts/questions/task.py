@@ -1,7 +1,10 @@
-"""Runs in the worker: turns what answers.py holds into plain data. It judges nothing."""
+"""Runs in the worker: turns what answers.py holds into plain data. It judges nothing.
+
+Each task is given the name of an answer, and the arguments on which to try it if it is a function.
+"""
 
 import reprlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from numbers import Integral, Real
 from typing import Any
 
@@ -21,33 +24,26 @@ def _answer(name: str) -> Any:
     return value
 
 
-def typed(name: str, seen: dict[str, Any]) -> None:
+def typed(given: dict[str, Any], seen: dict[str, Any]) -> None:
     """Note the text of each item of the answer, so that a list reads like a string."""
-    value = _answer(name)
-    if isinstance(value, Mapping):
-        items = [_text(item) for item in value.items()]
-    else:
-        items = [_text(item) for item in _items(value)]
+    name, value = given["name"], _answer(given["name"])
+    items = _texts(value)
     if sum(len(item) + 1 for item in items) > MOST_CHARACTERS:
         raise errors.Stop("wrong-type", f"{name} is over {MOST_CHARACTERS:,} characters long")
     seen.update(items=items, ordered=not isinstance(value, set | frozenset))
 
 
-def _items(value: Any) -> Iterable[Any]:
-    value = value.tolist() if hasattr(value, "tolist") else value
-    return value if isinstance(value, COLLECTIONS) else [value]
+def _texts(value: Any) -> list[str]:
+    value = value.tolist() if hasattr(value, "tolist") else value  # from numpy
+    if not isinstance(value, (Mapping, *COLLECTIONS)):
+        return [str(value)]
+    items = value.items() if isinstance(value, Mapping) else value
+    return [" ".join(_texts(item)) for item in items]
 
 
-def _text(value: Any) -> str:
-    value = value.tolist() if hasattr(value, "tolist") else value
-    if isinstance(value, Mapping):
-        return " ".join(map(_text, value.items()))
-    return " ".join(map(_text, value)) if isinstance(value, COLLECTIONS) else str(value)
-
-
-def graph(name: str, seen: dict[str, Any]) -> None:
+def graph(given: dict[str, Any], seen: dict[str, Any]) -> None:
     """Note a graph with its states numbered. Numbers go as text, since one may be infinite."""
-    problem = _answer(name)
+    name, problem = given["name"], _answer(given["name"])
     if not isinstance(problem, DirectedGraph):
         raise errors.Stop("wrong-type", f"{name} is {reprlib.repr(problem)}, not a DirectedGraph")
     states = problem.all_states()

@@ -9,13 +9,12 @@ from __future__ import annotations
 import hashlib
 import json
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache
 from itertools import product
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
-from support.checks.parts.questions.statements import TOPICS
 from support.checks.parts.searches.case import Case, relabel, sketch
 
 Item = TypeVar("Item")
@@ -28,6 +27,59 @@ LETTERS = "ABCDEJKMQRUVWXZ"  # none that could be taken for f, g, h, a digit, ye
 HEURISTICS = ("h1", "h2", "h3")
 COMPARISONS = (("h1", "h2"), ("h2", "h3"), ("h3", "h1"))
 WEIGHTS = (0, 1, 1.5, 3)
+#: The true-or-false statements, by topic and id. A variant has one from each topic.
+TOPICS = {
+    "what a state holds": {
+        "moves-in-state": "If a maze's state also holds the number of moves made so far, a search "
+        "that marks states still expands each cell at most once.",
+        "dots-as-count": "For eating all the dots in a maze, the position and the number of dots "
+        "left are enough for a state.",
+    },
+    "goals": {
+        "many-goals": "A problem can have several goal states, or none that can be reached.",
+        "goal-test": "A search needs only a test for goals, and not a list of them.",
+    },
+    "states and paths": {
+        "endless-paths": "A problem with finitely many states can have infinitely many paths.",
+        "many-paths": "A problem without cycles can have more paths from the start than states.",
+    },
+    "changing the costs": {
+        "add-constant": "Adding 1 to the cost of every move never changes which paths are "
+        "cheapest.",
+        "square-costs": "Squaring the cost of every move never changes which paths are cheapest.",
+    },
+    "breadth first": {
+        "bfs-equal-costs": "If every move costs 7, BFS returns a cheapest path.",
+        "bfs-infinite": "If each state has finitely many successors and a goal can be reached, "
+        "BFS finds one, even among infinitely many states.",
+    },
+    "depth first": {
+        "dfs-equal-costs": "If every move costs 1, DFS returns a cheapest path.",
+        "dfs-infinite": "If each state has finitely many successors and a goal can be reached, "
+        "DFS finds one, even among infinitely many states.",
+    },
+    "uniform cost": {
+        "ucs-zero-costs": "In a finite graph, UCS returns a cheapest path even if some moves "
+        "cost 0.",
+        "ucs-order": "UCS never expands a state whose g is above the cost of a cheapest path to "
+        "a goal.",
+    },
+    "greedy": {
+        "greedy-admissible": "With an admissible heuristic, greedy search returns a cheapest path.",
+        "greedy-perfect": "If h is the true cost to a goal at every state, greedy search returns "
+        "a cheapest path.",
+    },
+    "A*": {
+        "astar-overestimate": "If h overestimates at some state, A* cannot return a cheapest path.",
+        "astar-fewest-moves": "With a consistent heuristic, A* returns a path with the fewest "
+        "moves.",
+    },
+    "combining heuristics": {
+        "larger-of-two": "The larger of two admissible heuristics, state by state, is admissible.",
+        "mean-of-two": "The mean of two consistent heuristics, state by state, is consistent.",
+    },
+}
+STATEMENTS = {name: text for topic in TOPICS.values() for name, text in topic.items()}
 
 
 class World(NamedTuple):
@@ -38,16 +90,14 @@ class World(NamedTuple):
     right_dirty: bool
 
 
-@dataclass(frozen=True)
-class HeuristicTable:
+class HeuristicTable(NamedTuple):
     """A graph with three heuristics."""
 
     graph: Case
     h: dict[str, dict[str, float]]  # by heuristic, then by state
 
 
-@dataclass(frozen=True)
-class Delivery:
+class Delivery(NamedTuple):
     """A town whose open cells have letters, with three heuristics for it."""
 
     rows: Sequence[str]
@@ -59,8 +109,7 @@ class Delivery:
         return [name for name in names if name != "P0"]
 
 
-@dataclass(frozen=True)
-class Variant:
+class Variant(NamedTuple):
     student: str
     graph: Case  # for the traces
     worlds: dict[int, World]
@@ -124,9 +173,8 @@ def read_graph(entry: dict[str, Any], letters: Sequence[str] = PLACES[1:-1]) -> 
 
 def read_table(entry: dict[str, Any], letters: Sequence[str] = PLACES[1:-1]) -> HeuristicTable:
     graph = read_graph(entry, letters)
-    return HeuristicTable(
-        graph, {h: dict(zip(graph.states, entry[h], strict=True)) for h in HEURISTICS}
-    )
+    columns = {h: dict(zip(graph.states, entry[h], strict=True)) for h in HEURISTICS}
+    return HeuristicTable(graph, columns)
 
 
 def read_delivery(entry: dict[str, Any]) -> Delivery:

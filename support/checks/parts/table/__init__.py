@@ -1,12 +1,12 @@
-"""The table of steps and expansions for boards A to H."""
+"""The table of steps and expansions for boards A to H. No text may hold a number that is wanted."""
 
 from collections import Counter
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from support.boards import BOARDS
 from support.checks import Check, Command, Context, Mistake, Part, Verdict
-from support.checks.parts.table import mistakes
 from support.checks.parts.table.reading import COLUMNS, TypedTable, read_table
 from support.checks.parts.table.solving import FILE, print_table, solve_boards, solver
 from support.checks.source import read_source
@@ -21,6 +21,37 @@ CHECKS = (
 )
 OTHER_SEEDS = (1, 2, 3)
 
+PASTE_AGAIN = "Run `python lab.py table`, and paste its table over yours."
+_to_paste_again = partial(Mistake, question=PASTE_AGAIN)
+
+EMPTY = _to_paste_again("table-incomplete", "Some cells of your table are empty.")
+UNREADABLE = _to_paste_again("table-unreadable", "A row of your table is not four whole numbers.")
+TWO_TABLES = Mistake("tables-disagree", "Your file has two tables that disagree. Keep only one.")
+COUNTS_BOARDS = Mistake(
+    "steps-count-boards",
+    "Your Steps count the boards on the path, but they should count the moves.",
+)
+NOT_FEWEST = _to_paste_again("steps-not-fewest", "Your Steps are not those of a shortest solution.")
+IMPOSSIBLE = _to_paste_again(
+    "table-impossible-count", "Your table has a count that no correct search could give."
+)
+OUT_OF_DATE = _to_paste_again(
+    "table-out-of-date", "Your table has counts that your own astar does not give."
+)
+MISCOUNTED = _to_paste_again(
+    "table-miscounted",
+    "Your table matches the states_expanded of your astar, but your astar called get_successors "
+    "a different number of times.",
+)
+UNSOLVED = Mistake(
+    "board-unsolved", "Your astar does not solve every board. Fix your astar or your puzzle first."
+)
+MISTAKES = (
+    *(EMPTY, UNREADABLE, TWO_TABLES),
+    *(COUNTS_BOARDS, NOT_FEWEST, IMPOSSIBLE),
+    *(OUT_OF_DATE, MISCOUNTED, UNSOLVED),
+)
+
 #: The least and most that is right for (board, column), or None where that is a secret.
 Ranges = Callable[[str, str], tuple[int, int] | None]
 #: The mistake in a cell and what was seen, or None if the cell is right.
@@ -31,11 +62,11 @@ PUBLIC = {
 }
 
 
-def grade(context: Context) -> list[Verdict]:
-    return judge(context, lambda board, column: PUBLIC.get(column, {}).get(board))
+def public_range(board: str, column: str) -> tuple[int, int] | None:
+    return PUBLIC.get(column, {}).get(board)
 
 
-def judge(context: Context, ranges: Ranges) -> list[Verdict]:
+def grade(context: Context, ranges: Ranges = public_range) -> list[Verdict]:
     table = read_table(read_source(context.submission.folder / context.submission.files[FILE]))
     if not table.cells and not table.doubts:
         text = (
@@ -72,7 +103,7 @@ def _rerun_column(
     if any(faults.values()) and _varies(context, column, solved):
         faults = {b: fault and _outside(table, b, column, ranges) for b, fault in faults.items()}
     for board in _filled(table, column):
-        faults.setdefault(board, (mistakes.UNSOLVED, "your astar did not solve this board"))
+        faults.setdefault(board, (UNSOLVED, "your astar did not solve this board"))
     return _verdict(table, column, faults, str(trouble or ""))
 
 
@@ -82,10 +113,10 @@ def _outside(table: TypedTable, board: str, column: str, ranges: Ranges) -> Faul
     if span is None or span[0] <= cell <= (span[1] if column == "Steps" else _with_stale(span[1])):
         return None
     if column != "Steps":
-        return mistakes.IMPOSSIBLE, f"{cell:,} is not possible for a correct search"
+        return IMPOSSIBLE, f"{cell:,} is not possible for a correct search"
     # Only the public boards decide this hint, or it would tell the right number.
     one_more = all(table.cells.get((b, column)) == n + 1 for b, (n, _) in PUBLIC[column].items())
-    mistake = mistakes.COUNTS_BOARDS if one_more else mistakes.NOT_FEWEST
+    mistake = COUNTS_BOARDS if one_more else NOT_FEWEST
     return mistake, f"{cell:,} is not the least number of moves"
 
 
@@ -99,7 +130,7 @@ def _unlike_run(cell: int, seen: dict[str, Any]) -> Fault:
     counts = (seen["counted"], reported) if fair else (seen["counted"],)
     if cell >= seen["steps"] and any(abs(cell - count) <= 1 for count in counts):
         return None
-    mistake = mistakes.MISCOUNTED if cell == reported and not fair else mistakes.OUT_OF_DATE
+    mistake = MISCOUNTED if cell == reported and not fair else OUT_OF_DATE
     return mistake, f"{cell:,} is not what your astar expands"
 
 
@@ -134,8 +165,8 @@ def _verdict(table: TypedTable, column: str, faults: dict[str, Fault], more: str
 def _unread(table: TypedTable, key: tuple[str, str]) -> Fault:
     """Say why no number could be read from a cell."""
     if key not in table.doubts:
-        return mistakes.EMPTY, "there is no number"
-    return mistakes.TWO_TABLES if key in table.disputed else mistakes.UNREADABLE, table.doubts[key]
+        return EMPTY, "there is no number"
+    return TWO_TABLES if key in table.disputed else UNREADABLE, table.doubts[key]
 
 
 PART = Part(
@@ -147,6 +178,6 @@ PART = Part(
     local_note="In the table, only the grader knows the steps and the BFS counts for D to H. It "
     "also allows for A* counts that change from run to run.",
     commands=(Command("table", "run your searches and print a table", print_table),),
-    mistakes=mistakes.MISTAKES,
+    mistakes=MISTAKES,
     repairable=False,
 )

@@ -1,24 +1,69 @@
 """Has the student's own searches solve the boards, for the grader and for `lab.py table`."""
 
+import time
 from argparse import Namespace
 from collections.abc import Iterable
+from itertools import groupby
 from typing import Any
 
 from support.boards import BOARDS, GOAL, as_board
-from support.checks import Context
+from support.checks import Context, Task
 from support.checks.parts import puzzle
+from support.checks.parts.puzzle import task as puzzle_tasks
+from support.checks.parts.searches.task import RecordedProblem
 from support.checks.parts.table.reading import COLUMNS
-from support.checks.parts.table.task import SOLVE
 from support.checks.student import Outcome, StudentCode
 from support.checks.text import columns, paragraph
+from support.checks.worker import errors, importing
+from support.checks.worker.plain import plain_number
+from support.states import ProblemState, StateProblem
 
 FILE = "eight_puzzle.py"
+MOST_EXPANSIONS = 100_000
 MOVING = ("moves", "unchanged", "equality")  # ids of the puzzle's checks
 SEARCHES = {
     "BFS": ("bfs", None),
     "A*(tiles)": ("astar", "tiles_out_of_place"),
     "A*(dist)": ("astar", "manhattan_distance"),
 }
+
+
+def _limit(calls: int, repeats: int) -> str | None:
+    return f"{MOST_EXPANSIONS:,} expansions" if calls - repeats >= MOST_EXPANSIONS else None
+
+
+def solve(given: dict[str, Any], seen: dict[str, Any]) -> None:
+    """Runs in the worker: one of the student's searches on their own puzzle."""
+    search = importing.need("search", given["search"])
+    heuristic = given["heuristic"] and importing.need("eight_puzzle", given["heuristic"])
+    states, record = dict[int, ProblemState](), dict[str, Any]()
+
+    def number(state: ProblemState) -> int:
+        return id(states.setdefault(id(state), state))  # keeping it, so that its id stays its own
+
+    start, goal = map(puzzle_tasks.board, ends := (given["board"], given["goal"]))
+    problem = RecordedProblem(StateProblem(start, goal, heuristic), number, _limit, record)
+    began = time.perf_counter()
+    result = search(problem)
+    seen["seconds"] = time.perf_counter() - began
+    try:
+        path, stats = result
+        solved = (puzzle_tasks.digits(path[0]), puzzle_tasks.digits(path[-1])) == ends
+    except (TypeError, ValueError, LookupError, AttributeError):
+        solved = False
+    if not solved:
+        raise errors.Stop("wrong-type", f"{given['search']} gave no path from board to goal")
+    claim = plain_number(stats.get("states_expanded") if isinstance(stats, dict) else None)
+    expanded = [states[key] for key, _ in groupby(record["asked"])]  # asking again at once is free
+    counted = len(expanded)
+    reported = counted if isinstance(claim, str) else int(claim)
+    fewest = len(set(expanded)) if reported < counted else counted
+    seen.update(steps=len(path) - 1, calls=len(record["asked"]))
+    seen.update(reported=reported, counted=counted, fewest=fewest)
+
+
+COUNTS = dict.fromkeys(("steps", "reported", "counted", "fewest", "calls"), int)
+SOLVE = Task(solve, COUNTS | {"seconds": float})
 
 
 def solver(context: Context, seed: int = 0) -> StudentCode:

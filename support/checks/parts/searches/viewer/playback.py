@@ -15,11 +15,9 @@ from support.checks.parts.searches.mistakes import stopped_by
 from support.checks.parts.searches.replay import DepthFirst
 from support.checks.parts.searches.rules import Violation, Violations, path_violation
 from support.checks.parts.searches.run import Run
-from support.checks.parts.searches.viewer import missteps
-from support.checks.parts.searches.viewer.iterations import deepening_steps, deepens
-from support.checks.parts.searches.viewer.missteps import Misstep
+from support.checks.parts.searches.viewer import steps
 from support.checks.parts.searches.viewer.program import Program
-from support.checks.parts.searches.viewer.steps import Scores, Step, frontier_steps
+from support.checks.parts.searches.viewer.steps import Iteration, Misstep, Scores, Step
 from support.checks.text import counted
 from support.checks.trouble import Place
 
@@ -60,6 +58,10 @@ class Playback:
         return self.charges.judge(self.returned)
 
     @property
+    def deepens(self) -> bool:
+        return self.run.algorithm.stack and self.run.algorithm.measure == "cost"
+
+    @property
     def is_not_begun(self) -> bool:
         return stopped_by(self.run, *NOT_BEGUN)
 
@@ -68,35 +70,30 @@ class Playback:
         return bool(self.complaints) and not self.is_not_begun
 
     @cached_property
-    def cut(self) -> bool:
+    def is_cut_off(self) -> bool:
         """Whether we stopped a search that was only long, and was still getting somewhere."""
         run = self.run
         if not (self.may_be_long and stopped_by(run, "runaway")) or self.illegal:
             return False
         if 10 * len(run.expansions) < len(run.asked):  # it asked about one state over and over
             return False
-        if deepens(run.algorithm):
-            bounds = {
-                step.iteration.number: step.iteration.bound for step in self.steps if step.iteration
-            }
+        if self.deepens:
+            bounds = {each.number: each.bound for each in self.iterations}
             return len(set(bounds.values())) > len(bounds) / 2
         return not set(run.asked) <= set(run.asked[: len(run.asked) // 2])
 
     @property
     def illegal(self) -> Violation | None:
         """The first expansion that no correct search would make."""
-        return next(
-            (violation for violation in self.violations.values() if violation.step is not None),
-            None,
-        )
+        return next((each for each in self.violations.values() if each.step is not None), None)
 
     @cached_property
     def calls(self) -> Sequence[int]:
-        """The calls that are steps. All are, where the student is given a count of them all."""
+        """The calls that are steps. In a search that never ended, a repeated call is one too."""
         run = self.run
-        if stopped_by(run, "runaway") and (deepens(run.algorithm) or not self.cut):
+        if stopped_by(run, "runaway") and (self.deepens or not self.is_cut_off):
             return range(len(run.asked))
-        if deepens(run.algorithm) and run.calls:  # whose first iterations may each be one call
+        if self.deepens and run.calls:  # whose first iterations may each be one call
             last = run.calls[-1]
             return range(last + len([*takewhile(lambda s: s == run.asked[last], run.asked[last:])]))
         return run.calls
@@ -114,7 +111,7 @@ class Playback:
     @property
     def store(self) -> str:
         """What the search keeps its states in."""
-        if deepens(self.run.algorithm):
+        if self.deepens:
             return "current path"
         return "stack" if isinstance(self.run.replayed(0), DepthFirst) else "frontier"
 
@@ -122,21 +119,34 @@ class Playback:
     def order(self) -> str:
         """What decides which state goes next."""
         formula = getattr(self.run.replayed(0), "formula", "")
-        if deepens(self.run.algorithm):
+        if self.deepens:
             return f"{formula} within a bound"
         return f"least {formula}" if formula else "newest first" * (self.store == "stack")
 
     @cached_property
     def steps(self) -> list[Step]:
         states = [self.run.asked[call] for call in self.calls[:MOST_STEPS]]
-        if deepens(self.run.algorithm):
-            return deepening_steps(self.run.case, states)
-        return frontier_steps(self.run, states)
+        if self.deepens:
+            return steps.Deepening(self.run.case).steps(states)
+        if self.store == "stack":
+            return steps.stack_steps(self.run, states)
+        return steps.frontier_steps(self.run.replayed(0), states)
+
+    @property
+    def iterations(self) -> list[Iteration]:
+        """The iteration of each step, if the search deepens."""
+        return [step.iteration for step in self.steps if step.iteration]
 
     @property
     def path(self) -> list[Any]:
         """The states of the returned path, valid or not."""
         return [state for state in self.run.path or () if state in self.run.case.edges]
+
+    @property
+    def cost(self) -> float | None:
+        """The cost of the returned path, or None if that is not a valid one."""
+        run = self.run
+        return run.cost(run.path) if run.path and not path_violation(run.case, run.path) else None
 
     @cached_property
     def better_path(self) -> list[Any]:
@@ -148,33 +158,37 @@ class Playback:
         return []
 
     @property
+    def expanded(self) -> int:
+        return len(self.calls)
+
+    @property
     def end(self) -> int:
         """The number of the step that returns."""
-        return len(self.calls) + 1
+        return self.expanded + 1
 
     @cached_property
     def misstep(self) -> Misstep | None:
         """The first choice that no correct search would make, or else where the path went wrong."""
         if self.illegal:
-            return missteps.wrong_choice(self.run, self.calls, self.illegal)
+            return steps.wrong_choice(self.run, self.calls, self.illegal)
         if not self.better_path:
-            return missteps.stuck(self.run)
-        return missteps.early_return(self.run, self.end, self.better_path) or self.second_way
+            return steps.stuck(self.run)
+        return steps.early_return(self.run, self.end, self.better_path) or self.second_way
 
     @cached_property
     def second_way(self) -> Misstep | None:
         """Where there were two ways to a state, and the search went on as if by the worse."""
         if self.store != "frontier" or not self.run.algorithm.measure:
             return None
-        if "best" in self.violations and (way := missteps.worse_way_in_path(self.run, self.steps)):
+        if "best" in self.violations and (way := steps.worse_way_in_path(self.run, self.steps)):
             return way
         if self.illegal and self.misstep:
-            return missteps.better_way_unused(self.run, self.steps, self.misstep)
+            return steps.better_way_unused(self.run, self.steps, self.misstep)
         return None
 
     @property
     def marked(self) -> dict[int, Misstep]:
-        """The steps to mark, in order."""
+        """The steps to mark, in order. A second way is marked if some fault is shown there."""
         way = self.second_way
         blamed = way if way and any(fault.step == way.step for fault in self.faults) else None
         return dict(sorted({each.step: each for each in (blamed, self.misstep) if each}.items()))
@@ -185,7 +199,7 @@ class Playback:
         said = [
             violation.text
             for rule, violation in self.violations.items()
-            if violation.step is None and not (self.cut and rule == "answer")
+            if violation.step is None and not (self.is_cut_off and rule == "answer")
         ]
         if self.misstep:
             said.insert(len(said) if self.run.trouble else 0, self.misstep.text)
@@ -201,18 +215,18 @@ class Playback:
     @property
     def result(self) -> str:
         """What the search did, right or wrong."""
-        run, count = self.run, len(self.calls)
+        run, count = self.run, self.expanded
         if self.is_not_begun:
             return "Nothing to judge yet."
         text = f"{count:,} expanded"
-        if stopped_by(run, "runaway") and not self.cut:
+        if stopped_by(run, "runaway") and not self.is_cut_off:
             text = f"{count:,} expansions of {counted(len(set(run.asked)), 'state')}"
-        if self.steps and (iteration := self.steps[-1].iteration) and count <= MOST_STEPS:
-            text += f" in {counted(iteration.number, 'round')}"
-        if self.cut:
+        if self.iterations and count <= MOST_STEPS:
+            text += f" in {counted(self.iterations[-1].number, 'round')}"
+        if self.is_cut_off:
             text += ", which is as far as the viewer follows a search"
-        elif run.path and not path_violation(run.case, run.path):
-            text += f", a path of {_size(run.path, run.cost(run.path))}"
+        elif self.cost is not None:
+            text += f", a path of {_size(self.path, self.cost)}"
             text += " once it runs from the start to the goal" * ("form" in self.violations)
         elif "answer" not in self.violations:
             text += ", no path"

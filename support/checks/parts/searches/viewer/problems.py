@@ -1,11 +1,11 @@
-"""Finds the searches and the problem that a student names on the command line."""
+"""The searches and the problems that the viewer knows, and the run of one on the other."""
 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 from support.checks import Context
@@ -15,67 +15,105 @@ from support.checks.parts.searches.case import Case
 from support.checks.parts.searches.charging import Charges
 from support.checks.parts.searches.checks import SearchCheck
 from support.checks.parts.searches.rules import judge
-from support.checks.parts.searches.run import Algorithm, Run, perform
+from support.checks.parts.searches.run import Algorithm, Run, perform, read_run
+from support.checks.parts.searches.task import SEARCH
+from support.checks.parts.searches.viewer import puzzle
+from support.checks.parts.searches.viewer.playback import Playback
+from support.checks.parts.searches.viewer.program import Call
 from support.distances import all_edges
 from support.roads import romania
 
 
-def algorithms(course: Assignment) -> dict[str, Algorithm]:
-    found = (each for part in course.parts() for each in getattr(part, "algorithms", ()))
+@dataclass(frozen=True)
+class Subject:
+    """The problem to watch: a case, or else a board."""
+
+    case: Case | None = None
+    board: str = ""
+    may_be_long: bool = True  # False for the checks' own cases, which are known to be small
+    heuristic_flaw: str = ""  # in a problem that the student formulates
+    # For a case that `check` found:
+    search: str = ""  # the label of the one that failed on it
+    earlier: Sequence[Any] = ()  # the inputs of the calls that it has to follow
+    name: str = ""  # that it had there
+
+    def choose(self, label: str) -> tuple[Algorithm, str]:
+        """Split a label such as astar:h0 into the search and the heuristic to give it."""
+        name, _, heuristic = label.rpartition(":")
+        if heuristic not in puzzle.HEURISTICS:
+            name, heuristic = label, ""
+        if name not in (known := algorithms()):
+            raise ValueError(f"there is no search {label!r}: choose from {', '.join(known)}")
+        if heuristic == "tiles" and not self.board:
+            raise ValueError(f"{label} needs a board from A to H")
+        return known[name], heuristic
+
+    def run(self, context: Context, label: str) -> tuple[Playback, Call]:
+        """Run a search and judge it. The call can be made again, to see the program at work."""
+        algorithm, heuristic = self.choose(label)
+        if self.case is None:
+            run, call = puzzle.solve(context, algorithm, self.board, heuristic)
+        else:
+            case = replace(self.case, h={}) if heuristic == "h0" else self.case
+            given, scale = algorithm.call | {"case": case.to_json()}, 15 if case.is_large else 3
+            earlier = self.earlier if algorithm.label == self.search else ()
+            call = Call(context.student(algorithm.file), SEARCH, given, scale, earlier)
+            run = read_run(algorithm, case, call.outcome())
+        playback = Playback(label, run, charges(context, run), self.may_be_long)
+        if self.board:
+            playback.remarks = [*puzzle.faults(run)]
+            playback.hides_best = "table" in Assignment.load().points
+        elif self.heuristic_flaw and heuristic != "h0" and "h" in playback.start:
+            playback.remarks = [self.heuristic_flaw]
+        return playback, call
+
+
+def algorithms() -> dict[str, Algorithm]:
+    found = (each for part in Assignment.load().parts() for each in getattr(part, "algorithms", ()))
     return {each.label: each for each in found}
 
 
-def checks_of(course: Assignment, search: str) -> tuple[str, list[SearchCheck]]:
-    """Return the name of the part that has a search, and its checks on that search."""
+def part_with(search: str) -> str:
+    """Return the name of the part that has a search, if any has."""
+    course = Assignment.load()
     for name in course.modules:
-        part = course.part(name)
-        if any(each.name == search for each in getattr(part, "algorithms", ())):
-            own = (check for check in part.checks if check.function in ("", search))
-            return name, [check for check in own if isinstance(check, SearchCheck)]
-    return "", []
+        if any(each.name == search for each in getattr(course.part(name), "algorithms", ())):
+            return name
+    return ""
 
 
-def charges(context: Context, course: Assignment, run: Run) -> Charges:
-    """Learn from the plain cases, as the grader does, whether a wrong path is wrong by habit."""
-    _, checks = checks_of(course, run.algorithm.name)
-    plain = []
+def checks_on(search: str) -> list[SearchCheck]:
+    checks = Assignment.load().part(part_with(search)).checks
+    return [c for c in checks if isinstance(c, SearchCheck) and c.function in ("", search)]
+
+
+def charges(context: Context, run: Run) -> Charges:
+    """Run the simplest cases too, as the grader does, to see if every path has the wrong form."""
+    checks, simplest = checks_on(run.algorithm.name), []
     if checks and run.finished and "answer" in judge(run):
         student = context.student(run.algorithm.file)
-        plain = perform(student, run.algorithm, checks[0].cases(["public"]))
-    return Charges(checks, {each: judge(each) for each in plain})
+        simplest = perform(student, run.algorithm, checks[0].cases(["public"]))
+    return Charges(checks, {each: judge(each) for each in simplest})
 
 
-def formulated(course: Assignment) -> dict[str, Callable[[Context], tuple[Case, str]]]:
+def formulated() -> dict[str, Callable[[Context], tuple[Case, str]]]:
     """Name each instance of a problem that the student formulates, as PART:NAME if two share it.
 
     Its function returns their space, and what is wrong with their heuristic on it.
     """
+    course = Assignment.load()
     parts: dict[str, Any] = {key: course.part(key) for key in course.modules}
     found = [(key, name) for key in parts for name in getattr(parts[key], "instances", dict)()]
     uses = Counter(name.lower() for _, name in found)
-    return {
-        (name if uses[name.lower()] == 1 else f"{key}:{name}").lower(): partial(
-            parts[key].watched, name
-        )
-        for key, name in sorted(found)
-    }
+    named: dict[str, Callable[[Context], tuple[Case, str]]] = {}
+    for key, name in sorted(found):
+        label = name if uses[name.lower()] == 1 else f"{key}:{name}"
+        named[label.lower()] = partial(parts[key].watched, name)
+    return named
 
 
-def maze_file(name: str, handout: Path) -> Path | None:
-    """Look in the current folder, and then in the handout's."""
-    return next((path for path in (Path(name), handout / name) if path.is_file()), None)
-
-
-def find(name: str, course: Assignment) -> Case:
-    cases = named_cases(course)
-    for known in (cases, {key.lower(): case for key, case in cases.items()}):
-        if case := known.get(name) or known.get(name.lower()):
-            return case
-    names = ", ".join([*formulated(course), *cases])
-    raise ValueError(f"{name!r} is not a maze file, a board A to H, or a named case: {names}")
-
-
-def named_cases(course: Assignment) -> dict[str, Case]:
+def named_cases() -> dict[str, Case]:
+    course = Assignment.load()
     checks = [check for part in course.parts() for check in part.checks]
     cases = {case.name: case for check in checks for case in getattr(check, "named", ())}
     roads = romania()

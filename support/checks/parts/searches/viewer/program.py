@@ -1,19 +1,40 @@
-"""The student's own program during a run: its lines, its variables and what it printed."""
+"""Makes the call that is watched, and again to see the student's lines, variables and prints."""
 
 from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import takewhile
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from support.checks import Outcome, Task
 from support.checks.parts.searches.run import Run
-from support.checks.parts.searches.viewer.call import Call
-from support.checks.parts.searches.viewer.recorder import TRACED
+from support.checks.parts.searches.viewer.recorder import TRACED, untraced
+from support.checks.student import StudentCode
 from support.checks.text import printable
 
 TRACING_SCALE = 15  # more time than the call had untraced, in multiples of a small case's
+
+
+@dataclass(frozen=True)
+class Call:
+    student: StudentCode
+    task: Task
+    input: dict[str, Any]
+    scale: float  # its time, in multiples of a small case's
+    earlier: Sequence[Any] = ()  # inputs whose calls may leave something behind for this one
+    untraced: Sequence[str] = ()  # the student's files that are the problem, and not the search
+
+    def outcome(self) -> Outcome:
+        """Make the call just as a check would."""
+        return self.through(Task(untraced, self.task.shape), self.scale)
+
+    def through(self, wrapper: Task, scale: float, **more: Any) -> Outcome:
+        """Have `wrapper` make the call, in a process that has made no others."""
+        given = {"task": self.task.name, "input": self.input, "earlier": self.earlier} | more
+        self.student.clock.restart(float("inf"))
+        [outcome] = self.student.run(wrapper, [given], scale=scale, apart=True)
+        return outcome
 
 
 class Frame(NamedTuple):
@@ -86,34 +107,27 @@ def record(call: Call, run: Run, windows: Sequence[int]) -> Program:
     names = [] if run.case.state_type == "board" else [s for s in states if isinstance(s, str)]
     scale = call.scale + TRACING_SCALE
     outcome = call.through(TRACED, scale, windows=windows, names=names, untraced=call.untraced)
-    texts = [printable(text, 1000) for text in outcome.seen["texts"] or []]
+    seen = {key: noted or [] for key, noted in outcome.seen.items()}
+    texts = [printable(text, 1000) for text in seen["texts"]]
     numbers = {state: number for number, state in enumerate(states)}
-    latest = [-1, *(numbers[state] for state in run.asked)]
-    noted = [
-        *takewhile(
-            lambda each: latest[each["calls"] : each["calls"] + 1] == [each["latest"]],
-            outcome.seen["moments"] or [],
+    # After so many calls, the state that the last of them asked about.
+    latest = dict(enumerate([-1, *(numbers[state] for state in run.asked)]))
+    moments = []
+    for each in seen["moments"]:
+        if latest.get(each["calls"]) != each["latest"]:
+            break
+        frames = [Frame(texts[f], texts[t], line, rows) for f, t, line, *rows in each["frames"]]
+        printed = printable(each["printed"].expandtabs(), 2000)
+        moments.append(
+            Moment(each["event"], each["calls"], each["depth"], frames, printed, each["follows"])
         )
-    ]
-    moments = [
-        Moment(
-            each["event"],
-            each["calls"],
-            each["depth"],
-            [Frame(texts[f], texts[title], line, rows) for f, title, line, *rows in each["frames"]],
-            printable(each["printed"].expandtabs(), 2000),
-            each["follows"],
-        )
-        for each in noted
-    ]
+    sources = {}
+    for source in seen["sources"]:
+        lines = source["text"].expandtabs(4).split("\n")
+        sources[printable(source["file"], 300)] = [printable(line, 200) for line in lines]
     return Program(
-        sources={
-            printable(each["file"], 300): [
-                printable(line.expandtabs(4), 200) for line in each["text"].split("\n")
-            ]
-            for each in outcome.seen["sources"] or []
-        },
-        rows=[[texts[number] for number in row] for row in outcome.seen["rows"] or []],
+        sources,
+        rows=[[texts[number] for number in row] for row in seen["rows"]],
         moments=[m for m in moments if m.frames and (run.trouble or m.event != "stop")],
         printed_last="".join(m.printed for m in moments if not m.frames) + outcome.printed,
     )

@@ -17,7 +17,7 @@ from support.checks.parts.puzzle import task as puzzle_tasks
 from support.checks.parts.searches.case import Case
 from support.checks.parts.searches.run import Algorithm, Run, read_run
 from support.checks.parts.searches.task import SEEN, RecordedProblem, plain_result
-from support.checks.parts.searches.viewer.call import Call
+from support.checks.parts.searches.viewer.program import Call
 from support.checks.worker import importing, watchdog
 from support.states import ProblemState, StateProblem
 
@@ -130,20 +130,15 @@ def faults(run: Run) -> Iterator[str]:
             break
 
 
-def call(context: Context, algorithm: Algorithm, name: str, heuristic: str) -> Call:
-    """`name` is a letter from A to H, or the board's own digits."""
+def solve(context: Context, algorithm: Algorithm, name: str, heuristic: str) -> tuple[Run, Call]:
+    """Run a search on a board, given as a letter or as digits. Its case is the boards it meets."""
     if FILE not in context.submission.files:
         raise ValueError(f"a board needs your {FILE}, and there is none")
-    start = as_board(BOARDS[name]) if name in BOARDS else name
-    boards = {"board": start, "goal": as_board(GOAL), "heuristic": heuristic}
+    start, goal = as_board(BOARDS[name]) if name in BOARDS else name, as_board(GOAL)
+    given = algorithm.call | {"board": start, "goal": goal, "heuristic": heuristic}
     student = context.student(FILE).use(algorithm.file)
-    return Call(student, Task(task, RECORD), algorithm.call | boards, 60, untraced=[FILE])
-
-
-def run(algorithm: Algorithm, name: str, call: Call) -> Run:
-    """Make the call, and make a case of the boards that it meets."""
-    outcome, start, goal = call.outcome(), call.input["board"], call.input["goal"]
-    solution = true_solution(start, goal)
+    call = Call(student, Task(task, RECORD), given, 60, untraced=[FILE])
+    outcome, solution = call.outcome(), true_solution(start, goal)
     boards, targets, h = (outcome.seen[key] or [] for key in ("boards", "targets", "h"))
     edges: dict[str, dict[str, float]] = {
         board: {boards[target]: 1 for target in out}
@@ -154,4 +149,4 @@ def run(algorithm: Algorithm, name: str, call: Call) -> Run:
     edges |= {board: {} for board in (start, goal) if board not in edges}
     title, goals = f"board {name}", frozenset([goal])
     case = BoardCase(title, edges, start, goals, estimates, "board", solution=solution)
-    return read_run(algorithm, case, outcome)
+    return read_run(algorithm, case, outcome), call

@@ -16,9 +16,8 @@ from itertools import islice
 from types import FrameType
 from typing import Any
 
-from support.checks import Task
-from support.checks.parts.searches.viewer.call import warmed_up
 from support.checks.parts.searches.viewer.values import GAP, Writer, is_data
+from support.checks.task import Task, TaskFunction, function_named
 from support.checks.worker import errors, watchdog
 from support.checks.worker.channel import Sink
 from support.checks.worker.plain import mentioned_globals
@@ -81,44 +80,36 @@ class Recorder:
         self._just_called = True
 
     def _on_event(self, frame: FrameType, event: str, value: Any) -> None:
-        if event == "call":
+        is_followed = self._is_traced(frame) if self._lines_left else frame in self._callers
+        if event == "call" or not is_followed:
             return
-        if self._lines_left:
-            if self._is_traced(frame):
-                self._note_line(frame, event, value)
-        elif frame in self._callers:
+        if event == "exception":
+            self._last_lines[frame] = -1  # so that unwinding is not taken for returning
+        elif self._lines_left:
+            self._note_line(frame, event, value)
+        else:
             self._note_end_of_step(frame, event, value)
 
     def _note_end_of_step(self, frame: FrameType, event: str, value: Any) -> None:
         """Note just those moments that `Program.moments_at` would choose among all."""
-        is_over = len(self.asked) >= max(self._windows)
-        if event == "exception":
-            self._last_lines[frame] = -1
-            return
         if event == "line":
             self._last_lines[frame] = frame.f_lineno
             looped = frame.f_lineno < self._callers[frame]
-            if not (self._just_called if self._recurses else looped):
-                return
-            self._callers[frame], self._just_called = frame.f_lineno, False
-            self.note("line" if self._recurses else "loop", self._stack_of(frame))
-        elif self._last_lines.pop(frame, 0) >= 0 and is_over and self._is_outer(frame):
-            self.note("return", self._stack_of(frame), {"return value": value})
-        else:
-            return
-        self._step_bytes -= self._bytes
-
-    def _is_outer(self, frame: FrameType) -> bool:
-        return frame in islice(self._callers, MOST_FRAMES)
+            if self._just_called if self._recurses else looped:
+                self._callers[frame], self._just_called = frame.f_lineno, False
+                self.note("line" if self._recurses else "loop", self._stack_of(frame))
+                self._step_bytes -= self._bytes
+        elif self._last_lines.pop(frame, 0) >= 0 and len(self.asked) >= max(self._windows):
+            is_outer = frame in islice(self._callers, MOST_FRAMES)
+            if is_outer:
+                self.note("return", self._stack_of(frame), {"return value": value})
+                self._step_bytes -= self._bytes
 
     def _note_line(self, frame: FrameType, event: str, value: Any) -> None:
         if event == "line":
             looped = frame.f_lineno <= self._last_lines.get(frame, 0)
             self._last_lines[frame] = frame.f_lineno
             self.note("loop" if looped else "line", self._stack_of(frame))
-        elif event == "exception":
-            self._last_lines[frame] = -1  # so that unwinding is not taken for returning
-            return
         elif self._last_lines.pop(frame, -1) >= 0:
             self.note("return", self._stack_of(frame), {"return value": value})
         self._window_bytes -= self._bytes
@@ -200,8 +191,22 @@ class Recorder:
         return self.traced_among(traceback.walk_stack(frame))[::-1]
 
 
+def _after_earlier_calls(given: dict[str, Any]) -> TaskFunction:
+    """Make the calls that have to come first, and return the function for the watched one."""
+    function = function_named(given["task"])
+    for earlier in given["earlier"]:
+        with suppress(Exception, errors.Stop):
+            function(earlier, {})
+    Sink.take()
+    return function
+
+
+def untraced(given: dict[str, Any], seen: dict[str, Any]) -> None:
+    _after_earlier_calls(given)(given["input"], seen)
+
+
 def traced(given: dict[str, Any], seen: dict[str, Any]) -> None:
-    recorder, task = Recorder(given, seen), warmed_up(given)
+    recorder, task = Recorder(given, seen), _after_earlier_calls(given)
     stack: Stack = []
     sys.setrecursionlimit(sys.getrecursionlimit() + OWN_FRAMES)
     recorder.open_window()

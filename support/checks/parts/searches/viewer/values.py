@@ -1,7 +1,4 @@
-"""Writes a student's variables as short texts, with states by name. Runs in the worker.
-
-Objects are read through their attributes, so that none of the student's methods is called.
-"""
+"""Writes a student's variables as short texts, with states by name. Runs in the worker."""
 
 from __future__ import annotations
 
@@ -16,7 +13,7 @@ from typing import Any
 
 from support.checks.parts.puzzle.task import digits
 from support.checks.parts.searches.task import Unorderable
-from support.checks.worker.plain import attributes
+from support.checks.worker import plain
 from support.problem import SearchProblem
 from support.states import ProblemState
 
@@ -26,7 +23,7 @@ MOST_FIELDS = 10
 LEVELS = 2  # of containers and objects within an item
 LONGEST = 120  # characters, beyond which a value is written with fewer levels
 GAP = "..."
-CONTAINERS = {list: "[]", tuple: "()", deque: "[]", set: "{}", frozenset: "{}", dict: "{}"}
+BRACKETS = {list: "[]", tuple: "()", deque: "[]", set: "{}", frozenset: "{}", dict: "{}"}
 
 
 def is_data(value: Any) -> bool:
@@ -80,11 +77,8 @@ class Writer:
 
     def text(self, value: Any, levels: int) -> str:
         if isinstance(value, str):
-            return (
-                value
-                if value in self._names
-                else repr(value[:LONGEST]) + GAP * (len(value) > LONGEST)
-            )
+            quoted = repr(value[:LONGEST]) + GAP * (len(value) > LONGEST)
+            return value if value in self._names else quoted
         if value is None or isinstance(value, bool | Unorderable):
             return repr(value)
         if isinstance(value, int):
@@ -98,10 +92,9 @@ class Writer:
         if fields := _fields(value):
             kept = islice(fields.items(), MOST_FIELDS if levels > 0 else int(levels == 0))
             inner = [f"{key}={self.text(item, levels - 1)}" for key, item in kept]
-            return (
-                f"{type(value).__name__}({', '.join(inner + [GAP] * (len(fields) > len(inner)))})"
-            )
-        for kind, ends in CONTAINERS.items():
+            inner += [GAP] * (len(fields) > len(inner))
+            return f"{type(value).__name__}({', '.join(inner)})"
+        for kind, ends in BRACKETS.items():
             if isinstance(value, kind):
                 write = partial(self.text, levels=levels - 1)
                 items = self._items(value, INNER_ITEMS - 2, 2, write) if levels > 0 else [GAP]
@@ -113,22 +106,16 @@ class Writer:
 
 
 def _is_store(value: Any) -> bool:
-    return isinstance(value, list | deque | set | frozenset | dict)
+    return isinstance(value, (*plain.CONTAINERS, frozenset))
 
 
 def _fields(value: Any) -> dict[str, Any]:
     """Return the attributes of an object or a named tuple, with its own values before its links."""
-    kind = type(value)
-    if isinstance(value, tuple):
-        fields = dict(zip(getattr(kind, "_fields", ()), value, strict=False))
-    elif isinstance(value, str | int | float) or _is_store(value) or not is_data(value):
+    if isinstance(value, str | int | float) or _is_store(value) or not is_data(value):
         return {}
-    else:
-        fields = attributes(value)
-    shown = [(key, item) for key, item in fields.items() if is_data(item)]
-    return dict(sorted(shown, key=lambda field: _is_link(field[1], kind)))
 
+    def is_link(item: Any) -> bool:  # to other nodes, as a parent or a list of states is
+        return item is None or _is_store(item) or type(item) is type(value)
 
-def _is_link(item: Any, owner: type) -> bool:
-    """Say whether a field leads on to other nodes, as a parent or a list of states does."""
-    return item is None or _is_store(item) or type(item) is owner
+    shown = [(key, item) for key, item in plain.fields(value).items() if is_data(item)]
+    return dict(sorted(shown, key=lambda field: is_link(field[1])))

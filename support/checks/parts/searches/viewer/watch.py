@@ -1,50 +1,34 @@
-"""The command `python lab.py watch`."""
+"""The commands `python lab.py watch`, and `python lab.py debug last` for a search."""
 
 from __future__ import annotations
 
+import json
 import re
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from support.boards import BOARDS
-from support.checks import Context
+from support.checks import Context, Outcome
 from support.checks.files import refuse_to_replace, write_atomically
 from support.checks.grading import last_failure
-from support.checks.grading.assignment import Assignment
-from support.checks.parts.searches.case import Case
 from support.checks.parts.searches.own_cases import maze_case
-from support.checks.parts.searches.run import Algorithm, read_run, read_saved
+from support.checks.parts.searches.run import read_run, read_saved
 from support.checks.parts.searches.task import SEARCH
-from support.checks.parts.searches.viewer import page, problems, program, puzzle, terminal
-from support.checks.parts.searches.viewer.call import Call
+from support.checks.parts.searches.viewer import page, problems, program, terminal
 from support.checks.parts.searches.viewer.playback import Playback
+from support.checks.parts.searches.viewer.problems import Subject
 from support.checks.parts.searches.viewer.review import Reviewer
 from support.checks.text import counted
+from support.checks.worker.in_process import run_here
 
 MOST_SEARCHES = 6
 
 
-@dataclass(frozen=True)
-class Subject:
-    """The problem to watch: a case, or else a board."""
-
-    case: Case | None = None
-    board: str = ""
-    may_be_long: bool = False  # for all but the checks' own cases, which are known to be small
-    heuristic_flaw: str = ""  # in a problem that the student formulates
-    # For a case that `check` found:
-    search: str = ""
-    earlier: Sequence[Any] = ()
-    name: str = ""
-
-
 def add_options(parser: ArgumentParser) -> None:
-    course = Assignment.load()
-    known = problems.algorithms(course)
-    names = [*problems.formulated(course), *problems.named_cases(course)]
+    known, names = problems.algorithms(), [*problems.formulated(), *problems.named_cases()]
     parser.epilog = f"Named cases: {', '.join(names)}.".replace("%", "%%")
     add = parser.add_argument
     add(
@@ -66,46 +50,77 @@ def add_options(parser: ArgumentParser) -> None:
 
 
 def watch(context: Context, options: Namespace) -> int:
-    course = Assignment.load()
-    if not problems.algorithms(course):
+    if not problems.algorithms():
         raise ValueError("watch plays a search, and this assignment has none")
-    is_last, folder = options.problem == "last", context.submission.folder
-    subject = _last(folder) if is_last else None
+    last = _last(context.submission.folder) if options.problem == "last" else None
     labels = [label for word in options.searches for label in word.lower().split(",") if label]
-    labels = labels or ([subject.search] if subject else [])
+    labels = labels or ([last.search] if last else [])
     if not 1 <= len(labels) <= MOST_SEARCHES:
         raise ValueError(f"name 1 to {MOST_SEARCHES} searches and then a problem: see watch --help")
     if not options.text:
-        _refuse_to_overwrite(options.out, options.force)
-    reviewer = Reviewer(course, context)
-    subject = subject or _named(options.problem, context, course, reviewer, labels[0])
-    chosen = [_choose(label, problems.algorithms(course), bool(subject.board)) for label in labels]
-    playbacks = []
-    for label, (algorithm, heuristic) in zip(labels, chosen, strict=True):
-        playback, call = run_and_judge(context, subject, label, algorithm, heuristic)
+        if options.out.suffix.lower() not in (".html", ".htm"):
+            raise ValueError(f"--out {options.out} must end in .html")
+        refuse_to_replace(options.out, page.SIGNATURE, "watch", options.force)
+    reviewer, playbacks = Reviewer(context), []
+    subject = last or _named(options.problem, labels[0].partition(":")[0], reviewer)
+    for label in labels:
+        subject.choose(label)  # refuses a wrong one before anything is run
+    for label in labels:
+        playback, call = subject.run(context, label)
         playback.faults = reviewer.notes(playback)
         playback.program = program.record(call, playback.run, _windows(playback))
         playbacks.append(playback)
     if options.text:
         print("\n\n".join(map(terminal.show, playbacks)))
+        if subject.name in problems.named_cases():
+            print(f"\nAfter another check you can still run this case: watch SEARCH {subject.name}")
     else:
         write_atomically(options.out, page.render(playbacks))
         for index, playback in enumerate(playbacks):
             is_new = all(playback.faults != earlier.faults for earlier in playbacks[:index])
             print(terminal.summary(playback, with_faults=is_new))
         print(f"Wrote {options.out}. Open it in a browser.")
-    if options.text and subject.name in problems.named_cases(course):
-        print(f"\nAfter another check you can still run this case: watch SEARCH {subject.name}")
-    if is_last and not any(playback.complaints for playback in playbacks):
+    if last and not any(playback.complaints for playback in playbacks):
         print("This run of your code breaks no rule on that case.")
     return 0
 
 
+def _windows(playback: Playback) -> list[int]:
+    """Choose the calls after which every line is recorded: before a marked step, and the last."""
+    made = playback.calls_made
+    return [*(made[max(0, min(step - 2, len(made) - 1))] for step in playback.marked), made[-1]]
+
+
+def _named(name: str, search: str, reviewer: Reviewer) -> Subject:
+    """Find the problem that the student has named."""
+    for path in (Path(name), reviewer.context.submission.folder / name):
+        if path.is_file():
+            return Subject(maze_case(str(path)))
+    if fault := re.fullmatch(r"fault([0-9]{1,3})", name):
+        return _fault(int(fault[1]), search, reviewer)
+    if explore := problems.formulated().get(name.lower()):
+        case, flaw = explore(reviewer.context)
+        return Subject(case, heuristic_flaw=flaw)
+    if name.upper() in BOARDS:
+        return Subject(board=name.upper())
+    cases = problems.named_cases()
+    in_any_case = {key.lower(): case for key, case in cases.items()} | cases
+    if found := in_any_case.get(name) or in_any_case.get(name.lower()):
+        return Subject(found, may_be_long=False)
+    names = ", ".join([*problems.formulated(), *cases])
+    raise ValueError(f"{name!r} is not a maze file, a board A to H, or a named case: {names}")
+
+
 def _last(folder: Path) -> Subject:
-    failure = last_failure.load(folder)
-    if not (failure and failure.example):
-        raise ValueError(f"there is nothing to show: {_why_no_search(failure)}")
-    return _saved(failure.example, failure.inputs, "the case that last failed")
+    if not (failure := last_failure.load(folder)):
+        why = "no failed search is on record. "
+        why += "Run python lab.py check, which keeps its first failure"
+    elif not failure.example:
+        why = f'your last check failed "{failure.name}", which is not a run of a search'
+        why += ". Try python lab.py debug last" if failure.task else ""
+    else:
+        return _saved(failure.example, failure.inputs, "the case that last failed")
+    raise ValueError(f"there is nothing to show: {why}")
 
 
 def _fault(number: int, search: str, reviewer: Reviewer) -> Subject:
@@ -124,78 +139,25 @@ def _saved(example: str, inputs: Sequence[Any], title: str) -> Subject:
     # The name of a case says which mistake it was made for, which may not be the student's.
     after = f", after {counted(len(earlier), 'earlier call')}" * bool(earlier)
     shown = replace(case, name=title + after)
-    return Subject(shown, search=search, earlier=earlier, name=case.name)
+    return Subject(shown, may_be_long=False, search=search, earlier=earlier, name=case.name)
 
 
-def _why_no_search(failed: last_failure.LastFailure | None) -> str:
-    if not failed:
-        return (
-            "no failed search is on record. Run python lab.py check, which keeps its first failure"
-        )
-    why = f'your last check failed "{failed.name}", which is not a run of a search'
-    return why + ". Try python lab.py debug last" if failed.task else why
-
-
-def _named(
-    name: str, context: Context, course: Assignment, reviewer: Reviewer, label: str
-) -> Subject:
-    if path := problems.maze_file(name, context.submission.folder):
-        return Subject(maze_case(str(path)), may_be_long=True)
-    if fault := re.fullmatch(r"fault([0-9]{1,3})", name):
-        return _fault(int(fault[1]), label.partition(":")[0], reviewer)
-    if explore := problems.formulated(course).get(name.lower()):
-        case, flaw = explore(context)
-        return Subject(case, may_be_long=True, heuristic_flaw=flaw)
-    if name.upper() in BOARDS:
-        return Subject(board=name.upper(), may_be_long=True)
-    return Subject(problems.find(name, course))
-
-
-def _refuse_to_overwrite(out: Path, force: bool) -> None:
-    if out.suffix.lower() not in (".html", ".htm"):
-        raise ValueError(f"--out {out} must end in .html")
-    refuse_to_replace(out, page.SIGNATURE, "watch", force)
-
-
-def _choose(label: str, known: dict[str, Algorithm], on_board: bool) -> tuple[Algorithm, str]:
-    """Split a label such as astar:h0 into the search and the heuristic to give it."""
-    name, _, heuristic = label.rpartition(":")
-    if heuristic not in puzzle.HEURISTICS:
-        name, heuristic = label, ""
-    if name not in known:
-        raise ValueError(f"there is no search {label!r}: choose from {', '.join(known)}")
-    if heuristic == "tiles" and not on_board:
-        raise ValueError(f"{label} needs a board from A to H")
-    return known[name], heuristic
-
-
-def run_and_judge(
-    context: Context, subject: Subject, label: str, algorithm: Algorithm, heuristic: str
-) -> tuple[Playback, Call]:
-    """Run the search and judge it. The call can be made again, to see the program at work."""
-    if subject.case is None:
-        call = puzzle.call(context, algorithm, subject.board, heuristic)
-        run = puzzle.run(algorithm, subject.board, call)
-    else:
-        case = replace(subject.case, h={}) if heuristic == "h0" else subject.case
-        call = Call(
-            context.student(algorithm.file),
-            SEARCH,
-            algorithm.call | {"case": case.to_json()},
-            scale=15 if case.is_large else 3,
-            earlier=subject.earlier if algorithm.label == subject.search else (),
-        )
-        run = read_run(algorithm, case, call.outcome())
-    course = Assignment.load()
-    playback = Playback(label, run, problems.charges(context, course, run), subject.may_be_long)
-    if subject.board:
-        playback.remarks, playback.hides_best = [*puzzle.faults(run)], "table" in course.points
-    elif subject.heuristic_flaw and heuristic != "h0" and "h" in playback.start:
-        playback.remarks = [subject.heuristic_flaw]
-    return playback, call
-
-
-def _windows(playback: Playback) -> list[int]:
-    """Choose the calls after which every line is recorded: before a marked step, and the last."""
-    made = playback.calls_made
-    return [*(made[max(0, min(step - 2, len(made) - 1))] for step in playback.marked), made[-1]]
+def debug(context: Context, options: Namespace) -> int | None:
+    """Return 1 if the search still breaks a rule, or None if it was no search that failed."""
+    failure = last_failure.load(context.submission.folder)
+    if not (failure and failure.example):
+        return None
+    label, case = read_saved(failure.example)
+    if not (algorithm := problems.algorithms().get(label)):
+        raise ValueError(f"there is nothing to run: this handout has no {label}")
+    inputs = [*failure.inputs[:-1], algorithm.call | {"case": case.to_json()}]
+    print(f'Running the case on which "{failure.name}" failed.')
+    seen = run_here(context.submission, algorithm.file, SEARCH.name, json.loads(json.dumps(inputs)))
+    if seen is None:
+        return 1
+    run = read_run(algorithm, case, Outcome(dict.fromkeys(SEARCH.shape) | seen))
+    playback = Playback(algorithm.label, run, problems.charges(context, run))
+    print(f"\n{terminal.summary(playback)}")
+    if not playback.complaints:
+        print("Run python lab.py check to see whether it passes now.")
+    return int(bool(playback.complaints))

@@ -1,21 +1,26 @@
 """Answers the page: runs the student's latest code on a maze or a board, and judges the run."""
 
+import json
 from contextlib import closing, suppress
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from support.boards import GOAL, as_board
 from support.checks import Context
 from support.checks.grading.assignment import Assignment
-from support.checks.parts.searches.rules import path_violation
 from support.checks.parts.searches.viewer import page, problems, puzzle
 from support.checks.parts.searches.viewer.play import mazes
-from support.checks.parts.searches.viewer.play.challenges import CHALLENGES
 from support.checks.parts.searches.viewer.playback import Playback
-from support.checks.parts.searches.viewer.watch import Subject, run_and_judge
 from support.checks.shapes import fits
 from support.checks.uploads.listing import Upload
 
+WEB = Path(__file__).resolve().with_name("web")
+STYLES: tuple[str | Path, ...] = ("page.css", "scenes.css", WEB / "play.css")
+SCRIPTS: tuple[str | Path, ...] = (
+    *(f"{name}.js" for name in ("common", "maze", "boards", "frames")),
+    *(WEB / f"{name}.js" for name in ("connection", "editor", "searches", "tiles", "main")),
+)
 PANELS = 3  # searches that are shown at once
 UNSOLVABLE = (
     "No slides lead from this board to the goal, so your A* was not run.\n"
@@ -29,16 +34,16 @@ class Playground:
     def __init__(self, context: Context) -> None:
         self._context, self._folder = context, context.submission.folder
         self._version_read: int | None = None
-        self._course = Assignment.load()
-        self._searches = problems.algorithms(self._course)
+        self._searches = problems.algorithms()
         self._presets = mazes.presets()
-        self._challenges = [c for c in CHALLENGES if set(c.searches) <= self._searches.keys()]
-        self._has_puzzle = "astar" in self._searches and "puzzle" in self._course.modules
+        self._challenges = [c for c in mazes.CHALLENGES if {*c.searches} <= {*self._searches}]
+        self._has_puzzle = "astar" in self._searches and "puzzle" in Assignment.load().modules
+        #: Each goes from JSON to JSON, and raises ValueError to refuse a request.
+        self.actions = {"maze": self._maze, "board": self._board, "save": self._save}
 
-    def settings(self) -> dict[str, Any]:
-        """What the page starts with."""
+    def html(self) -> str:
         usual_first = sorted(self._searches, key=lambda name: name not in ("bfs", "dfs", "astar"))
-        return {
+        settings = {
             "version": self.version(),
             "searches": usual_first,
             "panels": PANELS,
@@ -47,6 +52,8 @@ class Playground:
             "challenges": [{"title": c.title, "task": c.task} for c in self._challenges],
             "goalBoard": as_board(GOAL) if self._has_puzzle else None,
         }
+        style = "\n".join(map(page.read_web, STYLES))
+        return page.fill_in(WEB / "play.html", style, SCRIPTS, json.dumps(settings))
 
     def version(self) -> int:
         """Return a number that changes whenever one of the student's files is saved."""
@@ -56,17 +63,14 @@ class Playground:
             return hash((*times, *((item.path, item.size) for item in upload.items)))
         return 0  # a file vanished as we looked, which some editors make it do when they save
 
-    def maze(self, request: Any) -> dict[str, Any]:
+    def _maze(self, request: Any) -> dict[str, Any]:
         if not fits(request, {"maze": str, "searches": [str]}):
             raise ValueError("Send a maze, and the names of the searches.")
         names, case = request["searches"], mazes.read(request["maze"])
         if len(names) > PANELS or not set(names) <= self._searches.keys():
             raise ValueError(f"Choose at most {PANELS} of {', '.join(self._searches)}.")
-        context, subject = self._latest(), Subject(case, may_be_long=True)
-        playbacks = {
-            name: run_and_judge(context, subject, name, self._searches[name], "")[0]
-            for name in dict.fromkeys(names)
-        }
+        context, subject = self._latest(), problems.Subject(case)
+        playbacks = {name: subject.run(context, name)[0] for name in dict.fromkeys(names)}
         # The page numbers every cell, walls too, so that an edit changes no state's number.
         columns = len((case.grid or [[]])[0])
         numbers = {(row, column): row * columns + column for row, column in case.edges}
@@ -75,7 +79,7 @@ class Playground:
             verdicts = [verdict | {"isMet": False} for verdict in verdicts]
         return {"runs": [_shown(playbacks[n], numbers) for n in names], "challenges": verdicts}
 
-    def board(self, request: Any) -> dict[str, Any]:
+    def _board(self, request: Any) -> dict[str, Any]:
         if not self._has_puzzle:
             raise ValueError("This assignment has no eight puzzle for A* to solve.")
         if not (fits(request, {"board": str}) and sorted(request["board"]) == list("012345678")):
@@ -83,13 +87,12 @@ class Playground:
         # Counting inversions would be quicker, but that code is the answer to a task.
         if not puzzle.true_solution(request["board"], as_board(GOAL)):
             return {"unsolvable": UNSOLVABLE}
-        subject = Subject(board=request["board"], may_be_long=True)
-        playback, _ = run_and_judge(self._latest(), subject, "astar", self._searches["astar"], "")
+        playback, _ = problems.Subject(board=request["board"]).run(self._latest(), "astar")
         boards = playback.run.case.states
         run = _shown(playback, {board: number for number, board in enumerate(boards)})
         return {"run": run | {"steps": []}, "names": boards}  # only its path is drawn
 
-    def save(self, request: Any) -> dict[str, Any]:
+    def _save(self, request: Any) -> dict[str, Any]:
         if not fits(request, {"maze": str}):
             raise ValueError("Send a maze.")
         return {"file": mazes.save(request["maze"], self._folder)}
@@ -106,10 +109,6 @@ class Playground:
 
 
 def _shown(playback: Playback, numbers: page.Numbers) -> dict[str, Any]:
-    run = playback.run
-    has_path = run.path and not path_violation(run.case, run.path)
-    return page.run_data(playback, numbers) | {
-        "cost": run.cost(playback.path) if has_path else None,
-        "expanded": len(playback.calls),
-        "h": None,  # which would crowd the small pictures
-    }
+    """Add the figures above a picture, and leave out h, which would crowd it."""
+    figures = {"cost": playback.cost, "expanded": playback.expanded, "h": None}
+    return page.run_data(playback, numbers) | figures

@@ -1,17 +1,21 @@
-"""Serves one page to one student. No address names a file, and jobs wait for the main thread."""
+"""The command `python lab.py play`. It serves one page, and no address names a file."""
 
 import json
 import queue
 import secrets
 import sys
+import threading
 import traceback
-from collections.abc import Callable, Mapping
-from contextlib import suppress
-from dataclasses import dataclass, field
+import webbrowser
+from argparse import Namespace
+from contextlib import closing, suppress
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler
 from socketserver import ThreadingTCPServer
 from typing import Any
+
+from support.checks import Context
+from support.checks.parts.searches.viewer.play.playground import Playground
 
 HOST = "127.0.0.1"
 MOST_BYTES = 4096  # of a request's body
@@ -23,35 +27,43 @@ HEADERS = {
     "Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'; img-src data:; "
     "script-src 'unsafe-inline'; connect-src 'self'; frame-ancestors 'none'",
 }
-Action = Callable[[Any], Any]  # from JSON to JSON. It raises ValueError to refuse a request
+Answer = tuple[HTTPStatus, Any]
 
 
-@dataclass(frozen=True)
-class Job:
-    action: Action
-    request: Any
-    reply: queue.SimpleQueue[tuple[HTTPStatus, Any]] = field(default_factory=queue.SimpleQueue)
+def play(context: Context, options: Namespace) -> int:
+    with closing(Playground(context)) as playground, Server(playground) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        with suppress(KeyboardInterrupt):
+            print(f"Until you press Ctrl-C, you can play at {server.address}")
+            if not options.no_browser:  # some browsers do not return until they are closed
+                threading.Thread(target=webbrowser.open, args=[server.address], daemon=True).start()
+            while True:  # searches run in the main thread, so that Ctrl-C interrupts them
+                with suppress(queue.Empty):  # on Windows, Ctrl-C cannot end an endless wait
+                    action, request, reply = server.jobs.get(timeout=0.2)
+                    reply.put(_carry_out(playground, action, request))
+        server.shutdown()
+    return 0
 
-    def do(self) -> None:
-        try:
-            self.reply.put((HTTPStatus.OK, self.action(self.request)))
-        except (ValueError, OSError) as error:
-            self.reply.put((HTTPStatus.BAD_REQUEST, {"error": str(error)}))
-        except Exception:
-            traceback.print_exc()
-            failed = {"error": "lab.py itself failed. Its terminal says why."}
-            self.reply.put((HTTPStatus.INTERNAL_SERVER_ERROR, failed))
+
+def _carry_out(playground: Playground, action: str, request: Any) -> Answer:
+    try:
+        return HTTPStatus.OK, playground.actions[action](request)
+    except (ValueError, OSError) as error:
+        return HTTPStatus.BAD_REQUEST, {"error": str(error)}
+    except Exception:
+        traceback.print_exc()
+        failed = {"error": "lab.py itself failed. Its terminal says why."}
+        return HTTPStatus.INTERNAL_SERVER_ERROR, failed
 
 
 class Server(ThreadingTCPServer):
     daemon_threads = True
 
-    def __init__(
-        self, page: Callable[[], str], actions: Mapping[str, Action], version: Callable[[], int]
-    ) -> None:
+    def __init__(self, playground: Playground) -> None:
         super().__init__((HOST, 0), Handler)
-        self.page, self.actions, self.version = page, actions, version
-        self.jobs: queue.Queue[Job] = queue.Queue(MOST_WAITING)
+        self.playground = playground
+        #: For the main thread: an action, its request, and where to put the answer.
+        self.jobs = queue.Queue[tuple[str, Any, queue.SimpleQueue[Answer]]](MOST_WAITING)
         self.token = secrets.token_urlsafe(16)
         self.host = f"{HOST}:{self.server_address[1]}"
         self.address = f"http://{self.host}/{self.token}/"
@@ -68,9 +80,9 @@ class Handler(BaseHTTPRequestHandler):
     def do_GET(self) -> None:
         route = self._route()
         if route == "":
-            self._send(HTTPStatus.OK, "text/html", self.server.page())
+            self._send(HTTPStatus.OK, "text/html", self.server.playground.html())
         elif route == "version":
-            self._send(HTTPStatus.OK, "application/json", str(self.server.version()))
+            self._send(HTTPStatus.OK, "application/json", str(self.server.playground.version()))
         else:
             self._send(HTTPStatus.NOT_FOUND, "text/plain", "Use the address that lab.py printed.")
 
@@ -87,20 +99,20 @@ class Handler(BaseHTTPRequestHandler):
         has_token = secrets.compare_digest(token.encode(), self.server.token.encode())
         return route if has_token and slash and self.headers["Host"] == self.server.host else None
 
-    def _answer(self) -> tuple[HTTPStatus, Any]:
-        if not (action := self.server.actions.get(self._route() or "")):
+    def _answer(self) -> Answer:
+        if (action := self._route() or "") not in self.server.playground.actions:
             return HTTPStatus.NOT_FOUND, {"error": "Use the address that lab.py printed."}
         try:
             size = int(self.headers.get("Content-Length", ""))
             if not 0 <= size <= MOST_BYTES:
                 too_large = f"A request may have at most {MOST_BYTES:,} bytes."
                 return HTTPStatus.REQUEST_ENTITY_TOO_LARGE, {"error": too_large}
-            job = Job(action, json.loads(self.rfile.read(size)))
+            request = json.loads(self.rfile.read(size))
         except (ValueError, RecursionError):
             return HTTPStatus.BAD_REQUEST, {"error": "A request must be JSON, with its length."}
         with suppress(queue.Full):
-            self.server.jobs.put_nowait(job)
-            return job.reply.get()
+            self.server.jobs.put_nowait((action, request, reply := queue.SimpleQueue[Answer]()))
+            return reply.get()
         return HTTPStatus.SERVICE_UNAVAILABLE, {"error": "Too many requests are waiting."}
 
     def _send(self, status: HTTPStatus, kind: str, text: str) -> None:
