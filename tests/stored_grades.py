@@ -18,7 +18,7 @@ from autograder.course.build_id import describe_build
 from support.checks.files import write_atomically
 from support.checks.findings import Judgement
 from support.checks.grading.loop import OUR_FAULT
-from support.checks.uploads.items import Refused
+from support.checks.uploads.listing import Refused
 
 STORE = tempfile.TemporaryDirectory(prefix="stored-grades-")  # on disk, since jobs are forked
 SIGNATURE = re.compile(rb"\n# by .*\n\Z")  # which batch_toolkit.own adds

@@ -87,7 +87,7 @@ def test_a_full_temporary_disk_leaves_the_earlier_marks(when, first_run, tmp_pat
 
     targets = {
         "at the start": "autograder.batch.common.disk.need_room",
-        "in intake": "support.checks.uploads.layout.Layout.write",
+        "in intake": "support.checks.uploads.finding.Layout.write",
         "in a part": "support.checks.grading.loop.import_warnings",
     }
     monkeypatch.setattr(targets[when], full)

@@ -12,7 +12,7 @@ from autograder.batch.read import read_download
 from autograder.batch.read.download import Download
 from autograder.batch.read.sources.gradescope import read_metadata
 from batch_toolkit import SEARCH, batch, tarred
-from support.checks.uploads.items import Item
+from support.checks.uploads.listing import Item
 from toolkit import write, zipped
 
 PAIR = {"a/search.py": "", "b/search.py": ""}

@@ -2,6 +2,7 @@
 
 import json
 import zipfile
+from functools import partial
 
 import pytest
 
@@ -138,7 +139,7 @@ def test_a_link_in_a_zip_is_left_out(tmp_path):
 
 
 def test_a_zip_of_too_many_names_is_not_opened(tmp_path, monkeypatch):
-    monkeypatch.setattr(upload, "MAX_ENTRIES", 50)
+    monkeypatch.setattr(upload, "Bounds", partial(upload.Bounds, entries=50))
     write(tmp_path, {"a.zip": zipped({f"{n}.txt": "" for n in range(60)})})
     assert "more than 50 files" in take_in(tmp_path, tmp_path / "a.zip")[1][0]
 

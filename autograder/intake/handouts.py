@@ -14,8 +14,8 @@ from autograder.course.files import read_folder
 from autograder.course.public_checks import check_prints
 from support.checks.files import fingerprint
 from support.checks.grading.assignment import CHECKS_FILE
-from support.checks.uploads.choosing import MAX_FILE_BYTES, fingerprint_of, refuse_over
-from support.checks.uploads.items import Item, Refused
+from support.checks.uploads.choosing import MAX_FILE_BYTES, fingerprint_of
+from support.checks.uploads.listing import Item, Refused
 
 RECORDS = (CHECKS_FILE, "support/course.json")  # in a zip from lab.py, and in a whole handout
 MOST_HANDOUTS = 20
@@ -51,8 +51,7 @@ def changed_parts(items: Iterable[Item], config: Course) -> tuple[str, ...]:
     found, handouts = [item for item in items if any(map(item.path.match, RECORDS))], []
     for item in found[:MOST_HANDOUTS]:
         with suppress(Refused, msgspec.MsgspecError, ValueError, RecursionError):
-            refuse_over(MAX_FILE_BYTES, item)
-            handouts.append(msgspec.json.decode(item.read(), type=Record).checks)
+            handouts.append(msgspec.json.decode(item.read(MAX_FILE_BYTES), type=Record).checks)
     ours = check_prints(config) if handouts else {}
     changed = (
         tuple(name for name in ours if theirs.get(name) != ours[name]) for theirs in handouts

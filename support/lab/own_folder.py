@@ -15,9 +15,8 @@ from support.checks.part import Context
 from support.checks.process import OnCopy
 from support.checks.student import Clock, Submission
 from support.checks.uploads.choosing import Handout
-from support.checks.uploads.finding import find_files
-from support.checks.uploads.layout import Layout
-from support.checks.uploads.listing import Upload
+from support.checks.uploads.finding import Layout, find_files
+from support.checks.uploads.listing import Bounds, Upload
 from support.checks.uploads.names import name_as_test
 from support.course import GRADING_PYTHON, NUMPY_NEEDS
 
@@ -54,7 +53,7 @@ def local_context(folder: Path, course: Assignment) -> Context:
 
 def list_own(folder: Path) -> Upload:
     """List what the student would hand in."""
-    return Upload(folder, replace(Upload().bounds, follow_links=True, skipped=NOT_THEIRS))
+    return Upload(folder, Bounds(follow_links=True, skipped=NOT_THEIRS))
 
 
 def handout_of(course: Assignment) -> Handout:

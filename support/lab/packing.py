@@ -13,8 +13,7 @@ from support.checks.grading.loop import judge
 from support.checks.part import Command, Context
 from support.checks.uploads.choosing import MAX_DOCUMENT_BYTES
 from support.checks.uploads.finding import find_files
-from support.checks.uploads.items import VENV_MARK, Item, Refused
-from support.checks.uploads.listing import MAX_ZIP_BYTES, TOP, Upload
+from support.checks.uploads.listing import MAX_ZIP_BYTES, TOP, VENV_MARK, Item, Refused, Upload
 from support.lab.own_folder import ZIP as NAME
 from support.lab.own_folder import differences, handout_of, list_own
 

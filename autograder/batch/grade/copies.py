@@ -14,8 +14,7 @@ from support.checks.files import fingerprint, zipped
 from support.checks.part import Part
 from support.checks.source import read_source
 from support.checks.uploads.choosing import Handout
-from support.checks.uploads.items import Refused
-from support.checks.uploads.listing import MAX_ZIP_BYTES, Upload
+from support.checks.uploads.listing import MAX_ZIP_BYTES, Refused, Upload
 from support.checks.uploads.names import name_as_test
 
 MOST_CHARACTERS = 300_000  # of code on one page; a file with a located line is shown regardless

@@ -10,8 +10,7 @@ from support.checks.grading.report import NOT_WRITTEN, NOTHING_THERE
 from support.checks.grading.wording import sentence
 from support.checks.student import Submission
 from support.checks.trouble import HANGS, MESSAGES
-from support.checks.uploads.items import Refused
-from support.checks.uploads.listing import MAX_ZIP_BYTES, Upload
+from support.checks.uploads.listing import MAX_ZIP_BYTES, Refused, Upload
 from support.checks.uploads.names import listed
 
 OUT_OF_TIME = {*HANGS, "deadline"}

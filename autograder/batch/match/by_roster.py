@@ -9,7 +9,7 @@ from autograder.batch.common.people import Key, Person, as_in_folder, bare_id, k
 from autograder.batch.common.rows import Concern, Row, with_marks
 from autograder.batch.read.roster import Roster, RosterLine
 from autograder.batch.read.sources import SOURCES
-from support.checks.uploads.archives import TAR_SUFFIXES, UNSUPPORTED_SUFFIXES
+from support.checks.uploads.listing import TAR_SUFFIXES, UNSUPPORTED_SUFFIXES
 
 SUFFIXES = (".zip", ".py", ".ipynb", ".git", *TAR_SUFFIXES, *UNSUPPORTED_SUFFIXES)
 

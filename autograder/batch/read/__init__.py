@@ -10,8 +10,7 @@ from autograder.batch.read.download import Download, StudentWork
 from autograder.batch.read.sections import find_sections
 from autograder.batch.read.sources import HOW_TO_LAY_OUT, SOURCES, unsupported_system
 from autograder.batch.read.tree import TreeNode, open_archive, open_folder
-from support.checks.uploads.items import Refused, is_clutter
-from support.checks.uploads.listing import MAX_ZIP_NESTING, Upload
+from support.checks.uploads.listing import MAX_ZIP_NESTING, Refused, Upload, is_clutter
 
 MAX_NAME_BYTES = 200
 

@@ -9,8 +9,7 @@ from pathlib import PurePosixPath
 from autograder.batch.common.people import Key, Record
 from autograder.batch.read.tree import TreeNode
 from support.checks.uploads.choosing import Handout
-from support.checks.uploads.items import Item
-from support.checks.uploads.listing import Upload
+from support.checks.uploads.listing import Item, Upload
 from support.checks.uploads.names import name_as_test
 
 

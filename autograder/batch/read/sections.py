@@ -9,9 +9,7 @@ from enum import Enum, auto
 from autograder.batch.read.download import Download
 from autograder.batch.read.sources import SOURCES, unsupported_system
 from autograder.batch.read.tree import CLASS_BOUNDS, TreeNode, graded_file, open_archive
-from support.checks.uploads.archives import is_archive
-from support.checks.uploads.items import Refused
-from support.checks.uploads.listing import MAX_ZIP_BYTES, MAX_ZIP_NESTING
+from support.checks.uploads.listing import MAX_ZIP_BYTES, MAX_ZIP_NESTING, Refused, is_archive
 
 SECTION_NAME = re.compile(r"(.*[\W_])?(submissions|export)(\..*)?|sec(tion)?([\W_].*|\d+)", re.I)
 

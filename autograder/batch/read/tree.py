@@ -11,9 +11,7 @@ from functools import cached_property
 from pathlib import Path, PurePosixPath
 
 from autograder.batch.common.disk import is_full
-from support.checks.uploads.archives import is_archive
-from support.checks.uploads.items import Refused
-from support.checks.uploads.listing import Bounds, Upload
+from support.checks.uploads.listing import Bounds, Refused, Upload, is_archive
 
 CODE = (".py", ".ipynb")
 CLASS_BOUNDS = Bounds(entries=2_000_000, depth=30, archive_bytes=10 * 2**30)

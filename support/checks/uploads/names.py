@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import PurePosixPath
 
 from support.checks.source import NOTEBOOK
-from support.checks.uploads.items import Item
+from support.checks.uploads.listing import Item
 
 # What Finder and Explorer add to a duplicate, and what browsers add to a later download.
 COPY_MARKS = re.compile(r"^copy of |(?: ?\(\d+\)|[ _-]+copy(?: \d+)?|[ -]\d+)+$")
@@ -16,12 +16,6 @@ TEST_NAME = re.compile(r"test_(.*)|(.*)_test", re.IGNORECASE)
 PHOTOS = (".heic", ".jpeg", ".jpg", ".png")
 BINARY_DOCUMENTS = (".pdf", ".doc", ".docx", ".odt", ".pages", ".rtf", *PHOTOS)
 PROJECT_NOTES = {"readme.md", "license.md", "changelog.md", "contributing.md"}
-
-
-def suffixes_of(name: str, others: Sequence[str] = ()) -> list[str]:
-    """List the suffixes under which `name` may come. The first that does come is used."""
-    suffix = PurePosixPath(name).suffix.lower()
-    return [*others, suffix, *[NOTEBOOK] * (suffix == ".py")]
 
 
 def split_name(name: str, suffixes: Sequence[str]) -> tuple[str, str] | None:
@@ -33,10 +27,9 @@ def split_name(name: str, suffixes: Sequence[str]) -> tuple[str, str] | None:
     return None
 
 
-def suffix_as(item: Item, name: str, suffixes: Sequence[str]) -> str | None:
-    """Return the suffix under which `item` could be the file `name`, or None if it could not."""
-    split = split_name(item.path.name, suffixes)
-    return split[1] if split and _plain(split[0]) == _plain(PurePosixPath(name).stem) else None
+def is_same_stem(one: str, other: str) -> bool:
+    """Compare two stems apart from their case, their separators and the marks of a copy."""
+    return len({re.sub(r"[ _-]", "", COPY_MARKS.sub("", x.lower())) for x in (one, other)}) == 1
 
 
 def could_hold_answers(file: str, wanted: str) -> bool:
@@ -62,7 +55,3 @@ def name_as_test(name: str) -> str | None:
 def listed(files: Iterable[Item | str]) -> str:
     names = [file if isinstance(file, str) else str(file.path) for file in files]
     return ", ".join(names[:10]) + (", and more" if len(names) > 10 else "") or "nothing"
-
-
-def _plain(stem: str) -> str:
-    return re.sub(r"[ _-]", "", COPY_MARKS.sub("", stem.lower()))

@@ -16,8 +16,7 @@ from autograder.batch.read.sources.plain import PlainFolders
 from autograder.batch.read.times import time_or_none
 from autograder.batch.read.tree import TreeNode
 from autograder.grading.metadata import finite_number
-from support.checks.uploads.archives import is_archive
-from support.checks.uploads.items import Item
+from support.checks.uploads.listing import Item, is_archive
 
 METADATA = "submission_metadata.yml"
 SUBMISSION = re.compile(r"submission_\d+")

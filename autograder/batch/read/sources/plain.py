@@ -13,7 +13,7 @@ from autograder import ROOT
 from autograder.batch.read.download import StudentWork
 from autograder.batch.read.sources.interface import Source
 from autograder.batch.read.tree import TreeNode
-from support.checks.uploads.items import Item, Refused
+from support.checks.uploads.listing import Item, Refused
 
 DEFINITION = re.compile(rb"^(?:def|class) (\w+)", re.MULTILINE)
 MOST_BYTES_COMPARED = 2**20

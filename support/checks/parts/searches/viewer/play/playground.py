@@ -2,7 +2,6 @@
 
 import json
 from contextlib import closing, suppress
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +12,7 @@ from support.checks.parts.searches.viewer import page, problems, puzzle
 from support.checks.parts.searches.viewer.play import mazes
 from support.checks.parts.searches.viewer.playback import Playback
 from support.checks.shapes import fits
-from support.checks.uploads.listing import Upload
+from support.checks.uploads.listing import Bounds, Upload
 
 WEB = Path(__file__).resolve().with_name("web")
 STYLES: tuple[str | Path, ...] = ("page.css", "scenes.css", WEB / "play.css")
@@ -57,7 +56,7 @@ class Playground:
 
     def version(self) -> int:
         """Return a number that changes whenever one of the student's files is saved."""
-        bounds = replace(Upload().bounds, follow_links=True, skipped=["support"])
+        bounds = Bounds(follow_links=True, skipped=["support"])
         with suppress(OSError), closing(Upload(self._folder, bounds)) as upload:
             times = [item.on_disk.stat().st_mtime_ns for item in upload.items if item.on_disk]
             return hash((*times, *((item.path, item.size) for item in upload.items)))
