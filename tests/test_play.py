@@ -17,7 +17,7 @@ from playwright.sync_api import expect
 from benchmarks.playground import playing
 from support import Maze
 from support.boards import BOARDS, GOAL, as_board
-from support.checks.parts.searches.viewer.play.mazes import FIRST, presets
+from support.checks.parts.searches.viewer.play.playground import FIRST, presets
 from support.checks.parts.searches.viewer.puzzle import true_solution
 from toolkit import solution, switch_off, write
 from watching import (

@@ -35,7 +35,7 @@ from support.checks.parts.questions import (
     variant,
 )
 from support.checks.parts.questions.experiment import weighted_maze
-from support.checks.parts.questions.questions import QUESTIONS
+from support.checks.parts.questions.grading import QUESTIONS
 from support.checks.parts.questions.reading import Claim, Unreadable
 from support.checks.parts.questions.sheet import sheet
 from support.checks.parts.questions.task import TYPED

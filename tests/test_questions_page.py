@@ -9,7 +9,7 @@ import pytest
 import browsers
 from autograder.course.loading import load_config
 from autograder.release import contents
-from support.checks.parts.questions.questions import QUESTIONS
+from support.checks.parts.questions.grading import QUESTIONS
 from toolkit import write
 
 pytestmark = pytest.mark.xdist_group("questions-page")

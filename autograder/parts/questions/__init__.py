@@ -8,7 +8,7 @@ from autograder.parts.questions.pool import draw_pool
 from support.checks import Context, Sample, Settings, Verdict
 from support.checks.parts import questions
 from support.checks.parts.questions import grading
-from support.checks.parts.questions.questions import FILE
+from support.checks.parts.questions.grading import FILE
 from support.checks.parts.questions.variant import variant_of
 
 

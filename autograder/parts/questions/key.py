@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from autograder.parts.questions import claims
 from support.checks import Verdict
 from support.checks.parts.questions import traces
-from support.checks.parts.questions.questions import Question
+from support.checks.parts.questions.grading import Question
 from support.checks.parts.questions.variant import WEIGHTS, Variant, World
 from support.checks.parts.searches.case import Case
 from support.checks.text import paragraph

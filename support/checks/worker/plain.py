@@ -30,15 +30,13 @@ def attributes(value: Any) -> dict[str, Any]:
 
 
 def fields(value: Any, with_class: bool = False) -> dict[str, Any]:
-    """Return the named parts of a student's object, class or named tuple, and of nothing of ours.
+    """Open one of the student's objects or classes, without calling any of its methods.
 
-    Whatever looks into their values goes through here, and so calls none of their methods.
+    Functions, modules and our own objects stay closed.
     """
     kind = value if isinstance(value, type) else type(value)
     if isinstance(value, FunctionType | ModuleType) or kind.__module__.startswith("support."):
         return {}
-    if isinstance(value, tuple):
-        return dict(zip(getattr(kind, "_fields", ()), value, strict=False))
     return (attributes(kind) if with_class else {}) | attributes(value)
 
 

@@ -5,8 +5,7 @@ answers.py -> task -> reading -> traces, counterexamples, or a key that only the
 """
 
 from support.checks import Check, Part
-from support.checks.parts.questions.grading import judge
-from support.checks.parts.questions.questions import FILE, QUESTIONS
+from support.checks.parts.questions.grading import FILE, QUESTIONS, judge
 from support.checks.parts.questions.sheet import COMMAND
 
 FORM = Check("the other answers can be read (not marked here)", 0, id="form")

@@ -15,8 +15,7 @@ from support.checks import Command, Context
 from support.checks.files import refuse_to_replace, write_atomically
 from support.checks.grading.assignment import Assignment
 from support.checks.parts.questions.blocks import Block, code, graph, heading, maze, prose, table
-from support.checks.parts.questions.grading import read_student
-from support.checks.parts.questions.questions import FILE, SECTIONS
+from support.checks.parts.questions.grading import FILE, SECTIONS, read_student
 from support.checks.parts.questions.variant import STATEMENTS, Variant, plain_address, variant_of
 from support.checks.points import total
 from support.checks.text import counted, printable

@@ -1,4 +1,4 @@
-"""The table of steps and expansions for boards A to H. No text may hold a number that is wanted."""
+"""The table of steps and expansions for boards A to H. No message may give a right number away."""
 
 from collections import Counter
 from collections.abc import Callable

@@ -30,7 +30,7 @@ WATCH = Command(
 PLAY = Command(
     "play",
     "draw mazes in a browser, and see your searches answer at once",
-    _from("play.server", "play"),
+    _from("play", "play"),
     lambda parser: parser.add_argument(
         "--no-browser", action="store_true", help="only print the page's address"
     ),

@@ -127,7 +127,7 @@ class Playback:
     def steps(self) -> list[Step]:
         states = [self.run.asked[call] for call in self.calls[:MOST_STEPS]]
         if self.deepens:
-            return steps.Deepening(self.run.case).steps(states)
+            return steps.Iterations(self.run.case).steps(states)
         if self.store == "stack":
             return steps.stack_steps(self.run, states)
         return steps.frontier_steps(self.run.replayed(0), states)

@@ -99,9 +99,9 @@ class Recorder:
                 self._callers[frame], self._just_called = frame.f_lineno, False
                 self.note("line" if self._recurses else "loop", self._stack_of(frame))
                 self._step_bytes -= self._bytes
-        elif self._last_lines.pop(frame, 0) >= 0 and len(self.asked) >= max(self._windows):
-            is_outer = frame in islice(self._callers, MOST_FRAMES)
-            if is_outer:
+        elif self._last_lines.pop(frame, 0) >= 0:
+            is_over = len(self.asked) >= max(self._windows)
+            if is_over and frame in islice(self._callers, MOST_FRAMES):  # one of the outermost
                 self.note("return", self._stack_of(frame), {"return value": value})
                 self._step_bytes -= self._bytes
 

@@ -97,7 +97,7 @@ def is_within(bound: float, scores: Scores) -> bool:
     return scores["f"] <= bound + TOLERANCE
 
 
-class Deepening:
+class Iterations:
     """Follows an IDA*. An iteration's bound is the least f that the one before left untried."""
 
     def __init__(self, case: Case) -> None:
@@ -180,9 +180,7 @@ def early_return(run: Run, step: int, better_path: Sequence[Any]) -> Misstep | N
     """Find the state on the best path that was still waiting, if there was one."""
     replay, goal = run.replayed(), run.path[-1] if run.path else None
     left = next((state for state in better_path if state in replay.waiting), goal)
-    if left == goal or (goal is not None and goal not in replay.g):
-        return None
-    if goal is not None and _priority(replay, left)[1] >= _priority(replay, goal)[1] - TOLERANCE:
+    if left == goal or (goal is not None and not _goes_before(replay, left, goal)):
         return None
     did = "gave up" if goal is None else f"returned {_scored(replay, goal)}"
     again = " to be expanded again, by a cheaper way" * (left in replay.expanded)
@@ -236,11 +234,13 @@ def _two_ways(run: Run, state: Any, better: Way, worse: Way, outcome: str) -> Mi
     return Misstep(step, state, [], text, is_choice=False)
 
 
-def _priority(replay: Replay, state: Any) -> tuple[str, float]:
-    """Return the name and the value of the score by which states are taken."""
-    return [*replay.scores(state).items()][-1]
+def _goes_before(replay: Replay, state: Any, goal: Any) -> bool:
+    if goal not in replay.g:
+        return False
+    first, second = ([*replay.scores(each).values()][-1] for each in (state, goal))
+    return first < second - TOLERANCE
 
 
 def _scored(replay: Replay, state: Any) -> str:
-    name, value = _priority(replay, state)
+    name, value = [*replay.scores(state).items()][-1]
     return f"{state} ({name} = {number(value)})"

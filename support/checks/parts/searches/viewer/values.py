@@ -117,5 +117,8 @@ def _fields(value: Any) -> dict[str, Any]:
     def is_link(item: Any) -> bool:  # to other nodes, as a parent or a list of states is
         return item is None or _is_store(item) or type(item) is type(value)
 
-    shown = [(key, item) for key, item in plain.fields(value).items() if is_data(item)]
+    fields = plain.fields(value)
+    if isinstance(value, tuple):
+        fields = dict(zip(getattr(type(value), "_fields", ()), value, strict=False))
+    shown = [(key, item) for key, item in fields.items() if is_data(item)]
     return dict(sorted(shown, key=lambda field: is_link(field[1])))
