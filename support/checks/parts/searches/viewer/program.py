@@ -77,6 +77,7 @@ class Program:
         chosen = [self._end_of_step(by_calls[made]) for made in calls]
         if any(len({f.title for f in m.frames}) < len(m.frames) for m in self.moments):
             chosen[1:] = [min(by_calls[made], default=None) for made in calls[1:]]
+        # Before the first step, show the program as it comes to its loop.
         second = chosen[1] if len(chosen) > 1 else None
         if second is not None and self.moments[second].event == "loop":
             place = self.moments[second].place
@@ -110,7 +111,7 @@ def record(call: Call, run: Run, windows: Sequence[int]) -> Program:
     seen = {key: noted or [] for key, noted in outcome.seen.items()}
     texts = [printable(text, 1000) for text in seen["texts"]]
     numbers = {state: number for number, state in enumerate(states)}
-    # After so many calls, the state that the last of them asked about.
+    # For each count of calls, the state that the last of those asked about in `run`.
     latest = dict(enumerate([-1, *(numbers[state] for state in run.asked)]))
     moments = []
     for each in seen["moments"]:
