@@ -12,11 +12,9 @@ from itertools import pairwise
 from pathlib import Path
 
 from autograder import StaffError, __version__
-from autograder.batch.command import add_options as add_batch_options
-from autograder.batch.command import batch
 from autograder.course import Course
 from autograder.course import manual as pages
-from autograder.course.config import DEFAULT, FILE_NAME
+from autograder.course.config import DEFAULT, FILE_NAME, VISIBILITIES
 from autograder.course.loading import load_config
 from autograder.course.parts import no_such_part
 from autograder.course.rubric import rubric_text
@@ -128,7 +126,38 @@ def parser() -> argparse.ArgumentParser:
     add = parsers["verify"].add_argument
     add("--all", action="store_true", help="also grade the samples that this course cannot affect")
     add("--only", metavar="a,b", help="check only these parts")
-    add_batch_options(parsers["batch"])
+    add = parsers["batch"].add_argument
+    add(
+        "path",
+        type=Path,
+        metavar="PATH",
+        help="a download from Gradescope, Canvas or Moodle, or a folder of clones",
+    )
+    add("--out", type=Path, required=True, metavar="DIR", help="where the results go")
+    add("--jobs", type=int, metavar="N", help="submissions at once; default: one for each core")
+    add(
+        "--roster",
+        type=Path,
+        metavar="FILE",
+        help="Canvas's gradebook, Moodle's worksheet or a plain CSV, to fill in as marks.csv",
+    )
+    add("--column", metavar="HEADING", help="the roster's column for the marks")
+    add("--due", metavar="TIME", help="the deadline, such as '2026-03-06 23:59 -05:00'")
+    add("--extensions", type=Path, metavar="FILE", help="a CSV of ids, with a column 'due'")
+    add(
+        "--publish",
+        choices=VISIBILITIES[1:],
+        help="let the feedback show the results that are hidden up to this level",
+    )
+    add(
+        "--remove",
+        action="append",
+        default=[],
+        metavar="STUDENT",
+        help="forget an earlier run's submission, by its name or its student's id",
+    )
+    add("--oral", action="store_true", help="write a page of questions on each student's own code")
+    add("--force", action="store_true", help="replace files that are edited or not ours")
     for name in ("grade", "batch"):
         parsers[name].add_argument(
             "--unconfined", action="store_true", help="grade even if the sandbox does not hold here"
@@ -185,11 +214,17 @@ def grade(options: argparse.Namespace, course: Course) -> int:
     print(*result.notes, parts, wording.show_total(result.reports), sep="\n\n")
     if any(report.round.visibility != "visible" for report in result.reports):
         print(f"Students see: {results.summary(result).splitlines()[0]}")
-    for notice in filter(
-        None, (other_versions(course), missing_notice(result.missing_protections))
-    ):
+    notices = other_versions(course), missing_notice(result.missing_protections)
+    for notice in filter(None, notices):
         print(notice, file=sys.stderr)
     return 0
+
+
+def batch(options: argparse.Namespace, course: Course) -> int:
+    """Grade a whole class."""
+    from autograder.batch.class_run import grade_class
+
+    return grade_class(options, course)
 
 
 def rubric(options: argparse.Namespace, course: Course) -> int:

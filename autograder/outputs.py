@@ -36,7 +36,7 @@ class OutputFolder:
         # A file is noted here before it is written, so that a run that is cut short loses track
         # of nothing, and the manifest is written once however many files there are.
         self.journal = folder / f".searchlab-{command}.journal"
-        self.hashes = self._read_hashes()
+        self.refresh()
 
     def is_ours(self, name: str) -> bool:
         """Say whether the file exists, and is as the command wrote it."""
@@ -73,13 +73,19 @@ class OutputFolder:
             write_atomically(self.folder / name, data)
 
     def refresh(self) -> None:
-        """Learn what the other processes of this run have written."""
-        self.hashes = self._read_hashes()
+        """Read what is recorded, by other processes too. A damaged record's files are not ours."""
+        records = [self.manifest.read_bytes()] if self.manifest.is_file() else []
+        records += self.journal.read_bytes().splitlines() if self.journal.is_file() else []
+        self.hashes: dict[str, set[str]] = {}
+        for record in records:
+            with suppress(ValueError, TypeError):
+                for name, digest in dict(json.loads(record)).items():
+                    self.hashes.setdefault(str(name), set()).add(str(digest))
 
-    def finish(self, keep: Collection[str] | None = None) -> None:
-        """Write the manifest. Given `keep`, first remove every other file of ours."""
+    def finish(self, keep: Collection[str]) -> None:
+        """Remove every file of ours but those to `keep`, and write the manifest."""
         self.refresh()
-        for name in self.hashes.keys() - keep if keep is not None else ():
+        for name in self.hashes.keys() - keep:
             if self._may_remove(name):
                 (self.folder / name).unlink()
                 self._prune(name)
@@ -115,7 +121,7 @@ class OutputFolder:
             for name in (*stale, *changed):
                 self._prune(name)
         self.journal.unlink(missing_ok=True)
-        self.hashes = self._read_hashes()
+        self.refresh()
 
     def _may_remove(self, name: str) -> bool:
         inside = (self.folder / name).resolve().is_relative_to(self.folder.resolve())
@@ -152,17 +158,6 @@ class OutputFolder:
         if name in self.hashes:
             why = f"was edited after {self.command} wrote it"
         return f"{path} is in the way, and {why}: move it, or replace it with --force"
-
-    def _read_hashes(self) -> dict[str, set[str]]:
-        """A damaged record is skipped, so its files are treated as somebody else's."""
-        records = [self.manifest.read_bytes()] if self.manifest.is_file() else []
-        records += self.journal.read_bytes().splitlines() if self.journal.is_file() else []
-        hashes: dict[str, set[str]] = {}
-        for record in records:
-            with suppress(ValueError, TypeError):
-                for name, digest in dict(json.loads(record)).items():
-                    hashes.setdefault(str(name), set()).add(str(digest))
-        return hashes
 
 
 def _move_all(moves: Sequence[tuple[Path, Path]]) -> None:

@@ -207,7 +207,7 @@ def test_the_submitters_count_only_for_a_part_that_uses_them(tmp_path):
     text = config_text(("[unseen]", "[parts.questions]\npoints = 30\n\n[unseen]"))
     inputs = fingerprints.round_inputs(load_config(write(tmp_path, {"a.toml": text}) / "a.toml"))
     one, other = (
-        fingerprints.round_fingerprints(inputs, Submission(tmp_path, {}), {}, [address])
+        {name: inputs[name].fingerprint(Submission(tmp_path, {}), "", [address]) for name in inputs}
         for address in ("a@example.edu", "b@example.edu")
     )
     assert [name for name in one if one[name] != other[name]] == ["questions"]

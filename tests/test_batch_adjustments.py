@@ -7,10 +7,8 @@ import pytest
 
 from autograder import ROOT, StaffError
 from autograder.batch.class_run import scheme_of
-from autograder.batch.common.people import Person, Record, keys
-from autograder.batch.common.rows import Row
-from autograder.batch.marks import adjustments
-from autograder.batch.marks.adjustments import TOTAL, Scales
+from autograder.batch.marks.adjustments import TOTAL, AdjustmentsFile
+from autograder.batch.rows import Person, Record, Row, keys
 from batch_toolkit import LATE_RULE, RAISES, SEARCH, WRITTEN, batch, clones, words
 from toolkit import CONFIG, solution, write, zipped
 
@@ -32,10 +30,10 @@ CLASS = [
 def read(tmp_path, content):
     path = write(tmp_path, {"adjustments.csv": content}) / "adjustments.csv"
     points = scheme_of(CONFIG).points
-    scales = Scales({TOTAL: 100, **points}, {}, {}, (), False)
+    file = AdjustmentsFile(path, {TOTAL: 100, **points}, {}, {}, {}, False)
     return {
         member.person.name: [(a.part, a.mark, a.change, a.comment) for a in rows]
-        for member, rows in adjustments.read(path, CLASS, scales).items()
+        for member, rows in file.read(CLASS, CLASS).items()
     }
 
 

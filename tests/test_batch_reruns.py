@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from autograder.batch.common import disk, out_folder
+from autograder.batch import folders
 from batch_toolkit import LATE_RULE, RAISES, SEARCH, WRITTEN, batch, clones, own
 from toolkit import write, zipped
 
@@ -74,7 +74,7 @@ def test_another_homework_is_refused(change, first_run, tmp_path):
 
 def test_a_second_run_at_the_same_time_is_refused(tmp_path):
     clones(tmp_path, a=RAISES)
-    with out_folder.locked(tmp_path / "out"):
+    with folders.locked(tmp_path / "out"):
         run = batch(tmp_path, "clones")
     assert run.status == 2 and "another run" in run.output
     assert batch(tmp_path, "clones").status == 0
@@ -86,13 +86,13 @@ def test_a_full_temporary_disk_leaves_the_earlier_marks(when, first_run, tmp_pat
         raise OSError(errno.ENOSPC, "No space left on device")
 
     targets = {
-        "at the start": "autograder.batch.common.disk.need_room",
+        "at the start": "autograder.batch.class_run.need_room",
         "in intake": "support.checks.uploads.layout.Layout.write",
         "in a part": "support.checks.grading.loop.import_warnings",
     }
     monkeypatch.setattr(targets[when], full)
     run = batch(tmp_path, "later.zip", for_real=True)
-    assert run.status == 1 and run.output.count(disk.no_room()) == 1
+    assert run.status == 1 and run.output.count(folders.no_room()) == 1
     assert marks(run) == ["15", "0", ""] and run.column("look") == ["", "old", "full disk"]
     monkeypatch.undo()
     run = batch(tmp_path, "later.zip")

@@ -6,12 +6,11 @@ import io
 import pytest
 
 from autograder import StaffError
-from autograder.batch.common.people import Person, Record, keys
-from autograder.batch.common.rows import Row
 from autograder.batch.marks import Student
 from autograder.batch.match.by_roster import match_rows, unmatch_doubles
+from autograder.batch.read.sheet import read_time
 from autograder.batch.read.sources import read_names, read_roster
-from autograder.batch.read.times import read_time
+from autograder.batch.rows import Person, Record, Row, keys
 from autograder.batch.write.spreadsheets import MarksFile
 from toolkit import CONFIG
 

@@ -230,10 +230,10 @@ def test_such_a_download_is_read_once_it_is_sorted_into_folders(tmp_path):
 
 @pytest.mark.parametrize("source", ["canvas", "moodle", "gradescope"])
 def test_only_its_own_module_names_a_source(source):
-    """The list of sources and the command's help name them all. `to_gradescope` is a format."""
+    """The list of sources names them all. `to_gradescope` is a format."""
     folder, name = ROOT / "autograder/batch", re.compile(f"(?<!to_){source}", re.IGNORECASE)
     naming = [path for path in folder.rglob("*.py") if name.search(path.read_text())]
-    allowed = {"command.py", "read/sources/__init__.py", f"read/sources/{source}.py"}
+    allowed = {"read/sources/__init__.py", f"read/sources/{source}.py"}
     assert {path.relative_to(folder).as_posix() for path in naming} == allowed
 
 

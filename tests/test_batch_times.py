@@ -10,8 +10,7 @@ import pytest
 
 from autograder import StaffError
 from autograder.batch.class_run import scheme_of
-from autograder.batch.common.people import OtherUpload, Person, Record
-from autograder.batch.marks.lateness import lateness
+from autograder.batch.rows import OtherUpload, Person, Record
 from autograder.course.config import Late
 from batch_toolkit import LATE_RULE, RAISES, SEARCH, batch, clones
 from toolkit import CONFIG, write
@@ -37,7 +36,7 @@ def test_each_earlier_upload_has_its_own_penalty(earlier, has_penalty, final):
         given_due=time("2026-03-06T23:59-05:00"),
         history=history,
     )
-    assert lateness(record, RULE).applied_to(100) == final
+    assert RULE.lateness(record).applied_to(100) == final
 
 
 def test_a_time_with_no_offset_is_never_read_in_gradescopes_zone():
@@ -47,8 +46,8 @@ def test_a_time_with_no_offset_is_never_read_in_gradescopes_zone():
         due=time("2026-03-06T04:59-08:00"),
     )
     with pytest.raises(StaffError, match="set time_zone"):
-        lateness(record, RULE)
-    in_sydney = lateness(record, replace(RULE, zone=ZoneInfo("Australia/Sydney")))
+        RULE.lateness(record)
+    in_sydney = replace(RULE, zone=ZoneInfo("Australia/Sydney")).lateness(record)
     assert (in_sydney.kept, in_sydney.extension) == (0.9, "2026-03-08 23:59:00 +1100")
 
 

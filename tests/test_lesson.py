@@ -11,7 +11,8 @@ from autograder.course.parts import part_names
 from autograder.parts.homework import lesson
 from autograder.parts.homework.lesson.runs import run
 from autograder.release import contents
-from autograder.release.text import MARKDOWN, REFERENCE
+from autograder.release.markup import MARKDOWN
+from autograder.release.text import REFERENCE
 from courses import course
 from support import Maze, audit_heuristic
 from support.checks.parts.questions import counterexamples, traces

@@ -6,7 +6,7 @@ import re
 import pytest
 
 from autograder.cli import main
-from autograder.grading.merging import merged
+from autograder.grading.rounds import merged
 from batch_toolkit import TYPO_AND_SLIP
 from support.checks import Check, Part, Verdict
 from support.checks.findings import Finding, Judgement, Loss

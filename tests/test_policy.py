@@ -10,10 +10,11 @@ import pytest
 
 from autograder import ROOT, StaffError
 from autograder.cli import main
-from autograder.course.config import Attempts, Late
+from autograder.course.config import Late
 from autograder.course.loading import load_config
 from autograder.grading import gradescope as entry_point
-from autograder.grading.policy import Metadata, attempt_allowed, penalty_at
+from autograder.grading.metadata import Metadata
+from autograder.grading.policy import penalty_at
 from toolkit import (
     CONFIG,
     CONFIG_FILE,
@@ -204,7 +205,7 @@ IN_FORMAT_1 = {"tests": [{"score": 0, "extra_data": {"further_diagnosis": "grade
     ],
 )
 def test_the_daily_cap(earlier, allowed, left):
-    verdict, text = attempt_allowed(parsed(metadata(0, earlier=earlier)), Attempts(True, 2))
+    verdict, text = parsed(metadata(0, earlier=earlier)).daily_cap(2, None)
     assert verdict == allowed and f"left: {left} of 2" in text
 
 

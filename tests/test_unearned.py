@@ -9,7 +9,7 @@ from types import ModuleType
 import pytest
 
 from autograder import ROOT, grading
-from autograder.batch.grade.review import concerns_about
+from autograder.batch.grade import concerns_about
 from autograder.intake import take_in
 from autograder.parts.tests.implementations import CORRECT, DECOYS, FAULTY, REFERENCE
 from support import DirectedGraph

@@ -1,14 +1,22 @@
 """Without --all, `searchlab verify` still catches each thing that a course can break."""
 
+from dataclasses import replace
+
 import pytest
 
-from autograder.release.samples import affected_samples, samples
+from autograder.parts import tests as tests_part
+from autograder.release.verifying import affected_samples
 from courses import LEAP, course, searchlab
+from support.checks import Sample
 from toolkit import CONFIG, solution
 
 BFS = "parts.bfs.points = 1\n"
 OWN = 'parts.leap = { points = 5, folder = "leap" }\n'
-CASE = '[[case]]\nname = "a"\nedges = [["S", "G", 1]]\nstart = "S"\ngoals = ["G"]\n'
+CASE = '[[case]]\nname = "a"\nedges = [["Gym", "G", 1]]\nstart = "Gym"\ngoals = ["G"]\n'
+SHY_OF_THE_GYM = """
+def bfs(problem, search=bfs):
+    return (None, {}) if "Gym" in str(problem.get_start_state()) else search(problem)
+"""
 MUTANT = """
 [bfs-harmless]
 parts = ["bfs"]
@@ -56,18 +64,32 @@ def test_none_of_our_samples_is_graded_for_a_course_that_cannot_affect_them(tmp_
     assert not graded(affected_samples(course(tmp_path, BFS + marking + limits)))
 
 
-def test_our_correct_samples_are_graded_on_a_courses_cases(tmp_path):
+def test_only_a_correct_sample_that_fails_a_courses_case_is_graded(tmp_path, monkeypatch):
+    """The first two fail only on the case, which only bfs has."""
+    shy = solution("search.py") + SHY_OF_THE_GYM
+    ours = [
+        Sample("shy", ("bfs", "dfs"), {"search.py": shy}),
+        Sample("faulty", ("bfs",), {"search.py": shy}, faulty=True),
+        Sample("sound", ("bfs",), {"search.py": solution("search.py")}),
+    ]
+    monkeypatch.setattr(tests_part, "PART", replace(tests_part.PART, samples=lambda _: ours))
+    text = BFS + 'parts.bfs.cases = "c.toml"\nparts.dfs.points = 1'
+    config = course(tmp_path, text, {"c.toml": CASE})
+    assert graded(affected_samples(config)) == {("shy", "bfs")}
+
+
+def test_an_ordinary_case_fails_none_of_our_correct_samples(tmp_path):
     config = course(tmp_path, BFS + 'parts.bfs.cases = "c.toml"', {"c.toml": CASE})
-    correct = graded(each for each in samples(config) if not each.faulty)
-    assert (
-        graded(affected_samples(config)) == {each for each in correct if each[1] == "bfs"} != set()
-    )
+    assert not graded(affected_samples(config))
 
 
 @pytest.mark.parametrize("limit", ["case_seconds = 0.5", "import_seconds = 1", "memory_mb = 250", "deadline_seconds = 9"])  # fmt: skip
-def test_our_correct_samples_are_graded_under_lower_limits(tmp_path, limit):
+def test_a_correct_sample_of_each_part_is_graded_under_lower_limits(tmp_path, limit):
     config = course(tmp_path, f"{BFS}limits.{limit}")
-    assert list(affected_samples(config)) == [each for each in samples(config) if not each.faulty]
+    correct = graded(each for each in config.samples() if not each.faulty)
+    chosen = graded(affected_samples(config))
+    assert chosen <= correct
+    assert sorted(part for _, part in chosen) == sorted({part for _, part in correct})
 
 
 @pytest.mark.slow

@@ -2,20 +2,31 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing
+from dataclasses import replace
 from functools import cache, cached_property, partial
 from pathlib import Path
 
-from autograder.course.config import Config, about, about_file
-from autograder.course.files import files_under, locate, write_files
-from autograder.course.parts import OWN_FOLDER, PUBLIC_FILE, SOLUTION, CoursePart, Parts, homework
-from autograder.course.sources import OURS, Added, Source, find_sources
-from autograder.course.stencil import Stencil
-from support.checks.part import Context, Part, Settings, Table
+from autograder.course.config import VISIBILITIES, Config, about, about_file, is_later
+from autograder.course.files import OURS, Files, files_under, locate, write_files
+from autograder.course.parts import (
+    OWN_FOLDER,
+    PUBLIC_FILE,
+    SOLUTION,
+    CoursePart,
+    Parts,
+    homework,
+    part_names,
+)
+from autograder.course.stencil import Added, Source, Stencil, find_sources
+from support.checks.grading.loop import Round
+from support.checks.part import Context, Part, Sample, Settings, Table
 from support.checks.points import total
 from support.checks.process import OnCopy
 from support.checks.student import Clock, Limits, Submission
+
+UNSEEN = " (unseen cases)"  # after the titles of a part's second round
 
 
 class Course(Config, frozen=True, dict=True, kw_only=True):
@@ -104,19 +115,49 @@ class Course(Config, frozen=True, dict=True, kw_only=True):
         if part.enabled and (work_out := part.staff.cases_from_solution):
             with about_file(self.file), about(f"parts.{name}"):
                 cases += _cases_from_solution(work_out, self._solution, self.worker_limits)
+        to_mark = public.file if public.marked_by_staff else None
         return Settings(
             part.points,
             part.weights,
             cases=[case for case in cases if secret_cases or case.get("public", True)],
             mutants=self.mutants(name),
-            starter=self.stencil.cut_at_answers(public.file)
-            if public.marked_by_staff and public.file
-            else [],
+            starter=self.stencil.cut_at_answers(to_mark) if to_mark else [],
             written=[other for other in public.needs_one_of if other in self.enabled],
             drawn=part.drawn,
             prices=part.prices,
             waive=list(part.waive),
         )
+
+    def rounds(self, only: Sequence[str] = ()) -> list[Round]:
+        """Plan a grade of the parts in `only`, or else of all that students write."""
+        planned, unseen = [], self.unseen
+        for name in only or self.enabled:
+            part, points = self.parts[name], self.graded_points(name)
+            whole = Round(
+                name, part.staff, points, self.settings(name), unseen.seed, part.visibility
+            )
+            if part.staff.uses_seed and is_later(unseen.visibility, part.visibility):
+                held = round(points * unseen.share, 2)
+                public = self.settings(name, secret_cases=False)
+                planned += [
+                    replace(whole, points=total((points, -held)), settings=public, seed=None),
+                    replace(whole, points=held, visibility=unseen.visibility, suffix=UNSEEN),
+                ]
+            else:
+                planned.append(whole)
+        # What is hidden runs last, so that it cannot affect any visible result.
+        return sorted(planned, key=lambda step: VISIBILITIES.index(step.visibility))
+
+    def samples(self) -> Iterator[Sample]:
+        """Yield the submissions whose verdicts are known: mutants, and other correct programs."""
+        # Our samples do not apply to a course's own part that has the name of one of ours.
+        replaced = [name for name in part_names() if self.part(name).own_folder]
+        # Ask every part, even if it is off: the tests part holds the samples of the searches.
+        for part in map(self.part, dict.fromkeys([*part_names(), *self.parts])):
+            for sample in part.staff.samples(self.settings(part.name)):
+                parts = [name for name in sample.parts if part.own_folder or name not in replaced]
+                if parts or not sample.parts:
+                    yield replace(sample, parts=tuple(parts))
 
     def mutants(self, name: str) -> dict[str, Table]:
         """Return a part's own mutants. One that edits a course's own part gains the key `own`."""
@@ -144,7 +185,12 @@ def _cases_from_solution(
     files: tuple[tuple[str, bytes], ...],
     limits: Limits,
 ) -> Sequence[Table]:
-    solution = Submission(Path(), {file: file for file, _ in files if file.endswith(".py")})
-    launch = partial(OnCopy, lambda folder: write_files(folder, dict(files)))
-    with closing(Context(solution, launch, limits, Clock(float("inf")))) as context:
+    with closing(unconfined(dict(files), limits)) as context:
         return work_out(context)
+
+
+def unconfined(files: Files, limits: Limits) -> Context:
+    """Return a context that runs the staff's own code, with no sandbox and no deadline."""
+    submission = Submission(Path(), {file: file for file in files if file.endswith(".py")})
+    launch = partial(OnCopy, lambda folder: write_files(folder, files))
+    return Context(submission, launch, limits, Clock(float("inf")))

@@ -151,6 +151,10 @@ class Config(Section, frozen=True):
         return SlipPolicy(**asdict(self.slips))
 
 
+def is_later(visibility: str, than: str) -> bool:
+    return VISIBILITIES.index(visibility) > VISIBILITIES.index(than)
+
+
 def read_toml(path: Path) -> dict[str, Any]:
     try:
         tables: dict[str, Any] = msgspec.toml.decode(path.read_text(encoding="utf-8-sig"))

@@ -8,6 +8,8 @@ from pathlib import Path, PureWindowsPath
 
 from autograder import ROOT, StaffError
 
+OURS = ROOT / "solution"
+STAND_ALONE = "given.py"  # in OURS, and in no handout: the version of each search that is given
 PACKED = "course-files"  # the folder of the staff zip that holds the files which a course names
 LITTER = ("~", ".orig", ".bak", "__pycache__", "__MACOSX", "Thumbs.db", "desktop.ini")
 

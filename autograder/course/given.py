@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from autograder import StaffError
+from autograder.course.files import OURS, STAND_ALONE
 from autograder.course.markers import Line, Masters
-from autograder.course.sources import OURS, STAND_ALONE, Source
 
 
 @dataclass(frozen=True)
@@ -36,8 +36,9 @@ class TopLevelCode:
 
     def uses(self) -> Iterator[tuple[str, str]]:
         """Yield (file, name) for whatever it may be referring to."""
+        own_variables = self._locals()
         for node in ast.walk(self.node):
-            if isinstance(node, ast.Name) and node.id not in self._locals():
+            if isinstance(node, ast.Name) and node.id not in own_variables:
                 yield self.file, node.id
             elif isinstance(node, ast.Attribute) and isinstance(node.value, ast.Name):
                 yield f"{node.value.id}.py", node.attr
@@ -62,8 +63,7 @@ def hand_out(texts: Masters, given: Collection[str], ours: Collection[str]) -> M
             for line in lines
             if not (line.answers in given and line.kind == "stencil")
         ]
-    statements = [each for file in shown for each in _statements(file, shown[file])]
-    for helper in _helpers(statements, shown, given):
+    for helper in _helpers(shown, given):
         for place in helper.places:
             shown[helper.file][place] = shown[helper.file][place]._replace(kind="both")
     return shown
@@ -92,7 +92,7 @@ def _hidden_functions(texts: Masters) -> set[str]:
 
 def _with_stand_alone_bodies(lines: list[Line], given: Collection[str]) -> Iterator[Line]:
     """Take a given search from solution/given.py, since ours shares its loop with the others."""
-    text = str(Source(OURS / STAND_ALONE).read())
+    text = (OURS / STAND_ALONE).read_text(encoding="utf-8-sig")
     bodies = {
         node.name: text.splitlines()[node.lineno : node.end_lineno]
         for node in ast.parse(text).body
@@ -112,9 +112,7 @@ def _with_stand_alone_bodies(lines: list[Line], given: Collection[str]) -> Itera
 def _statements(file: str, lines: list[Line]) -> Iterator[TopLevelCode]:
     places = [place for place, line in enumerate(lines) if line.kind != "stencil"]
     try:
-        body = (
-            ast.parse("\n".join(lines[p].text for p in places)).body if file[-3:] == ".py" else []
-        )
+        body = ast.parse("\n".join(lines[p].text for p in places)).body
     except SyntaxError as error:
         raise StaffError(f"the solution's {file}: {error.msg}: {error.text}") from None
     for node in body:
@@ -125,10 +123,10 @@ def _statements(file: str, lines: list[Line]) -> Iterator[TopLevelCode]:
         yield TopLevelCode(file, node, places[first - 1 : last])
 
 
-def _helpers(
-    statements: list[TopLevelCode], texts: Masters, given: Collection[str]
-) -> list[TopLevelCode]:
+def _helpers(texts: Masters, given: Collection[str]) -> list[TopLevelCode]:
     """Return the hidden statements that the given parts' code leads to."""
+    python = (file for file in texts if file.endswith(".py"))
+    statements = [each for file in python for each in _statements(file, texts[file])]
     hidden = [each for each in statements if texts[each.file][each.places[0]].secret]
     reached = [
         each

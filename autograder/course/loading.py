@@ -39,7 +39,7 @@ from autograder.course.parts import (
     part_names,
 )
 from autograder.course.rubric import priceable
-from autograder.course.sources import name_in_handout
+from autograder.course.stencil import name_in_handout
 from support.checks.files import write_atomically
 from support.checks.part import Table
 
@@ -108,8 +108,10 @@ class _Loader:
         keys: Table = asdict(self.config) | {"parts": parts}
         course = Course(**keys, file=self.file, named=self.named, added=added)
         for name, part in parts.items():
-            with about(f"parts.{name}.mutants: {part.mutants}"):
-                _check_mutants(part, course.mutants(name))
+            for mutant, table in course.mutants(name).items():
+                with about(f"parts.{name}.mutants: {part.mutants}: {mutant}"):
+                    assert part.staff.validate_mutant
+                    part.staff.validate_mutant(mutant, table)
         for part in parts.values():  # last, because it takes a minute
             if (path := part.term_file) and not path.exists() and part.staff.draw:
                 print(
@@ -256,13 +258,6 @@ def _check_keys(case: Table, keys: type) -> None:
     if unknown := case.keys() - {field.name for field in fields(keys)}:
         raise ValueError(f"{min(unknown)}: there is no such key")
     convert(case, keys)
-
-
-def _check_mutants(part: CoursePart, mutants: Table) -> None:
-    for name, table in mutants.items():
-        with about(name):
-            assert part.staff.validate_mutant
-            part.staff.validate_mutant(name, table)
 
 
 def _check_rubric(part: CoursePart) -> None:

@@ -24,12 +24,13 @@ BLOCK = re.compile(r"BEGIN (SOLUTION|HIDDEN|PART ([\w-]+))|END (SOLUTION|HIDDEN|
 STENCIL = re.compile(r"STENCIL:(?: |$)(.*)")
 ANY_BLOCK = re.compile(r"\b(BEGIN|END)[ _-]*(SOLUTION|HIDDEN)\b")
 BLANK = "raise NotImplementedError"
+#: Who has a line: "both"; only the "stencil"; or only the solution, by the marker that hides it.
+Kind = Literal["both", "stencil", "solution", "hidden"]
 
 
 class Line(NamedTuple):
     text: str
-    #: Who has it: "both"; only the "stencil"; or only the solution, by the marker that hides it.
-    kind: Literal["both", "stencil", "solution", "hidden"]
+    kind: Kind
     part: str | None = None  # the part in whose BEGIN PART block it stands
     answers: str | None = None  # the part that it is an answer to, which depends on the course
 
@@ -44,7 +45,7 @@ Masters = dict[str, list[Line]]
 
 def strip(text: str, file: str, parts_on: Collection[str], parts: Collection[str]) -> str:
     """Return what students get of `text`, if they write all of `parts_on`."""
-    lines = parse(text, file, parts)
+    lines = parse(text, file, tuple(parts))
     return join((x for x in lines if not x.secret and x.part in (None, *parts_on)), file)
 
 
@@ -53,13 +54,9 @@ def join(lines: Iterable[Line], file: str) -> str:
     return (re.sub(r"\n{4,}", "\n\n\n", text) if file.endswith(".py") else text) + "\n"
 
 
-def parse(text: str, file: str, parts: Collection[str]) -> list[Line]:
-    """Say who gets each line of `text`. A misspelt marker is an error, as it could leak."""
-    return list(_parsed(text, file, frozenset(parts)))
-
-
 @cache  # a batch asks again for each submission
-def _parsed(text: str, file: str, parts: frozenset[str]) -> list[Line]:
+def parse(text: str, file: str, parts: tuple[str, ...]) -> list[Line]:
+    """Say who gets each line of `text`. A misspelt marker is an error, as it could leak."""
     python = file.endswith(".py")
     lines: list[Line] = []
     opened: list[tuple[str, int]] = []
@@ -68,6 +65,7 @@ def _parsed(text: str, file: str, parts: frozenset[str]) -> list[Line]:
         where, line = f"{file}, line {number}", line.rstrip() if python else line
         inside = opened[-1][0] if opened else None
         hiding = inside in ("SOLUTION", "HIDDEN")
+        secret: Kind = "solution" if inside == "SOLUTION" else "hidden"
         before, comment = _marker_in(line, python)
         if not before.strip() and (block := BLOCK.fullmatch(comment)):
             begins, name, ends = block.groups()
@@ -86,15 +84,11 @@ def _parsed(text: str, file: str, parts: frozenset[str]) -> list[Line]:
         elif not before.strip() and (stencil := STENCIL.fullmatch(comment)):
             lines += [] if hiding else [Line((before + stencil[1]).rstrip(), "stencil", part)]
         elif before.strip() and before.endswith("  ") and comment == "SOLUTION":
-            lines.append(
-                Line(before.rstrip(), "solution" if inside == "SOLUTION" else "hidden", part)
-            )
+            lines.append(Line(before.rstrip(), secret, part))
         elif _near_miss(line, python):
             raise StaffError(f"{where}: {line.strip()[:200]!r} looks like a misspelt marker")
-        elif hiding:
-            lines.append(Line(line, "solution" if inside == "SOLUTION" else "hidden", part))
         else:
-            lines.append(Line(line, "both", part))
+            lines.append(Line(line, secret if hiding else "both", part))
     if opened:
         raise StaffError(f"{file}, line {opened[-1][1]}: BEGIN {opened[-1][0]} is never closed")
     return lines

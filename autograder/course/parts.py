@@ -7,7 +7,7 @@ import json
 import pkgutil
 import sys
 import traceback
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, cached_property
 from importlib import import_module
@@ -19,7 +19,7 @@ from typing import Protocol, cast
 import support.checks.parts
 from autograder import StaffError
 from autograder.course.config import PartPolicy
-from support.checks.part import Check, Part, Table, part_of
+from support.checks.part import Check, Context, Part, Table, part_of
 from support.checks.parts import own
 
 # In the folder of a course's own part.
@@ -95,6 +95,7 @@ class Homework(Protocol):
     def is_example(self, path: Path) -> bool: ...
     def is_search(self, part: Part) -> bool: ...
     def find_searches(self, code: Mapping[str, str], given: Collection[str]) -> list[str]: ...
+    def breaks_a_rule(self, context: Context, part: Part, cases: Sequence[Table]) -> bool: ...
 
 
 def homework() -> Homework:

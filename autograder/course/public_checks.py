@@ -1,10 +1,14 @@
-"""Fingerprints a part's public checks, so that a handout can be compared with the grader."""
+"""Fingerprints a part's public checks, so that a handout can be compared with the grader.
+
+Only an outline of the code is hashed, so editing its wording or points changes no fingerprint.
+"""
 
 from __future__ import annotations
 
 import ast
 import hashlib
 import json
+import re
 from collections.abc import Iterator, Mapping
 from functools import cache
 from importlib.util import resolve_name
@@ -13,8 +17,22 @@ from pathlib import Path
 from autograder import ROOT
 from autograder.course import Course
 from autograder.course.files import unix_lines
-from autograder.course.outline import outline
 from autograder.course.parts import OWN_FOLDER
+
+WORDS = re.compile(r"[^\W\d_][a-z]+[,:]?\s|\s[^\W\d_][a-z]+")  # prose, but not "S A, A G"
+SENTENCE = re.compile(r"[A-Z].*[a-z][.?!]\s*$|.*\b[Yy]our?\b", re.DOTALL)
+#: Arguments that only word or price a result, in any call.
+KEYWORDS = {"title", "hint", "summary", "help", "local_note", "text_values", "mistakes", "commands"}
+#: More such arguments, by position or keyword, in calls of a function whose name ends like this.
+ARGUMENTS: dict[str, set[int | str]] = {
+    "Check": {0, 1, "weight"},
+    "Part": {"prices"},
+    "Verdict": {1, "text"},
+    "Verdict.of": {0, 1, "text"},
+    "check_function": {4},
+    "replace": {"weight", "price", "prices", "question"},
+}
+TABLES = (ast.Tuple, ast.List, ast.Set, ast.Dict, ast.Compare)
 
 
 def check_prints(course: Course) -> dict[str, str]:
@@ -59,7 +77,7 @@ def _is_homework(file: str) -> bool:
 @cache
 def _rules_in(file: str, content: bytes) -> str:
     if file.endswith(".py"):
-        return " ".join(outline(content, is_own=file.startswith(OWN_FOLDER)))
+        return " ".join(_outline(ast.parse(content), is_own=file.startswith(OWN_FOLDER)))
     return unix_lines(content).decode()
 
 
@@ -70,17 +88,66 @@ def module_of(file: str) -> str:
 @cache
 def imports_of(file: str, code: bytes) -> list[str]:
     """List dotted names. `from a import b` gives a.b, whether or not b is a module."""
+    names, package = [], module_of(file).rpartition(".")[0]
     try:
-        return list(_imported(ast.parse(code), file)) if file.endswith(".py") else []
+        for node in ast.walk(ast.parse(code)) if file.endswith(".py") else ():
+            if isinstance(node, ast.Import):
+                names += [alias.name for alias in node.names]
+            elif isinstance(node, ast.ImportFrom):
+                module = resolve_name("." * node.level + (node.module or ""), package)
+                names += [f"{module}.{alias.name}" for alias in node.names]
     except (SyntaxError, ValueError, ImportError):
         return []  # a course may hand out a file that is yet to be mended
+    return names
 
 
-def _imported(tree: ast.Module, file: str) -> Iterator[str]:
-    for node in ast.walk(tree):
-        if isinstance(node, ast.Import):
-            yield from (alias.name for alias in node.names)
-        elif isinstance(node, ast.ImportFrom):
-            package = module_of(file).rpartition(".")[0]
-            module = resolve_name("." * node.level + (node.module or ""), package)
-            yield from (f"{module}.{alias.name}" for alias in node.names)
+def _outline(node: object, is_own: bool, in_table: bool = False) -> Iterator[str]:
+    """Yield the same words on every Python. In a course's own part, a table may hold text cases."""
+    text = _text_of(node)
+    if not isinstance(node, ast.AST):
+        yield ascii(node)
+    elif SENTENCE.match(text) or (WORDS.search(text) and not in_table):
+        yield "words"
+    elif isinstance(node, ast.FormattedValue):  # whose format each Python stores in its own way
+        yield from _outline(node.value, is_own, in_table)
+    else:
+        yield type(node).__name__
+        for child in _children(node):
+            yield from _outline(child, is_own, is_own and isinstance(node, TABLES))
+        yield "end"
+
+
+def _children(node: ast.AST) -> list[object]:
+    if isinstance(node, ast.Constant):
+        return [node.value]
+    if isinstance(node, ast.Call):
+        name = ast.unparse(node.func)
+        left_out = KEYWORDS.union(*(each for end, each in ARGUMENTS.items() if name.endswith(end)))
+        arguments = [*enumerate(node.args), *((each.arg, each) for each in node.keywords)]
+        return [node.func, *(value for key, value in arguments if key not in left_out)]
+    children: list[object] = []
+    for _, value in ast.iter_fields(node):
+        children += value if isinstance(value, list) else [value]
+    return [child for child in children if child is not None and not _decides_nothing(child)]
+
+
+def _decides_nothing(node: object) -> bool:
+    """Say whether it is an import, a docstring, or a Mistake, which only names a failure."""
+    match node:
+        case ast.Import() | ast.ImportFrom() | ast.Expr(ast.Constant()):
+            return True
+        case ast.Call(ast.Name("Mistake") | ast.Attribute(attr="Mistake")):
+            return True
+    return False
+
+
+def _text_of(node: object) -> str:
+    """Return the text that an expression builds, with an x for each value that it fills in."""
+    match node:
+        case ast.Constant(str(text)):
+            return text
+        case ast.JoinedStr(pieces):
+            return "".join(_text_of(piece) or "x" for piece in pieces)
+        case ast.BinOp(left, ast.Add(), right):
+            return (_text_of(left) or "x") + (_text_of(right) or "x")
+    return ""

@@ -11,7 +11,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from autograder.course import Course
-from autograder.grading.rounds import Result, rounds
+from autograder.course.build_id import describe_build
+from autograder.grading.rounds import Result
 from autograder.intake import take_in
 from autograder.intake.newer_syntax import newer_syntax
 from autograder.sandbox import Sandbox
@@ -24,7 +25,7 @@ from support.checks.uploads.listing import Upload
 
 def grade(
     source: Path | Upload,
-    config: Course,
+    course: Course,
     only: Sequence[str] = (),
     checkpoint: Callable[[Result], None] = lambda result: None,
     secrets: Sequence[Path] = (),
@@ -38,11 +39,12 @@ def grade(
     `spare_core`, parts that use none of the graded files run meanwhile, in a sandbox of their own.
     Rounds that are `known`, from an earlier Result.judged, are scored but not run again.
     """
-    began, limits, known = time.monotonic(), config.worker_limits, known or {}
-    deadline, plan = began + config.limits.deadline_seconds, rounds(config, only or config.enabled)
+    began, limits, known = time.monotonic(), course.worker_limits, known or {}
+    deadline, plan = began + limits.deadline_seconds, course.rounds(only)
     to_run = [step for step in plan if step.key not in known]
     aside = [step for step in to_run if spare_core and not step.part.file]
-    result = Result(config, plan, {step.key: known[step.key] for step in plan if step.key in known})
+    judged = {step.key: known[step.key] for step in plan if step.key in known}
+    result = Result(plan, course.slip_policy, describe_build(course), judged)
     checkpoint(result)
     saving, contexts = threading.Lock(), list[Context]()
 
@@ -50,7 +52,7 @@ def grade(
         nonlocal result
         closed = [p for p in (source, *secrets) if isinstance(p, Path)]
         with (
-            closing(sandbox_for(config, folder, limits, closed)) as sandbox,
+            closing(sandbox_for(course, folder, limits, closed)) as sandbox,
             closing(Context(submission, sandbox.launch, limits, Clock(0))) as context,
         ):
             contexts.append(context)
@@ -79,7 +81,7 @@ def grade(
 
     with ExitStack() as cleanup:
         folder = Path(cleanup.enter_context(tempfile.TemporaryDirectory(prefix="searchlab-")))
-        submission, notes = take_in(config, source, folder, only)
+        submission, notes = take_in(course, source, folder, only)
         submission = replace(submission, submitters=tuple(submitters))
         if too_new := newer_syntax(submission):
             notes.append(f"{too_new}.")
@@ -96,10 +98,10 @@ def grade(
     return result
 
 
-def sandbox_for(config: Course, folder: Path, limits: Limits, secrets: Sequence[Path]) -> Sandbox:
+def sandbox_for(course: Course, folder: Path, limits: Limits, secrets: Sequence[Path]) -> Sandbox:
     """Return a sandbox for the submission in `folder`, to which the course's files are closed."""
-    closed = [folder, config.file, config.seed_file, *config.named.values(), *secrets]
-    return Sandbox(folder, limits, closed, config.own_files)
+    closed = [folder, course.file, course.seed_file, *course.named.values(), *secrets]
+    return Sandbox(folder, limits, closed, course.own_files)
 
 
 def cores() -> int:

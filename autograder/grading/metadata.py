@@ -3,7 +3,7 @@
 import json
 import math
 from contextlib import suppress
-from datetime import datetime
+from datetime import datetime, tzinfo
 from itertools import takewhile
 from pathlib import Path
 from typing import Annotated, Any
@@ -11,6 +11,7 @@ from typing import Annotated, Any
 import msgspec
 from msgspec import Meta, Struct
 
+from autograder.grading.policy import DAY, show_time
 from support.checks.grading.loop import OUR_FAULT
 from support.checks.points import total
 
@@ -105,10 +106,18 @@ class Metadata(Struct):
         scored = [run for run in self.earlier if run.earned]
         return max(scored, key=lambda run: run.earned or 0, default=None)
 
-
-def read_metadata(path: Path) -> Metadata:
-    """Raise one of UNREADABLE if the dates cannot be made out."""
-    return msgspec.convert(json.loads(path.read_bytes()), Metadata, strict=False)
+    def daily_cap(self, per_day: int, zone: tzinfo | None) -> tuple[bool, str]:
+        """Say whether this submission is graded, and what is left. A refused one does not count."""
+        counted: list[datetime] = []
+        for moment in (*(run.submission_time for run in self.attempts), self.created_at):
+            counted = [earlier for earlier in counted if moment - earlier < DAY]
+            if allowed := len(counted) < per_day:
+                counted.append(moment)
+        left = per_day - len(counted)
+        text = f"Submissions left: {left} of {per_day} in any 24 hours."
+        if not left:
+            text += f" The next one is graded from {show_time(counted[0] + DAY, zone)}."
+        return allowed, text
 
 
 def read_submitters(path: Path) -> list[str]:

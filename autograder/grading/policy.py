@@ -1,11 +1,10 @@
-"""The late penalty and the daily cap. They go by the times of submission, never by the time now."""
+"""The late penalty. It goes by the time of submission, never by the time now."""
 
 import math
 from collections.abc import Iterable
 from datetime import datetime, timedelta, timezone, tzinfo
 
-from autograder.course.config import Attempts, Late
-from autograder.grading.metadata import Metadata
+from autograder.course.config import Late
 
 DAY = timedelta(days=1)
 
@@ -23,11 +22,9 @@ def penalty_at(
     submitted: datetime, due: datetime | None, late: Late, zone: tzinfo | None = None
 ) -> tuple[float, str]:
     """Return the share of the score that is kept, and why."""
-    if not late.enabled or due is None:
-        return 1, ""
-    days = days_late(submitted, due, late, zone)
+    days = days_late(submitted, due, late, zone) if late.enabled and due else 0
     percent = min(100, days * late.percent_per_day)
-    if percent <= 0:
+    if not (due and percent):
         return 1, ""
     return 1 - percent / 100, (
         f"This submission is {days} day{'s' * (days > 1)} late (due {show_time(due, zone)}), "
@@ -46,25 +43,6 @@ def score_that_stands(score: float, earlier: Iterable[float], most: float) -> fl
     An earlier one counts for `most` at most, because the points may have been lowered since.
     """
     return max(score, round(min(max(earlier, default=0), most), 6))
-
-
-def attempt_allowed(
-    metadata: Metadata, attempts: Attempts, zone: tzinfo | None = None
-) -> tuple[bool, str]:
-    """Say whether this submission is graded, and what is left. A refused one does not count."""
-    if not attempts.enabled:
-        return True, ""
-    counted: list[datetime] = []
-    earlier_times = [earlier.submission_time for earlier in metadata.attempts]
-    for moment in (*earlier_times, metadata.created_at):
-        counted = [earlier for earlier in counted if moment - earlier < DAY]
-        if allowed := len(counted) < attempts.per_day:
-            counted.append(moment)
-    left = attempts.per_day - len(counted)
-    text = f"Submissions left: {left} of {attempts.per_day} in any 24 hours."
-    if not left:
-        text += f" The next one is graded from {show_time(counted[0] + DAY, zone)}."
-    return allowed, text
 
 
 def show_time(moment: datetime, zone: tzinfo | None = None) -> str:

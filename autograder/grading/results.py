@@ -10,10 +10,8 @@ from typing import Any
 from gradescope_utils.autograder_utils import decorators
 from gradescope_utils.autograder_utils.json_test_runner import JSONTestRunner
 
-from autograder.course.build_id import describe_build
 from autograder.course.config import SHOWN
-from autograder.grading.merging import merged, same_faults
-from autograder.grading.rounds import Result
+from autograder.grading.rounds import Result, merged, same_faults
 from support.checks.files import write_atomically
 from support.checks.grading import wording
 from support.checks.grading.report import Report
@@ -38,7 +36,7 @@ def to_gradescope(result: Result) -> dict[str, Any]:
         data |= dict.fromkeys(("output_format", "test_output_format", "test_name_format"), "text")
         data["output"] = summary(result)
         data["score"], data["execution_time"] = result.score, round(result.seconds, 2)
-        data["extra_data"] = {"format": FORMAT, "build": describe_build(result.config)}
+        data["extra_data"] = {"format": FORMAT, "build": result.build}
 
     stream = io.StringIO()
     runner = JSONTestRunner(

@@ -1,15 +1,14 @@
-"""The rounds that make up a grade, and the result that their verdicts add up to."""
+"""The result that a grade's rounds add up to. A part that has two rounds gets one report."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, reduce
+from itertools import product
 
-from autograder.course import Course
-from autograder.course.config import VISIBILITIES
-from autograder.grading.merging import merged
 from support.checks.findings import Judgement
 from support.checks.grading.loop import OUR_FAULT, Round
-from support.checks.grading.report import Report
+from support.checks.grading.marks import SlipPolicy
+from support.checks.grading.report import Entry, Fault, Report, in_order_shown, is_costly
 from support.checks.points import total
 from support.checks.verdict import Verdict
 
@@ -21,32 +20,13 @@ CUT_SHORT = Verdict(
 )
 
 
-def rounds(config: Course, names: Sequence[str]) -> list[Round]:
-    planned, unseen = [], config.unseen
-    for name in names:
-        points, visibility = config.graded_points(name), config.parts[name].visibility
-        later = VISIBILITIES.index(unseen.visibility) > VISIBILITIES.index(visibility)
-        part = config.staff_part(name)
-        whole = Round(name, part, points, config.settings(name), unseen.seed, visibility)
-        if later and part.uses_seed:
-            held = round(points * unseen.share, 2)
-            public = config.settings(name, secret_cases=False)
-            planned += [
-                replace(whole, points=total((points, -held)), settings=public, seed=None),
-                replace(whole, points=held, visibility=unseen.visibility, suffix=" (unseen cases)"),
-            ]
-        else:
-            planned.append(whole)
-    # What is hidden runs last, so that it cannot affect any visible result.
-    return sorted(planned, key=lambda planned: VISIBILITIES.index(planned.visibility))
-
-
 @dataclass(frozen=True)
 class Result:
     """The judgements so far. It is always complete: a round that has none is reported cut short."""
 
-    config: Course
     plan: Sequence[Round]
+    slips: SlipPolicy
+    build: dict[str, str]  # names the grader and the course that gave it
     judged: dict[str, Judgement]  # by the key of the round
     #: For the staff alone, by the same key: the edit, if any, that mends each finding.
     edits: dict[str, Sequence[str]] = field(default_factory=dict)
@@ -56,9 +36,7 @@ class Result:
 
     @cached_property
     def by_round(self) -> list[Report]:
-        return [
-            Report.of(step, self._judgement(step), self.config.slip_policy) for step in self.plan
-        ]
+        return [Report.of(step, self._judgement(step), self.slips) for step in self.plan]
 
     @property
     def notes(self) -> list[str]:
@@ -86,3 +64,52 @@ class Result:
 
     def _judgement(self, step: Round) -> Judgement:
         return self.judged.get(step.key) or Judgement.of([CUT_SHORT] * len(step.part.checks))
+
+
+def merged(public: Report, unseen: Report) -> Report:
+    """List each fault once, at the sum of what it costs in both rounds."""
+    whole = replace(unseen.round, points=total((public.max_score, unseen.max_score)), suffix="")
+    entries = _entries(public, unseen)
+    faults = []
+    for versions in same_faults(public, unseen):
+        fault, points = versions[-1], total(each.points for each in versions)
+        checks = {entry.check for each in versions for entry in each.entries}
+        failing = [entry for entry in entries if entry.check in checks]
+        for_review = fault.finding.unexplained and is_costly(points, whole)
+        faults.append(fault._replace(points=points, entries=failing, for_review=for_review))
+    faults.sort(key=in_order_shown)
+    return Report(whole, total((public.score, unseen.score)), faults, entries)
+
+
+def same_faults(public: Report, unseen: Report) -> list[Sequence[Fault]]:
+    """Pair the two rounds' faults, the most alike first. One that a single round found is alone."""
+    first, second = list(public.faults), list(unseen.faults)
+    pairs = []
+    for one, other in sorted(product(first, second), key=_likeness, reverse=True):
+        if one in first and other in second and _likeness((one, other))[0] >= 2:
+            pairs.append((one, other))
+            first.remove(one)
+            second.remove(other)
+    return [*pairs, *([fault] for fault in (*second, *first))]
+
+
+def _likeness(pair: tuple[Fault, Fault]) -> tuple[int, bool, float]:
+    """Count how many of three signs agree: the id, a line and a check. The rest breaks ties."""
+    one, other = pair
+    lines, other_lines = ({(p.file, p.line) for p in fault.finding.places} for fault in pair)
+    checks, other_checks = ({entry.check for entry in fault.entries} for fault in pair)
+    same_id, overlap = one.finding.id == other.finding.id, checks & other_checks
+    signs = same_id + bool(lines & other_lines) + bool(overlap)
+    return signs, same_id, len(overlap) / len(checks | other_checks)
+
+
+def _entries(public: Report, unseen: Report) -> list[Entry]:
+    """A check fails if it fails in either round."""
+    entries = {
+        entry.check: replace(entry, title=entry.title.removesuffix(unseen.round.suffix))
+        for entry in unseen.entries
+    }
+    for entry in public.entries:
+        if not entry.passed and (entry.check not in entries or entries[entry.check].passed):
+            entries[entry.check] = entry
+    return list(entries.values())

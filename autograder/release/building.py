@@ -10,12 +10,10 @@ from autograder.course import Course
 from autograder.course.config import DEFAULT, about, about_file
 from autograder.course.files import Files, read_folder
 from autograder.course.parts import SOLUTION, part_names
-from autograder.course.sources import Source, unnamed_files
-from autograder.course.stencil import stencil
+from autograder.course.stencil import Source, stencil, unnamed_files
 from autograder.outputs import OutputFolder
 from autograder.release import contents
-from autograder.release.answers import find_answers
-from autograder.release.leaks import IN_HISTORY, find_leaks, past_files
+from autograder.release.leaks import IN_HISTORY, find_answers, find_leaks, past_files
 from support.checks.files import write_atomically, zipped
 
 STENCIL = ROOT / "stencil"

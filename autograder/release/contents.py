@@ -24,10 +24,6 @@ RENAMED = {
     "gitignore": ".gitignore",
     "workflow.yml": ".github/workflows/check.yml",
     "devcontainer.json": ".devcontainer/devcontainer.json",
-    **{
-        f"vscode/{n}.json": f".vscode/{n}.json"
-        for n in ("extensions", "launch", "settings", "tasks")
-    },
 }
 
 
@@ -85,7 +81,8 @@ def _usual_files(course: Course) -> Files:
     usual = {name: data.replace(b"GRADING_PYTHON", python) for name, data in usual.items()}
     if not course.handout.workflow:
         del usual["workflow.yml"]
-    return {RENAMED.get(name, name): data for name, data in usual.items()}
+    renamed = {name: RENAMED.get(name, name).replace("vscode/", ".vscode/") for name in usual}
+    return {renamed[name]: data for name, data in usual.items()}
 
 
 def assignment(course: Course) -> Assignment:

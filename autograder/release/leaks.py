@@ -1,42 +1,63 @@
-"""Looks through a finished handout, and its git history, for text that students must not get."""
+"""Looks through a finished handout, and its git history, for what students must not get.
+
+`find_leaks` reads the text. `find_answers` runs the code, to find an answer that no marker hides.
+"""
 
 from __future__ import annotations
 
+import ast
 import io
 import keyword
 import re
 import subprocess
+import tempfile
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from autograder import StaffError
 from autograder.course import Course, markers
-from autograder.course.files import Files
+from autograder.course.config import Slips
+from autograder.course.files import Files, write_files
 from autograder.course.given import given_away
-from autograder.course.parts import part_names
-from autograder.release.samples import samples
+from autograder.course.parts import homework, part_names
+from autograder.grading import grade
+from support.checks.grading.report import Report
 
 IN_HISTORY = "in git's history"
 TOKEN = re.compile(r"\w+|[^\w\s]")
+NAME = re.compile(r"[A-Za-z_]\w*")
 VERBATIM = 16  # this many tokens of hidden code in a row are a leak
 RENAMED = 60  # so are this many, even if the names in them are changed
 LARGEST_MEMBER = 2**20  # of a zip, in bytes; anything larger is data
 
-Run = tuple[str, ...]
+Tokens = tuple[str, ...]
+FENCED = re.compile(r"^ *```.*\n((?:.*\n)*?) *```", re.MULTILINE)
 
 
 def find_leaks(handout: Files, course: Course) -> list[str]:
-    hidden = {run: where for where, code in _hidden_code(course) for run in _all_runs(code)}
-    secrets, leaks = dict(_secret_texts(course)), []
+    hidden: dict[Tokens, str] = {}
+    for source in course.every_source:
+        if isinstance(text := source.read(), str):
+            lines = markers.parse(text, source.label, (*part_names(), *course.parts))
+            shown = {line.text for line in lines if not line.secret}
+            code = "\n".join(line.text for line in lines if line.text not in shown)
+            hidden |= dict.fromkeys(_stretches(code), f"code that {source.label} hides")
+    secrets, leaks, stencil = dict(_secret_texts(course)), [], course.stencil
     if course.given:
-        leaks += given_away(course.stencil.marked, course.stencil.with_given)
-        for run in _given_runs(course):
-            hidden.pop(run, None)
+        leaks += given_away(stencil.marked, stencil.with_given)
+        blank, complete = (
+            {tokens for _, text in readable(files) for tokens in _stretches(text)}
+            for files in (stencil.blank, stencil.starter)
+        )
+        for tokens in complete - blank:  # what the given parts add is no secret any more
+            hidden.pop(tokens, None)
     for name, text in readable(handout):
         found = [what for pattern, what in secrets.items() if re.search(pattern, text)]
-        found += [hidden[run] for run in _all_runs(text) if run in hidden]
+        found += [hidden[tokens] for tokens in _stretches(text) if tokens in hidden]
         leaks += [f"{name} holds {what}" for what in list(dict.fromkeys(found))[:3]]
     return leaks
 
@@ -53,25 +74,6 @@ def readable(files: Files) -> Iterator[tuple[str, str]]:
                 yield from readable({f"{name}/{member.filename}": pack.read(member)})
 
 
-def _hidden_code(course: Course) -> Iterator[tuple[str, str]]:
-    """Yield what the markers take out of each solution file."""
-    for source in course.every_source:
-        if isinstance(text := source.read(), str):
-            lines = markers.parse(text, source.label, [*part_names(), *course.parts])
-            shown = {line.text for line in lines if not line.secret}
-            code = "\n".join(line.text for line in lines if line.text not in shown)
-            yield f"code that {source.label} hides", code
-
-
-def _given_runs(course: Course) -> set[Run]:
-    """Return what the given parts add to the handout, which is no secret any more."""
-    blank, complete = (
-        {run for _, text in readable(files) for run in _all_runs(text)}
-        for files in (course.stencil.blank, course.stencil.starter)
-    )
-    return complete - blank
-
-
 def _secret_texts(course: Course) -> Iterator[tuple[str, str]]:
     """Yield (pattern, what it is)."""
     seed = str(abs(course.unseen.seed))
@@ -80,27 +82,17 @@ def _secret_texts(course: Course) -> Iterator[tuple[str, str]]:
     yield rf"{before}{seed}(?!\d)", "the seed, and with it the unseen cases"
     yield markers.ANY_BLOCK.pattern, "a solution marker"
     yield r"(?m)^\s*(from|import) autograder\b", "an import of the staff's code"
-    for sample in samples(course):
+    for sample in course.samples():
         for text in sample.telltales:
             yield re.escape(text), f"the name or the code of the mutant {sample.name}"
 
 
-def _all_runs(text: str) -> Iterator[Run]:
-    yield from _runs(text, VERBATIM)
-    yield from _runs(_unnamed(text), RENAMED)
-
-
-def _runs(text: str, length: int) -> Iterator[Run]:
+def _stretches(text: str) -> Iterator[Tokens]:
     """Yield each stretch of tokens that is varied enough to be code and not a list of data."""
-    tokens = TOKEN.findall(text)
-    runs = zip(*(tokens[offset:] for offset in range(length)), strict=False)
-    return (run for run in runs if len(set(run)) >= 11)
-
-
-def _unnamed(code: str) -> str:
-    return re.sub(
-        r"[A-Za-z_]\w*", lambda word: word[0] if keyword.iskeyword(word[0]) else "x", code
-    )
+    unnamed = NAME.sub(lambda word: word[0] if keyword.iskeyword(word[0]) else "x", text)
+    for tokens, length in ((TOKEN.findall(text), VERBATIM), (TOKEN.findall(unnamed), RENAMED)):
+        stretches = zip(*(tokens[offset:] for offset in range(length)), strict=False)
+        yield from (each for each in stretches if len(set(each)) >= 11)
 
 
 def past_files(repository: Path) -> Files:
@@ -127,3 +119,84 @@ def _git(repository: Path, *arguments: str, given: bytes = b"") -> bytes:
         raise StaffError(
             f"cannot search {repository} for answers ({why}): install git, or move that folder"
         ) from None
+
+
+def find_answers(handout: Files, course: Course) -> list[str]:
+    # A waived check gives points to any code, so it says nothing about a leak.
+    unwaived = {name: replace(part, waive=()) for name, part in course.parts.items()}
+    course = replace(course, parts=unwaived, slips=Slips(keep=0, show_line=False))
+    if earned := [each.part for each in _graded(course.stencil.starter, course) if each.score]:
+        return [f"the untouched handout earns points for {name}" for name in earned[:3]]
+    # From here on a given part counts as blank, since its code is meant to be there.
+    code = dict(_python(handout | course.stencil.blank))
+    searches = homework().find_searches(code, course.given) if course.searches else []
+    return searches or list(_answers_to_blanks(code, course))
+
+
+def _python(files: Files) -> Iterator[tuple[str, str]]:
+    """Yield each text that is Python, whatever the file's name, and the code blocks of others."""
+    for name, text in readable(files):
+        if "def " in text:
+            blocks = [text] if _parsed(text) else filter(_parsed, FENCED.findall(text))
+            if joined := "\n".join(blocks):
+                yield name, joined
+
+
+def _answers_to_blanks(code: dict[str, str], course: Course) -> Iterator[str]:
+    """Try each finished function in place of each blank one: does the solution still pass?"""
+    graded = {course.public_part(name).file for name in course.enabled}
+    ours = {file for name in course.on for file in course.public_part(name).complete_files}
+    starters = course.stencil.starter
+    # An older copy of a file repeats most of its functions, and each takes seconds to try.
+    current = {ast.dump(each) for _, text in _python(starters) for each in _functions(text)}
+    finished = [
+        (name, function)
+        for name, text in code.items()
+        if not name.startswith("support/") and name not in ours
+        for function in _functions(text)
+        if not _is_blank(function) and not function.name.startswith("test")
+        if name in starters or ast.dump(function) not in current
+    ]
+    for file in sorted(code.keys() & graded):
+        for blank in filter(_is_blank, _functions(code[file])):
+            for name, function in finished:
+                most = len(function.args.args)
+                fits = most - len(function.args.defaults) <= len(blank.args.args) <= most
+                if fits and _can_replace(course, file, blank.name, code[name], function.name):
+                    yield (
+                        f"{name} holds {function.name}, which is an answer to {blank.name}: "
+                        "hide it with markers, or set `given = true` for its part"
+                    )
+
+
+def _can_replace(course: Course, file: str, blank: str, text: str, function: str) -> bool:
+    """Say whether the solution passes with that function of `text`, and fails without it."""
+    solved = course.stencil.solved
+    parts = [name for name in course.enabled if course.public_part(name).file == file]
+
+    def passes(ending: str) -> bool:
+        upload = solved | {file: solved[file] + ending.encode()}
+        return all(report.passed for report in _graded(upload, course, parts))
+
+    load = f"{blank} = None\n_other = {{'__name__': 'other'}}\nexec({text!r}, _other)\n"
+    return passes(f"{load}{blank} = _other[{function!r}]\n") and not passes(f"{blank} = None\n")
+
+
+def _graded(files: Files, course: Course, only: Sequence[str] = ()) -> list[Report]:
+    with tempfile.TemporaryDirectory() as folder:
+        write_files(Path(folder), files)
+        return grade(Path(folder), course, only).reports
+
+
+def _parsed(text: str) -> list[ast.stmt]:
+    with suppress(SyntaxError, ValueError, RecursionError):
+        return ast.parse(text).body
+    return []
+
+
+def _functions(text: str) -> list[ast.FunctionDef]:
+    return [node for node in _parsed(text) if isinstance(node, ast.FunctionDef)]
+
+
+def _is_blank(function: ast.FunctionDef) -> bool:
+    return any(ast.unparse(statement) == markers.BLANK for statement in function.body)

@@ -11,9 +11,6 @@ from pathlib import Path
 from urllib.parse import quote
 
 import jinja2
-from markdown_it import MarkdownIt
-from markdown_it.token import Token
-from mdit_py_plugins.anchors import anchors_plugin
 
 from autograder import ROOT, StaffError
 from autograder.course import Course, markers
@@ -21,9 +18,8 @@ from autograder.course.config import SHOWN
 from autograder.course.files import Files, decode
 from autograder.course.parts import TEXT_FILE, part_names
 from autograder.course.rubric import percent, price_range
-from autograder.course.sources import needed_files, uses_homework
-from autograder.release.mathematics import mathematics_plugin
-from autograder.release.pictures import Text, embed_pictures, inline_figures, pictures_for
+from autograder.course.stencil import needed_files, uses_homework
+from autograder.release.markup import MARKDOWN, Text, as_html, pictures_for
 from autograder.templating import environment
 
 TEMPLATES = ROOT / "autograder" / "handout"
@@ -31,9 +27,6 @@ LESSON = "autograder.parts.homework.lesson"  # by name: the engine imports none 
 FOLDER = "support/handout"  # where no file of a course can clash, and nothing is handed in
 REFERENCE = f"{FOLDER}/reference.md"
 FILES = ("README.md", REFERENCE, "assignment.html")
-MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table")
-MARKDOWN.use(anchors_plugin, max_level=6)  # gives each heading the id that GitHub gives it
-MARKDOWN.use(mathematics_plugin)
 
 
 def assignment_text(course: Course, handout: Files) -> tuple[Files, Files]:
@@ -47,7 +40,10 @@ def assignment_text(course: Course, handout: Files) -> tuple[Files, Files]:
         if (name := getattr(course.handout, key))
     }
     sections = [_section(jinja, course, name) for name in course.enabled]
-    texts = [*opening.values(), *sections, *_markdown_files(course, handout)]
+    texts = [*opening.values(), *sections]
+    for name, source in course.sources.items():
+        if name.endswith(".md") and name in handout:
+            texts.append(Text(source.path, decode(handout[name], name), name.rpartition("/")[0]))
     ours = dict.fromkeys([*FILES, *lesson.figures], b"")
     pictures = pictures_for(texts, handout | ours, course.file.parent)
     values = {
@@ -57,28 +53,16 @@ def assignment_text(course: Course, handout: Files) -> tuple[Files, Files]:
         **{key: each.markdown for key, each in opening.items()},
         "sections": [each.markdown for each in sections],
     }
-    headings = _sections(MARKDOWN.parse(frame.render(values, contents="")))
-    links = [f"[{literal(words)}](#{anchor})" for words, anchor in headings]
+    links = _links_to_sections(frame.render(values, contents=""))
     values["contents"] = f"**Contents:** {' · '.join(links)}"
-
-    def as_html(markdown: str) -> str:
-        embed_pictures(tokens := MARKDOWN.parse(markdown), handout | pictures)
-        inline_figures(tokens, lesson.figures)
-        return str(MARKDOWN.renderer.render(tokens, MARKDOWN.options, {}))
-
+    shown = handout | pictures, lesson.figures
     page = jinja.get_template("page.html").render(
-        body=as_html(frame.render(values, reference="#reference.md")),
-        reference=as_html(reference.render(assignment="#")),
+        body=as_html(frame.render(values, reference="#reference.md"), *shown),
+        reference=as_html(reference.render(assignment="#"), *shown),
     )
     written = frame.render(values), reference.render(assignment="../../README.md"), page
     files = dict(zip(FILES, written, strict=True)) | lesson.figures
     return {name: text.encode() for name, text in files.items()}, pictures
-
-
-def _markdown_files(course: Course, handout: Files) -> Iterator[Text]:
-    for name, source in course.sources.items():
-        if name.endswith(".md") and name in handout:
-            yield Text(source.path, decode(handout[name], name), name.rpartition("/")[0])
 
 
 def literal(text: str) -> str:
@@ -136,8 +120,8 @@ def _course_text(path: Path, course: Course) -> str:
     return markers.strip(decode(path.read_bytes(), str(path)), str(path), course.on, known).strip()
 
 
-def _sections(tokens: list[Token]) -> Iterator[tuple[str, object]]:
-    """Yield the words and the id of each heading of the second level."""
-    for opening, inside in pairwise(tokens):
+def _links_to_sections(markdown: str) -> Iterator[str]:
+    for opening, inside in pairwise(MARKDOWN.parse(markdown)):
         if (opening.type, opening.tag) == ("heading_open", "h2"):
-            yield "".join(piece.content for piece in inside.children or ()), opening.attrGet("id")
+            words = "".join(piece.content for piece in inside.children or ())
+            yield f"[{literal(words)}](#{opening.attrGet('id')})"

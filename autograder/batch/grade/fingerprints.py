@@ -2,14 +2,16 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from autograder import ROOT
-from autograder.batch.common.rows import digest
+from autograder.batch.rows import digest
 from autograder.course import Course
 from autograder.course.files import read_folder
-from autograder.grading.rounds import rounds
+from autograder.course.parts import Parts
+from support.checks.grading.loop import Round
+from support.checks.grading.marks import SlipPolicy
 from support.checks.student import Submission
 from support.checks.versions import installed
 
@@ -27,68 +29,55 @@ class RoundInputs:
     file: str
     uses_submitters: bool
 
-
-def round_fingerprints(
-    by_round: Mapping[str, RoundInputs],
-    submission: Submission,
-    hashes: Mapping[str, str],
-    submitters: Sequence[str],
-) -> dict[str, str]:
-    """Hash each round's inputs with the student's files, whose dates and .git do not count."""
-    files = digest(sorted(hashes.items()))
-    return {
-        name: digest(
-            step.hash,
-            files,
-            submission.files.get(step.file),
-            submission.absent.get(step.file),
-            sorted(submitters) if step.uses_submitters else None,
+    def fingerprint(self, submission: Submission, files: str, submitters: Sequence[str]) -> str:
+        """`files` is a hash of the student's files, whose dates and .git do not count."""
+        found = submission.files.get(self.file), submission.absent.get(self.file)
+        return digest(
+            self.hash, files, *found, sorted(submitters) if self.uses_submitters else None
         )
-        for name, step in by_round.items()
-    }
 
 
-def round_inputs(config: Course) -> dict[str, RoundInputs]:
-    code, by_round = _code_by_part(config), {}
-    common = digest(code[ENGINE], config.limits, installed())
-    for step in rounds(config, config.enabled):
-        part, used = step.part, _parts_used(step.name, code, config)
+def round_inputs(course: Course) -> dict[str, RoundInputs]:
+    code, by_round = _code_by_part(course.parts), {}
+    common = digest(code[ENGINE], course.limits, installed())
+    for step in course.rounds():
+        part, used = step.part, _parts_used([step.name, *step.part.needs], code)
         inputs = digest(
             common,
             [code[name] for name in sorted(used)],
             step.seed if part.uses_seed else None,
             replace(step.settings, points=0, weights={}, prices={}, waive=()),
-            None if part.file else (sorted(config.enabled), sorted(config.stencil.starter.items())),
+            None if part.file else (sorted(course.enabled), sorted(course.stencil.starter.items())),
         )
-        is_own = bool(config.parts[step.name].own_folder)  # which may use them without saying so
+        is_own = bool(course.parts[step.name].own_folder)  # which may use them without saying so
         by_round[step.key] = RoundInputs(inputs, part.file or "", part.uses_submitters or is_own)
     return by_round
 
 
-def marking_fingerprint(config: Course, by_round: Mapping[str, RoundInputs]) -> str:
+def marking_fingerprint(
+    plan: list[Round], inputs: dict[str, RoundInputs], slips: SlipPolicy
+) -> str:
     """Hash all that a score depends on, apart from the submission."""
     prices = [
-        (step.key, step.points, step.settings.weights, step.settings.prices, step.settings.waive)
-        for step in rounds(config, config.enabled)
+        (r.key, r.points, r.settings.weights, r.settings.prices, r.settings.waive) for r in plan
     ]
-    return digest(by_round, prices, config.slip_policy)
+    return digest(inputs, prices, slips)
 
 
-def _code_by_part(config: Course) -> dict[str, dict[str, bytes]]:
+def _code_by_part(parts: Parts) -> dict[str, dict[str, bytes]]:
     code: dict[str, dict[str, bytes]] = defaultdict(dict)
     for folder in ("autograder", "solution", "support"):
         for name, data in sorted(read_folder(ROOT / folder).items()):
             if not (path := f"{folder}/{name}").startswith(NOT_USED_IN_GRADING):
                 code[part[1] if (part := IN_A_PART.match(path)) else ENGINE][path] = data
-    for name in config.parts:
-        if own := config.parts[name].own_folder:
+    for name in parts:
+        if own := parts[name].own_folder:
             code[name] |= sorted(read_folder(own).items())
     return code
 
 
-def _parts_used(name: str, code: dict[str, dict[str, bytes]], config: Course) -> set[str]:
-    """Return the part, those that it needs or imports, those that they do, and so on."""
-    used = [name, *config.staff_part(name).needs]
+def _parts_used(used: list[str], code: dict[str, dict[str, bytes]]) -> set[str]:
+    """Add the parts that these import, those that they import, and so on."""
     for each in used:
         for text in code.get(each, {}).values():
             mentions = b" ".join(b" ".join(groups) for groups in NAMES_A_PART.findall(text))

@@ -6,13 +6,11 @@ from contextlib import closing
 from dataclasses import replace
 from importlib import import_module
 
-from autograder.batch.common.out_folder import stored_result
-from autograder.batch.common.rows import Row, with_marks
 from autograder.batch.grade.job import Job, Setup, run_for_each
 from autograder.batch.read.download import StudentWork
+from autograder.batch.rows import Row, with_marks
 from autograder.course.parts import HOMEWORK
 from autograder.grading import sandbox_for
-from autograder.grading.rounds import rounds
 from autograder.oral_check import Noted, OralCheck, Question
 from support.checks.findings import Judgement
 from support.checks.part import Context
@@ -37,30 +35,29 @@ def oral_checks(
                 failed.add(row)
             else:
                 checks[row] = future.result()
-    warning = (
-        f"No oral questions could be made for: {listed(r.name for r in marked if r in failed)}"
-    )
+    names = listed(row.name for row in marked if row in failed)
+    warning = f"No oral questions could be made for: {names}"
     return {row: checks[row] for row in marked}, [warning] if failed else []
 
 
 def _ask(job: Job) -> OralCheck:
-    config, clock = job.setup.config, Clock(time.monotonic() + SECONDS)
-    limits = replace(config.worker_limits, import_seconds=IMPORT_SECONDS)
-    parts = {name: config.public_part(name) for name in config.searches}
+    course, clock = job.setup.course, Clock(time.monotonic() + SECONDS)
+    limits = replace(course.worker_limits, import_seconds=IMPORT_SECONDS)
+    parts = {name: course.public_part(name) for name in course.searches}
     with (
-        closing(sandbox_for(config, job.folder, limits, job.setup.secrets)) as sandbox,
+        closing(sandbox_for(course, job.folder, limits, job.setup.secrets)) as sandbox,
         closing(Context(job.submission, sandbox.launch, limits, clock)) as context,
     ):
-        seed = f"{config.unseen.seed} oral {job.row.name}"
+        seed = f"{course.unseen.seed} oral {job.row.name}"
         oral = import_module(f"{HOMEWORK}.oral")  # by name, as a part is
         check: OralCheck = oral.oral_check(context, parts, _findings(job.row, job.setup), seed)
         return check
 
 
 def _findings(row: Row, setup: Setup) -> dict[str, list[Noted]]:
-    stored = stored_result(setup.out, row.name)["extra_data"]
+    stored = setup.out.result(row.name)["extra_data"]
     found: dict[str, list[Noted]] = {}
-    for step in rounds(setup.config, setup.config.enabled):
+    for step in setup.course.rounds():
         findings = Judgement.from_json(stored["rounds"][step.key]).findings
         edits = dict(enumerate(stored["edits"].get(step.key, ())))
         noted = (Noted(finding, edits.get(n, "")) for n, finding in enumerate(findings))

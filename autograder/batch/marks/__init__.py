@@ -1,17 +1,27 @@
-"""Works out each student's mark, from the grader's scores, the late rule and the staff's rows."""
+"""Works out each student's mark, from the grader's scores, the late rule and the staff's rows.
 
-from collections.abc import Iterator, Mapping, Sequence
+It also flags work that may be somebody else's: identical files, and another student's questions.
+"""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from autograder.batch.common.out_folder import ADJUSTMENTS
-from autograder.batch.common.people import Person
-from autograder.batch.common.rows import Concern, GradedUpload, Row
-from autograder.batch.marks.adjustments import TOTAL, Adjustment
-from autograder.batch.marks.lateness import is_under_late_rule, lateness
+from autograder.batch.folders import ADJUSTMENTS
+from autograder.batch.marks.adjustments import TOTAL, Adjustment, AdjustmentsFile
 from autograder.batch.marks.scheme import Scheme
+from autograder.batch.match import members_of
 from autograder.batch.read.sources import SOURCES
+from autograder.batch.rows import Concern, GradedUpload, Key, Person, Row
 from autograder.grading.policy import after_penalty
 from support.checks.points import total
+from support.checks.uploads.names import listed
+
+QUESTIONS = "questions"
+CHANGED_WORK = (
+    f"The work has changed since row {{}} of {ADJUSTMENTS} was written. The row still applies. "
+    "Once you have looked, edit its mark or comment to clear this."
+)
 
 
 @dataclass(eq=False)
@@ -64,6 +74,24 @@ class Student:
         return self.excused or any(source.is_test_student(self.person) for source in SOURCES)
 
 
+def work_out(
+    rows: Sequence[Row], just_graded: Collection[str], file: AdjustmentsFile, scheme: Scheme
+) -> list[Student]:
+    _flag_identical(rows)
+    _withhold_borrowed_questions(rows)
+    for row in (row for row in rows if row.name in just_graded):
+        _remember_upload(row, scheme)
+    adjusted = file.read(rows, marked=rows)
+    members = [member for row in rows for member in members_of(row)]
+    students = [add_up(*member, adjusted.get(member, []), scheme) for member in members]
+    for student in students:
+        for each in student.adjustments:
+            work = student.row.mark.work.get(each.part)
+            if work and work not in file.seen_work.get(each.key, [work]):
+                student.flags.append(Concern("changed work", CHANGED_WORK.format(each.row)))
+    return students
+
+
 def add_up(row: Row, person: Person, adjustments: Sequence[Adjustment], scheme: Scheme) -> Student:
     student, by_staff = Student(row, person, adjustments), scheme.marked_by_staff
     for name, most in scheme.points.items():
@@ -95,28 +123,16 @@ def add_up(row: Row, person: Person, adjustments: Sequence[Adjustment], scheme: 
     return student
 
 
-def flag_changed_work(student: Student, seen: Mapping[str, Sequence[str]]) -> None:
-    """Flag each adjustment whose work has changed. `seen` has the hashes of the work then."""
-    for each in student.adjustments:
-        work = student.row.mark.work.get(each.part)
-        if work and work not in seen.get(each.key, [work]):
-            why = (
-                f"The work has changed since row {each.row} of {ADJUSTMENTS} was written. The row "
-                "still applies. Once you have looked, edit its mark or comment to clear this."
-            )
-            student.flags.append(Concern("changed work", why))
-
-
 def _earlier_scores(student: Student, scheme: Scheme) -> Iterator[float]:
     """For a late upload, yield what each earlier upload that we graded would score today."""
     row, scratch = student.row, replace(student, flags=[])  # so that no flag reaches the student
-    for upload in row.uploads[:-1] if is_under_late_rule(row, scheme) else ():
+    for upload in row.uploads[:-1] if scheme.is_under_late_rule(row) else ():
         parts = (
             _adjusted(scratch, name, upload.shares.get(name, 0) * most, most) or 0
             for name, most in scheme.graded_points.items()
         )
         record = replace(row.record, submitted=upload.submitted, date_only=upload.date_only)
-        yield after_penalty(total(parts), lateness(record, scheme).kept)
+        yield after_penalty(total(parts), scheme.lateness(record).kept)
 
 
 def _adjusted(student: Student, part: str, points: float | None, most: float) -> float | None:
@@ -136,7 +152,7 @@ def _with_points(adjustments: Sequence[Adjustment], part: str) -> list[Adjustmen
     return [each for each in adjustments if each.part == part and each.has_points]
 
 
-def remember_upload(row: Row, scheme: Scheme) -> None:
+def _remember_upload(row: Row, scheme: Scheme) -> None:
     """Add the upload that was just graded to the row's. A new score for it replaces its old one."""
     points = {name: most for name, most in scheme.graded_points.items() if name not in row.withheld}
     latest, earlier = GradedUpload.of(row.record, row.mark, points), []
@@ -146,3 +162,52 @@ def remember_upload(row: Row, scheme: Scheme) -> None:
         elif upload.submitted not in (None, latest.submitted):  # it was handed in twice
             earlier.append(replace(upload, shares=latest.shares))
     row.uploads = [*(each for at, each in enumerate(earlier) if each not in earlier[:at]), latest]
+
+
+def _flag_identical(rows: Sequence[Row]) -> None:
+    holders: dict[str, list[Row]] = defaultdict(list)
+    for row in rows:
+        for content in set(row.mark.written.values()):
+            holders[content].append(row)
+    ids = {row: _ids(row) for row in rows}
+    for row in rows:
+        files: dict[str, list[str]] = defaultdict(list)
+        for name, content in row.mark.written.items():
+            if others := [each.who for each in holders[content] if ids[row].isdisjoint(ids[each])]:
+                files[listed(others)].append(name)
+        row.flags += [
+            Concern("identical", f"It has the same {' and '.join(names)} as {others}.")
+            for others, names in files.items()
+        ]
+
+
+def _withhold_borrowed_questions(rows: Sequence[Row]) -> None:
+    """Without a verified address, the grader marks the questions of whichever one a file names."""
+    users: dict[str, list[Row]] = defaultdict(list)
+    owners: dict[str, list[Row]] = defaultdict(list)
+    for row in rows:
+        users[row.mark.address].append(row)
+        for person in row.people:
+            owners[person.email.casefold()].append(row)
+    for row in (row for row in rows if row.mark.address and not row.record.verified):
+        address, ids = row.mark.address, _ids(row)
+        is_own = any(not ids.isdisjoint(_ids(each)) for each in owners[address])
+        sharers = [each.who for each in users[address] if ids.isdisjoint(_ids(each))]
+        if owners[address] and not is_own:
+            why = f"It answers the questions of {address}, who is {owners[address][0].who}."
+        elif sharers:
+            why = f"It answers the questions of {address}, and so does {listed(sharers)}."
+        else:
+            continue
+        if not is_own:
+            row.withheld = [QUESTIONS]
+            why += (
+                f" Its {row.mark.parts[QUESTIONS]:g} points for {QUESTIONS} count only if "
+                f"{ADJUSTMENTS} has a row for that part. A change of 0 accepts them."
+            )
+        row.flags.append(Concern(QUESTIONS, why))
+
+
+def _ids(row: Row) -> set[Key]:
+    """Two rows with one of these ids in common are the same student's, or the same group's."""
+    return {("submission", row.name), *(key for person in row.people for key in person.keys)}

@@ -4,16 +4,14 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from pathlib import Path
 from unicodedata import normalize
 
 from autograder import StaffError
-from autograder.batch.common.out_folder import ADJUSTMENTS
-from autograder.batch.common.people import bare_id
-from autograder.batch.common.rows import ALL_FILES, Row, digest
-from autograder.batch.match.directory import Directory, Member
+from autograder.batch.folders import ADJUSTMENTS
+from autograder.batch.match import Directory, Member
 from autograder.batch.read.sheet import (
     Cells,
     Sheet,
@@ -24,6 +22,8 @@ from autograder.batch.read.sheet import (
     read_sheet,
     readable,
 )
+from autograder.batch.rows import ALL_FILES, Row, bare_id, digest
+from support.checks.files import write_atomically
 from support.checks.text import printable
 from support.checks.uploads.names import listed
 
@@ -52,22 +52,44 @@ class Adjustment:
 
 
 @dataclass
-class Scales:
-    """Scales the staff's marks when a part's points change, by remembering what each was out of."""
+class AdjustmentsFile:
+    """It scales the marks when a part's points change, by remembering what each was out of."""
 
+    path: Path
     points: dict[str, float]  # of each part and of the total, now
     last_points: Mapping[str, float]  # and in the last run
     out_of: dict[str, dict[str, float]]  # by cell, what its earlier numbers were out of
-    seen_rows: Collection[str]  # the keys of the rows that earlier runs read
-    file_is_older: bool  # whether adjustments.csv was saved before the config
-    in_file: dict[str, dict[str, float]] = field(default_factory=dict)  # like `out_of`, but now
-    notes: dict[str, set[int]] = field(default_factory=dict)  # each warning's row numbers
+    seen_work: dict[str, list[str]]  # by the key of a row, the hashes of the work that it marked
+    is_older: bool  # whether the file was saved before the config
 
-    def scaled(self, row: Adjustment) -> Adjustment:
-        """Bring a row to today's points. Raise ValueError if a number is out of range."""
-        mark = None if row.mark is None else self._scaled(row, "mark", row.mark)
-        change = None if row.change is None else self._scaled(row, "change", row.change)
-        return replace(row, mark=mark, change=change)
+    def __post_init__(self) -> None:
+        self.seen_rows = set(self.seen_work)  # by earlier runs
+        self.in_file: dict[str, dict[str, float]] = {}  # like `out_of`, but now
+        self.notes: dict[str, set[int]] = {}  # each warning's row numbers
+
+    def read(self, rows: Sequence[Row], marked: Sequence[Row]) -> dict[Member, list[Adjustment]]:
+        """Return each student's adjustments at today's points, a group's before a member's own.
+
+        A new one is noted as being about the work in `marked`.
+        """
+        found = self._rows(Directory(rows)) if self.path.exists() else {}
+        by_member, directory = defaultdict(list), Directory(marked)
+        for each in sorted(found, key=lambda each: -len(found[each])):
+            for member in found[each]:
+                by_member[member].append(each)
+            with suppress(LookupError):
+                hashes = (member.row.mark.work for member in directory.find(each.student))
+                if work := {by_part[each.part] for by_part in hashes if each.part in by_part}:
+                    self.seen_work.setdefault(each.key, sorted(work))
+        return by_member
+
+    def create(self, rows: Sequence[Row]) -> None:
+        """Unless the file exists, write it with a row for each piece of work that staff mark."""
+        blanks = [
+            (as_text(row.name), part, "", "", "") for row in rows for part in row.mark.to_mark
+        ]
+        if not self.path.exists():
+            write_atomically(self.path, csv_bytes([HEADINGS, *blanks]))
 
     def warnings(self) -> list[str]:
         advice = f"A column out_of in {ADJUSTMENTS} can say otherwise."
@@ -77,7 +99,45 @@ class Scales:
             for note, rows in self.notes.items()
         ]
 
-    def _scaled(self, row: Adjustment, column: str, number: float) -> float:
+    def _rows(self, directory: Directory) -> dict[Adjustment, list[Member]]:
+        """Return whom each row is about, or raise StaffError with all that cannot be used."""
+        path, parts = self.path, [part for part in self.points if part]
+        sheet = read_sheet(path, _header_rank, f"these: {', '.join(HEADINGS)}")
+        for (
+            heading
+        ) in sheet.headings:  # the staff may add columns, but "marks" is not one of theirs
+            key = heading_key(heading)
+            if key not in HEADINGS and get_close_matches(key, HEADINGS, 1, 0.85):
+                raise StaffError(
+                    f'{path}: the heading "{heading}" is none of {", ".join(HEADINGS)}'
+                )
+        found, errors = {}, []
+        marks: dict[tuple[frozenset[Member], str], Adjustment] = {}
+        for number in sheet.body:
+            try:
+                if typed := _adjustment(sheet, number, parts):
+                    mark = self._scaled(typed, "mark", typed.mark)
+                    row = replace(
+                        typed, mark=mark, change=self._scaled(typed, "change", typed.change)
+                    )
+                    found[row] = members = directory.find(row.student)
+                    if mark is not None:
+                        first = marks.setdefault((frozenset(members), row.part), row)
+                        if first.mark != mark:
+                            raise ValueError(
+                                f"row {first.row} gives another mark for the same work"
+                            )
+            except (ValueError, LookupError) as error:
+                errors.append(printable(f"{path}, row {number + 1}: {error}", 500))
+        if errors:
+            more = [f"and {len(errors) - MOST_ERRORS} more"] * (len(errors) > MOST_ERRORS)
+            raise StaffError("\n  ".join(errors[:MOST_ERRORS] + more))
+        return found
+
+    def _scaled(self, row: Adjustment, column: str, number: float | None) -> float | None:
+        """Bring a number to today's points. Raise ValueError if it is out of range."""
+        if number is None:
+            return None
         points = self.points[row.part]
         is_share = (row.part, column) != (TOTAL, "change")  # 5 off the total stays 5
         out_of = self._out_of(row, column, number) if is_share else points
@@ -108,66 +168,13 @@ class Scales:
         """A new number is out of the old points if the file was saved before they were changed."""
         now = self.points[row.part]
         before = self.last_points.get(row.part, now)
-        was_typed_before = row.key in self.seen_rows or self.file_is_older
+        was_typed_before = row.key in self.seen_rows or self.is_older
         if was_typed_before and abs(number) <= before:
             return before
         if before != now:
             had = f"{row.part or 'the total'} had {before:g} points in the last run"
             self.notes.setdefault(f"taken as out of {now:g}, although {had}.", set()).add(row.row)
         return now
-
-
-def blank_file(rows: Sequence[Row]) -> bytes:
-    """Return the file with a row for each piece of work that the staff have to mark."""
-    to_mark = [(as_text(row.name), part, "", "", "") for row in rows for part in row.mark.to_mark]
-    return csv_bytes([HEADINGS, *to_mark])
-
-
-def read(path: Path, rows: Sequence[Row], scales: Scales) -> dict[Member, list[Adjustment]]:
-    """Return each student's adjustments at today's points, a group's before a member's own.
-
-    Raise StaffError with every row that cannot be used.
-    """
-    if not path.exists():
-        return {}
-    sheet = read_sheet(path, _header_rank, f"these: {', '.join(HEADINGS)}")
-    if misspelt := next(filter(_is_misspelt, sheet.headings), None):
-        raise StaffError(f'{path}: the heading "{misspelt}" is none of {", ".join(HEADINGS)}')
-    directory, errors = Directory(rows), []
-    found: dict[Adjustment, list[Member]] = {}
-    marks: dict[tuple[frozenset[Member], str], Adjustment] = {}
-    for number in sheet.body:
-        try:
-            if typed := _adjustment(sheet, number, [part for part in scales.points if part]):
-                adjustment = scales.scaled(typed)
-                found[adjustment] = members = directory.find(adjustment.student)
-                if adjustment.mark is not None:
-                    first = marks.setdefault((frozenset(members), adjustment.part), adjustment)
-                    if first.mark != adjustment.mark:
-                        raise ValueError(f"row {first.row} gives another mark for the same work")
-        except (ValueError, LookupError) as error:
-            errors.append(printable(f"{path}, row {number + 1}: {error}", 500))
-    if errors:
-        more = [f"and {len(errors) - MOST_ERRORS} more"] * (len(errors) > MOST_ERRORS)
-        raise StaffError("\n  ".join(errors[:MOST_ERRORS] + more))
-    by_member = defaultdict(list)
-    for adjustment in sorted(found, key=lambda each: -len(found[each])):
-        for member in found[adjustment]:
-            by_member[member].append(adjustment)
-    return dict(by_member)
-
-
-def note_work(
-    seen: dict[str, list[str]], adjusted: Mapping[Member, Sequence[Adjustment]], rows: Sequence[Row]
-) -> None:
-    """For each new adjustment, store in `seen` the hashes of the work in `rows` that it marks."""
-    directory = Directory(rows)
-    for adjustment in {each for of_member in adjusted.values() for each in of_member}:
-        with suppress(LookupError):
-            marks = [member.row.mark for member in directory.find(adjustment.student)]
-            work = {mark.work[adjustment.part] for mark in marks if adjustment.part in mark.work}
-            if work:
-                seen.setdefault(adjustment.key, sorted(work))
 
 
 def _header_rank(row: Cells, below: Cells) -> int:
@@ -177,9 +184,7 @@ def _header_rank(row: Cells, below: Cells) -> int:
 
 def _adjustment(sheet: Sheet, row: int, parts: Collection[str]) -> Adjustment | None:
     """Return None for a row that is still to be filled in."""
-    student, part, mark, change, comment = (
-        from_text(sheet.cell(row, sheet.column(heading))) for heading in HEADINGS
-    )
+    student, part, mark, change, comment = (from_text(sheet.under(row, each)) for each in HEADINGS)
     cells, last = sheet.rows[row], len(sheet.headings) - 1
     # Extra cells come from unquoted commas: accept them in a comment, but not in a mark like 13,5.
     if len(cells) > last + 1 and ((mark and change) or any(cells[last + 1 :])):
@@ -195,18 +200,11 @@ def _adjustment(sheet: Sheet, row: int, parts: Collection[str]) -> Adjustment | 
         raise ValueError(f'there is no part "{part}": choose from {", ".join(parts)}')
     part, who = names[part.casefold()], bare_id(student.casefold())
     figures = _number(mark, "mark"), _number(change, "change")
-    out_of = _number(sheet.cell(row, sheet.column(OUT_OF)), "out_of")
+    out_of = _number(sheet.under(row, OUT_OF), "out_of")
     if out_of is not None and out_of <= 0:
         raise ValueError(f"out_of is {out_of:g}: it must be more than 0, or empty")
     key = digest(who, part, *figures, comment)
     return Adjustment(row + 1, student, part, *figures, comment, out_of, who, key)
-
-
-def _is_misspelt(heading: str) -> bool:
-    """The staff may add columns of their own, but "marks" must not be taken for one."""
-    return heading_key(heading) not in HEADINGS and bool(
-        get_close_matches(heading_key(heading), HEADINGS, 1, 0.85)
-    )
 
 
 def _number(text: str, heading: str) -> float | None:

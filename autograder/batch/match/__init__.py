@@ -1,21 +1,32 @@
 """Works out who is in the class: the earlier runs' students, the download's and the roster's."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
 from itertools import count
 from pathlib import Path
+from typing import NamedTuple
+from unicodedata import normalize
 
 from autograder import StaffError
-from autograder.batch.common.people import Record, Register
-from autograder.batch.common.rows import NO_FILES, Concern, Mark, Row, StoredRow, with_marks
 from autograder.batch.match import by_roster
-from autograder.batch.match.directory import Directory
 from autograder.batch.read.download import StudentWork
 from autograder.batch.read.roster import DUE, Roster
 from autograder.batch.read.sources import HOW_TO_LAY_OUT, read_roster
 from autograder.batch.read.sources.plain import last_commit
+from autograder.batch.rows import (
+    NO_FILES,
+    Concern,
+    Mark,
+    Person,
+    Record,
+    Register,
+    Row,
+    StoredRow,
+    bare_id,
+    with_marks,
+)
 from support.checks.text import printable
 from support.checks.uploads.names import listed
 
@@ -26,11 +37,9 @@ LATER_STAYS = (
 
 
 class ClassList:
-    """Call `use_roster` and `use_extensions` if there are such files, then `join`, then `rows`."""
+    """Call `use_roster` if there is one, then `join`, and then `rows`."""
 
-    def __init__(
-        self, stored: Sequence[StoredRow], found: Sequence[StudentWork], path: Path
-    ) -> None:
+    def __init__(self, stored: list[StoredRow], found: list[StudentWork], path: Path) -> None:
         self.earlier = EarlierRows([Row(**vars(row)) for row in stored])
         self.new = {_row_of(work, path): work for work in found}
         self.roster: Roster | None = None
@@ -45,24 +54,20 @@ class ClassList:
         by_roster.match_rows(self.earlier.rows, list(self.new), self.roster)
         return self.roster
 
-    def need_a_match(self, roster: Path) -> None:
-        """Stop if there are several submissions and none matches: the roster is likely wrong."""
+    def join(self, extensions: Path | None, removed: Sequence[str], due: datetime | None) -> None:
+        """Forget the `removed` students, and drop the uploads that are older than a graded one."""
         everyone = [*self.earlier.rows, *self.new]
         names = sorted({row.folder for row in everyone})
-        if len(names) > 1 and not any(person.lines for row in everyone for person in row.people):
+        matches = any(person.lines for row in everyone for person in row.people)
+        if self.roster and len(names) > 1 and not matches:
             raise StaffError(
-                f"no submission matches an id, email or account in {roster}, so nothing was "
-                f"graded. Is it this class's roster? The submissions are "
+                f"no submission matches an id, email or account in {self.roster.sheet.path}, so "
+                f"nothing was graded. Is it this class's roster? The submissions are "
                 f"{printable(listed(names), 500)}.\n{HOW_TO_LAY_OUT}"
             )
-
-    def use_extensions(self, path: Path) -> None:
-        self.extensions = read_roster(path, with_times=True)
-        if self.extensions.sheet.column(*DUE) is None:
-            raise StaffError(f'{path} has no column "due"')
-
-    def join(self, removed: Sequence[str], due: datetime | None) -> None:
-        """Forget the `removed` students, and drop the uploads that are older than a graded one."""
+        self.extensions = read_roster(extensions, with_times=True) if extensions else None
+        if self.extensions and self.extensions.sheet.column(*DUE) is None:
+            raise StaffError(f'{extensions} has no column "due"')
         directory = Directory(self.earlier.rows)
         try:
             gone = {member.row for name in removed for member in directory.find(name)}
@@ -124,9 +129,7 @@ class EarlierRows:
             if (namesake := self.by_name.get(row.name.casefold())) and namesake not in before:
                 own = {each.name.casefold() for each in before}
                 names = (f"{row.name}~{number}" for number in count(2))
-                row.name = next(
-                    n for n in names if n.casefold() in own or n.casefold() not in taken
-                )
+                row.name = next(n for n in names if n.casefold() not in taken - own)
                 taken.add(row.name.casefold())
             dues = [due, *(each.record.given_due for each in before), *(d for d, _ in usual)]
             row.record = replace(row.record, given_due=next(filter(None, dues), None))
@@ -173,3 +176,63 @@ def _is_later(one: Record, other: Record) -> bool:
 
 def _names_of(rows: Sequence[Row], but: str) -> list[str]:
     return sorted({name for row in rows for name in (row.name, *row.other_names)} - {but})
+
+
+class Member(NamedTuple):
+    """One of the people of a row. A row with no known people has one nameless member."""
+
+    row: Row
+    person: Person
+
+
+class Directory:
+    """Finds the students that staff mean by an id, an email, an account or a submission."""
+
+    def __init__(self, rows: Sequence[Row]) -> None:
+        # names[name][kind] lists everyone with that name, as an email, a submission and so on.
+        self.names: dict[str, dict[str, list[Member]]] = defaultdict(lambda: defaultdict(list))
+        for row in rows:
+            for member in members_of(row):
+                names = [("submission", row.name), *(("earlier", n) for n in row.other_names)]
+                for kind, name in (*names, *member.person.ids):
+                    self.names[_folded(name)][kind].append(member)
+        self.by_number: dict[str, list[str]] = defaultdict(list)
+        for name in self.names:
+            self.by_number[bare_id(name)].append(name)
+
+    def find(self, text: str) -> list[Member]:
+        """Raise LookupError, with the reason, unless `text` means one student or one team."""
+        name = _folded(text)
+        # A spreadsheet drops zeros from the front of an id, but adds none.
+        as_typed = name in self.names and name != bare_id(name)
+        readings = {
+            frozenset(each): each
+            for spelling in ([name] if as_typed else self.by_number.get(bare_id(name), ()))
+            for kind, members in self.names[spelling].items()
+            if kind != "earlier" or "submission" not in self.names[spelling]
+            for each in _by_owner(members, kind)
+        }
+        if not name or not readings:
+            raise LookupError(f'no student has the id, email, account or submission "{text}"')
+        if len(readings) > 1:
+            who = sorted(first.person.label or first.row.name for first, *_ in readings.values())
+            raise LookupError(
+                f'"{text}" could be {" or ".join(who)}: write an email or a submission instead'
+            )
+        return next(iter(readings.values()))
+
+
+def members_of(row: Row) -> list[Member]:
+    return [Member(row, person) for person in row.people or [Person()]]
+
+
+def _by_owner(members: list[Member], kind: str) -> list[list[Member]]:
+    """Keep a team that shares a submission or account together. Split those who share an id."""
+    shared = kind in ("submission", "earlier", "account")
+    if shared or all(member.person.is_same(members[0].person) for member in members):
+        return [members]
+    return [[member] for member in members]
+
+
+def _folded(name: str) -> str:
+    return normalize("NFKC", name).strip().casefold()

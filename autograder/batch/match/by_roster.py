@@ -2,20 +2,15 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from autograder.batch.common.people import Key, Person, as_in_folder, bare_id, keys
-from autograder.batch.common.rows import Concern, Row, with_marks
 from autograder.batch.read.roster import Roster, RosterLine
 from autograder.batch.read.sources import SOURCES
+from autograder.batch.rows import Concern, Key, Person, Row, as_in_folder, bare_id, keys, with_marks
 from support.checks.uploads.archives import TAR_SUFFIXES, UNSUPPORTED_SUFFIXES
 
 SUFFIXES = (".zip", ".py", ".ipynb", ".git", *TAR_SUFFIXES, *UNSUPPORTED_SUFFIXES)
-
-
-class Ambiguous(Exception):
-    """One submitter's ids belong to different people in the roster."""
 
 
 class Index:
@@ -30,14 +25,14 @@ class Index:
                 self.loose[key[0], bare_id(key[1])].append(line)
 
     def find(self, person: Person) -> list[RosterLine]:
-        """Return the lines of one person or one team. Someone in two sections has two."""
+        """Return the lines of one person or team. Raise LookupError if the ids are two people's."""
         if person.key("folder"):
             return self._owners_of_folder(person)
         found = {key: self._lines(key) for key in person.ids}
         # All of a team may have one account.
         own = {line.row: line for key in found if key[0] != "account" for line in found[key]}
         if len({(line.person.sid, line.person.email) for line in own.values()}) > 1:
-            raise Ambiguous(" and ".join(own[row].person.label for row in sorted(own)))
+            raise LookupError(" and ".join(own[row].person.label for row in sorted(own)))
         return list(own.values()) or next(filter(None, found.values()), [])
 
     def find_all(self, person: Person) -> list[RosterLine]:
@@ -52,16 +47,18 @@ class Index:
         lines = (line for key in person.keys - {("folder", name)} for line in self._lines(key))
         return self.exact.get(("group", name)) or [n for n in lines if _could_be_named(n, name)]
 
-    def people_of_clones(self, names: Sequence[str]) -> dict[str, Person]:
-        """Read names such as hw1-ann-lee, which have an account or an id after a prefix.
+    def submitters(self, rows: Sequence[Row]) -> Iterator[tuple[Row, Sequence[Person]]]:
+        """Yield each row's people. A clone's are read from a folder's name, such as hw1-ann-lee.
 
         The prefix that fits the most names is used, so hw1-ann-lee is ann-lee's, and not lee's.
         """
-        readings = {name: dict(self._readings(name)) for name in names}
-        votes = Counter(prefix for each in readings.values() for prefix in each if prefix)
+        clones = {row.folder: dict(self._readings(row.folder)) for row in rows if not row.people}
+        votes = Counter(prefix for by_prefix in clones.values() for prefix in by_prefix if prefix)
         usual = min(votes, key=lambda prefix: (-votes[prefix], len(prefix)), default="")
-        people = {name: each.get(usual) or each.get("") for name, each in readings.items()}
-        return {name: person for name, person in people.items() if person}
+        for row in rows:
+            by_prefix = clones.get(row.folder, {})
+            owner = by_prefix.get(usual) or by_prefix.get("")
+            yield row, row.people or ([owner] if owner else [])
 
     def _readings(self, name: str) -> Iterable[tuple[str, Person]]:
         name = name.casefold()
@@ -91,11 +88,18 @@ def _could_be_named(line: RosterLine, folder: str) -> bool:
 def match_rows(earlier: Sequence[Row], new: Sequence[Row], roster: Roster) -> None:
     """Find each row's people. Only `new` rows take their time and status from the roster."""
     index = Index(roster.lines)
-    for rows in (earlier, new):
-        for row, people in _people_by_folder(rows, index).items():
-            lines = _match(row, people, index)
-            if rows is new:
-                _note_upload(row, lines)
+    for row, people in index.submitters(earlier):
+        _match(row, people, index)
+    for row, people in index.submitters(new):
+        lines = _match(row, people, index)
+        timed = next((line for line in lines if line.submitted), None)
+        if timed and not row.record.submitted:
+            row.record = replace(row.record, submitted=timed.submitted, date_only=timed.date_only)
+        if any(line.flagged_late for line in lines):
+            row.record = replace(row.record, flagged_late=True)
+        if any(line.draft for line in lines):
+            why = "The worksheet says that this is a draft, which was never submitted."
+            row.remarks.append(Concern("draft", why))
 
 
 def unmatch_doubles(rows: Sequence[Row]) -> None:
@@ -113,26 +117,17 @@ def unmatch_doubles(rows: Sequence[Row]) -> None:
 def grant_extensions(rows: Sequence[Row], extensions: Roster) -> list[str]:
     """Give people their own deadlines, and return a warning about any that fit nobody."""
     index, used = Index(extensions.lines), set[int]()
-    for row, people in _people_by_folder(rows, index).items():
+    for row, people in index.submitters(rows):
         granted = []
         for person in people:
             dates = {line.row: due for line in index.find_all(person) if (due := line.person.due)}
             used.update(dates)
             granted.append(replace(person, extensions=tuple(dates.values())))
         row.set_people(granted)
-    unused = [
-        str(line.row + 1) for line in extensions.lines if line.person.due and line.row not in used
-    ]
+    dated = (line.row for line in extensions.lines if line.person.due)
+    unused = [str(number + 1) for number in dated if number not in used]
     warning = f"{extensions.sheet.path}: these rows match nobody: {', '.join(unused)}"
     return [warning] if unused else []
-
-
-def _people_by_folder(rows: Sequence[Row], index: Index) -> dict[Row, Sequence[Person]]:
-    """Return each row's people. A clone's owner is read from the name of its folder."""
-    clones = index.people_of_clones([row.folder for row in rows if not row.people])
-    return {
-        row: row.people or ([clones[row.folder]] if row.folder in clones else []) for row in rows
-    }
 
 
 def _match(row: Row, submitters: Sequence[Person], index: Index) -> list[RosterLine]:
@@ -140,7 +135,7 @@ def _match(row: Row, submitters: Sequence[Person], index: Index) -> list[RosterL
     for person in submitters or [Person()]:
         try:
             found, why = index.find(person), "matches no id in the roster"
-        except Ambiguous as both:
+        except LookupError as both:
             found, why = [], f"has the ids of {both} in the roster"
         members = people_of(found)
         if not members:
@@ -155,17 +150,6 @@ def _match(row: Row, submitters: Sequence[Person], index: Index) -> list[RosterL
         lines += found
     row.set_people(list(dict.fromkeys(people)))
     return lines
-
-
-def _note_upload(row: Row, lines: Sequence[RosterLine]) -> None:
-    timed = next((line for line in lines if line.submitted), None)
-    if timed and not row.record.submitted:
-        row.record = replace(row.record, submitted=timed.submitted, date_only=timed.date_only)
-    if any(line.flagged_late for line in lines):
-        row.record = replace(row.record, flagged_late=True)
-    if any(line.draft for line in lines):
-        why = "The worksheet says that this is a draft, which was never submitted."
-        row.remarks.append(Concern("draft", why))
 
 
 def people_of(lines: Sequence[RosterLine]) -> list[Person]:

@@ -4,12 +4,11 @@ import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
-from functools import cached_property
+from functools import cached_property, partial
 
 from autograder import StaffError
-from autograder.batch.common.people import Person, as_in_folder, keys
-from autograder.batch.read.sheet import Cells, Sheet, heading_key
-from autograder.batch.read.times import read_time
+from autograder.batch.read.sheet import Cells, Sheet, heading_key, read_time
+from autograder.batch.rows import Person, as_in_folder, keys
 
 # Headings, as `heading_key` spells them. Of those that a file has, the first is used.
 NAME = ("name", "fullname", "studentname", "student")
@@ -85,9 +84,9 @@ class Roster:
         """Add the ids that this kind of roster has, beside an email and an account."""
         person, ids = line.person, keys(sid=line.person.sid)
         for kind, choices in self.id_headings.items():
-            cells = (self.cell(line.row, *headings) for headings in choices)
+            cells = (self.sheet.under(line.row, *headings) for headings in choices)
             ids |= keys(**{kind: next(filter(None, cells), "")})
-        name = person.name or self.cell(line.row, *ACCOUNT)
+        name = person.name or self.sheet.under(line.row, *ACCOUNT)
         return replace(line, person=replace(person, name=name, keys=person.keys | ids))
 
     def usual_columns(self, title: str) -> list[int]:
@@ -117,10 +116,12 @@ class Roster:
             return Column(max(map(len, sheet.rows[sheet.header :])), asked or MARK[0])
         likely = found or self.assignments() or range(len(headings))
         choices = ", ".join(f'"{headings[index]}"' for index in likely)
-        lacking = (
-            f'has no column "{asked}"' if asked else "has no column that is plainly for the marks"
-        )
-        problem = "could take the marks in more than one column" if found else lacking
+        if found:
+            problem = "could take the marks in more than one column"
+        else:
+            problem = "has no column " + (
+                f'"{asked}"' if asked else "that is plainly for the marks"
+            )
         raise StaffError(f"{sheet.path} {problem}. Name one with --column: {choices}")
 
     def columns_called(self, name: str) -> list[int]:
@@ -130,9 +131,6 @@ class Roster:
         matches = enumerate(map(TITLE_AND_ID.fullmatch, headings))
         return whole or [i for i, m in matches if m and wanted in (heading_key(m[1]), m[2])]
 
-    def cell(self, row: int, *headings: str) -> str:
-        return self.sheet.cell(row, self.sheet.column(*headings))
-
     def time(self, row: int, text: str) -> datetime | None:
         try:
             return read_time(text) if self.with_times and text not in ("", "-") else None
@@ -140,12 +138,11 @@ class Roster:
             raise StaffError(f"{self.sheet.path}, row {row + 1}: {error}") from None
 
     def _line(self, row: int) -> RosterLine:
-        name = f"{self.cell(row, *FIRST_NAME)} {self.cell(row, *LAST_NAME)}".strip()
-        name = self.cell(row, *NAME) or name
-        sid, account = self.cell(row, *SID), self.cell(row, *ACCOUNT)
-        email = self.cell(row, *EMAIL) or next((id for id in (account, sid) if "@" in id), "")
+        cell = partial(self.sheet.under, row)
+        name = cell(*NAME) or f"{cell(*FIRST_NAME)} {cell(*LAST_NAME)}".strip()
+        sid, account, submitted = cell(*SID), cell(*ACCOUNT), cell(*SUBMITTED)
+        email = cell(*EMAIL) or next((id for id in (account, sid) if "@" in id), "")
         group = as_in_folder(self.sheet.cell(row, self.group_column))
         ids = keys(email=email, account=account, group=group)
-        person = Person(name, sid, email, ids, self.time(row, self.cell(row, *DUE)))
-        submitted = self.cell(row, *SUBMITTED)
+        person = Person(name, sid, email, ids, self.time(row, cell(*DUE)))
         return RosterLine(row, person, self.time(row, submitted), date_only=":" not in submitted)

@@ -1,4 +1,4 @@
-"""Spreadsheets' cells, and a CSV file that can be written again in the form that it came in."""
+"""A CSV file that can be written again in the form that it came in, and its numbers and times."""
 
 import csv
 import io
@@ -7,8 +7,9 @@ import re
 from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache, cached_property
-from itertools import islice, pairwise
+from datetime import datetime
+from functools import cache, cached_property, lru_cache
+from itertools import islice, pairwise, product
 from pathlib import Path
 from unicodedata import normalize
 
@@ -19,6 +20,15 @@ MAX_BYTES = 20 * 2**20
 MOST_TITLE_ROWS = 30
 ENCODING = "utf-8-sig"  # of our own files: the byte order mark makes Excel read the names as UTF-8
 Cells = Sequence[str]
+DATES = ("%Y-%m-%d", "%Y/%m/%d", "%d %B %Y", "%B %d %Y", "%d %b %Y", "%b %d %Y", "%d.%m.%Y")
+EITHER_WAY_ROUND = ("%d/%m/%Y", "%m/%d/%Y", "%d/%m/%y", "%m/%d/%y")
+CLOCKS = ("%H:%M:%S", "%H:%M", "%I:%M %p", "%I:%M:%S %p")
+TIME_PIECES = re.compile(
+    r"(?:[a-z]+day )?(?P<date>.+?)"
+    r"(?:[ T](?P<clock>\d\d?:\d\d(?::\d\d)?(?: [ap]m)?)(?:\.\d+)?"
+    r" ?(?P<zone>Z|UTC|[+-]\d\d:?\d\d)?)?",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True)
@@ -39,6 +49,10 @@ class Sheet:
         """The rows under the header, less the empty ones and repeats of the header."""
         header, below = self.rows[self.header], range(self.header + 1, len(self.rows))
         return [i for i in below if "".join(self.rows[i]).strip() and self.rows[i] != header]
+
+    def under(self, row: int, *names: str) -> str:
+        """Return a row's cell under the first of these headings that the sheet has."""
+        return self.cell(row, self.column(*names))
 
     def column(self, *names: str) -> int | None:
         """Find the first of these headings, which are spelt as by `heading_key`."""
@@ -93,9 +107,8 @@ def _possible_headers(
     top: list[tuple[int, list[str]]] = []
     with suppress(csv.Error):
         rows = enumerate(csv.reader(io.StringIO(text, newline=""), delimiter=separator))
-        top += islice(
-            ((index, row) for index, row in rows if "".join(row).strip()), MOST_TITLE_ROWS
-        )
+        filled = ((index, row) for index, row in rows if "".join(row).strip())
+        top += islice(filled, MOST_TITLE_ROWS)
     pairs = pairwise([*top, (0, [])])
     ranks = ((header_rank(row, below), index) for (index, row), (_, below) in pairs)
     return [(rank, index, separator) for rank, index in ranks if rank]
@@ -134,3 +147,33 @@ def csv_bytes(rows: Iterable[Sequence[object]]) -> bytes:
     """Return a CSV file of our own."""
     csv.writer(stream := io.StringIO()).writerows(rows)
     return stream.getvalue().encode(ENCODING, "backslashreplace")
+
+
+@lru_cache(maxsize=1000)
+def read_time(text: str) -> datetime:
+    """A date alone means the end of that day. Raise ValueError unless there is one reading."""
+    readings = set()
+    if pieces := TIME_PIECES.fullmatch(" ".join(text[:100].replace(",", " ").split())):
+        zone = (pieces["zone"] or "").upper().replace("UTC", "Z")
+        zone_info = datetime.strptime(zone, "%z").tzinfo if zone else None
+        days = _readings(pieces["date"], DATES + EITHER_WAY_ROUND)
+        clocks = _readings(pieces["clock"] or "23:59:59", CLOCKS)
+        readings = {datetime.combine(d, c.time(), zone_info) for d, c in product(days, clocks)}
+    if len(readings) != 1:
+        problem = "could be either of two dates" if readings else "is not a time that we can read"
+        raise ValueError(f"{text!r} {problem}: write it like 2026-03-06 23:59 -05:00")
+    return readings.pop()
+
+
+def time_or_none(text: object) -> datetime | None:
+    with suppress(ValueError):
+        return read_time(text) if isinstance(text, str) else None
+    return None
+
+
+def _readings(text: str, formats: tuple[str, ...]) -> list[datetime]:
+    readings = []
+    for format in formats:
+        with suppress(ValueError):
+            readings.append(datetime.strptime(text, format))
+    return readings

@@ -1,4 +1,4 @@
-"""Turns what older versions left in a class's folder into today's form.
+"""Loads what earlier runs left in a class's folder, in today's form whichever version made it.
 
 Version 1.0 kept no manifest, 1.1 kept no state, and 1.2 wrote its state and results in format 1.
 """
@@ -16,17 +16,24 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from autograder.batch.common import out_folder
-from autograder.batch.common.out_folder import FEEDBACK_ZIP, GRADEBOOK, MARKS, REPORT
-from autograder.batch.common.people import OtherUpload, Person, Record, keys
-from autograder.batch.common.rows import GradedUpload, Mark, StoredRow
+import msgspec
+
+from autograder import StaffError
+from autograder.batch.folders import (
+    FEEDBACK_ZIP,
+    GRADEBOOK,
+    MARKS,
+    REPORT,
+    UNFINISHED,
+    ClassFolder,
+    result_name,
+)
 from autograder.batch.marks.adjustments import TOTAL
-from autograder.batch.marks.changes import History, PastMark
 from autograder.batch.read.sheet import ENCODING, from_text, parse_number
 from autograder.batch.read.sources import read_names
 from autograder.batch.read.sources.interface import Piece
-from autograder.batch.store.state import Homework, State
-from autograder.outputs import OutputFolder
+from autograder.batch.rows import GradedUpload, Mark, OtherUpload, Person, Record, StoredRow, keys
+from autograder.batch.store import CLASS, History, Homework, PastMark, State
 from support.checks.grading.report import NOT_WRITTEN
 
 TOTAL_IN_REPORT = re.compile(r"<p>.* graded\.\s+The median of .*? out of ([\d.]+)\. ")
@@ -34,6 +41,30 @@ PART_IN_REPORT = re.compile(r'<tr><td>([^<]+)</td><td class="number">[\d.]+ / ([
 UNREADABLE = (OSError, ValueError, LookupError, TypeError, csv.Error, zipfile.BadZipFile)
 FIRST_COLUMNS = ["submission", "name", "sid", "email", "score"]
 Line = dict[str, str]  # of a gradebook
+
+
+def load_state(out: ClassFolder) -> State:
+    path = out.folder / CLASS
+    if not path.exists():
+        return _state_from_gradebook(out.folder)
+    try:
+        state = msgspec.convert(json.loads(path.read_bytes()), State)
+    except (ValueError, msgspec.ValidationError) as error:
+        raise StaffError(
+            f"{path} is damaged, or from a later version ({error}). Restore it, or delete it to go "
+            "on from gradebook.csv, without the earlier marks"
+        ) from None
+    if state.format == 1:
+        _bring_to_format_2(state, out)
+    is_unfinished = (out.folder / UNFINISHED).exists()  # then a result may be newer than the state
+    for row in (row for row in state.rows if not row.mark.error):
+        result = out.result(row.name) if is_unfinished else {}
+        newer = result.get("extra_data", {}).get("mark")
+        mark = msgspec.convert(newer, Mark) if newer else row.mark
+        # Format 1 did not tell unwritten work from a mistake.
+        faults = (f._replace(is_mistake=False) if f.id in NOT_WRITTEN else f for f in mark.faults)
+        row.mark = replace(mark, faults=tuple(faults))
+    return state
 
 
 def written_by_1_0(folder: Path, name: str, content: bytes) -> bool:
@@ -47,7 +78,7 @@ def written_by_1_0(folder: Path, name: str, content: bytes) -> bool:
     return False
 
 
-def add_to_manifest(out: OutputFolder) -> None:
+def add_to_manifest(out: ClassFolder) -> None:
     """Record the files of version 1.0 while they still agree with each other."""
     results = (f"results/{path.name}" for path in (out.folder / "results").iterdir())
     for name in (GRADEBOOK, REPORT, *results):
@@ -55,7 +86,7 @@ def add_to_manifest(out: OutputFolder) -> None:
             out.write(name, (out.folder / name).read_bytes())
 
 
-def older_roster(out: OutputFolder) -> Path | None:
+def older_roster(out: ClassFolder) -> Path | None:
     """Version 1.1 kept no roster, but its marks.csv is one."""
     return out.folder / MARKS if out.is_ours(MARKS) else None
 
@@ -74,13 +105,7 @@ def todays_result(result: dict[str, Any]) -> dict[str, Any]:
     return result
 
 
-def todays_mark(mark: Mark) -> Mark:
-    """Format 1 did not tell unwritten work from a mistake."""
-    faults = (f._replace(is_mistake=f.is_mistake and f.id not in NOT_WRITTEN) for f in mark.faults)
-    return replace(mark, faults=tuple(faults))
-
-
-def bring_to_format_2(state: State, out: OutputFolder) -> None:
+def _bring_to_format_2(state: State, out: ClassFolder) -> None:
     """Format 1 did not say what any mark was out of, but the report and the results show it."""
     with suppress(OSError, ValueError):
         page = (out.folder / REPORT).read_text("utf-8")
@@ -89,13 +114,13 @@ def bring_to_format_2(state: State, out: OutputFolder) -> None:
             state.points[TOTAL] = float(total[1])
     for row in (row for row in state.rows if row.mark.work):
         points: dict[str, float] = defaultdict(float)
-        for test in out_folder.stored_result(out, row.name).get("tests", ()):
+        for test in out.result(row.name).get("tests", ()):
             points[test["tags"][0]] += test.get("max_score", 0)
         row.uploads = [GradedUpload.of(row.record, row.mark, points or state.points)]
     state.format = 2
 
 
-def state_from_gradebook(folder: Path) -> State:
+def _state_from_gradebook(folder: Path) -> State:
     """Rebuild the class from its gradebook, if there is one."""
     try:
         parts, lines = _read_gradebook((folder / GRADEBOOK).read_bytes())
@@ -132,7 +157,7 @@ def _read_gradebook(content: bytes) -> tuple[list[str], list[Line]]:
 
 
 def _result(folder: Path, name: str) -> Mark:
-    return Mark.of(json.loads((folder / out_folder.result_name(name)).read_bytes()))
+    return Mark.of(json.loads((folder / result_name(name)).read_bytes()))
 
 
 def _mark(folder: Path, name: str, line: Line, parts: list[str]) -> Mark:

@@ -2,18 +2,22 @@
 
 import re
 from dataclasses import dataclass
+from functools import cache, partial
+from pathlib import Path
 from typing import Any, NamedTuple
+from urllib.parse import quote
+
+import jinja2
 
 from autograder.batch.marks import Student
 from autograder.batch.marks.adjustments import TOTAL, Adjustment
 from autograder.batch.marks.scheme import Scheme
-from autograder.batch.write.pages import anchor, render
-from autograder.course.config import SHOWN, VISIBILITIES
+from autograder.course.config import SHOWN, is_later
+from autograder.templating import environment
 from support.checks.points import total
 
 LONGEST_REMARK = 30  # characters
-
-StoredResult = dict[str, Any]
+TEMPLATES = Path(__file__).parent / "templates"
 
 
 class Span(NamedTuple):
@@ -82,89 +86,91 @@ class Code:
         return [span for span in (*spans, Span(text[start:])) if span.text]
 
 
-def hides_something(student: Student, result: StoredResult, publish: str) -> bool:
-    is_all_shown = all(_is_shown(test["visibility"], publish) for test in result["tests"])
-    return not is_all_shown or bool(_held(student))
+@dataclass
+class FeedbackPage:
+    """Shows the results up to the visibility `publish`, or with None all that the staff see."""
+
+    student: Student
+    result: dict[str, Any]
+    scheme: Scheme
+    publish: str | None
+
+    def __post_init__(self) -> None:
+        self.extra = self.result.get("extra_data", {})
+        self.code = Code(self.extra.get("code", {}))
+        withheld = self.student.row.withheld if self.publish else ()
+        self.held = [name for name in withheld if self.student.parts.get(name) is None]
+
+    @property
+    def hides_something(self) -> bool:
+        return bool(self.held) or any(map(self._is_hidden, self.result["tests"]))
+
+    def html(self, who: str) -> str:
+        """The template gets nothing else, so it can leak nothing."""
+        student = self.student
+        parts = [self._part(name) for name in self.scheme.points if name not in self.held]
+        is_whole = not self.held and not any(part.later for part in parts)
+        marked = [part for part in parts if part.score is not None]
+        of_total = [each for each in student.adjustments if each.part == TOTAL]
+        return template("feedback.html").render(
+            scheme=self.scheme,
+            who=who,
+            parts=parts,
+            held=self.held,
+            is_whole=is_whole,
+            score=total(part.score or 0 for part in marked),
+            most=total(part.most for part in marked),
+            lateness=student.row.lateness,
+            late_change=student.late_change if is_whole else None,
+            floor=student.floor if is_whole else 0,
+            changes=[a for a in of_total if a.change or a.comment or (is_whole and a.has_points)],
+            change=student.total_adjustment if is_whole else None,
+            final=student.final if is_whole else None,
+            notes=[self.code.linked(note) for note in self.extra.get("notes", ())],
+            code=self.code,
+        )
+
+    def _part(self, name: str) -> ShownPart:
+        by_staff, points = name in self.scheme.marked_by_staff, self.scheme.points[name]
+        tests, later = [], dict[str, float]()
+        for test in (test for test in self.result["tests"] if test["tags"][0] == name):
+            if self._is_hidden(test):
+                when = SHOWN[test["visibility"]]
+                later[when] = points if by_staff else later.get(when, 0) + test.get("max_score", 0)
+            else:
+                tests.append(test)
+        given = total(test.get("score", 0) for test in tests)
+        most = total(test.get("max_score", 0) for test in tests)
+        if later:
+            checks = list(map(self._check, tests))
+            return ShownPart(name, given if tests else None, most, None, checks, later, [])
+
+        score, tests = self.student.parts[name], self.extra.get("merged", {}).get(name, tests)
+        if by_staff and score is not None:  # a check that passes only says that staff will mark it
+            tests = [test for test in tests if test["status"] != "passed"]
+        adjustments = [each for each in self.student.adjustments if each.part == name]
+        is_changed = any(each.has_points for each in adjustments)
+        from_checks = given if is_changed and most and score != given else None
+        out_of, checks = points if is_changed or not most else most, list(map(self._check, tests))
+        return ShownPart(name, score, out_of, from_checks, checks, later, adjustments)
+
+    def _is_hidden(self, test: dict[str, Any]) -> bool:
+        return self.publish is not None and is_later(test["visibility"], self.publish)
+
+    def _check(self, test: dict[str, Any]) -> ShownCheck:
+        title, passed = test["name"].partition(": ")[2], test["status"] == "passed"
+        points = test.get("score", 0), test.get("max_score", 0)
+        return ShownCheck(title, passed, *points, self.code.linked(test["output"]))
 
 
-def feedback_page(
-    student: Student, result: StoredResult, scheme: Scheme, publish: str | None, who: str
-) -> str:
-    """Show the results up to the visibility `publish`, or with None all that the staff see.
-
-    The template gets nothing else, so it can leak nothing.
-    """
-    extra, held = result.get("extra_data", {}), _held(student) if publish else []
-    code = Code(extra.get("code", {}))
-    names = [name for name in scheme.points if name not in held]
-    parts = [_part(name, student, result, scheme, publish, code) for name in names]
-    is_whole = not held and not any(part.later for part in parts)
-    marked = [part for part in parts if part.score is not None]
-    of_total = [each for each in student.adjustments if each.part == TOTAL]
-    changes = [a for a in of_total if a.change or a.comment or (is_whole and a.has_points)]
-    return render(
-        "feedback.html",
-        scheme=scheme,
-        who=who,
-        parts=parts,
-        held=held,
-        is_whole=is_whole,
-        score=total(part.score or 0 for part in marked),
-        most=total(part.most for part in marked),
-        lateness=student.row.lateness,
-        late_change=student.late_change if is_whole else None,
-        floor=student.floor if is_whole else 0,
-        changes=changes,
-        change=student.total_adjustment if is_whole else None,
-        final=student.final if is_whole else None,
-        notes=[code.linked(note) for note in extra.get("notes", ())],
-        code=code,
-    )
+@cache
+def template(name: str) -> jinja2.Template:
+    """Load one of the pages in templates/. Each makes one file that needs nothing else."""
+    jinja = environment(TEMPLATES)
+    jinja.filters |= {"link": partial(quote, errors="surrogateescape"), "anchor": anchor}
+    return jinja.get_template(name)
 
 
-def _part(
-    name: str,
-    student: Student,
-    result: StoredResult,
-    scheme: Scheme,
-    publish: str | None,
-    code: Code,
-) -> ShownPart:
-    by_staff, points = name in scheme.marked_by_staff, scheme.points[name]
-    tests, later = [], dict[str, float]()
-    for test in (test for test in result["tests"] if test["tags"][0] == name):
-        if _is_shown(test["visibility"], publish):
-            tests.append(test)
-        else:
-            when = SHOWN[test["visibility"]]
-            later[when] = points if by_staff else later.get(when, 0) + test.get("max_score", 0)
-    given = total(test.get("score", 0) for test in tests)
-    most = total(test.get("max_score", 0) for test in tests)
-    if later:
-        checks = [_check(test, code) for test in tests]
-        return ShownPart(name, given if tests else None, most, None, checks, later, [])
-
-    score = student.parts[name]
-    tests = result.get("extra_data", {}).get("merged", {}).get(name, tests)
-    if by_staff and score is not None:  # a check that passes only says that staff will mark it
-        tests = [test for test in tests if test["status"] != "passed"]
-    adjustments = [each for each in student.adjustments if each.part == name]
-    is_changed = any(each.has_points for each in adjustments)
-    from_checks = given if is_changed and most and score != given else None
-    out_of, checks = points if is_changed or not most else most, [_check(t, code) for t in tests]
-    return ShownPart(name, score, out_of, from_checks, checks, later, adjustments)
-
-
-def _held(student: Student) -> list[str]:
-    return [name for name in student.row.withheld if student.parts.get(name) is None]
-
-
-def _is_shown(visibility: str, publish: str | None) -> bool:
-    return publish is None or VISIBILITIES.index(visibility) <= VISIBILITIES.index(publish)
-
-
-def _check(test: dict[str, Any], code: Code) -> ShownCheck:
-    _, _, title = test["name"].partition(": ")
-    passed, output = test["status"] == "passed", code.linked(test["output"])
-    points = test.get("score", 0), test.get("max_score", 0)
-    return ShownCheck(title, passed, *points, output)
+def anchor(where: str) -> str:
+    """Return the id, on a feedback page, of a place such as "search.py, line 5"."""
+    return quote(where.replace(", line ", "-L"), errors="surrogateescape")

@@ -1,18 +1,19 @@
 """The page for the staff: who needs a look, everyone's marks, the mistakes, and what changed."""
 
+import base64
+import hashlib
 import statistics
 from collections import Counter
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 
-from autograder.batch.common.people import Person
-from autograder.batch.common.rows import Concern, PricedFault, Row
-from autograder.batch.grade.review import UNNAMED
+from autograder.batch.grade import UNNAMED
 from autograder.batch.marks import Student
-from autograder.batch.marks.changes import changes_since_export
 from autograder.batch.marks.scheme import Scheme
-from autograder.batch.write.pages import render
+from autograder.batch.rows import Concern, Person, PricedFault, Row
+from autograder.batch.store import changes_since_export
+from autograder.batch.write.feedback import TEMPLATES, template
 from autograder.grading.policy import show_time
 from support.checks.points import total
 
@@ -49,13 +50,16 @@ def report_page(students: Sequence[Student], scheme: Scheme, **shown: object) ->
     to_mark = [name for name in scheme.marked_by_staff if None in by_part[name]]
     totals, most = [s.final for s in counted if s.final is not None], scheme.whole_points
     if to_mark:  # only those who left that part blank have a final mark, and they are not typical
-        totals = _sums_of_parts(counted, scheme.graded_points)
+        marks = ([student.parts[name] for name in scheme.graded_points] for student in counted)
+        totals = [total(filter(None, each)) for each in marks if each and None not in each]
         most = total(scheme.graded_points.values())
     bins = Counter(min(int(BINS * points / (most or 1)), BINS - 1) for points in totals)
     faults = [(row, each) for row in graded for each in row.mark.faults if each.is_mistake]
     unnamed = [(row, fault) for row, fault in faults if not _is_named(fault)]
-    return render(
-        "report.html",
+    script = (TEMPLATES / "report.js").read_text(encoding="utf-8")
+    return template("report.html").render(
+        script=script,
+        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
         scheme=scheme,
         students=students,
         graded=graded,
@@ -83,11 +87,6 @@ def report_page(students: Sequence[Student], scheme: Scheme, **shown: object) ->
         export=changes_since_export(rows),
         **shown,
     )
-
-
-def _sums_of_parts(students: Sequence[Student], names: Collection[str]) -> list[float]:
-    marks = ([student.parts[name] for name in names] for student in students)
-    return [total(filter(None, each)) for each in marks if each and None not in each]
 
 
 def _one_for_each_submission(students: Sequence[Student]) -> list[Student]:

@@ -6,9 +6,7 @@ from dataclasses import dataclass, field
 from datetime import datetime, tzinfo
 from itertools import pairwise
 
-from autograder.batch.common.rows import Concern
 from autograder.batch.marks import Student
-from autograder.batch.marks.changes import History, PastMark, differ
 from autograder.batch.marks.scheme import Scheme
 from autograder.batch.read.roster import Column, Roster
 from autograder.batch.read.sheet import (
@@ -19,6 +17,8 @@ from autograder.batch.read.sheet import (
     heading_key,
     parse_number,
 )
+from autograder.batch.rows import Concern
+from autograder.batch.store import History, PastMark, differ
 from autograder.grading.policy import show_time
 from support.checks.text import counted
 
@@ -85,15 +85,11 @@ class MarksFile:
         if index >= len(sheet.headings):
             cells = {(row, index): "" for row in sheet.body}
             cells[sheet.header, index] = self.column.heading
-        point, beside = _decimal_point(sheet), sheet.column(*COMMENTS)
+        point, comments = _decimal_point(sheet), sheet.column(*COMMENTS)
+        beside = None if comments == index else comments
         for row, student in self.students.items():
             cells[row, index] = format_number(student.final).replace(".", point)
-            if (
-                student.comment
-                and beside is not None
-                and beside != index
-                and not sheet.cell(row, beside)
-            ):
+            if student.comment and beside is not None and not sheet.cell(row, beside):
                 cells[row, beside] = as_text(self.roster.as_comment(student.comment))
         return sheet.with_cells(cells, self.roster.columns_to_drop(self.column))
 
@@ -123,10 +119,8 @@ class MarksFile:
         changes = [(old, new) for old, new in pairwise(given) if differ(old.final, new.final)]
         if not changes:
             return False
-        (old, new), shown = (
-            changes[-1],
-            parse_number(self.roster.sheet.cell(row, self.column.index)),
-        )
+        old, new = changes[-1]
+        shown = parse_number(self.roster.sheet.cell(row, self.column.index))
         is_imported = new.since != now and not differ(shown, new.final)
         return differ(shown, old.final) and not is_imported
 

@@ -6,11 +6,12 @@ import json
 import subprocess
 import sys
 import tempfile
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
+from typing import cast
 
 from autograder import ROOT, StaffError
-from support.checks import Part
+from support.checks.part import Context, Part, Table
 
 EXAMPLES = "mazes"
 SECONDS = 120  # to try all of a handout's functions
@@ -28,6 +29,16 @@ def is_example(path: Path) -> bool:
     except ValueError:
         return False
     return True
+
+
+def breaks_a_rule(context: Context, part: Part, cases: Sequence[Table]) -> bool:
+    """Run a part's search on a course's own cases alone, and say whether it goes wrong on any."""
+    from support.checks.parts.searches import own_cases, rules, run
+    from support.checks.parts.searches.part import SearchPart
+
+    [algorithm] = cast(SearchPart, part).algorithms
+    graphs = [each for case in map(own_cases.read, cases) for each in (case, case.mirrored())]
+    return any(map(rules.judge, run.perform(context.student(algorithm.file), algorithm, graphs)))
 
 
 def find_searches(code: Mapping[str, str], given: Collection[str]) -> list[str]:

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from pathlib import Path
 
 from autograder import StaffError
-from autograder.batch.common.people import Person
+from autograder.batch.read.download import TreeNode
 from autograder.batch.read.roster import Roster
 from autograder.batch.read.sheet import read_sheet
 from autograder.batch.read.sources.canvas import Canvas
@@ -13,7 +13,7 @@ from autograder.batch.read.sources.gradescope import Gradescope
 from autograder.batch.read.sources.interface import Piece, Source
 from autograder.batch.read.sources.moodle import Moodle
 from autograder.batch.read.sources.plain import PlainFolders
-from autograder.batch.read.tree import TreeNode
+from autograder.batch.rows import Person
 
 #: In this order, each takes its entries of a folder, and is asked whether a roster is its own.
 SOURCES: tuple[type[Source], ...] = (Moodle, Canvas, Gradescope, PlainFolders)

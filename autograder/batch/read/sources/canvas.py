@@ -8,10 +8,10 @@ from dataclasses import replace
 from pathlib import PurePosixPath
 from statistics import median_low
 
-from autograder.batch.common.people import Key, Person, keys
 from autograder.batch.read.roster import SID, TITLE_AND_ID, Column, Roster, RosterLine
 from autograder.batch.read.sheet import heading_key, parse_number
 from autograder.batch.read.sources.interface import NamedPieces, Piece
+from autograder.batch.rows import Key, Person, keys
 
 # A student's name keeps only word characters, which for Canvas include combining marks.
 CANVAS_NAME = re.compile(
@@ -37,8 +37,8 @@ class CanvasGradebook(Roster):
 
     def identified(self, line: RosterLine) -> RosterLine:
         """The row "Points Possible" has no id, and so is taken for no student."""
-        person, id = line.person, self.cell(line.row, "id")
-        ids = person.keys | keys(canvas=id, sid=self.cell(line.row, "sisuserid"))
+        person, id = line.person, self.sheet.under(line.row, "id")
+        ids = person.keys | keys(canvas=id, sid=self.sheet.under(line.row, "sisuserid"))
         sid = id if self.is_own_download else person.sid or id
         return replace(line, person=replace(person, sid=sid, keys=ids))
 

@@ -1,20 +1,25 @@
-"""Gradescope's export: plain folders, with a list of their students, times and scores."""
+"""Gradescope's export: plain folders, with a YAML list of their students, times and scores.
 
+We read what we can of that list, however large or damaged it is.
+"""
+
+import base64
 import io
 import json
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
-from autograder.batch.common.people import OtherUpload, Person, Record, keys
-from autograder.batch.read.download import StudentWork
-from autograder.batch.read.loose_yaml import read_entries
+import yaml
+
+from autograder.batch.read.download import StudentWork, TreeNode
+from autograder.batch.read.sheet import time_or_none
 from autograder.batch.read.sources.plain import PlainFolders
-from autograder.batch.read.times import time_or_none
-from autograder.batch.read.tree import TreeNode
+from autograder.batch.rows import OtherUpload, Person, Record, keys
 from autograder.grading.metadata import finite_number
 from support.checks.uploads.archives import is_archive
 from support.checks.uploads.items import Item
@@ -22,6 +27,13 @@ from support.checks.uploads.items import Item
 METADATA = "submission_metadata.yml"
 SUBMISSION = re.compile(r"submission_\d+")
 FIELDS = (":submitters", ":created_at", ":score", ":results")
+# For reading YAML line by line.
+ENTRY = re.compile(r"""(["']?)(\w[^:]*)\1 *:\s*($|[&*!{#])""")
+FIELD = re.compile(r"""([ \t]+)["']?(:?\w+|<<)["']? *:(\s|$)""")
+ANCHOR = re.compile(r"[:-] &\w+\s")
+UNPRINTABLE = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u2028\u2029\ufffe\uffff]")
+NULLS = ("", "~", "null")
+MOST_DEPTH = 50
 
 
 class Gradescope(PlainFolders):
@@ -72,7 +84,7 @@ def read_metadata(item: Item, with_history: bool) -> tuple[dict[str, Record], li
         with item.opener() as stream:
             encoding = json.detect_encoding(stream.read(4))
         with io.TextIOWrapper(item.opener(), encoding, "replace") as lines:
-            for name, fields in read_entries(lines, wanted):
+            for name, fields in _yaml_entries(lines, wanted):
                 # A line of a student's output may look like an entry.
                 if SUBMISSION.fullmatch(name) or _get(fields, ":submitters"):
                     records[name] = _record(fields)
@@ -130,3 +142,76 @@ def _each(fields: Any, key: str) -> list[Any]:
 
 def _text(fields: Any, key: str) -> str:
     return value.strip() if isinstance(value := _get(fields, key), str) else ""
+
+
+def _yaml_entries(lines: Iterable[str], wanted: Collection[str]) -> Iterator[tuple[str, Any]]:
+    """Yield each top-level key with its value, of which a mapping has at least the `wanted` keys.
+
+    Each of those is parsed on its own, so that damage to one costs no other. Every scalar stays
+    a string, so that an id keeps its leading zeros.
+    """
+    anchors: dict[str, Any] = {}
+    for name, pieces in _split(lines):
+        (_, head), *fields = ((key, "".join(text)) for key, text in pieces)
+        anchor = re.search(r": +&(\w+)", head)
+        value: Any = anchors.setdefault(anchor[1], {}) if anchor else {}
+        if not fields:
+            value = next(iter(_parse(head, anchors).values()), None)
+        for key, text in fields:
+            if key == "<<" or key in wanted or ANCHOR.search(text):
+                value |= _parse(text, anchors)
+        yield name, _merged(value) if isinstance(value, dict) else value
+
+
+def _split(lines: Iterable[str]) -> Iterator[tuple[str, list[tuple[str, list[str]]]]]:
+    """Yield each entry's key, with each field's key and lines. The entry's head comes first."""
+    name, indent, fields = "", "", [("", list[str]())]
+    for line in lines:
+        if entry := ENTRY.match(line):
+            if name:
+                yield name, fields
+            name, indent, fields = entry[2].strip(), "", [("", [])]
+        elif (field := FIELD.match(line)) and field[1] == (indent := indent or field[1]):
+            fields.append((field[2], []))
+        fields[-1][1].append(line)
+    if name:
+        yield name, fields
+
+
+def _parse(text: str, anchors: dict[str, Any]) -> dict[str, Any]:
+    """Return the mapping in `text`, or an empty one. Its aliases may refer to earlier texts."""
+    with suppress(yaml.YAMLError, ValueError, StopIteration):
+        events = yaml.parse(UNPRINTABLE.sub("", text), yaml.CBaseLoader)
+        first = next(event for event in events if isinstance(event, yaml.NodeEvent))
+        if isinstance(value := _build(first, events, anchors), dict):
+            return value
+    return {}
+
+
+def _build(
+    event: yaml.Event, events: Iterator[yaml.Event], anchors: dict[str, Any], depth: int = 0
+) -> Any:
+    value: Any
+    if isinstance(event, yaml.AliasEvent):
+        return anchors.get(event.anchor or "")
+    if isinstance(event, yaml.ScalarEvent):
+        value = "" if not event.style and event.value in NULLS else event.value
+        if (event.tag or "").endswith("binary"):  # how Ruby writes text whose encoding it lost
+            value = base64.b64decode(value).decode(errors="replace")
+    elif depth > MOST_DEPTH:
+        raise ValueError("nested too deeply")
+    else:
+        value = []
+        while not isinstance(inner := next(events), yaml.CollectionEndEvent):
+            value.append(_build(inner, events, anchors, depth + 1))
+        if isinstance(event, yaml.MappingStartEvent):
+            pairs = zip(value[::2], value[1::2], strict=True)
+            value = _merged({key: each for key, each in pairs if isinstance(key, str)})
+    if anchor := getattr(event, "anchor", None):
+        anchors[anchor] = value
+    return value
+
+
+def _merged(mapping: dict[str, Any]) -> dict[str, Any]:
+    shared = mapping.pop("<<", None)
+    return shared | mapping if isinstance(shared, dict) else mapping

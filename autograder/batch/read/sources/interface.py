@@ -8,11 +8,9 @@ from functools import cached_property
 from pathlib import PurePosixPath
 from typing import ClassVar
 
-from autograder.batch.common.people import Key, Person, Record
-from autograder.batch.common.rows import Concern
-from autograder.batch.read.download import Download, StudentWork
+from autograder.batch.read.download import Download, StudentWork, TreeNode, graded_file
 from autograder.batch.read.roster import Roster
-from autograder.batch.read.tree import TreeNode, graded_file
+from autograder.batch.rows import Concern, Key, Person, Record
 from support.checks.uploads.listing import Upload
 
 

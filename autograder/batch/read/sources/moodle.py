@@ -7,12 +7,10 @@ from dataclasses import replace
 from datetime import datetime
 from functools import cached_property
 
-from autograder.batch.common.people import Key, Person, as_in_folder, keys
-from autograder.batch.common.rows import Concern
 from autograder.batch.read.roster import GROUP, NAME, Column, Roster, RosterLine
-from autograder.batch.read.sheet import Cells, heading_key, parse_number
+from autograder.batch.read.sheet import Cells, heading_key, parse_number, time_or_none
 from autograder.batch.read.sources.interface import NamedPieces, Piece
-from autograder.batch.read.times import time_or_none
+from autograder.batch.rows import Concern, Key, Person, as_in_folder, keys
 
 FILE_NAME = re.compile(
     r"(?P<prefix>(?P<name>.*?)(?:_(?P<id>\d*))?_assignsubmission_(?P<plugin>[a-z]+))"
@@ -70,7 +68,7 @@ class MoodleWorksheet(Roster):
 
     def identified(self, line: RosterLine) -> RosterLine:
         sheet, row, person = self.sheet, line.row, line.person
-        first, status = self.first_column, self.cell(row, "status")
+        first, status = self.first_column, self.sheet.under(row, "status")
         match = PARTICIPANT.fullmatch(sheet.cell(row, sheet.column("identifier") or first))
         if not match:
             return replace(line, person=Person())
@@ -79,7 +77,7 @@ class MoodleWorksheet(Roster):
             cells = [sheet.cell(row, column) for column in range(len(sheet.headings))]
             name, email = cells[first + 1], next(filter(EMAIL_ADDRESS.fullmatch, cells), "")
             statuses = [c for i, c in enumerate(cells) if i > first + 1 and i != self.group_column]
-        id, number = match["id"], self.cell(row, "idnumber")
+        id, number = match["id"], self.sheet.under(row, "idnumber")
         ids = person.keys | keys(moodle=id, sid=number, email=email)
         extension = EXTENSION.search(status)
         due = self.time(row, extension[1]) if extension else person.due

@@ -10,9 +10,8 @@ from datetime import datetime
 from pathlib import Path, PurePosixPath
 
 from autograder import ROOT
-from autograder.batch.read.download import StudentWork
+from autograder.batch.read.download import StudentWork, TreeNode
 from autograder.batch.read.sources.interface import Source
-from autograder.batch.read.tree import TreeNode
 from support.checks.uploads.items import Item, Refused
 
 DEFINITION = re.compile(rb"^(?:def|class) (\w+)", re.MULTILINE)

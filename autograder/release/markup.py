@@ -1,8 +1,12 @@
-"""Ships the pictures that a course's texts show, and names any other file that they point to."""
+"""What a course's Markdown may hold beside text: formulas, and pictures.
+
+A formula becomes MathML and a picture is embedded, so the page needs no network or other file.
+"""
 
 from __future__ import annotations
 
 import base64
+import html
 import mimetypes
 import posixpath
 import re
@@ -11,13 +15,49 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import unquote, urlsplit
+from xml.etree.ElementTree import tostring
 
+from latex2mathml.converter import convert_to_element
 from markdown_it import MarkdownIt
+from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
+from mdit_py_plugins.anchors import anchors_plugin
+from mdit_py_plugins.dollarmath.index import dollarmath_plugin, math_inline_dollar
 
 from autograder.course.files import Files
 
+# These options keep prices, such as "$5 and $10", as text.
+FORMULA = math_inline_dollar(allow_space=False, allow_digits=False, allow_double=True)
 HTML_PICTURE = re.compile(r"""<img\b[^>]*\bsrc\s*=\s*["']?([^"'>]+)""", re.IGNORECASE)
+
+
+def _formula_outside_code(state: StateInline, silent: bool) -> bool:
+    """Don't let a dollar in a code span close a formula that a price seems to open."""
+    inside = state.src[state.pos :].lstrip("$").partition("$")[0]
+    return "`" not in inside and FORMULA(state, silent)
+
+
+def _render_formula(renderer: object, tokens: Sequence[Token], index: int, *_: object) -> str:
+    token = tokens[index]
+    display = "inline" if token.markup == "$" else "block"
+    try:
+        math = convert_to_element(token.content, display=display)
+    except Exception:  # the library's errors have no common base
+        source = f"{token.markup}{token.content}{token.markup}"
+        print(f"assignment.html shows {source} as text: it is not valid LaTeX.", file=sys.stderr)
+        return html.escape(source)
+    # The library writes symbols as entities, and its own `convert` would let \text{<b>} be a tag.
+    for element in math.iter():
+        element.text = html.unescape(element.text or "")
+    return tostring(math, encoding="unicode")
+
+
+MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table")
+MARKDOWN.use(anchors_plugin, max_level=6)  # gives each heading the id that GitHub gives it
+MARKDOWN.use(dollarmath_plugin, allow_labels=False, allow_blank_lines=False)
+MARKDOWN.inline.ruler.at("math_inline", _formula_outside_code)
+for kind in ("math_inline", "math_inline_double", "math_block"):
+    MARKDOWN.add_render_rule(kind, _render_formula)
 
 
 class Text(NamedTuple):
@@ -50,20 +90,17 @@ def pictures_for(texts: Sequence[Text], handout: Files, course: Path) -> Files:
     return pictures
 
 
-def embed_pictures(tokens: Sequence[Token], files: Files) -> None:
-    """Embed each picture, because the page is put on a course's site without other files."""
+def as_html(markdown: str, files: Files, figures: Mapping[str, str]) -> str:
+    """Embed the pictures in `files`. Our own `figures` go in as SVG, for the page's script."""
+    tokens = MARKDOWN.parse(markdown)
     for token in (child for each in tokens for child in each.children or ()):
-        name = posixpath.normpath(_local(str(token.attrGet("src") or "")))
-        if token.type == "image" and name in files:
+        address = str(token.attrGet("src") or "")
+        if token.type == "image" and (name := posixpath.normpath(_local(address))) in files:
             data = base64.b64encode(files[name]).decode()
             token.attrSet("src", f"data:{_kind(name)};base64,{data}")
-
-
-def inline_figures(tokens: Sequence[Token], figures: Mapping[str, str]) -> None:
-    """Put our own SVG into the page itself, where its script can step through it."""
-    for token in (child for each in tokens for child in each.children or ()):
-        if svg := figures.get(str(token.attrGet("src"))):
-            token.type, token.content = "html_inline", svg
+        elif address in figures:
+            token.type, token.content = "html_inline", figures[address]
+    return str(MARKDOWN.renderer.render(tokens, MARKDOWN.options, {}))
 
 
 def _targets(markdown: str) -> Iterator[tuple[str, bool]]:

@@ -1,1 +1,0 @@
-"""What every stage uses: people, rows, the output folder and the temporary disk."""
