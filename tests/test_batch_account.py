@@ -2,6 +2,7 @@
 
 import json
 import re
+from functools import lru_cache
 
 import pytest
 from playwright.sync_api import expect
@@ -24,6 +25,7 @@ ann,,,-2,Agreed.
 ROSTER = "account,submitted\nann,2020-03-06\nbob,\ncat,\ndan,\neve,\n"
 
 
+@lru_cache(maxsize=1)  # the folder holds only the latest run
 def graded(folder, year):
     """The results on unseen cases are published once the deadline has passed."""
     options = f"--roster={folder}/r.csv", f"--due={year}-03-05 23:59"

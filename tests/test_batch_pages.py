@@ -114,7 +114,7 @@ def test_a_student_is_found_by_any_id_and_no_id_wraps_in_print(browser, tmp_path
 def test_a_page_marks_every_line_that_it_names(tmp_path):
     endless = "def bfs(problem):\n    n = 0\n    while True:\n        n += 1\n"
     clones(tmp_path, a="x = 1\ndef bfs(problem:\n    ][\n", b=endless, c=f"{SEARCH}\n1 / 0")
-    run = batch(tmp_path, "clones")
+    run = batch(tmp_path, "clones", edits=[("case_seconds = 1", "case_seconds = 0.2")])
     for name in "abc":
         named = set(re.findall(r"search.py, line (\d+)", run.page(name)))
         marked = re.findall(r'"located" id="search.py-L(\d+)"', run.text(f"feedback/{name}.html"))

@@ -11,7 +11,7 @@ import pytest
 from playwright.sync_api import expect
 
 from autograder.batch.grade import oral
-from autograder.parts.homework.oral import listing, variable
+from autograder.parts.homework.oral import listing, questions
 from batch_toolkit import RAISES, SEARCH, UNWRITTEN, batch, clones, own, words
 from support.graph import DirectedGraph
 from toolkit import write, zipped
@@ -246,7 +246,7 @@ def test_a_page_that_fails_changes_nothing_else(how, tmp_path, monkeypatch):
     before = batch(tmp_path, path)
     files = {name: before.text(name) for name in ("results/ann.json", "gradebook.csv")}
     if how == "raises":
-        monkeypatch.setattr(variable, "record", lambda *_: 1 / 0)
+        monkeypatch.setattr(questions, "record", lambda *_: 1 / 0)
     elif how == "hangs":
         monkeypatch.setattr(oral, "sandbox_for", lambda *_: time.sleep(600))
         monkeypatch.setattr(oral, "GRACE_SECONDS", 1 - oral.SECONDS)

@@ -71,8 +71,11 @@ def build(out, *edits):
     return main(["build", "--out", str(out), "--config", str(out.parent / "a.toml")])
 
 
-def test_two_builds_give_the_same_bytes_and_what_gradescope_needs(tmp_path):
-    assert build(tmp_path / "a") == build(tmp_path / "b") == 0
+def test_two_builds_give_the_same_bytes_and_what_gradescope_needs(tmp_path, monkeypatch):
+    assert build(tmp_path / "a") == 0
+    for search in ("find_leaks", "find_answers"):  # which are slow, and have just found nothing
+        monkeypatch.setattr(f"autograder.release.building.{search}", lambda *_: [])
+    assert build(tmp_path / "b") == 0
     for name in (HANDOUT_ZIP, STAFF_ZIP):
         assert (tmp_path / "a" / name).read_bytes() == (tmp_path / "b" / name).read_bytes()
     with zipfile.ZipFile(tmp_path / "a" / STAFF_ZIP) as staff:
@@ -143,6 +146,7 @@ def checkout(tmp_path):
 
 
 def test_check_reports_drift_and_build_mends_it(checkout):
+    write(checkout, {"assignment.toml": "parts.puzzle.points = 1"})  # stencil/ has every part
     write(checkout, {"solution/search.py": solution("search.py", ("Searches that", "Ones that"))})
     drift = searchlab(checkout, "build", "--check")
     assert (drift.returncode, drift.stdout[:32]) == (1, "stencil/search.py is out of date")

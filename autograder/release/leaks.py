@@ -32,6 +32,7 @@ TOKEN = re.compile(r"\w+|[^\w\s]")
 NAME = re.compile(r"[A-Za-z_]\w*")
 VERBATIM = 16  # this many tokens of hidden code in a row are a leak
 RENAMED = 60  # so are this many, even if the names in them are changed
+VARIED = 11  # with fewer different tokens, they are a list of data and not code
 LARGEST_MEMBER = 2**20  # of a zip, in bytes; anything larger is data
 
 Tokens = tuple[str, ...]
@@ -45,7 +46,8 @@ def find_leaks(handout: Files, course: Course) -> list[str]:
             lines = markers.parse(text, source.label, (*part_names(), *course.parts))
             shown = {line.text for line in lines if not line.secret}
             code = "\n".join(line.text for line in lines if line.text not in shown)
-            hidden |= dict.fromkeys(_stretches(code), f"code that {source.label} hides")
+            varied = (tokens for tokens in _stretches(code) if len(set(tokens)) >= VARIED)
+            hidden |= dict.fromkeys(varied, f"code that {source.label} hides")
     secrets, leaks, stencil = dict(_secret_texts(course)), [], course.stencil
     if course.given:
         leaks += given_away(stencil.marked, stencil.with_given)
@@ -88,11 +90,10 @@ def _secret_texts(course: Course) -> Iterator[tuple[str, str]]:
 
 
 def _stretches(text: str) -> Iterator[Tokens]:
-    """Yield each stretch of tokens that is varied enough to be code and not a list of data."""
+    """Yield each stretch of tokens that is long enough to be a leak, as it is or without names."""
     unnamed = NAME.sub(lambda word: word[0] if keyword.iskeyword(word[0]) else "x", text)
     for tokens, length in ((TOKEN.findall(text), VERBATIM), (TOKEN.findall(unnamed), RENAMED)):
-        stretches = zip(*(tokens[offset:] for offset in range(length)), strict=False)
-        yield from (each for each in stretches if len(set(each)) >= 11)
+        yield from zip(*(tokens[offset:] for offset in range(length)), strict=False)
 
 
 def past_files(repository: Path) -> Files:

@@ -9,7 +9,13 @@ from random import Random
 from typing import cast
 
 from autograder.oral_check import Noted, OralCheck, Question
-from autograder.parts.homework.oral import faults, listing, order, variable
+from autograder.parts.homework.oral import listing
+from autograder.parts.homework.oral.questions import (
+    about_fault,
+    about_order,
+    about_variable,
+    costliest,
+)
 from autograder.parts.homework.oral.trials import Trial, try_searches
 from support.checks import Context, Part
 from support.checks.parts.searches.part import SearchPart
@@ -27,14 +33,14 @@ def oral_check(
     shuffled = rng.sample(trials, len(trials))
 
     def finding(trial: Trial) -> Noted | None:
-        return faults.costliest(found.get(trial.name, ()), trial.part)
+        return costliest(found.get(trial.name, ()), trial.part)
 
     trial = max(shuffled, key=lambda t: (t.runs, t.is_written, bool(finding(t)), not t.other))
     faulty = next((t for t in (trial, *shuffled) if t.is_written and finding(t)), trial)
     questions = [
-        _attempt(partial(order.question, trial)),
-        _attempt(partial(variable.question, context, trial, rng)),
-        _attempt(partial(faults.question, context, faulty, finding(faulty), rng)),
+        _attempt(partial(about_order, trial)),
+        _attempt(partial(about_variable, context, trial, rng)),
+        _attempt(partial(about_fault, context, faulty, finding(faulty), rng)),
     ]
     names = [each.algorithm.name for each in (trial, faulty) if each.is_written]
     quoted = [place for question in questions for place in question.places]
