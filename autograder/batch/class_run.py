@@ -99,9 +99,8 @@ def scheme_of(course: Course) -> Scheme:
 class ClassRun:
     def __init__(self, options: Namespace, course: Course) -> None:
         self.options, self.course, self.scheme = options, course, scheme_of(course)
-        self.out = ClassFolder(
-            options.out, "batch", options.force, partial(written_by_1_0, options.out)
-        )
+        recognise = partial(written_by_1_0, options.out)
+        self.out = ClassFolder(options.out, "batch", options.force, recognise)
         self.state = state = load_state(self.out)
         now = Homework(course.title, course.enabled, course.course, str(course.file.resolve()))
         if state.homework and (sign := state.homework.difference(now)) and not options.force:

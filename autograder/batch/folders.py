@@ -6,7 +6,7 @@ import json
 import os
 import tempfile
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -39,6 +39,8 @@ def feedback_name(submission: str) -> str:
 
 
 class ClassFolder(OutputFolder):
+    """The folder that --out names."""
+
     def result(self, submission: str) -> dict[str, Any]:
         name = result_name(submission)
         return dict(json.loads((self.folder / name).read_bytes())) if self.is_ours(name) else {}
@@ -46,10 +48,7 @@ class ClassFolder(OutputFolder):
     def begin(self, to_grade: Iterable[Row], rows: Sequence[Row], has_roster: bool) -> None:
         """Refuse if a file that the run needs is not ours. Else mark the folder as unfinished."""
         results = [result_name(row.name) for row in to_grade]
-        stored = (
-            name for name in results if name in self.hashes and (self.folder / name).is_file()
-        )
-        damaged = list(filter(self._is_damaged, stored))
+        damaged = [name for name in results if name in self.hashes and self._is_damaged(name)]
         names = [UNFINISHED, GRADEBOOK, REPORT, *[MARKS] * has_roster, *results]
         names += [FEEDBACK_ZIP] * any(row.feedback_name for row in rows)
         names += [feedback_name(row.name) for row in with_marks(rows)]
@@ -62,10 +61,8 @@ class ClassFolder(OutputFolder):
 
     def edited_leftovers(self, current: Collection[str]) -> list[str]:
         """Name the files of earlier runs that are not `current`, but stay as they were edited."""
-        stale = (name for name in self.hashes.keys() - current if (self.folder / name).is_file())
-        unwanted = (
-            name for name in stale if name != UNFINISHED and not name.startswith("to-mark/")
-        )
+        stale = (name for name in self.hashes.keys() - current if not name.startswith("to-mark/"))
+        unwanted = (name for name in stale if name != UNFINISHED and (self.folder / name).is_file())
         return sorted(name for name in unwanted if not self.is_ours(name))
 
     def caused(self, error: BaseException) -> bool:
@@ -74,10 +71,12 @@ class ClassFolder(OutputFolder):
         return bool(file) and Path(str(file)).absolute().is_relative_to(self.folder.absolute())
 
     def _is_damaged(self, result: str) -> bool:
-        with suppress(ValueError):
-            json.loads((self.folder / result).read_bytes())
-            return False
-        return True
+        if (self.folder / result).is_file():
+            try:
+                json.loads((self.folder / result).read_bytes())
+            except ValueError:
+                return True
+        return False
 
 
 @contextmanager

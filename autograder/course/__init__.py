@@ -133,9 +133,8 @@ class Course(Config, frozen=True, dict=True, kw_only=True):
         planned, unseen = [], self.unseen
         for name in only or self.enabled:
             part, points = self.parts[name], self.graded_points(name)
-            whole = Round(
-                name, part.staff, points, self.settings(name), unseen.seed, part.visibility
-            )
+            settings = self.settings(name)
+            whole = Round(name, part.staff, points, settings, unseen.seed, part.visibility)
             if part.staff.uses_seed and is_later(unseen.visibility, part.visibility):
                 held = round(points * unseen.share, 2)
                 public = self.settings(name, secret_cases=False)

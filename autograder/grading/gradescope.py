@@ -88,9 +88,8 @@ def keep_work(source: Path, submitted: datetime, course: Course) -> Data:
             del own[name]
     if graded.intersection(left_out):
         return {}
-    work = KeptWork(
-        zipped(own), submitted, left_out[:MOST_NAMES], bool(used.intersection(left_out))
-    )
+    may_need_more = bool(used.intersection(left_out))
+    work = KeptWork(zipped(own), submitted, left_out[:MOST_NAMES], may_need_more)
     return {KEPT_WORK: msgspec.to_builtins(work)}
 
 
@@ -128,9 +127,8 @@ class Rules:
         """Return the previous result again, with the reason on top."""
         data = dict(previous.results or {})
         if not data.get("tests") and self.hides_total:
-            data["tests"] = [
-                {"name": "previous result", "status": "passed", "visibility": "hidden"}
-            ]
+            hidden = {"name": "previous result", "status": "passed", "visibility": "hidden"}
+            data["tests"] = [hidden]
         graded_output = previous.extra_data.get("graded_output", data.get("output") or "")
         return data | {
             "score": previous.earned,

@@ -87,9 +87,8 @@ def affected_samples(course: Course) -> Iterator[Sample]:
 def _failing_own_cases(sample: Sample, course: Course) -> list[str]:
     """Name the parts in which it goes wrong on the course's cases. That is quicker than a grade."""
     parts = [course.parts[name] for name in sample.parts if name in course.enabled]
-    with closing(
-        unconfined(course.stencil.solved | _files(sample), course.worker_limits)
-    ) as context:
+    files = course.stencil.solved | _files(sample)
+    with closing(unconfined(files, course.worker_limits)) as context:
         return [
             part.name
             for part in parts
@@ -117,12 +116,11 @@ class Release:
         proofs: dict[str, Proof] = {}
         if written := [name for name in only or course.on if name in course.enabled]:
             named, points = written if only else [], sum(map(course.graded_points, written))
-            waives = any(course.parts[name].waive for name in written)
+            # run_autograder cannot switch waivers off, but `grade` can, given the parts' names.
+            unwaived = written if any(course.parts[name].waive for name in written) else named
             proofs = {
                 "the solution gets full marks": partial(self.scores, solved, named, points),
-                "the stencil gets 0": partial(
-                    self.scores, handout, written if waives else named, 0
-                ),
+                "the stencil gets 0": partial(self.scores, handout, unwaived, 0),
                 "the local check passes the solution": partial(_local_check, solved, named, 0),
                 "the local check fails the stencil": partial(_local_check, handout, named, 1),
             }
@@ -142,9 +140,8 @@ class Release:
         return graded.score is not None and abs(graded.score - expected) < 0.005, graded.summary
 
     def judges(self, solved: Files, sample: Sample, parts: Sequence[str]) -> Outcome:
-        graded = self._grade(
-            solved | _files(sample), parts, UNWAIVED if sample.faulty else FILE_NAME
-        )
+        config = UNWAIVED if sample.faulty else FILE_NAME
+        graded = self._grade(solved | _files(sample), parts, config)
         if sample.diagnosis and sample.diagnosis not in graded.diagnoses:
             return False, f"{graded.summary}, but its diagnosis should be {sample.diagnosis}"
         return graded.score is not None and graded.passed != sample.faulty, graded.summary
@@ -159,16 +156,15 @@ class Release:
                 command = [sys.executable, "-m", "autograder.cli", "grade", f"{root}/submission"]
                 command += ["--config", config, "--only", ",".join(parts), "--json", str(results)]
                 command += ["--unconfined"]  # every sample is the staff's code
-                subprocess.run(command, cwd=self.source, capture_output=True, check=True)
             else:
                 # In place of setup.sh, which would download the libraries that we already have.
                 shim = f'#!/bin/sh\nexec {shlex.quote(sys.executable)} "$@"\n'.encode()
                 script = (self.source / "run_autograder").read_bytes()
                 write_files(root, {"venv/bin/python": shim, "run_autograder": script})
                 (root / "venv/bin/python").chmod(0o755)
-                subprocess.run(
-                    ["bash", "run_autograder"], cwd=root, capture_output=True, check=True
-                )
+                command = ["bash", "run_autograder"]
+            cwd = self.source if parts else root
+            subprocess.run(command, cwd=cwd, capture_output=True, check=True)
             return _read(results)
 
 

@@ -85,10 +85,8 @@ class AdjustmentsFile:
 
     def create(self, rows: Sequence[Row]) -> None:
         """Unless the file exists, write it with a row for each piece of work that staff mark."""
-        blanks = [
-            (as_text(row.name), part, "", "", "") for row in rows for part in row.mark.to_mark
-        ]
         if not self.path.exists():
+            blanks = [(as_text(r.name), part, "", "", "") for r in rows for part in r.mark.to_mark]
             write_atomically(self.path, csv_bytes([HEADINGS, *blanks]))
 
     def warnings(self) -> list[str]:
@@ -103,30 +101,21 @@ class AdjustmentsFile:
         """Return whom each row is about, or raise StaffError with all that cannot be used."""
         path, parts = self.path, [part for part in self.points if part]
         sheet = read_sheet(path, _header_rank, f"these: {', '.join(HEADINGS)}")
-        for (
-            heading
-        ) in sheet.headings:  # the staff may add columns, but "marks" is not one of theirs
-            key = heading_key(heading)
-            if key not in HEADINGS and get_close_matches(key, HEADINGS, 1, 0.85):
-                raise StaffError(
-                    f'{path}: the heading "{heading}" is none of {", ".join(HEADINGS)}'
-                )
+        if misspelt := next(filter(_is_misspelt, sheet.headings), None):
+            raise StaffError(f'{path}: the heading "{misspelt}" is none of {", ".join(HEADINGS)}')
         found, errors = {}, []
         marks: dict[tuple[frozenset[Member], str], Adjustment] = {}
         for number in sheet.body:
             try:
-                if typed := _adjustment(sheet, number, parts):
-                    mark = self._scaled(typed, "mark", typed.mark)
-                    row = replace(
-                        typed, mark=mark, change=self._scaled(typed, "change", typed.change)
-                    )
-                    found[row] = members = directory.find(row.student)
-                    if mark is not None:
-                        first = marks.setdefault((frozenset(members), row.part), row)
-                        if first.mark != mark:
-                            raise ValueError(
-                                f"row {first.row} gives another mark for the same work"
-                            )
+                if not (typed := _adjustment(sheet, number, parts)):
+                    continue
+                mark = self._scaled(typed, "mark", typed.mark)
+                row = replace(typed, mark=mark, change=self._scaled(typed, "change", typed.change))
+                found[row] = members = directory.find(row.student)
+                if mark is not None:
+                    first = marks.setdefault((frozenset(members), row.part), row)
+                    if first.mark != mark:
+                        raise ValueError(f"row {first.row} gives another mark for the same work")
             except (ValueError, LookupError) as error:
                 errors.append(printable(f"{path}, row {number + 1}: {error}", 500))
         if errors:
@@ -205,6 +194,12 @@ def _adjustment(sheet: Sheet, row: int, parts: Collection[str]) -> Adjustment | 
         raise ValueError(f"out_of is {out_of:g}: it must be more than 0, or empty")
     key = digest(who, part, *figures, comment)
     return Adjustment(row + 1, student, part, *figures, comment, out_of, who, key)
+
+
+def _is_misspelt(heading: str) -> bool:
+    """The staff may add columns of their own, but "marks" must not be taken for one."""
+    key = heading_key(heading)
+    return key not in HEADINGS and bool(get_close_matches(key, HEADINGS, 1, 0.85))
 
 
 def _number(text: str, heading: str) -> float | None:

@@ -80,13 +80,14 @@ def _collect(folder: TreeNode, download: Download, nesting: int = 0) -> None:
     sections = _find_sections(list(filter(download.may_be_work, unclaimed)), download)
     left = list(folder.children)
     for section in sections:
-        try:
-            inside = (
-                open_archive(section, download.cleanup, nesting) if section.is_archive else section
-            )
-        except Refused:
-            continue  # it is left as a submission, whose row will say why it cannot be opened
-        _collect(inside, download, nesting + section.is_archive)
+        if not section.is_archive:
+            _collect(section, download, nesting)
+        else:
+            try:
+                inside = open_archive(section, download.cleanup, nesting)
+            except Refused:
+                continue  # it is left as a submission, whose row will say why it cannot be opened
+            _collect(inside, download, nesting + 1)
         left.remove(section)
     for source in sources:
         left = source.take(left)

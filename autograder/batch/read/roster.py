@@ -116,12 +116,8 @@ class Roster:
             return Column(max(map(len, sheet.rows[sheet.header :])), asked or MARK[0])
         likely = found or self.assignments() or range(len(headings))
         choices = ", ".join(f'"{headings[index]}"' for index in likely)
-        if found:
-            problem = "could take the marks in more than one column"
-        else:
-            problem = "has no column " + (
-                f'"{asked}"' if asked else "that is plainly for the marks"
-            )
+        lacking = "has no column " + (f'"{asked}"' if asked else "that is plainly for the marks")
+        problem = "could take the marks in more than one column" if found else lacking
         raise StaffError(f"{sheet.path} {problem}. Name one with --column: {choices}")
 
     def columns_called(self, name: str) -> list[int]:
