@@ -10,7 +10,7 @@ import pytest
 from autograder.course.parts import staff_part
 from autograder.parts.tests.implementations import CORRECT as IMPLEMENTATIONS
 from fault_toolkit import about, ids
-from support.checks.parts.searches import grading
+from support.checks.parts.searches.run import HOMEWORK
 from toolkit import CONFIG, failed, grade_part, solution, told
 
 SUBMISSIONS = Path(__file__).parent / "submissions"
@@ -211,4 +211,4 @@ def test_a_circle_of_parents_is_named_and_not_just_the_loop_that_follows_it(tmp_
 def test_a_search_can_be_found_to_hand_over_to_any_other_of_one_argument():
     parts = (staff_part(name) for name in ("bfs", "dfs", "astar", "variants"))
     names = {each.name for part in parts for each in part.algorithms if not each.arguments}
-    assert names == grading.SEARCHES
+    assert names == {each.name for each in HOMEWORK}

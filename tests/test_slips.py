@@ -26,11 +26,10 @@ from fault_toolkit import (
     located,
     named,
 )
-from support.checks.diagnosis import budget, diagnose, slips
+from support.checks.diagnosis import diagnose, experiments, slips
 from support.checks.diagnosis.edits import edits_of
 from support.checks.diagnosis.edits.scope import Edit
-from support.checks.diagnosis.experiments import EditableContext
-from support.checks.diagnosis.versions import Version
+from support.checks.diagnosis.experiments import EditableContext, Version
 from support.checks.findings import Judgement
 from support.checks.functions import CALL
 from toolkit import CONFIG, context_for, failed, solution, told, write
@@ -273,7 +272,7 @@ def test_a_file_that_is_too_large_to_edit_says_so(tmp_path):
 
 
 def test_when_the_budget_is_spent_the_verdicts_stand_and_staff_can_review(tmp_path, monkeypatch):
-    monkeypatch.setattr(budget, "STEPS", 1_000)
+    monkeypatch.setattr(experiments, "STEPS", 1_000)
     report = located(tmp_path, "bfs", SLIPPED)
     assert (report.score, ids(report)) == (50, ["no-right-path"])
     assert "You can ask the staff to review the mark." in told(report)
@@ -317,8 +316,8 @@ def test_an_edited_program_can_write_delete_and_start_nothing(harm, tmp_path):
     plain = context_for(tmp_path / "work", {"search.py": source})
     with closing(plain.as_a(EditableContext)) as context:
         assert all(verdict.credit == 1 for verdict in staff_part("bfs").grade(context))
-        edit = Edit(0, "search.py", at, at + 5, "True", 0, ())
-        context.version = Version.of({"search.py": source}).edited(edit)
+        edit = Edit(0, "search.py", at, at + 5, "True", 0)
+        context.version = Version({"search.py": source}).edited(edit)
         first, *_ = Judgement.of(staff_part("bfs").grade(context)).findings
     assert "LookupError: it ran" in first.example
 

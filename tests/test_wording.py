@@ -17,7 +17,7 @@ from support.checks.parts.searches.explain import draw
 from support.checks.parts.searches.fallbacks import with_fallbacks
 from support.checks.parts.table.solving import print_table
 from support.checks.parts.tests.uncollected import uncollected
-from support.checks.parts.variants.memory import KEEPS_EVERY_STATE
+from support.checks.parts.variants.deepening import KEEPS_EVERY_STATE
 from toolkit import context_for, grade_part, solution, solved, write
 
 JARGON = re.compile(r"(?i)(?<![\w-])(contracts?|stencils?|pin(s|ned|ning)?|out of turn)(?![\w-])")

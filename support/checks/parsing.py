@@ -180,3 +180,8 @@ def _raising_method(broken: Broken, indent: str) -> str:
     raised = f"SyntaxError({error.msg!r}, {(error.filename, error.lineno, 1, error.text)!r})"
     method = f"{decorators}{indent}def {broken.name}(*_, **__): raise {raised}"
     return method + "\n" * (lines - decorators.count("\n"))
+
+
+def word(node: ast.AST | None) -> str:
+    """Return the name or attribute that a node is, if it is one."""
+    return getattr(node, "id", None) or getattr(node, "attr", "")

@@ -8,8 +8,7 @@ Read in this order:
     slips.py            searches for a small edit where a failure is still unexplained
     edits/              the edits of a file, likeliest first
     workshop.py         grades and traces a version of the code
-    experiments.py      runs a version in the worker, and counts its steps against budget.py
-    versions.py         the code with some edits, whose lines remember where they came from
+    experiments.py      runs a version in the worker, and counts its steps against the budget
     probes.py           failing cases for a part that offers none of its own
-    tasks.py, patch.py, recording.py   the worker's side
+    tasks.py, patch.py  the worker's side
 """

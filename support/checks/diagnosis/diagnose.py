@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from contextlib import closing
 from dataclasses import replace
+from itertools import starmap
 
-from support.checks.diagnosis.budget import Budget
 from support.checks.diagnosis.edits import too_large
-from support.checks.diagnosis.experiments import EditableContext
-from support.checks.diagnosis.slips import Slip, SlipFinder
+from support.checks.diagnosis.experiments import Budget, EditableContext
+from support.checks.diagnosis.slips import Slip, SlipFinder, is_named
 from support.checks.diagnosis.typos import Mended, mend_typos
-from support.checks.diagnosis.workshop import Graded, Workshop
+from support.checks.diagnosis.workshop import Graded, Workshop, lasting
 from support.checks.findings import SLIP, TYPO, UNCLEAR_ORDER, Finding, Judgement, causes, explained
 from support.checks.part import Context, Part
 from support.checks.trouble import Place
@@ -28,8 +28,8 @@ def diagnose(
         editable.budget = Budget(progress, len({check.function for check in part.checks}))
         workshop = Workshop(part, editable, judgement.verdicts)
         noted = Diagnosis(workshop, judgement).findings()
-        original = workshop.original.version
-        notes = [note for file in original.files for note in too_large(file, original.text(file))]
+        files = workshop.original.version.files
+        notes = [note for file, text in files.items() for note in too_large(file, text)]
         warnings = [*judgement.warnings, *notes * part.repairable]
         findings = [finding for finding, _ in noted]
         return Judgement(judgement.verdicts, findings, warnings), [edit for _, edit in noted]
@@ -38,12 +38,9 @@ def diagnose(
 class Diagnosis:
     def __init__(self, workshop: Workshop, judgement: Judgement) -> None:
         self.workshop = workshop
-        first_verdicts = (cause.verdict for cause in causes(judgement.verdicts).values())
-        by_verdict = dict(zip(map(id, first_verdicts), judgement.findings, strict=True))
+        keys = starmap(lasting, causes(judgement.verdicts).items())
         #: What the student's own program showed, by cause.
-        self.visible = {
-            key: by_verdict[id(cause.verdict)] for key, cause in workshop.original.causes.items()
-        }
+        self.visible = dict(zip(keys, judgement.findings, strict=True))
 
     def findings(self) -> list[Noted]:
         mended, finder = mend_typos(self.workshop), SlipFinder(self.workshop)
@@ -55,45 +52,43 @@ class Diagnosis:
             else self._left(final, key, key in finder.searched)
             for key in final.causes
         ]
-        typos = self._typos(mended) if mended.typos else []
-        return [*typos, *map(self._slip, slips), *((each, "") for each in _merged(left))]
+        return [
+            *self._typos(mended),
+            *map(self._slip, slips),
+            *((each, "") for each in _merged(left)),
+        ]
 
     def _typos(self, mended: Mended) -> list[Noted]:
         original = self.workshop.original
-        gone = [key for key in original.causes if key not in mended.graded.causes]
         if not (losses := original.mended_in(mended.graded)):
             return []
-        places = [Place(t.file, line, role=t.what) for t in mended.typos for line in t.lines]
+        gone = [key for key in original.causes if key not in mended.graded.causes]
+        key = max(gone or original.causes, key=original.cost_of)
+        trouble = original.causes[key].verdict.trouble
         finding = replace(
-            self.visible[max(gone or original.causes, key=original.cost_of)],
+            self.visible[key],
             id=TYPO,
             losses=losses,
+            diagnosis=trouble.kind if trouble else None,
             hint="As it is typed, your code does not run as you meant it to.",
             question="",
             test="",
-            places=self._quoted(sorted(places)),
-            slips=len({typo.kind for typo in mended.typos}),
+            places=self._quoted(sorted(place for mend in mended.typos for place in mend.places)),
+            slips=len({mend.typo.kind for mend in mended.typos}),
         )
-        verdict = original.causes[max(gone or original.causes, key=original.cost_of)].verdict
-        finding = replace(finding, diagnosis=verdict.trouble.kind if verdict.trouble else None)
-        return [(finding, "\n".join(typo.change for typo in mended.typos))]
+        return [(finding, "\n".join(mend.change for mend in mended.typos))]
 
     def _slip(self, slip: Slip) -> Noted:
         verdict = slip.before.causes[slip.key].verdict
-        finding = self._described(slip.before, slip.key)
-        if not verdict.mistake or verdict.mistake.symptom:
-            diagnosis = verdict.trouble.kind if verdict.trouble else None
-            diagnosis = diagnosis if verdict.mistake else finding.diagnosis
-            finding = replace(finding, id=SLIP, diagnosis=diagnosis, hint="", question="")
-        has_credit = verdict.mistake and verdict.credit  # so that the edit only gives its line
-        finding = replace(
-            finding,
-            losses=finding.losses if has_credit else slip.before.mended_in(slip.after),
-            places=self._quoted([Place(*slip.line, role=MENDABLE)]),
-            slips=0 if has_credit else 1,
-        )
-        source = slip.before.version.text(slip.edit.file)
-        return finding, slip.edit.as_diff(source)
+        places = self._quoted([Place(*slip.line, role=MENDABLE)])
+        finding = replace(self._described(slip.before, slip.key), places=places)
+        if verdict.mistake and verdict.mistake.symptom:
+            finding = replace(finding, diagnosis=verdict.trouble.kind if verdict.trouble else None)
+        if not is_named(verdict):
+            finding = replace(finding, id=SLIP, hint="", question="")
+        if not (verdict.mistake and verdict.credit):  # or else the edit only gives its line
+            finding = replace(finding, losses=slip.before.mended_in(slip.after), slips=1)
+        return finding, slip.edit.as_diff(slip.before.version.text(slip.edit.file))
 
     def _left(self, graded: Graded, key: Hashable, was_searched: bool) -> Finding:
         verdict = graded.causes[key].verdict
@@ -101,19 +96,15 @@ class Diagnosis:
         if verdict.mistake:
             unexplained = verdict.mistake.symptom and not verdict.locate
         else:
-            is_there = verdict.diagnosis != "missing"
-            unexplained = (
-                was_searched and is_there and bool(verdict.trouble or not verdict.diagnosis)
-            )
+            is_unknown = bool(verdict.trouble or not verdict.diagnosis)
+            unexplained = was_searched and is_unknown and verdict.diagnosis != "missing"
         finding = self._described(graded, key)
         return replace(finding, places=self._quoted(places), unexplained=unexplained)
 
     def _unclear(self, graded: Graded, key: Hashable, mended: Mended) -> Finding:
         """The worse of two readings is marked, but the student is not told that they wrote it."""
-        typo = mended.unclear[key]
         hint = "We cannot tell which state this line was meant to take, so the order earns nothing."
-        places = self._quoted(Place(typo.file, line, role=typo.what) for line in typo.lines)
-        losses = graded.causes[key].losses
+        places, losses = self._quoted(mended.unclear[key].places), graded.causes[key].losses
         return Finding(UNCLEAR_ORDER, losses, "", diagnosis=UNCLEAR_ORDER, hint=hint, places=places)
 
     def _described(self, graded: Graded, key: Hashable) -> Finding:

@@ -5,11 +5,10 @@ from __future__ import annotations
 import ast
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
 from functools import cache, lru_cache
 from itertools import accumulate
 from types import CodeType, ModuleType
-from typing import Any
+from typing import Any, NamedTuple
 
 from support.checks.parsing import parse
 from support.checks.source import read_source
@@ -26,8 +25,7 @@ STATEMENT_STEPS = 10_000
 GENERATING_STEPS = 2_500  # for a class whose methods Python writes and compiles
 
 
-@dataclass(eq=False)
-class Statement:
+class Statement(NamedTuple):
     """A top-level statement, as whole lines."""
 
     module: ModuleType
@@ -42,10 +40,11 @@ class Statement:
         file, start, end, _ = change
         return file == self.file and self.start <= start <= end <= self.start + len(self.source)
 
-    def compiled(self, change: Change) -> CodeType:
+    def edited(self, change: Change) -> Statement:
         _, start, end, text = change
         source = self.source[: start - self.start] + text + self.source[end - self.start :]
-        return compile_theirs("\n" * (self.line - 1) + source, str(self.module.__file__))
+        code = compile_theirs("\n" * (self.line - 1) + source, str(self.module.__file__))
+        return self._replace(code=code)
 
 
 class PatchableProgram:
@@ -76,10 +75,9 @@ class PatchableProgram:
             file, start, end, text = change
             edited = self.texts[file][:start] + text + self.texts[file][end:]
             return len(edited) + PatchableProgram(self.texts | {file: edited}).define()
-        codes = {changed: changed.compiled(change)} if changed and change else {}
+        to_run = [s.edited(change) if change and s is changed else s for s in self.statements]
         self._forget()
-        steps = sum(self._run(each, codes.get(each, each.code)) for each in self.statements)
-        return self.hidden_work + steps
+        return self.hidden_work + sum(map(self._run, to_run))
 
     def tracer(self, limit: float, watch: Watcher | None = None) -> Tracer:
         return Tracer(self.paths.__contains__, limit, watch)
@@ -92,9 +90,8 @@ class PatchableProgram:
             line = min(each.lineno for each in (node, *getattr(node, "decorator_list", ())))
             start, end = starts[line - 1], starts[node.end_lineno or line]
             code = compile_theirs(ast.Module([node], []), str(module.__file__))
-            self.statements.append(
-                Statement(module, file, line, start, text[start:end], code, bound_names(node))
-            )
+            source, names = text[start:end], bound_names(node)
+            self.statements.append(Statement(module, file, line, start, source, code, names))
         for broken in parsed.broken:
             self.unreadable.append((module, broken.name or "", errors.describe(broken.error)))
 
@@ -110,14 +107,14 @@ class PatchableProgram:
     def _is_demonstration(self, statement: Statement) -> bool:
         """Run it, and take it for one if it runs long or prints."""
         printed = Sink.printed
-        return self._run(statement, statement.code) >= STATEMENT_STEPS or Sink.printed != printed
+        return self._run(statement) >= STATEMENT_STEPS or Sink.printed != printed
 
-    def _run(self, statement: Statement, code: CodeType) -> int:
+    def _run(self, statement: Statement) -> int:
         names = vars(statement.module)
         tracer = self.tracer(STATEMENT_STEPS)
         try:
             with tracer:
-                exec(code, names)
+                exec(statement.code, names)
         except BaseException as error:
             names[errors.LOST] |= dict.fromkeys(statement.names, errors.describe(error))
         return tracer.steps

@@ -10,11 +10,12 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any, NamedTuple
 
+from support.checks.findings import Verdicts
 from support.checks.part import Context, Part
 from support.checks.student import Outcome, StudentCode
 from support.checks.task import Task
 from support.checks.trouble import Trouble
-from support.checks.verdict import Probe, Verdict
+from support.checks.verdict import Probe
 
 MOST_CALLS, MOST_INPUTS = 50, 200  # of a part, and of one call
 STEPS, STEPS_PER_INPUT = 10_000, 1_000
@@ -68,25 +69,22 @@ class RecordedCode(StudentCode):
         return iter(outcomes)
 
 
-def with_probes(
-    part: Part, context: Context, verdicts: Sequence[Verdict | None]
-) -> list[Verdict | None]:
-    """Give each failure that has no probe the last call on which its verdict depends."""
+def probes_by_check(part: Part, context: Context, verdicts: Verdicts) -> list[Sequence[Probe]]:
+    """A failure that has no probe gets the last call on which its verdict depends."""
+    probes: list[Sequence[Probe]] = [verdict.probes if verdict else () for verdict in verdicts]
     lacking = [
-        i for i, v in enumerate(verdicts) if v and v.failed and v.repairable and not v.probes
+        n for n, v in enumerate(verdicts) if v and v.failed and v.repairable and not v.probes
     ]
-    completed = list(verdicts)
     if not lacking:
-        return completed
+        return probes
     recording = context.as_a(Recording)
     recording.live = context
     recorded = part.grade(recording)
-    recording.live = None
 
-    def regraded(call: RecordedCall, outcomes: list[Outcome]) -> Sequence[Verdict | None] | None:
+    def regraded(call: RecordedCall, outcomes: list[Outcome]) -> Verdicts | None:
         calls = [call._replace(outcomes=outcomes), *recording.calls]
         try:
-            return part.grade(replace(recording, calls=calls, students={}))
+            return part.grade(replace(recording, calls=calls, live=None, students={}))
         except NotRecorded:
             return None
 
@@ -94,11 +92,10 @@ def with_probes(
         again = regraded(call, outcomes)
         return again is None or not ((verdict := again[check]) and verdict.failed)
 
-    for call in recording.calls[:MOST_CALLS]:
+    for call in (call for call in recording.calls[:MOST_CALLS] if len(call.inputs) <= MOST_INPUTS):
         without = regraded(call, [Outcome(dict.fromkeys(call.task.shape), NO_ANSWER)])
-        for check in lacking if without and len(call.inputs) <= MOST_INPUTS else ():
-            if without and without[check] != recorded[check] and (verdict := verdicts[check]):
-                steps = STEPS + STEPS_PER_INPUT * len(call.inputs)
-                probe = Probe(call.task, call.inputs, partial(passes, check, call), steps)
-                completed[check] = replace(verdict, probes=(probe,))
-    return completed
+        steps = STEPS + STEPS_PER_INPUT * len(call.inputs)
+        for check in lacking:
+            if without and without[check] != recorded[check]:
+                probes[check] = [Probe(call.task, call.inputs, partial(passes, check, call), steps)]
+    return probes

@@ -9,19 +9,17 @@ from __future__ import annotations
 
 import math
 from collections.abc import Hashable, Iterator, Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
-from support.checks.diagnosis import budget
 from support.checks.diagnosis.edits import LIKELY, edits_of
 from support.checks.diagnosis.edits.scope import Edit
-from support.checks.diagnosis.experiments import Attempt, Line
+from support.checks.diagnosis.experiments import TO_LIST, Attempt, Line, Overdrawn
 from support.checks.diagnosis.workshop import Graded, Workshop
-from support.checks.verdict import Probe
+from support.checks.verdict import Probe, Verdict
 
 BATCH = 100  # edits that are screened together
 MOST_IN_A_ROW = 3  # edits, where one slip hides the next
-COSTLY = 0.2  # a price
+COSTLY = 0.2  # a higher price is not charged on a guess at the mistake's place
 NEAR = 3  # lines
 ON_A_SUSPECT, BESIDE_A_SUSPECT = 0.8, 0.3  # come off the cost, at a line that the trace names
 
@@ -37,12 +35,9 @@ class Slip(NamedTuple):
         return self.edit.file, self.before.version.origin(self.edit.file, self.edit.line)
 
 
-def is_explained(workshop: Workshop, graded: Graded, key: Hashable) -> bool:
-    """Say whether a failure has its price and its place, so that an edit could add nothing."""
-    verdict = graded.causes[key].verdict
-    if not verdict.mistake or verdict.mistake.symptom or verdict.mistake.price is None:
-        return False
-    return bool(workshop.traced(graded.version, verdict.locate))
+def is_named(verdict: Verdict) -> bool:
+    """Say whether a failure has a mistake that tells why the code fails, and not only how."""
+    return verdict.mistake is not None and not verdict.mistake.symptom
 
 
 class SlipFinder:
@@ -63,8 +58,16 @@ class SlipFinder:
         return found
 
     def _unexplained(self, graded: Graded) -> list[Hashable]:
-        repairable = (key for key, cause in graded.causes.items() if cause.verdict.repairable)
-        return [key for key in repairable if not is_explained(self.workshop, graded, key)]
+        """Leave out each failure that has its price and its place, as an edit could add nothing."""
+        return [
+            key
+            for key, (verdict, _) in graded.causes.items()
+            if verdict.repairable
+            and (_price(verdict) is None or not self._is_placed(graded, verdict))
+        ]
+
+    def _is_placed(self, graded: Graded, verdict: Verdict) -> bool:
+        return is_named(verdict) and bool(self.workshop.traced(graded.version, verdict.locate))
 
     def _search(
         self, earlier: Sequence[Slip], graded: Graded, key: Hashable, costs: tuple[float, float]
@@ -117,31 +120,34 @@ class SlipFinder:
         self.workshop.budget.is_binding = True
         try:
             return Slip(edit, key, graded, self.workshop.grade(graded.version.edited(edit)))
-        except budget.Overdrawn:
+        except Overdrawn:
             self.workshop.context.close()  # since the worker was in the middle of a run
             return Slip(edit, key, graded, graded)
         finally:
             self.workshop.budget.is_binding = False
 
     def _is_accepted(self, slips: Sequence[Slip]) -> bool:
+        """The one rule: the failure is gone, and each new failure is explained on other lines."""
         first, after = slips[0], slips[-1].after
-        if first.key in after.causes or after.score <= first.before.score:
-            return False
-        if any(_is_our_doing(slips, key) for key in _uncovered(slips)):
-            return False
-        edited = {slip.line for slip in slips}
-        return all(self._is_explained_elsewhere(after, key, edited) for key in _uncovered(slips))
+        is_gone = first.key not in after.causes and after.score > first.before.score
+        return is_gone and all(
+            self._is_explained_elsewhere(slips, key) for key in _uncovered(slips)
+        )
 
-    def _is_explained_elsewhere(self, graded: Graded, key: Hashable, edited: set[Line]) -> bool:
-        verdict = graded.causes[key].verdict
-        if not verdict.mistake or verdict.mistake.symptom:
+    def _is_explained_elsewhere(self, slips: Sequence[Slip], key: Hashable) -> bool:
+        """Say whether a new failure is a named mistake, which the edits did not cause."""
+        after = slips[-1].after
+        verdict, losses = after.causes[key]
+        if not is_named(verdict):
             return False
-        if (verdict.mistake.price or 0) > COSTLY and not is_explained(self.workshop, graded, key):
-            return False  # a guess at its place is too little to charge so much on
-        places = self.workshop.places(graded.version, verdict)
-        if not places and verdict.mistake.price is None:
-            return False  # nothing shows that the edit did not cause it
-        return edited.isdisjoint((place.file, place.line) for place in places)
+        lines = {place[:2] for place in self.workshop.places(after.version, verdict)}
+        if (price := _price(verdict)) is None:
+            # It needs a place, and a check in which a mended failure could have hidden it.
+            mended = {loss.check for slip in slips for loss in slip.before.causes[slip.key].losses}
+            is_sure = bool(lines) and any(loss.check in mended for loss in losses)
+        else:
+            is_sure = price <= COSTLY or self._is_placed(after, verdict)
+        return is_sure and lines.isdisjoint(slip.line for slip in slips)
 
     def _edits(self, graded: Graded, key: Hashable, probe: Probe) -> list[tuple[float, Edit]]:
         """List the edits that could change the failing run, each after its rank."""
@@ -149,32 +155,22 @@ class SlipFinder:
         suspects = workshop.places(version, verdict)
         workshop.use(version)
         observed = workshop.code.observe(probe)
-        if trouble := verdict.trouble:
-            raised = [(f.file, version.number(f.file, f.line)) for f in trouble.frames]
-            observed = replace(observed, raised=raised, error=trouble.detail)
-
-        # A mistake with a name and a place, but no price, is a slip only if it is mended there.
-        is_named = verdict.mistake is not None and not verdict.mistake.symptom
-        is_placed = is_named and workshop.traced(version, verdict.locate)
-
-        def lines_away(edit: Edit) -> float:
+        if verdict.trouble:
+            observed = version.with_error(observed, verdict.trouble)
+        edits = [e for file, text in version.files.items() for e in edits_of(file, text, observed)]
+        workshop.budget.spend(TO_LIST * len(edits))
+        # For a named mistake only its line or a little credit is at stake, so few edits are tried.
+        highest = LIKELY if is_named(verdict) else math.inf
+        farthest = NEAR if self._is_placed(graded, verdict) else math.inf
+        ranked = []
+        for edit in edits:
             line = version.origin(edit.file, edit.line)
             gaps = (abs(line - place.line) for place in suspects if place.file == edit.file)
-            return min(gaps, default=math.inf)
-
-        def rank(edit: Edit) -> float:
-            gap = lines_away(edit)
-            return edit.cost - (
-                ON_A_SUSPECT if gap == 0 else BESIDE_A_SUSPECT if gap <= NEAR else 0
-            )
-
-        edits = [e for file in version.files for e in edits_of(file, version.text(file), observed)]
-        workshop.budget.spend(budget.TO_LIST * len(edits))
-        if is_named:  # so it has been explained, and only its line or a little credit is at stake
-            edits = [edit for edit in edits if rank(edit) <= LIKELY]
-        if is_placed:
-            edits = [edit for edit in edits if lines_away(edit) <= NEAR]
-        return sorted((rank(edit), edit) for edit in edits)
+            gap = min(gaps, default=math.inf)
+            rank = edit.cost - (ON_A_SUSPECT if gap == 0 else BESIDE_A_SUSPECT * (gap <= NEAR))
+            if rank <= highest and gap <= farthest:
+                ranked.append((rank, edit))
+        return sorted(ranked)
 
 
 def _uncovered(slips: Sequence[Slip]) -> list[Hashable]:
@@ -186,15 +182,8 @@ def _uncovered(slips: Sequence[Slip]) -> list[Hashable]:
     ]
 
 
-def _is_our_doing(slips: Sequence[Slip], key: Hashable) -> bool:
-    """Say whether a new failure is in checks where the mended ones could not have hidden it.
-
-    A search's priced mistakes are exempt, since one run counts in all of its checks.
-    """
-    verdict, losses = slips[-1].after.causes[key]
-    mended = {loss.check for slip in slips for loss in slip.before.causes[slip.key].losses}
-    has_price = verdict.mistake and verdict.mistake.price is not None
-    return not has_price and mended.isdisjoint(loss.check for loss in losses)
+def _price(verdict: Verdict) -> float | None:
+    return verdict.mistake.price if verdict.mistake else None
 
 
 class Screen:

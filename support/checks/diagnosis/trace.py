@@ -12,8 +12,8 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from support.checks.diagnosis.experiments import EditedCode
-from support.checks.diagnosis.recording import RECORD
-from support.checks.parsing import statements
+from support.checks.diagnosis.tasks import CHANGE, RECORD
+from support.checks.parsing import statements, word
 from support.checks.task import Task
 from support.checks.trouble import Place
 
@@ -21,24 +21,34 @@ STEPS = 200_000
 
 
 class ContainerChange(NamedTuple):
+    line: TracedLine  # that made it
     container: int
     name: str  # of a variable or attribute that holds it
-    type: str
+    is_list: bool  # or a deque
     is_new: bool
     added: list[list[str]]  # for each item, the followed names in it
     removed: list[list[str]]
+
+    @property
+    def gained(self) -> set[str]:
+        return {name for item in self.added for name in item}
+
+    @property
+    def lost(self) -> set[str]:
+        return {name for item in self.removed for name in item}
 
 
 @dataclass(eq=False)
 class TracedLine:
     """One run of one statement, or of the head of one that has a block."""
 
-    index: int
+    trace: Sequence[TracedLine] = field(repr=False)
+    index: int  # in that trace
+    statement: ast.stmt
+    caller: TracedLine | None
     file: str
     function: str
-    statement: ast.stmt
     call: int  # tells the calls of a function apart
-    caller: TracedLine | None
     parameters: Sequence[str]  # of its function
     changes: list[ContainerChange] = field(default_factory=list)
     calls: list[tuple[str, list[str]]] = field(default_factory=list)  # with their arguments' values
@@ -49,6 +59,10 @@ class TracedLine:
     @property
     def at(self) -> tuple[str, int]:
         return self.file, self.statement.lineno
+
+    @property
+    def goes_to(self) -> tuple[str, int] | None:
+        return self.after.at if self.after else None
 
     def place(self, role: str) -> Place:
         return Place(*self.at, role=role)
@@ -62,110 +76,83 @@ class TracedLine:
 
     def nodes(self) -> Iterator[ast.AST]:
         """Walk the statement, without its block."""
-        for name, value in ast.iter_fields(self.statement):
-            if name not in ("body", "orelse", "handlers", "finalbody"):
-                for child in value if isinstance(value, list) else [value]:
-                    yield from ast.walk(child) if isinstance(child, ast.AST) else ()
+        for child in ast.iter_child_nodes(self.statement):
+            if not isinstance(child, ast.stmt | ast.ExceptHandler):
+                yield from ast.walk(child)
+
+    def is_a(self, *kinds: type[ast.stmt]) -> bool:
+        return isinstance(self.statement, kinds)
+
+    def has(self, *kinds: type[ast.AST]) -> bool:
+        return any(isinstance(node, kinds) for node in self.nodes())
+
+    def mentions(self, *words: str) -> bool:
+        return any(word(node) in words for node in self.nodes())
+
+    def source_of(self, value: ast.AST | None) -> TracedLine:
+        """Follow a value that this line only passes on back to the line that worked it out."""
+        name = word(value)
+        for earlier in reversed(self.trace[: self.index]) if name else ():
+            is_passed_in = isinstance(value, ast.Name) and earlier is self.caller
+            if is_passed_in and (given := self._arguments(earlier).get(name)):
+                return earlier.source_of(given)
+            targets = (n for n in earlier.nodes() if isinstance(getattr(n, "ctx", None), ast.Store))
+            if name in map(word, targets):
+                match earlier.statement:
+                    case ast.Assign([ast.Tuple()], ast.Call()):
+                        return self  # it comes out of a container
+                    case ast.Assign(value=ast.Name()) if earlier.function == "__init__":
+                        return self  # it is a field of some node
+                    case ast.Assign(value=copied):
+                        return earlier.source_of(copied)
+                return earlier
+        return self
+
+    def _arguments(self, caller: TracedLine) -> dict[str | None, ast.expr]:
+        """Return what the caller wrote for each parameter."""
+        for call in caller.nodes():
+            if isinstance(call, ast.Call) and ast.unparse(call.func).endswith(self.function):
+                names = [name for name in self.parameters if name != "self"]
+                by_keyword = {each.arg: each.value for each in call.keywords}
+                return dict(zip(names, call.args, strict=False)) | by_keyword
+        return {}
 
 
-class Tracing:
+class Tracing(NamedTuple):
     """What a verdict's `locate` is given. It traces the code with its slips mended."""
 
-    def __init__(self, code: EditedCode) -> None:
-        self._code = code
+    code: EditedCode
 
     def run(self, task: Task, inputs: Sequence[Any], names: Iterable[str] = ()) -> list[TracedLine]:
         """Trace the last input. Containers are followed by which of `names` their items hold."""
         given = {"task": task.name, "inputs": inputs, "steps": STEPS, "names": list(names)}
         lines: list[TracedLine] = []
-        stack: list[tuple[int, TracedLine | None]] = []  # each call, with its latest line
-        for number, event in enumerate(self._code.ask(RECORD, given)["events"] or []):
-            kind, running = event["kind"], next((ln for _, ln in reversed(stack) if ln), None)
-            if kind in ("call", "outside") and running:
-                running.calls.append((event["function"], event["values"]))
-            if kind == "call":
-                stack.append((number, None))
-            elif kind == "line" and stack:
-                self._enter(event, stack, lines)
-            elif kind == "exception" and running:
-                running.raised = True
-            elif kind == "return" and stack and (last := stack.pop()[1]):
-                last.returned = event["values"]
+        latest: dict[int, TracedLine] = {}  # of each call
+        for noted in self.code.ask(RECORD, given)["lines"] or []:
+            text = self.code.context.version.text(noted["file"])
+            if not (statement := _statements_by_line(text).get(noted["line"])):
+                continue
+            line = latest.get(noted["call"])
+            if not line or line.statement is not statement:  # which may take several lines
+                where = (noted[key] for key in ("file", "function", "call", "parameters"))
+                new = TracedLine(lines, len(lines), statement, latest.get(noted["caller"]), *where)
+                if line:
+                    line.after = new
+                line = latest[new.call] = new
+                lines.append(line)
+            line.calls += [(each["function"], each["values"]) for each in noted["calls"]]
+            line.raised, line.returned = line.raised or noted["raised"], noted.get("returned")
+            for change in noted["changes"]:
+                line.changes.append(ContainerChange(line, *map(change.get, CHANGE)))
         return lines
 
     def tree(self, file: str) -> list[ast.stmt]:
-        return _tree(self._code.context.version.text(file))
-
-    def _enter(
-        self,
-        event: dict[str, Any],
-        stack: list[tuple[int, TracedLine | None]],
-        lines: list[TracedLine],
-    ) -> None:
-        statement = _statements(self._code.context.version.text(event["file"])).get(event["line"])
-        if not statement:
-            return
-        call, line = stack[-1]
-        if not line or line.statement is not statement:
-            caller = next((ln for _, ln in reversed(stack[:-1]) if ln), None)
-            new = TracedLine(
-                len(lines),
-                event["file"],
-                event["function"],
-                statement,
-                call,
-                caller,
-                event["parameters"],
-            )
-            if line:
-                line.after = new
-            lines.append(line := new)
-            stack[-1] = call, line
-        line.changes += [
-            ContainerChange(*(change[key] for key in ContainerChange._fields))
-            for change in event["changes"]
-        ]
-
-
-def source_of(value: ast.AST | None, line: TracedLine, lines: Sequence[TracedLine]) -> TracedLine:
-    """Follow a value that is only passed on at `line` back to the line that worked it out."""
-    if not (name := getattr(value, "id", None) or getattr(value, "attr", None)):
-        return line
-    is_local = isinstance(value, ast.Name) and line.caller
-    for earlier in reversed(lines[: line.index]):
-        if is_local and earlier is line.caller and (given := _argument(name, line)):
-            return source_of(given, earlier, lines)
-        targets = (n for n in earlier.nodes() if isinstance(getattr(n, "ctx", None), ast.Store))
-        if any(name in (getattr(n, "id", None), getattr(n, "attr", None)) for n in targets):
-            match earlier.statement:
-                case ast.Assign([ast.Tuple()], ast.Call()):
-                    return line  # it comes out of a container
-                case ast.Assign(value=ast.Name()) if earlier.function == "__init__":
-                    return line  # it is a field of some node
-                case ast.Assign(value=copied):
-                    return source_of(copied, earlier, lines)
-            return earlier
-    return line
-
-
-def _argument(parameter: str, line: TracedLine) -> ast.AST | None:
-    """Return what the caller wrote for a parameter of the function that `line` is in."""
-    for call in line.caller.nodes() if line.caller else ():
-        if isinstance(call, ast.Call) and ast.unparse(call.func).endswith(line.function):
-            names = [name for name in line.parameters if name != "self"]
-            given = dict(zip(names, call.args, strict=False))
-            return (given | {each.arg or "": each.value for each in call.keywords}).get(parameter)
-    return None
+        return statements(self.code.context.version.text(file))
 
 
 @lru_cache(maxsize=8)
-def _tree(text: str) -> list[ast.stmt]:
-    return statements(text)
-
-
-@lru_cache(maxsize=8)
-def _statements(text: str) -> dict[int, ast.stmt]:
+def _statements_by_line(text: str) -> dict[int, ast.stmt]:
     """Map each line number to the outermost statement that begins there, or else that holds it."""
-    nodes = [n for top in _tree(text) for n in ast.walk(top) if isinstance(n, ast.stmt)]
+    nodes = [n for top in statements(text) for n in ast.walk(top) if isinstance(n, ast.stmt)]
     holding = {line: n for n in nodes for line in range(n.lineno, (n.end_lineno or n.lineno) + 1)}
     return holding | {node.lineno: node for node in reversed(nodes)}

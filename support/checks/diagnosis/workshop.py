@@ -7,10 +7,9 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from support.checks.diagnosis.experiments import EditableContext, Line
-from support.checks.diagnosis.probes import with_probes
+from support.checks.diagnosis.experiments import EditableContext, Line, Version
+from support.checks.diagnosis.probes import probes_by_check
 from support.checks.diagnosis.trace import Tracing
-from support.checks.diagnosis.versions import Version
 from support.checks.findings import Cause, Loss, Verdicts, causes
 from support.checks.part import Part
 from support.checks.trouble import HANGS, Place
@@ -37,8 +36,7 @@ class Graded:
 
     @cached_property
     def causes(self) -> dict[Hashable, Cause]:
-        """Each under a key that stays the same from one version to the next."""
-        return {_lasting(key, cause): cause for key, cause in causes(self.verdicts).items()}
+        return {lasting(key, cause): cause for key, cause in causes(self.verdicts).items()}
 
     def cost_of(self, key: Hashable) -> float:
         return sum(share * self.weights[check] for check, share in self.causes[key].losses)
@@ -52,7 +50,8 @@ class Graded:
         return sorted(map(Loss._make, losses.items()))
 
 
-def _lasting(key: Hashable, cause: Cause) -> Hashable:
+def lasting(key: Hashable, cause: Cause) -> Hashable:
+    """Return a key for a cause that stays the same from one version to the next."""
     trouble = cause.verdict.trouble
     is_hang = trouble and key is trouble and trouble.kind in HANGS  # which is stopped at any line
     if type(key) is object or is_hang:
@@ -70,7 +69,7 @@ class Workshop:
         self.original = Graded(self.code.original, verdicts, [c.weight for c in part.checks])
         self._graded = {repr({}): self.original}
         self._places: dict[tuple[Version, Hashable], Sequence[Place]] = {}
-        self._probed: dict[Graded, Verdicts] = {}
+        self._probed: dict[Graded, list[Sequence[Probe]]] = {}
 
     def use(self, version: Version) -> None:
         self.context.version = version
@@ -85,14 +84,13 @@ class Workshop:
         return self._graded[key]
 
     def probes(self, graded: Graded, cause: Cause) -> Sequence[Probe]:
-        """Return the failing cases on which to try edits."""
-        if cause.verdict.probes or not cause.verdict.repairable:
+        """Return the failing cases on which to try edits of a failure that is repairable."""
+        if cause.verdict.probes:
             return cause.verdict.probes
         if graded not in self._probed:
             self.use(graded.version)
-            self._probed[graded] = with_probes(self.part, self.context, graded.verdicts)
-        verdict = self._probed[graded][cause.losses[0].check]
-        return verdict.probes if verdict else ()
+            self._probed[graded] = probes_by_check(self.part, self.context, graded.verdicts)
+        return self._probed[graded][cause.losses[0].check]
 
     def traced(self, version: Version, locate: Locate | None) -> Sequence[Place]:
         """Return the lines that a trace names, numbered as in the student's own files."""

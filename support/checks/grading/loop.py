@@ -52,8 +52,8 @@ def grade_rounds(
             failing[round] = judgement
         yield round, judgement
     for round, seconds in _with_time(list(failing), time_left):
-        from support.checks.diagnosis.budget import OutOfTime
         from support.checks.diagnosis.diagnose import diagnose  # which passing code never loads
+        from support.checks.diagnosis.experiments import OutOfTime
 
         _begin(round, context, seconds)
         try:

@@ -1,13 +1,10 @@
 """A* search."""
 
-from support.checks.parts.searches import checks, generated, mistakes, named, replay
+from support.checks.parts.searches import checks, generated, mistakes, named
 from support.checks.parts.searches.checks import SearchCheck
 from support.checks.parts.searches.cost_mistakes import CHEAPEST_PATHS, priorities
 from support.checks.parts.searches.part import search_part
-from support.checks.parts.searches.run import Algorithm
-
-FILE = "search.py"
-ASTAR = Algorithm("astar", FILE, replay.a_star, measure="cost")
+from support.checks.parts.searches.run import ASTAR as ASTAR
 
 CHECKS = (
     checks.PATH,

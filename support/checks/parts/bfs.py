@@ -3,10 +3,7 @@
 from support.checks.parts.searches import checks, mistakes, named, replay
 from support.checks.parts.searches.checks import SearchCheck
 from support.checks.parts.searches.part import search_part
-from support.checks.parts.searches.run import Algorithm
-
-FILE = "search.py"
-BFS = Algorithm("bfs", FILE, replay.breadth_first, measure="steps")
+from support.checks.parts.searches.run import BFS as BFS
 
 CHECKS = (
     checks.PATH,

@@ -3,10 +3,7 @@
 from support.checks.parts.searches import checks, mistakes, named, replay
 from support.checks.parts.searches.checks import SearchCheck
 from support.checks.parts.searches.part import search_part
-from support.checks.parts.searches.run import Algorithm
-
-FILE = "search.py"
-DFS = Algorithm("dfs", FILE, replay.DepthFirst, stack=True)
+from support.checks.parts.searches.run import DFS as DFS
 
 CHECKS = (
     checks.PATH,

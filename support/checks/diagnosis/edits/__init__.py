@@ -11,13 +11,10 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import chain, combinations
 
-from support.checks.diagnosis.edits import lifetimes, lines
-from support.checks.diagnosis.edits.additions import additions
-from support.checks.diagnosis.edits.errors import error_edits
+from support.checks.diagnosis.edits import statements
 from support.checks.diagnosis.edits.expressions import alternatives, mismatch
-from support.checks.diagnosis.edits.reshaping import reshapings
-from support.checks.diagnosis.edits.scope import FUNCTIONS, Edit, File, Observed, Scope
-from support.checks.diagnosis.edits.statements import rewordings
+from support.checks.diagnosis.edits.scope import Edit, File, Function, Observed, Scope
+from support.checks.parsing import word
 
 # In characters. These keep a monstrous file from using up the time or memory of the grade.
 LARGEST_FILE, LARGEST_FUNCTION, LARGEST_STATEMENT = 100_000, 12_000, 1_500
@@ -25,6 +22,7 @@ ROOM, ROOM_PER_EDIT = 40_000_000, 400  # for one file, and for an edit besides i
 IDLE = 1.2  # comes off on a line that drops its result, or does most of the work
 LIKELY = 3.2  # the cost up to which an edit mends a slip that people often make
 TOP_LEVEL = 0.3  # is added outside a function
+MAY_STAND_ALONE = (ast.Call, ast.Constant, ast.Yield, ast.YieldFrom, ast.Await, ast.NamedExpr)
 
 
 def edits_of(name: str, text: str, observed: Observed | None = None) -> list[Edit]:
@@ -34,94 +32,78 @@ def edits_of(name: str, text: str, observed: Observed | None = None) -> list[Edi
     """
     if len(text) > LARGEST_FILE:
         return []
-    file = File(name, text if text.endswith("\n") else text + "\n", observed or Observed())
-    ran = observed.lines.get(name, set()) if observed else set(range(len(file.lines) + 1))
-    idle = {
-        node.lineno for node in file.nodes if isinstance(node, ast.Expr) and _has_no_effect(node)
-    }
+    file = File(name, text if text.endswith("\n") else text + "\n", observed)
+    dropped = (node for node in file.nodes if isinstance(node, ast.Expr))
+    idle = {node.lineno for node in dropped if not isinstance(node.value, MAY_STAND_ALONE)}
     idle |= {line for where, line in file.observed.heavy if where == name}
-    best: dict[tuple[int, int, str], Edit] = {}
+    best: dict[tuple[str, int, int, str], Edit] = {}
     room = ROOM
-    for edit in chain(error_edits(file), _all_edits(file, ran)):
+    for edit in chain(statements.error_edits(file), _all_edits(file)):
         if (room := room - ROOM_PER_EDIT - len(edit.text)) < 0:
             break
         if edit.line in idle:
             edit = edit._replace(cost=edit.cost - IDLE)
-        known = best.get(key := (edit.start, edit.end, edit.text))
-        if known is None or edit.cost < known.cost:
-            best[key] = edit
+        if edit.change not in best or edit.cost < best[edit.change].cost:
+            best[edit.change] = edit
     return sorted(best.values())
 
 
 def too_large(name: str, text: str) -> list[str]:
     """Say what is too large to edit, if anything is."""
-    if len(text) > LARGEST_FILE:
-        parts = [name]
-    else:
-        file = File(name, text + "\n", Observed())
-        functions = (node for node in file.nodes if isinstance(node, FUNCTIONS))
-        parts = [f"{f.name} in {name}" for f in functions if not _is_of_usual_size(file, f)]
-    return [
-        f"Note: {part} is too large for us to look for small mistakes and give credit."
-        for part in parts
-    ]
+    parts = [name]
+    if len(text) <= LARGEST_FILE:
+        file = File(name, text + "\n")
+        functions = (node for node in file.nodes if isinstance(node, Function))
+        parts = [f"{each.name} in {name}" for each in functions if _is_too_large(file, each)]
+    note = "is too large for us to look for small mistakes and give credit."
+    return [f"Note: {part} {note}" for part in parts]
 
 
-def _all_edits(file: File, ran: set[int]) -> Iterator[Edit]:
-    used = set[str]()  # the names and attributes that the lines that ran mention
+def _all_edits(file: File) -> Iterator[Edit]:
+    used = set[str]()  # the names and attributes in the functions that ran
     for node in file.nodes:
-        if (
-            isinstance(node, FUNCTIONS)
-            and not _is_unwritten(node)
-            and _is_of_usual_size(file, node)
-        ):
+        if isinstance(node, Function) and not (_is_unwritten(node) or _is_too_large(file, node)):
             scope = Scope(file, node)
-            if ran & {each.lineno for each in scope.nodes if isinstance(each, ast.stmt)}:
-                used |= {getattr(n, "id", None) or getattr(n, "attr", "") for n in scope.nodes}
-                yield from _in_function(scope, ran)
+            if file.ran(*(each.lineno for each in scope.nodes if isinstance(each, ast.stmt))):
+                used |= set(map(word, scope.nodes))
+                yield from _in_function(scope, node)
     top = Scope(file, file.tree)
     for node in top.nodes:
         if isinstance(node, ast.ClassDef):
-            yield from lifetimes.in_class(file, node)
+            yield from statements.in_class(file, node)
         if isinstance(node, ast.Assign | ast.AnnAssign):
             targets = (n for n in ast.walk(node) if isinstance(getattr(n, "ctx", 0), ast.Store))
             if any(getattr(target, "id", None) in used for target in targets):
-                for edit in _in_statement(top, node):
-                    yield edit._replace(cost=edit.cost + TOP_LEVEL, reaches=())
+                yield from (e._replace(cost=e.cost + TOP_LEVEL) for e in _in_statement(top, node))
 
 
-def _in_function(scope: Scope, ran: set[int]) -> Iterator[Edit]:
-    places = lines.gaps(scope)
-    own = [n for n in scope.nodes if isinstance(n, ast.stmt) and not lines.is_protected(n)]
-    edits = chain(
-        *(_in_statement(scope, node) for node in own if not ran.isdisjoint(_first_lines(node))),
-        *(lines.other_keywords(scope.file, node) for node in own),
-        *(lifetimes.shared_between_calls(scope, first) for first in places[:1]),
-        lifetimes.carried_round_a_loop(scope),
-        lines.moves(scope, places),
+def _in_function(scope: Scope, function: Function) -> Iterator[Edit]:
+    file, places = scope.file, statements.gaps(scope)
+    own = [n for n in scope.nodes if isinstance(n, ast.stmt) and not statements.is_protected(n)]
+    return chain(
+        *(_in_statement(scope, node) for node in own if file.ran(*_first_lines(node))),
+        *(statements.other_keywords(file, node) for node in own),
+        *(statements.shared_between_calls(file, function, first) for first in places[:1]),
+        statements.carried_round_a_loop(scope),
+        statements.moves(scope, places),
     )
-    return (edit for edit in edits if not ran.isdisjoint(edit.reaches))
 
 
 def _in_statement(scope: Scope, statement: ast.stmt) -> Iterator[Edit]:
-    file, reaches = scope.file, _first_lines(statement)
-    if file.starts[reaches[-1]] - file.starts[reaches[0] - 1] > LARGEST_STATEMENT:
+    file, lines = scope.file, _first_lines(statement)
+    if file.starts[lines[-1]] - file.starts[lines[0] - 1] > LARGEST_STATEMENT:
         return
     if not hasattr(statement, "body"):
-        start, end = file.span(statement)
-        for cost, text in rewordings(scope, statement):
-            yield Edit(cost, file.name, start, end, text, statement.lineno, reaches)
-        if file.text.count(" / ", start, end) > 1:
-            text = file.text[start:end].replace(" / ", " // ")
-            yield Edit(1.7, file.name, start, end, text, statement.lineno, reaches)
+        for cost, text in statements.rewordings(scope, statement):
+            yield file.replacing(cost, statement, text)
+        if (text := file.source(statement)).count(" / ") > 1:
+            yield file.replacing(1.7, statement, text.replace(" / ", " // "))
     yield from _renamed(scope, statement)
     for node in _expressions(statement):
-        (start, end), same = file.span(node), file.source(node)
-        for cost, text in chain(
-            *(kind(scope, node) for kind in (alternatives, reshapings, additions))
-        ):
+        same = file.source(node)
+        for cost, text in alternatives(scope, node):
             if text != same and f"({text})" != same and not _switches_off(file, node, text):
-                yield Edit(cost, file.name, start, end, f"({text})", node.lineno, reaches)
+                yield file.replacing(cost, node, f"({text})")
 
 
 def _switches_off(file: File, node: ast.expr, text: str) -> bool:
@@ -147,8 +129,7 @@ def _renamed(scope: Scope, statement: ast.stmt) -> Iterator[Edit]:
     for cost, names in renamings:
         (old, new), *_ = names.items()
         edit = file.edit({file.span(use): names[use.id] for use in uses if use.id in names})
-        cost += 1.5 * mismatch(kinds.get(old), kinds.get(new))
-        yield edit._replace(cost=cost, reaches=_first_lines(statement))
+        yield edit._replace(cost=cost + 1.5 * mismatch(kinds.get(old), kinds.get(new)))
 
 
 def _expressions(node: ast.AST) -> Iterator[ast.expr]:
@@ -162,24 +143,19 @@ def _expressions(node: ast.AST) -> Iterator[ast.expr]:
             yield from _expressions(child)
 
 
-def _first_lines(statement: ast.stmt) -> tuple[int, ...]:
+def _first_lines(statement: ast.stmt) -> range:
     """The lines of a statement up to its block, if it has one."""
     body = getattr(statement, "body", None)
     last = body[0].lineno - 1 if body else statement.end_lineno or 0
-    return tuple(range(statement.lineno, max(last, statement.lineno) + 1))
+    return range(statement.lineno, max(last, statement.lineno) + 1)
 
 
-def _is_of_usual_size(file: File, function: ast.AST) -> bool:
+def _is_too_large(file: File, function: ast.AST) -> bool:
     start, end = file.span(function)
-    return end - start <= LARGEST_FUNCTION
+    return end - start > LARGEST_FUNCTION
 
 
-def _has_no_effect(node: ast.Expr) -> bool:
-    acts = (ast.Call, ast.Constant, ast.Yield, ast.YieldFrom, ast.Await, ast.NamedExpr)
-    return not isinstance(node.value, acts)
-
-
-def _is_unwritten(function: ast.FunctionDef | ast.AsyncFunctionDef) -> bool:
+def _is_unwritten(function: Function) -> bool:
     """Say whether a function only passes, raises or returns a constant."""
     return not any(
         isinstance(node, ast.Name | ast.Attribute) or getattr(node, "elts", None)

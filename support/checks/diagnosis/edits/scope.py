@@ -7,7 +7,6 @@ import builtins
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
 from difflib import unified_diff
 from functools import cached_property
 from itertools import accumulate
@@ -16,7 +15,7 @@ from typing import Any, NamedTuple
 from support.checks.parsing import statements
 from support.checks.text import printable
 
-FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
+Function = ast.FunctionDef | ast.AsyncFunctionDef
 LITERAL_KINDS = {ast.List: "list", ast.ListComp: "list", ast.Tuple: "tuple", ast.Dict: "dict"}
 SEQUENCES, MAPPINGS = ("list", "deque", "tuple"), ("dict", "defaultdict", "OrderedDict")
 CONTAINERS = (*SEQUENCES, *MAPPINGS, "set")
@@ -32,7 +31,6 @@ class Edit(NamedTuple):
     end: int
     text: str
     line: int  # the one to tell the student
-    reaches: tuple[int, ...] = ()  # if any, a run is changed only if it gets to one of these lines
 
     @property
     def change(self) -> tuple[str, int, int, str]:
@@ -66,31 +64,42 @@ def _meaning(text: str) -> list[str]:
     return list(map(ast.dump, statements(text)))
 
 
-@dataclass(frozen=True)
-class Observed:
+class Observed(NamedTuple):
     """What a run showed. The worker may lie about it, which can only hide a repair."""
 
-    lines: Mapping[str, set[int]] = field(default_factory=dict)  # by file
-    kinds: Mapping[str, str] = field(default_factory=dict)  # by "name", ".attribute" or "call()"
-    attributes: Mapping[str, Sequence[str]] = field(default_factory=dict)  # by kind
+    lines: Collection[tuple[str, int]] | None = None  # each (file, line) that ran; None for all
+    kinds: Mapping[str, str] = {}  # by "name", ".attribute" or "call()"
+    attributes: Mapping[str, Sequence[str]] = {}  # by kind
     words: Sequence[str] = ()  # that the answer has to spell exactly
     heavy: Collection[tuple[str, int]] = ()  # a (file, line) that does most of the work
-    raised: Sequence[tuple[str, int]] = ()  # the frames of the error, the innermost last
+    raised: Sequence[tuple[str, int]] = ()  # where the error was, if there was one
     error: str = ""  # what Python said
 
 
 class File:
-    def __init__(self, name: str, text: str, observed: Observed) -> None:
-        self.name, self.text, self.observed = name, text, observed
+    def __init__(self, name: str, text: str, observed: Observed | None = None) -> None:
+        self.name, self.text, self.observed = name, text, observed or Observed()
+        self.raising = [line for file, line in self.observed.raised if file == name]
         self.lines = text.split("\n")
         self.starts = [0, *accumulate(len(line) + 1 for line in self.lines)]
         self.tree = ast.Module(statements(text), [])
         self.nodes = list(ast.walk(self.tree))
         self.parents = {child: node for node in self.nodes for child in ast.iter_child_nodes(node)}
 
+    def ran(self, *lines: int) -> bool:
+        """Say whether the observed run got to any of these lines."""
+        ran = self.observed.lines
+        return ran is None or any((self.name, line) in ran for line in lines)
+
+    def is_called(self, node: ast.AST) -> bool:
+        return getattr(self.parents[node], "func", None) is node
+
     def span(self, node: Any) -> tuple[int, int]:
         start = self._offset(node.lineno, node.col_offset)
         return start, self._offset(node.end_lineno, node.end_col_offset)
+
+    def replacing(self, cost: float, node: ast.expr | ast.stmt, text: str) -> Edit:
+        return Edit(cost, self.name, *self.span(node), text, node.lineno)
 
     def edit(self, texts: Mapping[tuple[int, int], str]) -> Edit:
         """Return the one edit that puts each text in place of its span."""
@@ -114,6 +123,9 @@ class File:
     def ancestors(self, node: ast.AST) -> Iterator[ast.AST]:
         while node in self.parents:
             yield (node := self.parents[node])
+
+    def functions_around(self, node: ast.AST) -> list[Function]:
+        return [each for each in self.ancestors(node) if isinstance(each, Function)]
 
     def kind(self, node: ast.AST) -> str | None:
         """Say what kind of value an expression has, if that is known."""
@@ -144,7 +156,7 @@ class File:
 
     @cached_property
     def functions(self) -> list[str]:
-        return [node.name for node in self.tree.body if isinstance(node, FUNCTIONS)]
+        return [node.name for node in self.tree.body if isinstance(node, Function)]
 
     @cached_property
     def strings(self) -> list[str]:
@@ -159,9 +171,10 @@ class Scope:
     def __init__(self, file: File, node: ast.AST) -> None:
         self.file, self.node = file, node
         self.nodes = list(own_nodes(node))
-        outer = [each for each in file.ancestors(node) if isinstance(each, FUNCTIONS)]
-        self.names = list(dict.fromkeys(name for each in (node, *outer) for name in bound_in(each)))
-        self.names = [name for name in self.names if name != "_"][:MOST_NAMES]
+        names = dict.fromkeys(
+            name for each in (node, *file.functions_around(node)) for name in bound_in(each)
+        )
+        self.names = [name for name in names if name != "_"][:MOST_NAMES]
         self.globals = [name for name in bound_in(file.tree) if name not in self.names][:MOST_NAMES]
         read = {n.id for n in ast.walk(node) if isinstance(n, ast.Name) and is_read(n)}
         self.unused = set(self.names) - read - {"self"}
@@ -176,20 +189,11 @@ class Scope:
         for node in (*self.nodes, *self.file.nodes):
             if isinstance(node, ast.Attribute | ast.Subscript | ast.Call | ast.BinOp):
                 parent, text = self.file.parents[node], self.file.source(node)
-                is_value = not isinstance(parent, ast.Expr) and getattr(parent, "func", 0) != node
+                is_value = not isinstance(parent, ast.Expr) and not self.file.is_called(node)
                 short = len(text) <= LONGEST_PHRASE and len(phrases) < MOST_PHRASES
                 if is_value and short and all(map(self.defines, names_in(node))):
                     phrases.setdefault(text, node)
         return phrases
-
-    @cached_property
-    def filled_at(self) -> dict[str, list[ast.expr]]:
-        """For each name, its uses in `name[key] = value`."""
-        uses: dict[str, list[ast.expr]] = {}
-        for node in self.nodes:
-            if isinstance(node, ast.Subscript) and not is_read(node):
-                uses.setdefault(getattr(node.value, "id", ""), []).append(node.value)
-        return uses
 
     @cached_property
     def variables(self) -> dict[str, str | None]:
@@ -202,25 +206,19 @@ class Scope:
     def items(self) -> list[str]:
         """The variables that might be put in a container, or looked up in one."""
         unlikely = {*MAPPINGS, "set", "deque", "function", "bool"}
-        owners = {n.value.id for n in self.nodes if _calls_method_of_name(self.file, n)}  # type: ignore[attr-defined]
+        called = (getattr(node, "value", None) for node in self.nodes if self.file.is_called(node))
+        owners = {owner.id for owner in called if isinstance(owner, ast.Name)}
         return [n for n, kind in self.variables.items() if kind not in unlikely and n not in owners]
 
 
-def _calls_method_of_name(file: File, node: ast.AST) -> bool:
-    is_called = getattr(file.parents[node], "func", None) is node
-    return is_called and isinstance(getattr(node, "value", None), ast.Name)
-
-
 def own_nodes(scope: ast.AST) -> Iterator[ast.AST]:
-    """Walk a scope in the order of its text, without entering the functions in it."""
-    for name, value in ast.iter_fields(scope):
-        if name in ("annotation", "returns"):
-            continue
-        for child in value if isinstance(value, list) else [value]:
-            if isinstance(child, ast.AST) and not isinstance(child, ast.expr_context):
-                yield child
-                if not isinstance(child, FUNCTIONS):
-                    yield from own_nodes(child)
+    """Walk a scope in the order of its text, without its hints or the functions in it."""
+    hints = getattr(scope, "annotation", None), getattr(scope, "returns", None)
+    for child in ast.iter_child_nodes(scope):
+        if child not in hints and not isinstance(child, ast.expr_context):
+            yield child
+            if not isinstance(child, Function):
+                yield from own_nodes(child)
 
 
 def bound_in(scope: ast.AST) -> list[str]:
@@ -230,7 +228,7 @@ def bound_in(scope: ast.AST) -> list[str]:
             names.append(node.id)
         elif isinstance(node, ast.arg):
             names.append(node.arg)
-        elif isinstance(node, (*FUNCTIONS, ast.ClassDef)):
+        elif isinstance(node, Function | ast.ClassDef):
             names.append(node.name)
         elif isinstance(node, ast.alias):
             names.append((node.asname or node.name).partition(".")[0])
@@ -239,10 +237,6 @@ def bound_in(scope: ast.AST) -> list[str]:
 
 def names_in(node: ast.AST) -> list[str]:
     return list(dict.fromkeys(each.id for each in ast.walk(node) if isinstance(each, ast.Name)))
-
-
-def renamed(text: str, old: str, new: str) -> str:
-    return re.sub(rf"(?<![\w.\"']){re.escape(old)}\b", lambda match: new, text)
 
 
 def is_read(node: ast.AST) -> bool:

@@ -7,7 +7,7 @@ method, and which of two readings that are equally close was meant.
     names.py      misspelt names, attributes and keys, and missing imports and prefixes
     methods.py    what shows only as an error: another type's method, or a function's wrong name
     spelling.py   how close two words are
-    uses.py, known.py   the words that a file has, and those that Python offers
+    words.py      the words that a file has, and those that Python offers
 """
 
 from __future__ import annotations
@@ -15,21 +15,21 @@ from __future__ import annotations
 import ast
 import re
 from collections import Counter
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
 from support.checks.diagnosis.edits import LARGEST_FILE
 from support.checks.diagnosis.edits.scope import File, Observed, bound_in, names_in
-from support.checks.diagnosis.experiments import Line
+from support.checks.diagnosis.experiments import Line, Version
 from support.checks.diagnosis.typos import methods, names, syntax
 from support.checks.diagnosis.typos.spelling import Typo
-from support.checks.diagnosis.versions import Version
 from support.checks.diagnosis.workshop import Graded, Workshop
 from support.checks.parsing import parse
-from support.checks.trouble import Trouble
+from support.checks.trouble import Place, Trouble
 
 MOST_ON_A_LINE = 4  # mends of one kind, so that two cannot undo each other for ever
+Finder = Callable[[File, Sequence[File]], Iterator[Typo]]  # is given a file, and all the files
 Choices = Mapping[Hashable, int]  # the reading of each typo that does not get its first
 
 
@@ -40,15 +40,11 @@ class Mend(NamedTuple):
     key: Hashable
     file: str
     lines: list[int]
-    change: str  # as a diff, and empty if the typo was left as it is
+    change: str  # as a diff
 
     @property
-    def kind(self) -> str:
-        return self.typo.kind
-
-    @property
-    def what(self) -> str:
-        return self.typo.what
+    def places(self) -> list[Place]:
+        return [Place(self.file, line, role=self.typo.what) for line in self.lines]
 
 
 class Mended(NamedTuple):
@@ -100,16 +96,16 @@ def _raises(graded: Graded, mend: Mend) -> bool:
 def _mended(workshop: Workshop, choices: Choices) -> Mended:
     """Mend all that reading finds, then grade, and go on while an error shows another typo."""
     mender = Mender(workshop, choices)
-    words = [
-        w for c in workshop.original.causes.values() for p in c.verdict.probes for w in p.words
-    ]
+    probes = (probe for verdict, _ in workshop.original.causes.values() for probe in verdict.probes)
+    unrun = Observed(words=[word for probe in probes for word in probe.words])
     troubles = _troubles(workshop.original)
     while True:
-        while mender.mend_one([Observed(words=words)], by_reading=True):
+        while mender.mend_one(unrun, syntax.typos, names.typos):
             pass
         if mender.version.changed:
             troubles = _troubles(workshop.grade(mender.version))
-        if not mender.mend_one([mender.observed(each) for each in troubles], by_reading=False):
+        errors = [mender.version.with_error(Observed(), trouble) for trouble in troubles]
+        if not any(mender.mend_one(error, methods.typos) for error in errors):
             graded = workshop.grade(mender.version)
             made = (mend for mend in mender.mends if mend.change)
             needed = [m for m in made if _raises(workshop.original, m) or _matters(m, graded)]
@@ -126,32 +122,23 @@ class Mender:
         self.version: Version = workshop.original.version
         self.mends: list[Mend] = []
         self._times = Counter[Hashable]()
-        self._left_alone: set[Hashable] = set()
 
-    def observed(self, trouble: Trouble) -> Observed:
-        raised = [(f.file, self.version.number(f.file, f.line)) for f in trouble.frames]
-        return Observed(raised=raised, error=trouble.detail)
-
-    def mend_one(self, runs: Sequence[Observed], by_reading: bool) -> bool:
+    def mend_one(self, observed: Observed, *finders: Finder) -> bool:
         """Return whether there was a typo to mend."""
         self.workshop.code.check_time()
-        for observed in runs:
-            texts = {name: self.version.text(name) for name in self.version.files}
-            files = [File(n, t + "\n", observed) for n, t in texts.items() if len(t) < LARGEST_FILE]
-            for file in files:
-                finders = (syntax.typos, names.typos) if by_reading else (methods.typos,)
-                if any(self._mend(file, typo) for find in finders for typo in find(file, files)):
-                    return True
-        return False
+        texts = self.version.files.items()
+        files = [File(n, text + "\n", observed) for n, text in texts if len(text) < LARGEST_FILE]
+        found = ((file, typo) for file in files for find in finders for typo in find(file, files))
+        return any(self._mend(file, typo) for file, typo in found)
 
     def _mend(self, file: File, typo: Typo) -> bool:
         lines = sorted({self.version.origin(file.name, line) for line in typo.lines})
         place = file.name, typo.kind, lines[0]
         key = *place, self._times[place]
-        if place in self._left_alone or self._times[place] >= MOST_ON_A_LINE:
+        if self._times[place] >= MOST_ON_A_LINE:
             return False
         if (choice := self.choices.get(key, 0)) >= len(typo.readings):
-            self._left_alone.add(place)
+            self._times[place] = MOST_ON_A_LINE  # so that it stays as it is
             return False
         edit = typo.readings[choice]
         self._times[place] += 1
@@ -163,11 +150,11 @@ class Mender:
 def _matters(mend: Mend, graded: Graded) -> bool:
     """Say whether the part needs the mended code: a file may hold several parts' functions."""
     version = graded.version
-    file = File(mend.file, version.text(mend.file) + "\n", Observed())
+    file = File(mend.file, version.text(mend.file) + "\n")
     lines = {version.number(mend.file, line) for line in mend.lines}
     ran = {version.number(name, line) for name, line in graded.ran if name == mend.file}
     spans = {statement: _span(statement) for statement in file.tree.body}
-    used = _words_on(graded.ran, version)
+    used = set(_words_on(graded.ran, version))
     for statement in (each for each in spans if spans[each] & ran):
         heads = (*getattr(statement, "decorator_list", ()), *getattr(statement, "bases", ()))
         used |= {name for head in heads for name in names_in(head)}
@@ -187,11 +174,8 @@ def _span(statement: ast.stmt) -> set[int]:
     return set(range(first, (statement.end_lineno or first) + 1))
 
 
-def _words_on(lines: set[Line], version: Version) -> set[str]:
-    texts = (
-        line.text
-        for file, every in version.files.items()
-        for line in every
-        if (file, line.origin) in lines
-    )
-    return set(re.findall(r"\w+", " ".join(texts)))
+def _words_on(lines: set[Line], version: Version) -> Iterator[str]:
+    for file, text in version.files.items():
+        for number, line in enumerate(text.split("\n"), 1):
+            if (file, version.origin(file, number)) in lines:
+                yield from re.findall(r"\w+", line)

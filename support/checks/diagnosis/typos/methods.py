@@ -6,11 +6,10 @@ import ast
 import re
 from collections.abc import Iterator, Sequence
 
-from support.checks.diagnosis.edits.scope import FUNCTIONS, File
+from support.checks.diagnosis.edits.scope import File, Function
 from support.checks.diagnosis.typos import names
-from support.checks.diagnosis.typos.known import containers
 from support.checks.diagnosis.typos.spelling import Typo, closest, pieces
-from support.checks.diagnosis.typos.uses import Use, uses_of
+from support.checks.diagnosis.typos.words import CONTAINERS, attribute_uses, scopes_of
 
 # For each meaning: the methods that have it elsewhere, and how each kind of container says it.
 # A form takes the container and the arguments. None changes which state goes next.
@@ -34,18 +33,15 @@ MEANINGS = {
     "contains containskey haskey": {"": "({1} in {0})"},
     "iteritems": {"": "{}.items()"},
 }
+NO_ATTRIBUTE = r"AttributeError: '(?:\w+\.)?(\w+)' object has no attribute '(\w+)'"
 EITHER_END = {"list": ("{}.pop()", "{}.pop(0)"), "deque": ("{}.pop()", "{}.popleft()")}
 
 
 def typos(file: File, files: Sequence[File]) -> Iterator[Typo]:
     error = file.observed.error
-    lines = [line for name, line in file.observed.raised[-1:] if name == file.name]
-    calls = [node for node in file.nodes if isinstance(node, ast.Call) and node.lineno in lines]
-    if found := re.match(
-        r"AttributeError: '(?:\w+\.)?(\w+)' object has no attribute '(\w+)'", error
-    ):
-        yield from _lacking(file, lines, *found.groups())
-    for call in calls:
+    if found := re.match(NO_ATTRIBUTE, error):
+        yield from _lacking(file, *found.groups())
+    for call in (n for n in file.nodes if isinstance(n, ast.Call) and n.lineno in file.raising):
         match call:
             case ast.Call(ast.Attribute(attr="pop") as method, [ast.Constant(0)]):
                 if re.match(r"TypeError: (deque\.)?pop\(\) takes no arguments", error):
@@ -54,20 +50,20 @@ def typos(file: File, files: Sequence[File]) -> Iterator[Typo]:
                 edit = file.edit({file.span(call): f"{file.source(whole)}.qsize()"})
                 yield Typo("len", "a Queue has no len()", [call.lineno], [edit])
     for wanted in re.findall(rf"^{re.escape(file.name.split('/')[-1])} has no (\w+),", error):
-        defined = [n.name for n in file.tree.body if isinstance(n, (*FUNCTIONS, ast.ClassDef))]
+        defined = [n.name for n in file.tree.body if isinstance(n, Function | ast.ClassDef)]
         for word in closest(wanted, defined)[:1] if wanted not in defined else ():
             if not {word, wanted} <= {"bfs", "dfs"}:
-                yield names.misspelt(file, uses_of(file, word), [wanted])
+                uses = [u for each in scopes_of(file).values() for u in each if u.word == word]
+                yield names.misspelt(file, uses, [wanted])
 
 
-def _lacking(file: File, lines: list[int], kind: str, word: str) -> Iterator[Typo]:
-    raising = (n for n in file.nodes if isinstance(n, ast.Attribute) and n.end_lineno in lines)
-    if not (node := next((each for each in raising if each.attr == word), None)):
+def _lacking(file: File, kind: str, word: str) -> Iterator[Typo]:
+    use = next((u for u in attribute_uses(file) if u.word == word and u.line in file.raising), None)
+    if not use or not isinstance(node := use.node, ast.Attribute):
         return
     if kind in ("NoneType", "str", "int", "float", "tuple"):
         return  # the wrong value, and not the wrong spelling
-    call, offered = file.parents[node], containers().get(kind)
-    is_called = getattr(call, "func", None) is node
+    offered, is_called = CONTAINERS.get(kind), file.is_called(node)
     family = "Queue" if kind.endswith("Queue") else kind
     for methods, forms in MEANINGS.items() if offered else ():
         form = forms.get(family, forms.get(""))
@@ -75,11 +71,10 @@ def _lacking(file: File, lines: list[int], kind: str, word: str) -> Iterator[Typ
             yield _foreign(file, node, [form])
             return
     if meant := closest(word, offered or file.attributes):
-        use = Use(word, file.span(node)[1] - len(word), node.end_lineno or 0, False, node)
         yield names.misspelt(file, [use], meant)
     elif is_called and word in file.functions:
         yield _foreign(file, node, [f"{word}({{}}, {{}})"])
-    elif kind in EITHER_END and _takes_something(file, call):
+    elif kind in EITHER_END and _takes_something(file, file.parents[node]):
         yield _foreign(file, node, EITHER_END[kind])._replace(decides_order=True)
 
 
@@ -92,7 +87,7 @@ def _foreign(file: File, method: ast.Attribute, forms: Sequence[str]) -> Typo:
     """Rewrite each use of this method of this value, in the function or class that has it."""
     top = [method, *file.ancestors(method)][-2]
     alike = [node for node in ast.walk(top) if ast.dump(node) == ast.dump(method)]
-    uses = [call if getattr(call := file.parents[n], "func", None) is n else n for n in alike]
+    uses = [file.parents[node] if file.is_called(node) else node for node in alike]
 
     def rewritten(use: ast.AST, form: str) -> str:
         arguments = ", ".join(map(ast.unparse, getattr(use, "args", ())))

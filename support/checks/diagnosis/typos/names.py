@@ -11,23 +11,10 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from importlib import import_module
 from typing import Any
 
-from support.checks.diagnosis.edits.scope import FUNCTIONS, Edit, File
-from support.checks.diagnosis.typos.known import (
-    KEYWORDS,
-    MODULES,
-    SPECIAL_METHODS,
-    offered,
-    our_attributes,
-    usual_attributes,
-)
+from support.checks.diagnosis.edits.scope import Edit, File, Function
+from support.checks.diagnosis.typos import words
 from support.checks.diagnosis.typos.spelling import Typo, closest, pieces
-from support.checks.diagnosis.typos.uses import (
-    Use,
-    attribute_uses,
-    defined_attributes,
-    scopes_of,
-    use_of,
-)
+from support.checks.diagnosis.typos.words import MODULES, Use, offered, our_attributes, use_of
 
 OTHER_LANGUAGES = {"null": "None", "nil": "None", "this": "self", "xrange": "range"}
 STATEMENTS = ("break", "continue", "pass", "return")  # a misspelling of these can still be read
@@ -57,13 +44,10 @@ def _by_spelling(
     """`wrong` are the uses of a word that is not defined. The typo may be where it was to be."""
     word, unread = wrong[0].word, _unread(every)
     meant = closest(word, dict.fromkeys([*(use.word for use in every if use.defines), *known]))
-    is_extreme = {"min", "max"} <= {*meant} and _has_one_argument(file, wrong[0].node)
+    call = file.parents[wrong[0].node]
+    is_extreme = {"min", "max"} <= {*meant} and len(getattr(call, "args", ())) == 1
     typo = misspelt(file, wrong, meant, only_if_run=True, decides_order=is_extreme)
-    for other in (
-        [each for each in meant if each in unread]
-        or meant[:1]
-        or closest(word, unread, leeway=2)[:1]
-    ):
+    for other in meant or closest(word, unread, leeway=2)[:1]:
         if other in unread and other not in file.observed.words:
             first = misspelt(file, [use for use in every if use.word == other], [word])
             if len(wrong) == 1:  # so there is no telling which of the two was meant
@@ -88,13 +72,13 @@ def _set_in_vain(file: File, uses: Sequence[Use], wanted: Iterable[str]) -> Iter
 
 
 def _in_names(file: File, files: Sequence[File]) -> Iterator[Typo]:
-    scopes = scopes_of(file)
+    scopes = words.scopes_of(file)
     everywhere = [*dir(builtins), *_starred(file, files)]
     at_top = [use for use in scopes[file.tree] if use.defines]
     is_read_somewhere = {use.word for uses in scopes.values() for use in uses if not use.defines}
     own_at_top = [use for use in at_top if not isinstance(use.node, ast.alias)]
     for scope, own in scopes.items():
-        around = [each for each in (scope, *file.ancestors(scope)) if isinstance(each, FUNCTIONS)]
+        around = [each for each in (scope, *file.ancestors(scope)) if isinstance(each, Function)]
         inside = [s for s in scopes if around and around[-1] in (s, *file.ancestors(s))]
         local = [use for each in inside for use in scopes[each]]
         local += [use for use in own_at_top if use.word not in is_read_somewhere]
@@ -106,29 +90,26 @@ def _in_names(file: File, files: Sequence[File]) -> Iterator[Typo]:
             if typo := _unknown_name(file, wrong, local, outer, around):
                 yield typo
         if around and scope is around[-1]:
-            variables = [
-                u
-                for u in local
-                if not u.defines or (_is_variable(file, u.node) and u not in at_top)
-            ]
-            yield from _set_in_vain(file, [u for u in variables if u.word not in everywhere], ())
+            uses = [use for use in local if use.word not in everywhere and use not in at_top]
+            variables = [use for use in uses if not use.defines or _is_variable(file, use)]
+            yield from _set_in_vain(file, variables, ())
 
 
-def _is_variable(file: File, node: ast.AST) -> bool:
+def _is_variable(file: File, use: Use) -> bool:
     """A lambda often has a parameter that it does not need."""
-    in_lambda = any(isinstance(each, ast.Lambda) for each in file.ancestors(node))
-    return isinstance(node, ast.Name) or (isinstance(node, ast.arg) and not in_lambda)
+    in_lambda = any(isinstance(each, ast.Lambda) for each in file.ancestors(use.node))
+    return isinstance(use.node, ast.Name) or (isinstance(use.node, ast.arg) and not in_lambda)
 
 
 def _unknown_name(
-    file: File, wrong: list[Use], local: list[Use], outer: list[str], around: Sequence[ast.AST]
+    file: File, wrong: list[Use], local: list[Use], outer: list[str], around: list[Function]
 ) -> Typo | None:
     word, node = wrong[0].word, wrong[0].node
     lines, parent = [use.line for use in wrong], file.parents[node]
     member = parent.attr if isinstance(parent, ast.Attribute) else None
     is_statement = not file.lines[lines[0] - 1][: getattr(node, "col_offset", 0)].strip()
-    if not (is_called := getattr(parent, "func", None) is node):  # so star is start, not astar
-        local = [use for use in local if not isinstance(use.node, FUNCTIONS)]
+    if not (is_called := file.is_called(node)):  # so star is start, not astar
+        local = [use for use in local if not isinstance(use.node, Function)]
     spelling = _by_spelling(file, wrong, local, [*outer, *STATEMENTS * is_statement])
     if word in OTHER_LANGUAGES:
         return misspelt(file, wrong, [OTHER_LANGUAGES[word]], only_if_run=True)
@@ -137,12 +118,15 @@ def _unknown_name(
     imports = _imports_of(word, member) if len(word) > 2 or member else []  # not operator.le
     is_own = closest(word, _unread(local))  # they defined it themselves, under a wrong name
     if imports and not is_own and (is_called or member or not spelling):
-        top = _top_of(file)
+        future = [each for each in file.tree.body if getattr(each, "module", "") == "__future__"]
+        top = file.starts[future[-1].end_lineno or 0] if future else 0
         edits = [Edit(0, file.name, top, top, f"{each}\n", lines[0]) for each in imports]
         edits += spelling.readings[:1] if spelling else []
         return Typo(IMPORT, f"`{word}` is not imported", lines, edits, only_if_run=True)
-    parameters = [each.arg for f in around if isinstance(f, FUNCTIONS) for each in f.args.args[:2]]
-    is_attribute = word in defined_attributes(file) or (is_called and word in our_attributes())
+    parameters = [each.arg for f in around for each in f.args.args[:2]]
+    is_attribute = word in words.defined_attributes(file) or (
+        is_called and word in our_attributes()
+    )
     if is_attribute and parameters:
         edits = [replaced(file, wrong, f"{owner}.{word}") for owner in parameters]
         edits += spelling.readings[:1] if spelling else []
@@ -164,12 +148,6 @@ def _imports_of(word: str, member: str | None) -> list[str]:
     return [f"from {module} import {word}" for module in modules[:1]]
 
 
-def _top_of(file: File) -> int:
-    """Return where an import can go."""
-    future = [each for each in file.tree.body if getattr(each, "module", "") == "__future__"]
-    return file.starts[future[-1].end_lineno or 0] if future else 0
-
-
 def _in_imports(file: File, files: Sequence[File]) -> Iterator[Typo]:
     theirs = (step for each in files for step in each.name.removesuffix(".py").split("/"))
     modules, usual = {*sys.stdlib_module_names, *theirs}, (*MODULES, "numpy")
@@ -183,19 +161,17 @@ def _in_imports(file: File, files: Sequence[File]) -> Iterator[Typo]:
             for word, known in wanted:
                 is_real = word in modules if known is usual else word == "*"
                 if not is_real and word not in known and (meant := closest(word, known)):
-                    use = use_of(file, node, word, defines=True)
-                    yield misspelt(file, [use], meant)
+                    yield misspelt(file, [use_of(file, node, word, defines=True)], meant)
 
 
 def _in_attributes(file: File, files: Sequence[File]) -> Iterator[Typo]:
-    uses = attribute_uses(file)
-    theirs = [use for each in files for use in attribute_uses(each)]
+    uses = words.attribute_uses(file)
+    theirs = [use for each in files for use in words.attribute_uses(each)]
     texts = (n.value for f in files for n in f.nodes if isinstance(n, ast.Constant))
     # A named tuple has its fields in a string, and a module its names at the top level.
     known = {word for text in texts if isinstance(text, str) for word in re.findall(r"\w+", text)}
-    known |= {use.word for each in files for use in scopes_of(each)[each.tree] if use.defines}
-    known |= {use.word for use in theirs if use.defines}
-    usual, modules = [*usual_attributes(), *our_attributes()], {each: each for each in MODULES}
+    known |= {*words.defined_at_top(files), *(use.word for use in theirs if use.defines)}
+    usual, modules = [*words.USUAL_ATTRIBUTES, *our_attributes()], {each: each for each in MODULES}
     if "numpy" in file.text:
         usual += dir(import_module("numpy").ndarray)
         modules |= dict.fromkeys(("np", "numpy"), "numpy")
@@ -216,7 +192,7 @@ def _in_attributes(file: File, files: Sequence[File]) -> Iterator[Typo]:
         if typo or alike:
             yield typo or misspelt(file, wrong, alike[:3], only_if_run=True)
     read = [use for use in theirs if not use.defines and use not in uses]
-    wanted = [*SPECIAL_METHODS, *our_attributes(), *(use.word for use in read)]
+    wanted = [*words.SPECIAL_METHODS, *our_attributes(), *(use.word for use in read)]
     own = [u for u in uses if not hasattr(int, u.word) or u.word == "__int__" or not u.defines]
     yield from _set_in_vain(file, own, wanted)
 
@@ -234,11 +210,15 @@ def _in_keys(file: File) -> Iterator[Typo]:
         if isinstance(node, ast.keyword) and node.arg:
             uses.append(use_of(file, node, node.arg, defines=False))
         for key in (*getattr(node, "keys", ()), getattr(node, "slice", None)):
-            if isinstance(key, ast.Constant) and str(key.value).isidentifier():
-                uses += [use_of(file, key, key.value, False)] if type(key.value) is str else []
+            if (
+                isinstance(key, ast.Constant)
+                and type(key.value) is str
+                and key.value.isidentifier()
+            ):
+                uses.append(use_of(file, key, key.value, defines=False))
     counts = Counter(use.word for use in uses)
     parameters = [node.arg for node in file.nodes if isinstance(node, ast.arg)]
-    right = [*file.observed.words, *parameters, *defined_attributes(file), *KEYWORDS]
+    right = [*file.observed.words, *parameters, *words.defined_attributes(file), *words.KEYWORDS]
     for word in (word for word in counts if word not in right):
         commoner = (other for other in counts if counts[other] >= counts[word])
         if len(word) > 2 and (meant := closest(word, right) or closest(word, commoner)):
@@ -251,9 +231,5 @@ def _starred(file: File, files: Sequence[File]) -> list[str]:
     starred = [node.module or "" for node in imports if node.names[0].name == "*"]
     names = [name for module in starred if module in MODULES for name in offered(module)]
     if set(starred) - set(MODULES):
-        names += [use.word for each in files for use in scopes_of(each)[each.tree] if use.defines]
+        names += words.defined_at_top(files)
     return names
-
-
-def _has_one_argument(file: File, node: ast.AST) -> bool:
-    return len(getattr(file.parents[node], "args", ())) == 1

@@ -20,8 +20,6 @@ def works_out(
     function: str, task: Task, given: Any, tracing: Tracing, in_helpers: bool
 ) -> list[Place]:
     """Name the line that adds up the function's answer, or else the one that returns it."""
-    from support.checks.diagnosis.trace import source_of
-
     lines = tracing.run(task, [given])
     calls = [line for line in lines if line.function == function and not line.caller]
     if not calls:
@@ -29,7 +27,7 @@ def works_out(
     own = [line for line in lines if [*line.outwards()][-1].call == calls[0].call]
     last = [line for line in own if line.call == calls[0].call][-1]
     adding = [line for line in own if _adds_up(line) and (in_helpers or line.function == function)]
-    line = adding[-1] if adding else source_of(getattr(last.statement, "value", None), last, lines)
+    line = adding[-1] if adding else last.source_of(getattr(last.statement, "value", None))
     return [line.place(f"{function} is computed here")]
 
 

@@ -2,6 +2,6 @@
 
 case -> the worker's record -> run -> rules, with replay -> mistakes -> shrink -> explain
 
-scheduling.py runs the cases, causes.py names the mistakes, and grading.py draws it all together.
-The three files of places find the lines of each mistake, in a run that traced.py has read.
+part.py runs the cases, and causes.py names the mistakes behind any failures. places.py and
+cost_places.py find the lines of each mistake, in a run that traced.py has read.
 """

@@ -42,6 +42,10 @@ class Case:
     def states(self) -> list[Any]:
         return list(self.edges)
 
+    def triples(self) -> list[tuple[Any, Any, float]]:
+        """List each edge as (source, target, cost)."""
+        return [(state, *edge) for state, out in self.edges.items() for edge in out.items()]
+
     @property
     def is_large(self) -> bool:
         return len(self.edges) > 100
@@ -95,9 +99,18 @@ class Case:
     def has_falsy_state(self) -> bool:
         return not all(self.edges)
 
+    @property
+    def is_edge_case(self) -> bool:
+        """Whether it has a difficulty that one check is about, and answers for alone."""
+        unusual = self.has_falsy_state or self.state_type == "unorderable" or self.has_huge_costs
+        return unusual or self.start in self.goals or not self.consistent
+
+    def distances_in(self, measure: str | None) -> dict[Any, float]:
+        return self.steps_to if measure == "steps" else self.cost_to
+
     def best_path(self, measure: str) -> list[Any]:
         """Return a path of least "steps" or "cost", read off the true distances."""
-        far = self.steps_to if measure == "steps" else self.cost_to
+        far = self.distances_in(measure)
         tight = {
             state: {
                 successor: cost

@@ -3,36 +3,26 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from support.checks import Mistake, Outcome, Probe, Verdict
-from support.checks.parts.searches import cost_places, places, result_places
+from support.checks.parts.searches import cost_places, fallbacks, places, rules
 from support.checks.parts.searches.charging import Charges, progress
 from support.checks.parts.searches.checks import SearchCheck
-from support.checks.parts.searches.code import Code
-from support.checks.parts.searches.evidence import Evidence
-from support.checks.parts.searches.explain import explain
-from support.checks.parts.searches.fallbacks import NO_RIGHT_PATH, VAGUE
+from support.checks.parts.searches.evidence import Code, Evidence
+from support.checks.parts.searches.explain import as_test, explain
 from support.checks.parts.searches.mistakes import ENDLESS, stopped_by
-from support.checks.parts.searches.rules import (
-    CHOICE_RULES,
-    Violation,
-    Violations,
-    judge,
-    path_violation,
-)
-from support.checks.parts.searches.run import Run, read_run
+from support.checks.parts.searches.rules import Judged, Violation, Violations, judge
+from support.checks.parts.searches.run import HOMEWORK, Algorithm, Run, read_run
 from support.checks.parts.searches.shrink import shrink, with_small_numbers
-from support.checks.parts.searches.snippet import as_test
 from support.checks.parts.searches.task import SEARCH
-from support.checks.parts.searches.traced import Study
+from support.checks.parts.searches.traced import Locator, locating
 from support.checks.student import StudentCode
-from support.checks.trouble import NEVER_ENDING, Place
+from support.checks.text import paragraph
+from support.checks.trouble import HANGS, NEVER_ENDING, Trouble
 from support.problem import STATISTICS
-
-Locator = Callable[[Any], Sequence[Place]]
 
 
 class Failure(NamedTuple):
@@ -42,22 +32,54 @@ class Failure(NamedTuple):
     check: SearchCheck  # that it counts against
 
 
-@dataclass
 class Causes:
-    student: StudentCode  # on which a random case is shrunk
-    mistakes: Sequence[Mistake]
-    evidence: Evidence
-    charges: Charges
+    """`results` has the judged runs of each check, of which some break a rule."""
 
-    def verdicts(self, checks: Sequence[SearchCheck], failures: list[Failure]) -> list[Verdict]:
+    def __init__(
+        self,
+        student: StudentCode,
+        algorithm: Algorithm,
+        mistakes: Sequence[Mistake],
+        results: dict[SearchCheck, Judged],
+    ) -> None:
+        self.student, self.algorithm, self.checks = student, algorithm, list(results)
+        self.charges = charges = Charges(self.checks, results[self.checks[0]])
+        self.failures: list[Failure] = []
+        as_meant = {}
+        for home, judged in results.items():
+            for run, violations in judged.items():
+                for violation in charges.judge(run, violations).values():
+                    against = charges.against(run, violation, home)
+                    self.failures += [Failure(run, violation, home, check) for check in against]
+                if not run.after:
+                    meant = charges.as_meant(run)
+                    as_meant[meant] = violations if meant is run else judge(meant)
         # Named cases come first, in their own order, which puts the clearest first.
-        failures = sorted(failures, key=lambda f: len(f.run.case.edges) * f.run.case.is_random)
-        named, left = self._named(failures)
+        self.failures.sort(key=lambda f: len(f.run.case.edges) * f.run.case.is_random)
+        code = Code(student.source(algorithm.file), algorithm.name)
+        self.evidence = Evidence(as_meant, code, charges.form)
+        self.mistakes = mistakes if self.evidence.is_attempt else ()
+
+    def is_slow_or_stops_early(self) -> bool:
+        return any(
+            broken.rule == "scan"
+            or run.after
+            or not run.finished
+            or stopped_by(run, *HANGS, "memory")
+            for run, broken, _, _ in self.failures
+        )
+
+    def verdicts(self) -> list[Verdict]:
+        checks = self.checks
+        if whole := self._hands_over() or self._unfinished():
+            return [whole] * len(checks)
+        named, left = self._named()
         # A search that is often wrong must not lose more than one that is never right.
         lost = sum(check.weight for check in {failure.check for failure in left})
         is_costly = lost > sum(check.weight for check in checks) / 2
         if self.mistakes and is_costly and any(f.violation.rule == "answer" for f in left):
-            named[NO_RIGHT_PATH], left = [*named.get(NO_RIGHT_PATH, ()), *left], []
+            named.setdefault(fallbacks.NO_RIGHT_PATH, []).extend(left)
+            left = []
         unnamed: dict[Hashable, list[Failure]] = {}
         for failure in left:
             unnamed.setdefault(_way_of_failing(failure), []).append(failure)
@@ -68,14 +90,35 @@ class Causes:
                 by_check[check].append(verdict)
         return [Verdict.together(*each) for each in by_check.values()]
 
-    def _named(self, failures: list[Failure]) -> tuple[dict[Mistake, list[Failure]], list[Failure]]:
+    def _hands_over(self) -> Verdict | None:
+        """See whether another search of the homework does this one's job, in its own order."""
+        name, evidence = self.algorithm.name, self.evidence
+        others = {each.name for each in HOMEWORK} - {name}
+        wrong = (run for run in evidence.breaking("order", "repeat") if run in evidence.on_trees)
+        if not (other := next((f for run in wrong for f in run.through if f in others), None)):
+            return None
+        text = f"Your {name} only calls your {other}, which is a different algorithm."
+        verdict = Verdict.of(fallbacks.HANDS_OVER, paragraph(text))
+        locate = locating(places.calls(other), Run(self.algorithm, places.LINE))
+        return replace(verdict, diagnosis="another-algorithm", locate=locate, repairable=False)
+
+    def _unfinished(self) -> Verdict | None:
+        evidence = self.evidence
+        if evidence.is_attempt or any(run.trouble for run in evidence.judged):
+            return None
+        run = evidence.breaking("answer")[0]
+        verdict = Verdict.of(
+            fallbacks.UNFINISHED, explain(run, evidence.judged[run]["answer"], None)
+        )
+        return replace(verdict, example=run, printed=run.printed, repairable=False)
+
+    def _named(self) -> tuple[dict[Mistake, list[Failure]], list[Failure]]:
         """Give each mistake in turn the failures that it accounts for, and return the rest too."""
         named: dict[Mistake, list[Failure]] = {}
-        left = failures
+        left = self.failures
         for mistake in self.mistakes:
-            shown = [
-                f for f in (failures if mistake.independent else left) if self._shows(mistake, f)
-            ]
+            candidates = self.failures if mistake.independent else left
+            shown = [failure for failure in candidates if self._shows(mistake, failure)]
             if shown and mistake.proven_by(self.evidence):
                 named[mistake], taken = shown, set(shown)
                 left = [failure for failure in left if failure not in taken]
@@ -108,32 +151,32 @@ class Causes:
             example=run,
             probes=tuple(map(self._probe, chosen)),
             trouble=run.trouble if violation.rule == "answer" else None,
-            locate=locator and locating(locator, run, self.evidence.code),
-            suspect=suspect and locating(suspect, run, self.evidence.code),
+            locate=locator and locating(locator, run),
+            suspect=suspect and locating(suspect, run),
             repairable=self.evidence.is_attempt,
             cause=(run.algorithm.name, mistake and mistake.id, way),
         )
         return replace(verdict, explain=partial(self._explain, verdict, first))
 
-    def _suspect(self, failure: Failure) -> places.Locator | None:
+    def _suspect(self, failure: Failure) -> Locator | None:
         """Say where to look for a fault, by the kind of its failure alone."""
         run, violation = failure.run, failure.violation
         if violation.rule in STATISTICS:
-            return result_places.works_out(violation.rule)
-        if violation.rule in CHOICE_RULES and self.evidence.in_wrong_order:
+            return places.works_out(violation.rule)
+        if violation.rule in rules.CHOICE_RULES and self.evidence.in_wrong_order:
             return places.takes if run.replayed(0).unit else cost_places.estimates
         if violation.rule == "form":
-            return result_places.builds_the_path
+            return places.builds_the_path
         if run.case.start in run.case.goals and not run.trouble:
-            return result_places.returns
+            return places.returns
         if violation.rule == "answer" and run.finished and (run.trouble or not run.path):
-            return result_places.makes_no_path if run.trouble else result_places.returns
+            return places.makes_no_path if run.trouble else places.returns
         if violation.kind == "gave up" and not run.finished:
             return places.leaves_the_loop
         if violation.rule == "answer" and run.finished and self.evidence.searches:
             path = self.charges.as_meant(run).path or ()
-            is_invalid = run.case.solvable and path_violation(run.case, path)
-            return result_places.builds_the_path if is_invalid else result_places.returns
+            is_invalid = run.case.solvable and rules.path_violation(run.case, path)
+            return places.builds_the_path if is_invalid else places.returns
         return {"repeat": places.repeats, "stop": places.tests_goal}.get(violation.rule)
 
     def _explain(self, verdict: Verdict, failure: Failure) -> Verdict:
@@ -147,7 +190,7 @@ class Causes:
         if (simpler := with_small_numbers(self.student, run, alike)) is not run:
             run, violation = simpler, self.charges.judge(simpler)[violation.rule]
         trouble = verdict.trouble
-        says_more = trouble and (not mistake or mistake in VAGUE)
+        says_more = trouble and (not mistake or mistake in fallbacks.VAGUE)
         return replace(
             verdict,
             text=explain(run, violation, mistake),
@@ -167,13 +210,18 @@ class Causes:
         return probe_of(failure.run, passes)
 
 
+def cannot_run(trouble: Trouble, plainest: Run) -> Verdict:
+    probe = probe_of(plainest, lambda run: "answer" not in judge(run))
+    return replace(Verdict.troubled(trouble), probes=(probe,))
+
+
 def _way_of_failing(failure: Failure) -> Hashable:
     """Return a key that is equal for failures that break the same rule in the same way."""
     run, violation = failure.run, failure.violation
     if run.trouble and violation.rule == "answer":
         endless = run.trouble.kind in NEVER_ENDING
         return "endless" if endless else (run.trouble.kind, run.trouble.frames[-1:])
-    return "order" if violation.rule in CHOICE_RULES else (violation.rule, violation.kind)
+    return "order" if violation.rule in rules.CHOICE_RULES else (violation.rule, violation.kind)
 
 
 def probe_of(run: Run, passes: Callable[[Run], bool]) -> Probe:
@@ -186,17 +234,12 @@ def probe_of(run: Run, passes: Callable[[Run], bool]) -> Probe:
     size = sum(len(case.edges) + sum(map(len, case.edges.values())) for case in cases)
     return Probe(
         SEARCH,
-        [algorithm.call | {"case": case.to_json()} for case in cases],
+        [algorithm.input_for(case) for case in cases],
         lambda outcomes: passes(again(outcomes)),
         (1_500 + size * 100) * min(algorithm.patience, 10),
         STATISTICS,
         lambda outcomes: (len(outcomes), *progress(again(outcomes))),
     )
-
-
-def locating(locator: Locator, run: Run, code: Code) -> Locator:
-    """Turn a mistake's `located_by` into a verdict's `locate`."""
-    return lambda tracing: locator(Study(tracing, run, code))
 
 
 def fails_alike(

@@ -5,16 +5,9 @@ from dataclasses import replace
 from itertools import product
 from typing import Any, NamedTuple
 
+from support.checks.parts.searches import rules
 from support.checks.parts.searches.checks import SearchCheck
-from support.checks.parts.searches.evidence import STEP_RULES, is_edge_case
-from support.checks.parts.searches.rules import (
-    CHOICE_RULES,
-    Violation,
-    Violations,
-    figure_violations,
-    judge,
-    path_violation,
-)
+from support.checks.parts.searches.rules import Violation, Violations, judge
 from support.checks.parts.searches.run import Run
 
 
@@ -26,9 +19,8 @@ class Form(NamedTuple):
     goal: int  # likewise
 
 
-FORMS = sorted(
-    map(Form._make, product((False, True), (0, -1, 1), (0, -1, 1))), key=lambda f: sum(map(abs, f))
-)[1:]
+_EVERY_FORM = map(Form._make, product((False, True), (0, -1, 1), (0, -1, 1)))
+FORMS = sorted(filter(any, _EVERY_FORM), key=lambda form: sum(map(abs, form)))  # the mildest first
 
 
 def mended(run: Run, form: Form) -> list[Any] | None:
@@ -41,7 +33,7 @@ def mended(run: Run, form: Form) -> list[Any] | None:
     path = [run.case.start, *path] if form.start < 0 else path[form.start :]
     path = path[:-1] if form.goal > 0 else path
     paths = [[*path, goal] for goal in run.case.goals] if form.goal < 0 else [path]
-    valid = [path for path in paths if not path_violation(run.case, path)]
+    valid = [path for path in paths if not rules.path_violation(run.case, path)]
     return min(valid, key=run.length, default=None)
 
 
@@ -49,12 +41,11 @@ def progress(run: Run) -> tuple[float, ...]:
     """Say how far a run got. The order of its expansions does not count."""
     reached = 1 if run.finished else len(set(run.asked)) / (len(run.case.edges) + 1)
     violations = judge(run)
-    if "answer" not in violations:
-        answer = 1.0
-    else:
+    answer = 1.0
+    if "answer" in violations:
         forms = (form for form in FORMS if run.path and mended(run, form))
         answer = next((1 - sum(map(abs, form)) / 4 for form in forms), 0.1 * bool(run.path))
-    return reached, not run.trouble, answer, -len(violations.keys() - CHOICE_RULES)
+    return reached, not run.trouble, answer, -len(violations.keys() - rules.CHOICE_RULES)
 
 
 class Charges:
@@ -68,9 +59,7 @@ class Charges:
     def __init__(self, checks: Sequence[SearchCheck], plain: dict[Run, Violations]) -> None:
         self.checks = checks
         self.owners = {rule: check for check in checks for rule in check.rules}
-        wrong = [
-            run for run, violations in plain.items() if "answer" in violations and run.finished
-        ]
+        wrong = [run for run in plain if "answer" in plain[run] and run.finished]
         self.endings = {_ending(run) for run in wrong}
         forms = FORMS if wrong else ()
         self.form = next((f for f in forms if all(mended(run, f) for run in wrong)), None)
@@ -92,23 +81,20 @@ class Charges:
         if "answer" not in violations or not self._ends_as_usual(run):
             return violations
         if (meant := self.as_meant(run)) is not run:
-            return judge(meant) | {"form": replace(violations["answer"], rule="form")}
-        figures = figure_violations(run) if _has_figures(run) else ()
-        return violations | {
-            violation.rule: violation for violation in figures if violation.rule != "path_length"
-        }
+            return judge(meant) | {"form": violations["answer"]._replace(rule="form")}
+        figures = rules.figure_violations(run) if _has_figures(run) else ()
+        return violations | {each.rule: each for each in figures if each.rule != "path_length"}
 
     def against(self, run: Run, violation: Violation, home: SearchCheck) -> Iterable[SearchCheck]:
         """Return the checks that a violation on one of the cases of `home` counts against."""
         if violation.rule == "form":
             return self.checks[:1]
         if violation.rule == "answer" and self._ends_as_usual(run):
-            can_be_judged = home.reads == "expansions" or (
-                home.reads == "statistics" and _has_figures(run)
-            )
+            has_its_figures = home.reads == "statistics" and _has_figures(run)
+            can_be_judged = home.reads == "expansions" or has_its_figures
             return dict.fromkeys((self.checks[0], self.checks[0] if can_be_judged else home))
-        own_difficulty = is_edge_case(run.case) and run.case.state_type == "plain"
-        if own_difficulty and violation.rule in ("best", *STEP_RULES):
+        own_difficulty = run.case.is_edge_case and run.case.state_type == "plain"
+        if own_difficulty and violation.rule in ("best", *rules.STEP_RULES):
             return (home,)
         return (self.owners.get(violation.rule, home),)
 
@@ -117,9 +103,7 @@ class Charges:
         violations = self.judge(run)
         if "answer" in violations and not self._ends_as_usual(run):
             return False
-        return not any(
-            check in self.against(run, violation, home) for violation in violations.values()
-        )
+        return not any(check in self.against(run, each, home) for each in violations.values())
 
     def _ends_as_usual(self, run: Run) -> bool:
         return run.case.solvable and run.finished and _ending(run) in self.endings

@@ -13,15 +13,12 @@ from itertools import accumulate, product
 from typing import Any
 
 from support.checks import Mistake
-from support.checks.parts.searches import cost_places, named, places, replay
+from support.checks.parts.searches import cost_places, mistakes, named, places
 from support.checks.parts.searches.case import Case
-from support.checks.parts.searches.evidence import Evidence, Node, Priority, least
-from support.checks.parts.searches.mistakes import (
-    ENDLESS,
-    OVERWRITES_PARENT,
-    endless_runs,
-    stopped_by,
-)
+from support.checks.parts.searches.evidence import Evidence, Node, Priority
+from support.checks.parts.searches.mistakes import ENDLESS, endless_runs, stopped_by
+from support.checks.parts.searches.replay import DepthFirst, breadth_first
+from support.checks.parts.searches.rules import CHOICE_RULES
 from support.checks.parts.searches.run import Run
 
 Formula = tuple[set[str], Priority]  # the mistakes that it is made of, and the priority
@@ -57,39 +54,29 @@ def _added(g: Priority, weight: float, h: Priority, node: Node) -> float:
 @lru_cache(maxsize=4)
 def fitting(evidence: Evidence, weight: float) -> list[Formula]:
     """Return the simplest formulas that explain every choice on the trees."""
-    fit = [each for each in formulas(weight) if least(evidence.tree_choices, each[1])]
+    fit = [each for each in formulas(weight) if evidence.explained_by(each[1])]
     return [each for each in fit if not any(other < each[0] for other, _ in fit)]
 
 
-def in_the_formula(
-    weight: float, id: str, hint: str, locate: places.Locator | None, **more: Any
-) -> Mistake:
+def in_the_formula(weight: float, id: str, hint: str, price: float = 0.35, **more: Any) -> Mistake:
+    """A wrong term of g + weight * h. It is named if every formula that fits has it."""
+
     def proven_by(evidence: Evidence) -> bool:
         fit = fitting(evidence, weight) if evidence.misorders else []
-        return bool(fit) and all(id in mistakes for mistakes, _ in fit)
+        return bool(fit) and all(id in made_of for made_of, _ in fit)
 
-    made = by_priority(id, hint, wrong_figures=id not in ("greedy", "ignores-heuristic"), **more)
     return replace(
-        made,
-        proven_by=proven_by,
-        located_by=locate,
-        independent=True,
+        Mistake(id, hint, CHOICE_RULES, proven_by=proven_by, price=price, **more),
         follows_from=("another-algorithm", "wrong-end-of-frontier"),
+        independent=True,
+        wrong_figures=id not in ("greedy", "ignores-heuristic"),
     )
 
 
-def by_priority(
-    id: str, hint: str, *priorities: Priority, wrong_figures: bool = True, **more: Any
-) -> Mistake:
-    return Mistake(
-        id,
-        hint,
-        ("order", "best"),
-        proven_by=lambda evidence: evidence.ordered_by(*priorities),
-        located_by=cost_places.estimates,
-        wrong_figures=wrong_figures,
-        **more,
-    )
+def by_priority(id: str, hint: str, *priorities: Priority, **more: Any) -> Mistake:
+    """A mistake that is proved if the order on trees follows one of `priorities`."""
+    more = {"located_by": cost_places.estimates, "wrong_figures": True, **more}
+    return Mistake(id, hint, CHOICE_RULES, proven_by=lambda e: e.ordered_by(*priorities), **more)
 
 
 def rounded(way: Any, weight: float) -> list[Priority]:
@@ -122,9 +109,7 @@ NO_PRIORITY = Mistake(
     ("order", "best"),
     question="How do you take the state with the lowest priority from the frontier?",
     price=0.5,
-    proven_by=lambda e: (
-        e.misorders and (e.steps_like(replay.breadth_first) or e.steps_like(replay.DepthFirst))
-    ),
+    proven_by=lambda e: e.misorders and any(map(e.steps_like, (breadth_first, DepthFirst))),
     located_by=places.takes,
     follows_from=("wrong-end-of-frontier",),
     independent=True,
@@ -138,8 +123,6 @@ HIGHEST_FIRST = Mistake(
     price=0.5,
     located_by=places.takes,
 )
-
-
 DISTURBS_HEAP = Mistake(
     "heap-disturbed",
     "You take states in the wrong order, and your code changes the heap's list without heapq.",
@@ -155,86 +138,79 @@ def priorities(weight: float) -> tuple[Mistake, ...]:
     """The ways to get g + weight * h wrong."""
     term = partial(in_the_formula, weight)
     rounders = (int, round, math.ceil, *(partial(round, ndigits=n) for n in (1, 2)))
-    by_name = by_priority(
-        "orders-by-state",
-        "You expand states in the order of their names, and not of their priorities.",
-        question="Is the priority the first item of each entry? In PriorityQueue.put(item, x), x "
-        "is not a priority.",
-        price=0.5,
-        wrong_figures=False,
-    )
-    scaled = by_priority(
-        "scales-heuristic",
-        f"You expand states in order of g + w * h, where w is not {weight:g}.",
-        question="Do you multiply h by something, or add it twice?",
-        price=0.25,
-    )
-    rounds = by_priority(
-        "rounds-costs",
-        "You expand states as if costs were rounded, but costs may be fractions.",
-        *(key for way in rounders for key in rounded(way, weight)),
-        question="Where does a number lose its fraction?",
-        price=0.2,
-    )
     return (
-        replace(by_name, proven_by=lambda e: e.ordered_by_name, located_by=places.pushes),
+        Mistake(
+            "orders-by-state",
+            "You expand states in the order of their names, and not of their priorities.",
+            CHOICE_RULES,
+            proven_by=lambda e: e.misorders and all(a.name <= b.name for a, b in e.tree_choices),
+            question="Is the priority the first item of each entry? In PriorityQueue.put(item, x), "
+            "x is not a priority.",
+            price=0.5,
+            located_by=places.pushes,
+        ),
         term(
             "greedy",
             "Your priority ignores g, the cost of the path so far, so this is a greedy search.",
-            cost_places.leaves_out_g,
             question="Where should your priority use g?",
-            price=0.35,
+            located_by=cost_places.leaves_out_g,
         ),
         term(
             "ignores-costs",
             "You expand states as if every move cost 1.",
-            cost_places.adds_up_g,
             question="Where do you add the costs from get_successors to g?",
-            price=0.35,
+            located_by=cost_places.adds_up_g,
         ),
         term(
             IGNORES_HEURISTIC.id,
             IGNORES_HEURISTIC.hint,
-            cost_places.gives_the_priority,
             question=IGNORES_HEURISTIC.question,
-            price=IGNORES_HEURISTIC.price,
+            located_by=cost_places.gives_the_priority,
         ),
         term(
             "last-edge-left-out",
             "Your priority for a successor uses the g of its parent, so the cost of the last move "
             "is missing.",
-            cost_places.estimates,
             question="Which g do you use there?",
-            price=0.35,
+            located_by=cost_places.estimates,
         ),
         term(
             "parents-heuristic",
             "Your priority for a successor uses the heuristic of its parent.",
-            cost_places.chooses_what_to_estimate,
             question="Which state do you pass to problem.heuristic?",
             price=0.25,
+            located_by=cost_places.chooses_what_to_estimate,
         ),
         term(
             "only-last-edge",
             "Your priority counts only the cost of the last move, and not of the whole path.",
-            None,
             question="What did it cost to get to the parent?",
-            price=0.35,
         ),
         term(
             "heuristic-adds-up",
             "You expand states as if the heuristic values of earlier states on the path were "
             "added into the priority, as they are when f is used in place of g.",
-            cost_places.builds_on_f,
             question="Do you add the cost of a move to the parent's g, or to the parent's f?",
-            price=0.35,
+            located_by=cost_places.builds_on_f,
         ),
-        replace(
-            scaled,
-            proven_by=lambda e: e.misorders and e.weights[0] <= e.weights[1],
+        Mistake(
+            "scales-heuristic",
+            f"You expand states in order of g + w * h, where w is not {weight:g}.",
+            CHOICE_RULES,
+            proven_by=lambda e: e.misorders and e.fits_some_weight,
+            question="Do you multiply h by something, or add it twice?",
+            price=0.25,
             located_by=cost_places.scales,
+            wrong_figures=True,
         ),
-        replace(rounds, located_by=cost_places.rounds),
+        by_priority(
+            "rounds-costs",
+            "You expand states as if costs were rounded, but costs may be fractions.",
+            *(key for way in rounders for key in rounded(way, weight)),
+            question="Where does a number lose its fraction?",
+            price=0.2,
+            located_by=cost_places.rounds,
+        ),
         HIGHEST_FIRST,
         NO_PRIORITY,
         DISTURBS_HEAP,
@@ -250,10 +226,13 @@ def _on(case: Case, order: str, test: Callable[[Evidence, Run], Any]) -> Callabl
     """Prove a mistake on `case`, in each run that met the two ways to X in the intended order."""
 
     def proven_by(evidence: Evidence) -> bool:
-        runs = [run for run in evidence.on(case) if _went(run, *order) and evidence.searches]
-        return bool(runs) and all(test(evidence, run) for run in runs)
+        runs = [run for run in evidence.judged if run.case.name == case.name and _went(run, *order)]
+        return evidence.searches and bool(runs) and all(test(evidence, run) for run in runs)
 
     return proven_by
+
+
+_on_a_better_way = partial(_on, named.BETTER_LATER, "CBX")
 
 
 def _through(run: Run, state: str, other: str) -> bool:
@@ -294,9 +273,7 @@ AT_A_SECOND_WAY = (
         ("best",),
         question="What else must change when g gets lower?",
         price=0.35,
-        proven_by=_on(
-            named.BETTER_LATER, "CBX", lambda e, run: _through(run, "C", "B") and _moved_up(e, run)
-        ),
+        proven_by=_on_a_better_way(lambda e, run: _through(run, "C", "B") and _moved_up(e, run)),
         located_by=cost_places.stores_a_better_way,
         follows_from=("only-last-edge",),
         independent=True,
@@ -307,17 +284,15 @@ AT_A_SECOND_WAY = (
         ("best", "order"),
         question="Is the first way to a state always the cheapest?",
         price=0.35,
-        proven_by=_on(
-            named.BETTER_LATER,
-            "CBX",
-            lambda e, run: _through(run, "C", "B") and not _moved_up(e, run) and not _is_greedy(e),
+        proven_by=_on_a_better_way(
+            lambda e, run: _through(run, "C", "B") and not _moved_up(e, run) and not _is_greedy(e)
         ),
         located_by=cost_places.turns_away_a_better_way,
         follows_from=("only-last-edge",),
         independent=True,
     ),
     replace(
-        OVERWRITES_PARENT,
+        mistakes.OVERWRITES_PARENT,
         rules=("best", "order"),
         shown_by=lambda run: not run.case.is_tree,
         follows_from=("only-last-edge", "path-is-visit-order"),
@@ -341,10 +316,8 @@ AT_A_SECOND_WAY = (
         ("best", "order"),
         question="How does the frontier get the new, lower priority?",
         price=0.35,
-        proven_by=_on(
-            named.BETTER_LATER,
-            "CBX",
-            lambda e, run: _through(run, "B", "C") and _moved_up(e, run) is False,
+        proven_by=_on_a_better_way(
+            lambda e, run: _through(run, "B", "C") and _moved_up(e, run) is False
         ),
         located_by=cost_places.does_not_push_again,
         follows_from=("priority-changed-in-heap",),

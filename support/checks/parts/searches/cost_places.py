@@ -5,10 +5,10 @@ from __future__ import annotations
 import ast
 from typing import TYPE_CHECKING
 
+from support.checks.parsing import word
 from support.checks.parts.searches import named
-from support.checks.parts.searches.code import word
-from support.checks.parts.searches.places import FORK, LINE, at, has, pushes, words_of
-from support.checks.parts.searches.traced import Study, TracedSearch, parting
+from support.checks.parts.searches.places import FORK, LINE, pushes
+from support.checks.parts.searches.traced import Study, TracedSearch, first, storing
 from support.checks.trouble import Place
 
 if TYPE_CHECKING:
@@ -18,27 +18,41 @@ if TYPE_CHECKING:
 def gives_the_priority(study: Study) -> list[Place]:
     """Name the push in the search's own loop, since a helper only passes the priority on."""
     trace = study.trace(LINE)
-    line = trace.pushing("B", trace.turn_of("A"))
-    return _ranks(study.trace(FORK)) + at(
-        line and trace.in_the_loop(line), "each successor is pushed here"
-    )
+    pushing = map(trace.in_the_loop, trace.pushing("B", "A"))
+    return _ranks(study) + first(pushing, "each successor is pushed here")
 
 
 def leaves_out_g(study: Study) -> list[Place]:
-    return _ranks(study.trace(FORK)) + estimates(study)
+    return _ranks(study) + estimates(study)
 
 
-def _ranks(trace: TracedSearch) -> list[Place]:
+def _ranks(study: Study) -> list[Place]:
     """Name a `key` or a `__lt__` that works out the priority, and does not only look one up."""
-    keyed = (ln for ln in trace.lines if any(getattr(n, "arg", "") == "key" for n in ln.nodes()))
-    less = (line for line in trace.lines if line.function == "__lt__")
-    ranking = (ln for ln in (*less, *keyed) if {"g", "h", "cost", "heuristic"} & words_of(ln))
-    return at(next(ranking, None), "waiting states are ranked here")
+    lines = study.trace(FORK).lines
+    ranking = [line for line in lines if line.function == "__lt__"] + [*filter(_has_key, lines)]
+    working = (line for line in ranking if line.mentions("g", "h", "cost", "heuristic"))
+    return first(working, "waiting states are ranked here")
+
+
+def _has_key(line: TracedLine) -> bool:
+    return any(getattr(node, "arg", "") == "key" for node in line.nodes())
 
 
 def scales(study: Study) -> list[Place]:
-    products = (line for line in study.trace(LINE).turn_of("A") if has(line, ast.Mult, ast.Div))
-    return at(next(products, None), "a number is scaled here") or estimates(study)
+    products = (line for line in study.trace(LINE).turn_of("A") if line.has(ast.Mult, ast.Div))
+    return first(products, "a number is scaled here") or estimates(study)
+
+
+def rounds(study: Study) -> list[Place]:
+    lines = study.trace(LINE).turn_of("A")
+    rounding = (line for line in lines if line.mentions("int", "round", "floor", "ceil"))
+    return first(rounding, "a number is rounded here")
+
+
+def applies_the_weight(study: Study) -> list[Place]:
+    lines = study.trace(LINE).lines
+    using = (ln for ln in lines if ln.mentions(*lines[0].parameters[1:2]) and ln.has(ast.BinOp))
+    return first(using, "the weight is used here") or estimates(study)
 
 
 def disturbs_the_heap(study: Study) -> list[Place]:
@@ -56,11 +70,13 @@ def _estimating(trace: TracedSearch) -> list[TracedLine]:
 
 
 def estimates(study: Study) -> list[Place]:
+    """Name the call of the heuristic, outside any helper that only passes the estimate on."""
     for line in _estimating(study.trace(LINE)):
-        # A helper that only passes the estimate on did not choose what to ask about.
-        while line.caller and _only_passes_on(line):
+        while line.caller and line.is_a(ast.Return) and not line.has(ast.BinOp):
+            if line.function == "<lambda>" or any(map(_has_key, line.outwards())):
+                break  # since it is itself the priority
             line = line.caller
-        return at(line, "the heuristic is called here")
+        return [line.place("the heuristic is called here")]
     return pushes(study)
 
 
@@ -71,55 +87,31 @@ def chooses_what_to_estimate(study: Study) -> list[Place]:
         calls = (n for n in line.nodes() if isinstance(n, ast.Call) and word(n.func) == "heuristic")
         given = {getattr(argument, "id", "") for call in calls for argument in call.args}
         if line.caller and line.function != trace.loop_function and given & {*line.parameters}:
-            return at(line.caller, "the state to estimate is passed here")
+            return [line.caller.place("the state to estimate is passed here")]
     return estimates(study)
-
-
-def _only_passes_on(line: TracedLine) -> bool:
-    """A lambda, or a function that is used as a `key`, is itself the priority."""
-    is_key = line.function == "<lambda>" or any(
-        getattr(n, "arg", "") == "key" for ln in line.outwards() for n in ln.nodes()
-    )
-    return isinstance(line.statement, ast.Return) and not (is_key or has(line, ast.BinOp))
 
 
 def adds_up_g(study: Study) -> list[Place]:
     """Name the sum that counts moves where costs are due, or else the first sum."""
-    from support.checks.diagnosis.trace import source_of
-
     trace = study.trace(LINE)
     sums = _sums_for_the_priority(trace)
-    terms = [source_of(node, line, trace.lines) for line in sums for node in line.nodes()]
+    terms = [line.source_of(node) for line in sums for node in line.nodes()]
     terms += [ln for ln in trace.turn_of("A") if any(change.added for change in ln.changes)]
-    by_moves = (ln for ln in terms if not _counts(ln) and ("len" in words_of(ln) or _adds_one(ln)))
-    return at(next(by_moves, sums[0]), "a successor's cost is computed here") if sums else []
+    by_moves = [ln for ln in terms if not _counts(ln) and (ln.mentions("len") or _adds_one(ln))]
+    return first(by_moves or sums, "a successor's cost is computed here") if sums else []
 
 
 def builds_on_f(study: Study) -> list[Place]:
     """Name the sum that uses the priority with which the parent was taken, or else has h in it."""
     trace = study.trace(LINE)
-    taken = trace.taking("A", trace.lines)
-    stored = [n for n in (taken.nodes() if taken else ()) if isinstance(n, ast.Tuple) and n.elts]
-    names = {word(stored[0].elts[0])} if stored else set()
-    using = (line for line in _sums_for_the_priority(trace) if names & words_of(line))
-    return at(next(using, None), "the parent's priority is added in here") or estimates(study)
-
-
-def rounds(study: Study) -> list[Place]:
-    lines = study.trace(LINE).turn_of("A")
-    rounding = (ln for ln in lines if {"int", "round", "floor", "ceil"} & words_of(ln))
-    return at(next(rounding, None), "a number is rounded here")
-
-
-def applies_the_weight(study: Study) -> list[Place]:
-    lines = study.trace(LINE).lines
-    weight = {*lines[0].parameters[1:2]} if lines else set()
-    using = (line for line in lines if weight & words_of(line) and has(line, ast.BinOp))
-    return at(next(using, None), "the weight is used here") or estimates(study)
+    taken = (node for line in trace.taking("A", trace.lines) for node in line.nodes())
+    priority = [word(node.elts[0]) for node in taken if isinstance(node, ast.Tuple) and node.elts]
+    using = (line for line in _sums_for_the_priority(trace) if line.mentions(*priority[:1]))
+    return first(using, "the parent's priority is added in here") or estimates(study)
 
 
 def _sums_for_the_priority(trace: TracedSearch) -> list[TracedLine]:
-    """List the sums in one turn, other than counts, tests and the joining of paths."""
+    """List the sums in one turn, other than counts and the joining of paths. Tests come last."""
 
     def is_sum(node: ast.AST) -> bool:
         is_path = isinstance(getattr(node, "right", None), ast.List | ast.Tuple)
@@ -127,7 +119,7 @@ def _sums_for_the_priority(trace: TracedSearch) -> list[TracedLine]:
 
     lines = trace.until_the_loop_repeats(trace.turn_of("A"))
     sums = [line for line in lines if not _counts(line) and any(map(is_sum, line.nodes()))]
-    return sorted(sums, key=lambda line: isinstance(line.statement, ast.If))
+    return sorted(sums, key=lambda line: line.is_a(ast.If))
 
 
 def _adds_one(line: TracedLine) -> bool:
@@ -143,55 +135,57 @@ def _counts(line: TracedLine) -> bool:
     return False
 
 
-def _turns_away(trace: TracedSearch, usual: list[TracedLine], parent: str) -> TracedLine | None:
-    """Find the test that keeps X from being expanded after `parent`, unlike in a `usual` turn."""
-    actual = trace.turn_of(parent)
-    if trace.pushing("X", actual) and (taken := trace.taking("X", actual)):
-        after = trace.until_the_loop_repeats(actual[actual.index(taken) + 1 :])
-        return next((line for line in reversed(after) if isinstance(line.statement, ast.If)), None)
-    stores = [n for n, line in enumerate(usual) if trace.storing("X", [line])]
-    pushes = [n for n in stores if any(c.type in ("list", "deque") for c in usual[n].changes)]
-    return parting(usual[: min(pushes or stores or [len(usual)])], actual)
+def _differing_tests(usual: list[TracedLine], actual: list[TracedLine]) -> list[TracedLine]:
+    """Return the tests in `usual` that go another way in `actual`, the last first."""
+    known = {(line.at, line.goes_to) for line in usual}
+    new = {line.at for line in actual if (line.at, line.goes_to) not in known}
+    return [line for line in reversed(usual) if line.is_a(ast.If) and line.at in new]
+
+
+def _turning_away(trace: TracedSearch, first_parent: str, parent: str) -> list[TracedLine]:
+    """Find the tests that keep X from being expanded after `parent`, unlike after its first."""
+    usual, actual = trace.turn_of(first_parent), trace.turn_of(parent)
+    if trace.pushing("X", parent) and (taken := trace.taking("X", actual)):
+        after = trace.until_the_loop_repeats(actual[actual.index(taken[0]) + 1 :])
+        return [line for line in reversed(after) if line.is_a(ast.If)]
+    stores = [n for n, line in enumerate(usual) if storing("X", [line])]
+    pushes = [n for n in stores if any(change.is_list for change in usual[n].changes)]
+    return _differing_tests(usual[: min(pushes or stores or [len(usual)])], actual)
 
 
 def turns_away_a_better_way(study: Study) -> list[Place]:
-    trace = study.trace(named.BETTER_LATER)
-    line = _turns_away(trace, trace.turn_of("C"), "B")
-    return at(line, "a cheaper way to a state is ignored here")
+    tests = _turning_away(study.trace(named.BETTER_LATER), "C", "B")
+    return first(tests, "a cheaper way to a state is ignored here")
 
 
 def does_not_push_again(study: Study) -> list[Place]:
     trace = study.trace(named.BETTER_LATER)
-    line = _turns_away(trace, trace.turn_of("C"), "B")
-    noting = next((ln for ln, _ in trace.storing("X", trace.turn_of("B"))), None)
-    return at(line, "a cheaper way is not pushed here") + at(noting, "it is only noted here")
+    noting = (change.line for change in storing("X", trace.turn_of("B")))
+    test = first(_turning_away(trace, "C", "B"), "a cheaper way is not pushed here")
+    return test + first(noting, "it is only noted here")
 
 
 def stores_a_better_way(study: Study) -> list[Place]:
     trace = study.trace(named.BETTER_LATER)
     usual, actual = trace.turn_of("C"), trace.turn_of("B")
-    noting = next((line for line, _ in trace.storing("X", actual)), None)
-    parents = [ln for ln, change in trace.storing("X", usual) if ["X", "C"] in change.added]
-    test = parting(usual[: usual.index(parents[0])], actual) if parents else None
-    if test and noting and test.at > noting.at:
-        return at(test, "the new parent is skipped here")
-    return at(noting, "the cheaper way is noted here")
+    noting = [change.line for change in storing("X", actual)]
+    parents = [change.line for change in storing("X", usual) if ["X", "C"] in change.added]
+    tests = _differing_tests(usual[: usual.index(parents[0])], actual) if parents else []
+    if tests and noting and tests[0].at > noting[0].at:
+        return first(tests, "the new parent is skipped here")
+    return first(noting, "the cheaper way is noted here")
 
 
 def does_not_reopen(study: Study) -> list[Place]:
-    trace = study.trace(named.BETTER_AFTER_EXPANDING)
-    first, again = trace.turn_of("D"), trace.turn_of("E")
-    # The container of closed states is the one that gets X only when its turn has come.
-    taken = trace.taking("X", first)
-    later = first[first.index(taken) :] + trace.turn_of("X")[:4] if taken else []
-    closed = {
-        change.name
-        for _, change in trace.storing("X", later)
-        if change.container != trace.frontier and change.added[0][:1] == ["X"]
-    }
-    ifs = (ln for ln in trace.until_the_loop_repeats(again) if isinstance(ln.statement, ast.If))
-    tests = [line for line in ifs if closed & words_of(line)]
-    if trace.pushing("X", again):  # so it was turned away after that, when it was taken
-        tests = []
-    line = next(iter(tests), None) or _turns_away(trace, first, "E")
-    return at(line, "an expanded state is not reopened here")
+    trace, tests = study.trace(named.BETTER_AFTER_EXPANDING), []
+    before = trace.turn_of("D")
+    # If X is pushed again, it is turned away only when it is taken.
+    if not trace.pushing("X", "E") and (taken := trace.taking("X", before)):
+        # The container of closed states is the one that gets X only when its turn has come.
+        stores = storing("X", before[before.index(taken[0]) :] + trace.turn_of("X")[:4])
+        closed = [
+            c.name for c in stores if c.container != trace.frontier and c.added[0][:1] == ["X"]
+        ]
+        again = trace.until_the_loop_repeats(trace.turn_of("E"))
+        tests = [line for line in again if line.is_a(ast.If) and line.mentions(*closed)]
+    return first(tests or _turning_away(trace, "D", "E"), "an expanded state is not reopened here")

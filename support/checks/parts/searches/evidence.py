@@ -1,32 +1,30 @@
-"""Questions about a whole set of runs, from which a mistake can be told.
+"""Questions about a whole set of runs, and about the code, from which a mistake can be told.
 
 One failing run fits many diagnoses. A diagnosis counts only when every run fits it.
 """
 
 from __future__ import annotations
 
+import ast
 import math
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
-from itertools import pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 from support.audit import TOLERANCE
+from support.checks.parsing import statements, word
 from support.checks.parts.searches.case import Case
-from support.checks.parts.searches.code import Code
 from support.checks.parts.searches.replay import LeastFirst, Replay
 from support.checks.parts.searches.rules import Violations, judge
 from support.checks.parts.searches.run import Run
-from support.problem import STATISTICS
 
 ENOUGH_RUNS = 8
-STEP_RULES = ("order", "repeat", "stop")
+Definition = ast.FunctionDef | ast.ClassDef
 
 
-@dataclass(frozen=True)
-class Node:
+class Node(NamedTuple):
     """A waiting state, with everything that a mistaken priority might be made of."""
 
     g: float
@@ -44,11 +42,7 @@ class Evidence:
 
     def __init__(self, judged: dict[Run, Violations], code: Code, form: Any = None) -> None:
         self.judged, self.code = judged, code
-        self.form = form  # a charging.Form, if every path has that one
-
-    def on(self, case: Case) -> list[Run]:
-        """Return the runs on a named case, with its successors in either order."""
-        return [run for run in self.judged if run.case.name == case.name]
+        self.form = form  # a charging.Form, if every wrong path has that one
 
     def breaking(self, *rules: str) -> list[Run]:
         return [run for run, violations in self.judged.items() if violations.keys() & set(rules)]
@@ -59,7 +53,7 @@ class Evidence:
 
     @cached_property
     def _small(self) -> list[Run]:
-        return [run for run in self.judged if not (is_edge_case(run.case) or run.case.is_large)]
+        return [run for run in self.judged if not (run.case.is_edge_case or run.case.is_large)]
 
     @cached_property
     def ordinary(self) -> list[Run]:
@@ -73,6 +67,11 @@ class Evidence:
     @cached_property
     def solved(self) -> list[Run]:
         return [run for run in self.ordinary if run.path and "answer" not in self.judged[run]]
+
+    @cached_property
+    def wrong_answers(self) -> list[Run]:
+        """The ordinary runs that had a path to find, and did not return one."""
+        return [run for run in self.ordinary if run.case.solvable and "answer" in self.judged[run]]
 
     @cached_property
     def solvable(self) -> list[Run]:
@@ -108,9 +107,16 @@ class Evidence:
         """Each (chosen, passed over) pair. Trees are used, as no state is reached twice."""
         return [pair for run in self.on_trees for pair in choices(run)]
 
+    def explained_by(self, *priorities: Priority) -> bool:
+        """Say whether the order on trees follows one of `priorities`."""
+        return any(
+            all(key(chosen) <= key(other) + TOLERANCE for chosen, other in self.tree_choices)
+            for key in priorities
+        )
+
     def ordered_by(self, *priorities: Priority) -> bool:
-        """Say whether the order on trees follows one of `priorities`, and not the right one."""
-        return self.misorders and any(least(self.tree_choices, key) for key in priorities)
+        """Say whether it follows one of them, and not the right one."""
+        return self.misorders and self.explained_by(*priorities)
 
     @cached_property
     def priority(self) -> Priority:
@@ -121,27 +127,17 @@ class Evidence:
         return lambda node: replay.priority(node.g, node.h)
 
     @cached_property
-    def right_on_trees(self) -> bool:
-        return least(self.tree_choices, self.priority)
-
-    @property
     def misorders(self) -> bool:
-        return self.searches and not self.right_on_trees
+        return self.searches and not self.explained_by(self.priority)
 
     @cached_property
     def in_wrong_order(self) -> bool:
         """Whether it gets through trees, and yet takes some state too soon."""
-        out_of_order = set(self.breaking("order")) & set(self.on_trees)
-        return self.searches and bool(out_of_order)
+        return self.searches and any("order" in self.judged[run] for run in self.on_trees)
 
     @property
-    def ordered_by_name(self) -> bool:
-        pairs = self.tree_choices
-        return self.misorders and all(chosen.name <= other.name for chosen, other in pairs)
-
-    @cached_property
-    def weights(self) -> tuple[float, float]:
-        """The range of w for which g + w * h explains the order on trees. It may be empty."""
+    def fits_some_weight(self) -> bool:
+        """Whether there is a w for which g + w * h explains the order on trees."""
         low, high = -math.inf, math.inf
         for chosen, other in self.tree_choices:
             more_h, less_g = chosen.h - other.h, other.g - chosen.g + TOLERANCE
@@ -150,28 +146,20 @@ class Evidence:
             elif more_h < 0:
                 low = max(low, less_g / more_h)
             elif less_g < 0:
-                return math.inf, -math.inf
-        return low, high
-
-    def parents_are(self, *policies: str) -> bool:
-        """Say whether each path always follows one policy on which parent a state keeps."""
-        if sum(not run.case.is_tree for run in self.solved) < ENOUGH_RUNS:
-            return False
-        return any(all(follows(run, policy) for run in self.solved) for policy in policies)
+                return False
+        return low <= high
 
     def statistic_is(self, key: str, *guesses: Callable[[Run], float], within: float = 0) -> bool:
         """Say whether a statistic always equals one of the `guesses`."""
-        runs = [run for run in self.solved if run.case.is_tree or key != STATISTICS[2]]
+        runs = [run for run in self.solved if run.case.is_tree or key != "max_frontier_size"]
         if len(runs) < ENOUGH_RUNS or len({run.stats.get(key) for run in runs}) < 3:
             return False
-        return any(
-            all(
-                isinstance(value := run.stats.get(key), float | int)
-                and abs(value - guess(run)) <= within
-                for run in runs
-            )
-            for guess in guesses
-        )
+
+        def fits(guess: Callable[[Run], float], run: Run) -> bool:
+            value = run.stats.get(key)
+            return isinstance(value, float | int) and abs(value - guess(run)) <= within
+
+        return any(all(fits(guess, run) for run in runs) for guess in guesses)
 
 
 def compares_nodes(run: Run) -> bool:
@@ -180,61 +168,89 @@ def compares_nodes(run: Run) -> bool:
     return run.trouble is not None and bool(re.match(pattern, run.trouble.detail))
 
 
-def is_edge_case(case: Case) -> bool:
-    """Say whether `case` has a difficulty that one check is about, and answers for alone."""
-    unusual = case.has_falsy_state or case.start in case.goals or case.state_type == "unorderable"
-    return unusual or not case.consistent or case.has_huge_costs
-
-
-def least(pairs: list[tuple[Node, Node]], priority: Priority) -> bool:
-    return all(priority(chosen) <= priority(other) + TOLERANCE for chosen, other in pairs)
-
-
 def choices(run: Run) -> Iterator[tuple[Node, Node]]:
-    """Pair each first expansion with each state it was preferred to, as they were first found."""
+    """Pair each first expansion on a tree with each state that it was preferred to."""
     case = run.case
     waiting = {case.start: Node(0, case.h.get(case.start, 0), name=case.start)}
-    g: dict[Any, float] = {case.start: 0}
     for state in dict.fromkeys(run.expansions):
         if state not in waiting or state in case.goals:
             return
         node = waiting.pop(state)
         yield from ((node, other) for other in waiting.values())
-        for successor, cost in case.edges[state].items():
-            if successor not in g:
-                g[successor] = g[state] + cost
-                h = case.h.get(successor, 0)
-                waiting[successor] = Node(
-                    g[successor], h, (*node.edges, cost), (*node.hs, node.h), successor
-                )
+        for child, cost in case.edges[state].items():
+            g, h = node.g + cost, case.h.get(child, 0)
+            waiting[child] = Node(g, h, (*node.edges, cost), (*node.hs, node.h), child)
 
 
-def follows(run: Run, policy: str) -> bool:
-    """Say whether the path keeps each state's "first" parent, "last" or "last-open" one."""
-    parents: dict[Any, Any] = {}
-    closed = {run.case.start}
-    for state in run.expansions:
-        closed.add(state)
-        for successor in run.case.edges[state]:
-            overwrite = policy == "last" or (policy == "last-open" and successor not in closed)
-            if overwrite or successor not in parents:
-                parents[successor] = state
-    path = run.path or []
-    return all(parents.get(after) == state for state, after in pairwise(path))
+class Code:
+    """A search's function, with the functions and classes of its file that it leads to."""
+
+    def __init__(self, source: str, function: str) -> None:
+        defined = {each.name: each for each in statements(source) if isinstance(each, Definition)}
+        self.nodes: list[ast.AST] = []
+        self.functions: list[ast.FunctionDef] = []
+        reached = [function] if function in defined else []
+        for name in reached:
+            nodes = [node for each in _reachable(defined[name]) for node in ast.walk(each)]
+            self.functions += [n for n in ast.walk(defined[name]) if isinstance(n, ast.FunctionDef)]
+            self.nodes += nodes
+            reached += sorted({word(node) for node in nodes} & defined.keys() - {*reached})
+
+    @cached_property
+    def words(self) -> set[str]:
+        return set(map(word, self.nodes))
+
+    @property
+    def has_outline(self) -> bool:
+        """Whether it goes through successors, inside a loop or a recursion."""
+        loops = [node for node in self.nodes if isinstance(node, ast.For | ast.comprehension)]
+        recurses = any(f.name in map(word, ast.walk(f)) for f in self.functions)
+        repeats = recurses or len(loops) > 1 or any(isinstance(n, ast.While) for n in self.nodes)
+        return bool(loops) and repeats and "get_successors" in self.words
+
+    @cached_property
+    def heaps(self) -> set[str]:
+        """The lists that go to heapq, unless they are put in order again."""
+        calls = (n for n in self.nodes if isinstance(n, ast.Call) and n.args)
+        heaps = {word(n.args[0]) for n in calls if word(n.func) in ("heappush", "heappop")}
+        return set() if {"heapify", "sort"} & self.words else heaps
+
+    @cached_property
+    def disturbs_heap(self) -> list[int]:
+        """The lines that add to a heap, or take from it, without heapq."""
+        lines = []
+        for node in self.nodes:
+            match node:
+                case ast.Call(ast.Attribute(heap, "pop" | "remove" | "append" | "insert")):
+                    lines += [node.lineno] * (word(heap) in self.heaps)
+                case ast.Subscript(heap, ctx=ast.Del()):
+                    lines += [node.lineno] * (word(heap) in self.heaps)
+        return sorted(lines)
+
+    @cached_property
+    def changes_entry(self) -> list[int]:
+        """The lines that may change an entry of a heap where it lies."""
+        lines = []
+        for node in self.nodes if self.heaps else ():
+            match node:
+                case ast.Subscript(whole, key, ast.Store()):
+                    is_item = isinstance(key, ast.Constant) and key.value == 0
+                    lines += [node.lineno] * (word(whole) in self.heaps or is_item)
+                case ast.Attribute(owner, field, ast.Store()) if word(owner) != "self":
+                    lines += [node.lineno] * (field in self._compared)
+        return sorted(lines)
+
+    @cached_property
+    def _compared(self) -> set[str]:
+        """The attributes by which the student's own objects are put in order."""
+        methods = (each for each in self.functions if each.name == "__lt__")
+        fields = (node.target for node in self.nodes if isinstance(node, ast.AnnAssign))
+        return {*(word(n) for each in methods for n in ast.walk(each)), *map(word, fields)}
 
 
-def has_worse_parent(run: Run) -> bool:
-    """Say whether the path gets to some state from a later parent than one that was better."""
-    case, turn = run.case, {state: index for index, state in enumerate(run.expansions)}
-    far = case.steps_to if run.algorithm.measure == "steps" else case.cost_to
-
-    def through(parent: Any, state: Any) -> float:
-        return far[parent] + run.length([parent, state])
-
-    return any(
-        turn[other_parent] < turn.get(parent, -1)
-        and through(other_parent, state) < through(parent, state)
-        for parent, state in pairwise(run.path or ())
-        for other_parent in turn
-        if state in case.edges[other_parent] and other_parent in far
-    )
+def _reachable(definition: Definition) -> list[ast.AST]:
+    """Leave out whatever stands below a `return` or `raise` at the top of a function."""
+    body = definition.body
+    ends = (n for n, each in enumerate(body, 1) if isinstance(each, ast.Return | ast.Raise))
+    defaults = [definition.args] if isinstance(definition, ast.FunctionDef) else []
+    return [*defaults, *body[: next(ends, None)]]

@@ -6,10 +6,11 @@ from collections.abc import Sequence
 
 from support.checks import Mistake
 from support.checks.findings import UNCLEAR_ORDER
-from support.checks.parts.searches import places, result_places
+from support.checks.parts.searches import places
 from support.checks.parts.searches.case import sketch
-from support.checks.parts.searches.evidence import STEP_RULES, Evidence
+from support.checks.parts.searches.evidence import Evidence
 from support.checks.parts.searches.mistakes import NO_PATH_IDS, WRONG_G
+from support.checks.parts.searches.rules import STEP_RULES
 from support.checks.parts.searches.run import Run
 from support.problem import STATISTICS
 
@@ -43,11 +44,7 @@ OWN_BOUND = Mistake(
     price=0.05,
     located_by=places.sets_a_bound,
 )
-NOT_RUN = (
-    UNFINISHED,
-    HANDS_OVER,
-    Mistake(UNCLEAR_ORDER, summary="A typo leaves open which state goes next.", price=0.5),
-)
+UNCLEAR = Mistake(UNCLEAR_ORDER, summary="A typo leaves open which state goes next.", price=0.5)
 
 
 def ends_by_itself(run: Run) -> bool:
@@ -77,7 +74,7 @@ def wrong_statistic(key: str) -> Mistake:
         (key,),
         question="What should it count, and when does your code update it?",
         price=0.05,
-        located_by=result_places.works_out(key),
+        located_by=places.works_out(key),
         follows_from=(
             "no-visited-set",
             "path-is-visit-order",
@@ -97,7 +94,7 @@ FIRST = (
         has_no_statistics,
         question="What is the pair that every search returns?",
         price=0.15,
-        located_by=result_places.returns,
+        located_by=places.returns,
     ),
     Mistake(
         "no-goal-test",
@@ -166,7 +163,7 @@ LAST = (
         lambda e: e.searches,
         question="What does your function return after its loop ends?",
         price=0.1,
-        located_by=result_places.returns,
+        located_by=places.returns,
         follows_from=NO_PATH_IDS,
     ),
     *map(wrong_statistic, STATISTICS),
@@ -194,4 +191,4 @@ VAGUE = (STUCK_AT_START, NO_RIGHT_PATH)
 
 def with_fallbacks(mistakes: Sequence[Mistake]) -> tuple[Mistake, ...]:
     """Rank a search's own mistakes among these."""
-    return (*NOT_RUN, *FIRST, *mistakes, *LAST, *VAGUE)
+    return (UNFINISHED, HANDS_OVER, UNCLEAR, *FIRST, *mistakes, *LAST, *VAGUE)

@@ -8,21 +8,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from itertools import repeat
+from itertools import pairwise
 from typing import Any
 
 from support.checks import Mistake as Mistake  # a course's own search imports it from here
-from support.checks.parts.searches import charging, places, replay, result_places
+from support.checks.parts.searches import places, replay
 from support.checks.parts.searches.case import Case
-from support.checks.parts.searches.evidence import (
-    STEP_RULES,
-    Evidence,
-    Priority,
-    compares_nodes,
-    has_worse_parent,
-    least,
-)
-from support.checks.parts.searches.rules import frontier_sizes, path_violation
+from support.checks.parts.searches.evidence import ENOUGH_RUNS, Evidence, compares_nodes
+from support.checks.parts.searches.rules import STEP_RULES, frontier_sizes, path_violation
 from support.checks.parts.searches.run import Foreign, Run
 from support.problem import STATISTICS
 
@@ -32,12 +25,10 @@ WRONG_G = ("ignores-costs", "only-last-edge", "heuristic-adds-up", "rounds-costs
 # Besides the rules of rules.py, a mistake may name "form" (charging.py) or "endless" (no answer).
 ANSWER = ("answer",)
 SEARCHING = ("answer", "best", *STEP_RULES)
-COSTS_AND_ESTIMATES: tuple[Priority, ...] = (lambda n: n.g, lambda n: n.h, lambda n: n.g + n.h)
+COSTS_AND_ESTIMATES = (lambda n: n.g, lambda n: n.h, lambda n: n.g + n.h)
 ENDLESS = ("runaway", "timeout", "printing", "memory", "recursion")
-NO_PATH_IDS = tuple(
-    f"no-path-{how}"
-    for how in ("blocks", "raises", "bare-none", "placeholder", "invented", "wrong-value")
-)
+_ENDINGS = ("blocks", "raises", "bare-none", "placeholder", "invented", "wrong-value")
+NO_PATH_IDS = tuple(f"no-path-{how}" for how in _ENDINGS)
 
 
 def stopped_by(run: Run, *kinds: str) -> bool:
@@ -55,54 +46,29 @@ def in_the_path(id: str, hint: str, test: Callable[[Run, list[Any]], Any], **mor
         return run.path is not None and run.case.solvable and bool(test(run, run.path))
 
     def proven_by(evidence: Evidence) -> bool:
-        wrong = [run for run in evidence.ordinary if "answer" in evidence.judged[run]]
-        wrong = [run for run in wrong if run.case.solvable and run.path is not None]
+        wrong = [run for run in evidence.wrong_answers if run.path is not None]
         return bool(wrong) and all(map(shown_by, wrong))
 
-    return Mistake(
-        id,
-        hint,
-        ("answer", "best"),
-        shown_by,
-        proven_by,
-        located_by=result_places.builds_the_path,
-        **more,
-    )
+    rules, locator = ("answer", "best"), places.builds_the_path
+    return Mistake(id, hint, rules, shown_by, proven_by, located_by=locator, **more)
 
 
-def in_the_form(
-    id: str, hint: str, test: Callable[[charging.Form], bool], question: str, **more: Any
-) -> Mistake:
+def in_the_form(id: str, hint: str, proof: Callable[[Evidence], bool], **more: Any) -> Mistake:
     """A mistake in the form of paths that are otherwise right."""
-    return Mistake(
-        id,
-        hint,
-        ("form",),
-        proven_by=lambda evidence: evidence.form and test(evidence.form),
-        question=question,
-        price=0.1,
-        independent=True,
-        **more,
-    )
+    return Mistake(id, hint, ("form",), proven_by=proof, price=0.1, independent=True, **more)
 
 
 def has_tuples(case: Case) -> bool:
     return isinstance(case.start, tuple)
 
 
-def is_sound(run: Run, evidence: Evidence) -> bool:
-    """Say whether a run has the right answer, or else no difficulty in common with a short line."""
-    return "answer" not in evidence.judged[run] or not run.case.solvable or run.case.has_cycle
-
-
 def without_a_path(id: str, hint: str, test: Callable[[Run], Any], question: str) -> Mistake:
     """A mistake that shows only when no goal can be reached."""
 
     def proven_by(evidence: Evidence) -> bool:
-        wrong = set(evidence.breaking("answer"))
-        always = all(run in wrong for run in evidence.ordinary if not run.case.solvable)
-        solvable = (run for run in evidence.ordinary if run in wrong and run.case.solvable)
-        elsewhere = any(stopped_by(run, "error") or test(run) for run in solvable)
+        unsolvable = (run for run in evidence.ordinary if not run.case.solvable)
+        always = all("answer" in evidence.judged[run] for run in unsolvable)
+        elsewhere = any(stopped_by(run, "error") or test(run) for run in evidence.wrong_answers)
         return evidence.searches and always and not elsewhere
 
     return Mistake(
@@ -113,7 +79,7 @@ def without_a_path(id: str, hint: str, test: Callable[[Run], Any], question: str
         proven_by,
         question=question,
         price=0.1,
-        located_by=result_places.returns,
+        located_by=places.returns,
         follows_from=NO_PATH_IDS,
     )
 
@@ -136,7 +102,7 @@ RETURNING = (
         lambda run: run.peeked,
         question="Which of the problem's four methods tells you the same?",
         price=0.1,
-        located_by=places.looks_inside,
+        located_by=places.calls("__getattr__", "the attribute is read here"),
     ),
     Mistake(
         "no-such-method",
@@ -190,7 +156,7 @@ RETURNING = (
         "Your search goes wrong when a state is 0 or (), which Python treats as false.",
         SEARCHING,
         lambda run: run.case.has_falsy_state,
-        lambda e: e.usually_keeps("answer") and all(map(is_sound, e.ordinary, repeat(e))),
+        lambda e: e.usually_keeps("answer") and all(run.case.has_cycle for run in e.wrong_answers),
         question="Where do you test whether a state is true, when you mean to test whether it is "
         "None?",
         price=0.1,
@@ -200,38 +166,38 @@ RETURNING = (
     in_the_form(
         "path-backwards",
         "Your path is backwards: it runs from the goal to the start.",
-        lambda form: form.backwards,
+        lambda e: e.form.backwards,
         question="When you follow the parents, which state do you meet first?",
-        located_by=result_places.walks_back,
+        located_by=places.walks_back,
     ),
     in_the_form(
         "path-without-start",
         "The start is missing from your path.",
-        lambda form: form.start < 0 <= form.goal,
+        lambda e: e.form.start < 0 <= e.form.goal,
         question="When do you stop adding states?",
-        located_by=result_places.walks_back,
+        located_by=places.walks_back,
         follows_from=("path-repeats-an-end",),
     ),
     in_the_form(
         "path-without-goal",
         "The goal is missing from your path.",
-        lambda form: form.goal < 0 <= form.start,
+        lambda e: e.form.goal < 0 <= e.form.start,
         question="When does it get added?",
-        located_by=result_places.ends_the_path,
+        located_by=places.ends_the_path,
         follows_from=("path-repeats-an-end",),
     ),
     in_the_form(
         "path-without-ends",
         "Your path has neither the start nor the goal, and it needs both.",
-        lambda form: form.start < 0 and form.goal < 0,
+        lambda e: e.form.start < 0 and e.form.goal < 0,
         question="Where do you begin and stop adding states?",
     ),
     in_the_form(
         "path-repeats-an-end",
         "Your path has the goal or the start twice, so it gives a move that does not exist.",
-        lambda form: form.start > 0 or form.goal > 0,
+        lambda e: e.form.start > 0 or e.form.goal > 0,
         question="Is that state in the path already, when you add it?",
-        located_by=result_places.ends_the_path,
+        located_by=places.ends_the_path,
     ),
     in_the_path(
         "path-is-visit-order",
@@ -255,10 +221,10 @@ RETURNING = (
             run.case.start in run.case.goals
             and (len(run.path or ()) != 1 or not run.stats or run.asked)
         ),
-        lambda e: e.usually_keeps("answer") and e.usually_keeps("stop"),
+        lambda e: e.usually_keeps("answer", "stop"),
         question="Is the start tested, and what is the path when no move is needed?",
         price=0.05,
-        located_by=result_places.answers_for_the_start,
+        located_by=places.answers_for_the_start,
         follows_from=("goal-test-at-generation",),
     ),
     Mistake(
@@ -274,12 +240,13 @@ RETURNING = (
 )
 
 
-def repeated_states(evidence: Evidence) -> list[bool]:
-    """For each illegal second expansion, whether it is of the start."""
-    return [
+def repeats_only_the_start(evidence: Evidence) -> bool:
+    runs = evidence.breaking("repeat")
+    return bool(runs) and all(
         run.expansions[evidence.judged[run]["repeat"].step or 0] == run.case.start
-        for run in evidence.breaking("repeat")
-    ]
+        and moves_back_to_the_start(run)
+        for run in runs
+    )
 
 
 def endless_runs(evidence: Evidence) -> list[Run]:
@@ -294,20 +261,17 @@ def moves_back_to_the_start(run: Run) -> bool:
 def circles_for_ever(evidence: Evidence) -> bool:
     """Say whether it ends on trees, but goes round some cycle without end."""
     endless = endless_runs(evidence)
-    traps = [run for run in evidence.ordinary if not run.case.solvable and run.case.has_cycle]
-    circling = any(len(set(run.asked[-9:])) > 1 and 0 not in run.case.costs for run in endless)
-    expands_for_ever = any(
-        stopped_by(run, "runaway") and 0 not in run.case.costs for run in endless
-    )
-    is_trapped = expands_for_ever or set(traps) <= set(endless)
+    costly = [run for run in endless if 0 not in run.case.costs]  # a free cycle has its own mistake
+    traps = {run for run in evidence.ordinary if not run.case.solvable and run.case.has_cycle}
+    circling = any(len(set(run.asked[-9:])) > 1 for run in costly)
+    is_trapped = any(stopped_by(run, "runaway") for run in costly) or traps <= set(endless)
     return circling and is_trapped and all(run.case.has_cycle for run in endless)
 
 
 def goes_on_after_a_goal(run: Run) -> bool:
     after_the_test = len(run.found) > 1 or (run.found and len(run.asked) > min(run.found.values()))
-    return not (run.trouble or run.not_a_path) and bool(
-        after_the_test or run.case.goals & {*run.expansions[:-1]}
-    )
+    went_on = after_the_test or run.case.goals & {*run.expansions[:-1]}
+    return bool(went_on) and not (run.trouble or run.not_a_path)
 
 
 REPEATING = (
@@ -316,11 +280,7 @@ REPEATING = (
         "You expand the start again when a move leads back to it.",
         ("repeat", "endless"),
         moves_back_to_the_start,
-        lambda e: (
-            repeated_states(e)
-            and all(repeated_states(e))
-            and all(map(moves_back_to_the_start, e.breaking("repeat")))
-        ),
+        repeats_only_the_start,
         question="How do you tell that you have seen a state, and why does that not work for the "
         "start?",
         price=0.1,
@@ -414,14 +374,18 @@ NO_PATH = (
 )
 
 
-def pushed(run: Run) -> int:
-    again = run.algorithm.replay(run.case)
-    return sum(len(again.expand(state)) for state in run.expansions)
+def counts_generated(evidence: Evidence) -> bool:
+    def is_too_high(run: Run) -> bool:
+        count = run.stats.get("states_expanded")
+        return isinstance(count, float | int) and count > len(run.expansions)
 
-
-def counts_too_many(run: Run) -> bool:
-    count = run.stats.get("states_expanded")
-    return isinstance(count, float | int) and count > len(run.expansions)
+    guesses: tuple[Callable[[Run], int], ...] = (
+        lambda run: len(run.generated),  # each state once
+        lambda run: sum(len(run.case.edges[state]) for state in run.expansions),  # every successor
+        lambda run: sum(map(len, map(run.replayed(0).expand, run.expansions))),  # every push
+    )
+    too_high = any(map(is_too_high, evidence.breaking("states_expanded")))
+    return too_high and evidence.statistic_is("states_expanded", *guesses, within=1)
 
 
 LENGTH_IN_STEPS = Mistake(
@@ -432,7 +396,7 @@ LENGTH_IN_STEPS = Mistake(
     lambda e: e.statistic_is("path_length", lambda run: len(run.path or ()) - 1),
     question="How many states does a path of one move have?",
     price=0.05,
-    located_by=result_places.works_out("path_length"),
+    located_by=places.works_out("path_length"),
     independent=True,
 )
 
@@ -468,7 +432,7 @@ SCALE_AND_FIGURES = (
         lambda e: e.solved and e.only_when(lambda case: not case.solvable, "path_length"),
         question="What does the assignment ask for in that case?",
         price=0.05,
-        located_by=result_places.works_out("path_length"),
+        located_by=places.works_out("path_length"),
         independent=True,
     ),
     Mistake(
@@ -478,17 +442,8 @@ SCALE_AND_FIGURES = (
         question="A state is expanded only when you ask for its successors: where does that "
         "happen?",
         price=0.05,
-        proven_by=lambda e: (
-            any(map(counts_too_many, e.breaking("states_expanded")))
-            and e.statistic_is(
-                "states_expanded",
-                lambda run: len(run.generated),
-                lambda run: sum(len(run.case.edges[state]) for state in run.expansions),
-                pushed,
-                within=1,
-            )
-        ),
-        located_by=result_places.works_out("states_expanded"),
+        proven_by=counts_generated,
+        located_by=places.works_out("states_expanded"),
         independent=True,
     ),
     Mistake(
@@ -501,24 +456,52 @@ SCALE_AND_FIGURES = (
         proven_by=lambda e: e.statistic_is(
             "max_frontier_size", lambda run: frontier_sizes(run)[-1] - 0.5, within=1
         ),
-        located_by=result_places.works_out("max_frontier_size"),
+        located_by=places.works_out("max_frontier_size"),
         independent=True,
     ),
 )
+
+
+def keeps_parent(run: Run, policy: str) -> bool:
+    """Say whether the path keeps each state's "first" parent, "last" or "last-open" one."""
+    parents, closed = {}, {run.case.start}
+    for state in run.expansions:
+        closed.add(state)
+        for successor in run.case.edges[state]:
+            overwrite = policy == "last" or (policy == "last-open" and successor not in closed)
+            if overwrite or successor not in parents:
+                parents[successor] = state
+    return all(parents.get(after) == state for state, after in pairwise(run.path or ()))
+
+
+def has_worse_parent(run: Run) -> bool:
+    """Say whether the path gets to some state from a later parent than one that was better."""
+    far = run.case.distances_in(run.algorithm.measure)
+    turn = {state: index for index, state in enumerate(run.expansions)}
+    return any(
+        turn[other] < turn.get(parent, -1)
+        and far[other] + run.length([other, state]) < far[parent] + run.length([parent, state])
+        for parent, state in pairwise(run.path or ())
+        for other in turn
+        if state in run.case.edges[other] and other in far
+    )
+
+
+def overwrites_parents(evidence: Evidence) -> bool:
+    dear, solved = evidence.breaking("best"), evidence.solved
+    enough = sum(not run.case.is_tree for run in solved) >= ENOUGH_RUNS
+    policies = ("first", "last", "last-open") if enough else ()
+    kept = [each for each in policies if all(keeps_parent(run, each) for run in solved)]
+    only_parents = not evidence.breaking("order") and all(map(has_worse_parent, dear))
+    return bool(dear) and "first" not in kept and (bool(kept) or only_parents)
+
 
 OVERWRITES_PARENT = Mistake(
     "overwrites-parent",
     "When you find a second, worse way to a state, it replaces the better way that you had.",
     ("best", "answer"),
     lambda run: run.path and not path_violation(run.case, run.path) and has_worse_parent(run),
-    lambda e: (
-        e.breaking("best")
-        and not e.parents_are("first")
-        and (
-            e.parents_are("last", "last-open")
-            or (not e.breaking("order") and all(map(has_worse_parent, e.breaking("best"))))
-        )
-    ),
+    overwrites_parents,
     question="What should you check before you replace a state's parent?",
     price=0.35,
     located_by=places.overwrites,
@@ -566,9 +549,7 @@ BY_PRIORITY = Mistake(
     ("order", "best"),
     question="What should decide which state leaves the frontier next?",
     price=0.5,
-    proven_by=lambda e: (
-        e.in_wrong_order and any(least(e.tree_choices, key) for key in COSTS_AND_ESTIMATES)
-    ),
+    proven_by=lambda e: e.in_wrong_order and e.explained_by(*COSTS_AND_ESTIMATES),
     located_by=lambda study: places.takes(study) + places.pushes(study),
 )
 

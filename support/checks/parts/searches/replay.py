@@ -198,3 +198,67 @@ def a_star(case: Case) -> Replay:
     # With an inconsistent heuristic, correct searches differ in what they take f to be.
     rule = "A* expands a waiting state with the least f = g + h."
     return LeastFirst(case, lambda g, h: g + h, rule, ordered=case.consistent)
+
+
+class Greedy(LeastFirst):
+    """Once any g has improved, correct searches differ in how often they come back to a state."""
+
+    def __init__(self, case: Case) -> None:
+        super().__init__(case, lambda g, h: h, "Greedy expands a waiting state with the least h.")
+
+    def expand(self, state: Any) -> list[Any]:
+        known = len(self.g)
+        reached = super().expand(state)
+        self.countable &= len(self.g) == known + len(reached)
+        return reached
+
+
+class Weighted(LeastFirst):
+    """Once an expanded state's g has improved, searches that reopen it part from the others."""
+
+    def __init__(self, weight: float, case: Case) -> None:
+        f = f"f = g + {weight:g} * h" if weight else "g"
+        rule = f"This search expands a waiting state with the least {f}."
+        super().__init__(case, lambda g, h: g + weight * h, rule)
+
+    def expand(self, state: Any) -> list[Any]:
+        reached = super().expand(state)
+        if any(successor in self.expanded for successor in reached):
+            self.ordered = self.countable = False
+        return reached
+
+
+class Deepening(LeastFirst):
+    """Each expansion goes on from the current path, or back to a state on it.
+
+    Where a state has several parents on the path, we assume the latest. So `path` may hold more
+    than the student's does, but never less.
+    """
+
+    goal_test_commits = False  # a goal beyond the bound has to wait for a later iteration
+
+    def __init__(self, case: Case) -> None:
+        rule = "IDA* continues from its current path, and stays within the current bound."
+        super().__init__(case, lambda g, h: g + h, rule, ordered=case.consistent)
+        self.path = [case.start]
+        self.advances = 0  # expansions that cannot be a second look at a state on the path
+
+    def _kept(self, state: Any) -> int | None:
+        """Return how much of the path stays in front of `state`."""
+        for index in reversed(range(len(self.path))):
+            if self.path[index] == state:
+                return index
+            if state in self.case.edges[self.path[index]]:
+                return index + 1
+        return None
+
+    def allows(self, state: Any) -> bool:
+        return self._kept(state) is not None and (state in self.expanded or super().allows(state))
+
+    def expand(self, state: Any) -> list[Any]:
+        self.advances += state not in self.path
+        self.path = [*self.path[: self._kept(state)], state]
+        return super().expand(state)
+
+    def least_count(self) -> int:
+        return self.advances

@@ -2,9 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from itertools import pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 from support.audit import TOLERANCE
 from support.checks.parts.searches.case import Case
@@ -12,18 +11,19 @@ from support.checks.parts.searches.replay import Replay
 from support.checks.parts.searches.run import Foreign, Run
 
 COMPARISONS_PER_STATE = 10
+STEP_RULES = ("order", "repeat", "stop")  # which one expansion breaks
 CHOICE_RULES = ("order", "best")  # which a search breaks by taking states in the wrong order
 
 
-@dataclass(frozen=True)
-class Violation:
+class Violation(NamedTuple):
     rule: str
     text: str
     step: int | None = None  # the first expansion that no correct search would make
     kind: str = ""  # which way of breaking the rule, where there are several
 
 
-Violations = dict[str, Violation]
+Violations = dict[str, Violation]  # by rule
+Judged = dict[Run, Violations]
 
 
 def judge(run: Run) -> Violations:
@@ -32,10 +32,9 @@ def judge(run: Run) -> Violations:
     The rules are "answer" (it returns a valid path, or rightly none), "order", "repeat", "stop",
     "best", "scan", "interface" and one for each statistic.
     """
-    wrong_answer = _answer_violation(run)
     replay = run.algorithm.replay(run.case)
     violations = [*_expansion_violations(run, replay)]
-    if wrong_answer:
+    if wrong_answer := _answer_violation(run):
         violations.append(wrong_answer)
     else:
         violations += [*_path_violations(run), *figure_violations(run, replay)]
@@ -55,9 +54,8 @@ def path_violation(case: Case, path: Sequence[Any]) -> Violation | None:
         return _wrong("start", f"Your path begins at {path[0]}, but the start is {case.start}.")
     for state, after in pairwise(path):
         if after not in case.edges[state]:
-            return _wrong(
-                "gap", f"Your path goes from {state} to {after}, but there is no such move."
-            )
+            text = f"Your path goes from {state} to {after}, but there is no such move."
+            return _wrong("gap", text)
     if path[-1] not in case.goals:
         return _wrong("end", f"Your path ends at {path[-1]}, which is not a goal.")
     return None
@@ -113,9 +111,8 @@ def _expansion_violations(run: Run, replay: Replay) -> Iterator[Violation]:
             if its_turn or (not legal and replay.unit):
                 passed.append(goal)
         if passed:
-            yield Violation(
-                "stop", f"You expanded {state} after you reached the goal {passed[0]}.", step
-            )
+            text = f"You expanded {state} after you reached the goal {passed[0]}."
+            yield Violation("stop", text, step)
         elif not legal and state in replay.expanded:
             gain = "" if replay.unit else ", but had found no cheaper way to it"
             yield Violation("repeat", f"You expanded {state} again{gain}.", step)
@@ -132,7 +129,7 @@ def _expansion_violations(run: Run, replay: Replay) -> Iterator[Violation]:
 def _path_violations(run: Run) -> Iterator[Violation]:
     case, measure = run.case, run.algorithm.measure
     if run.path and measure:
-        far = case.steps_to if measure == "steps" else case.cost_to
+        far = case.distances_in(measure)
         least = min(far[goal] for goal in case.goals if goal in far)
         if run.length(run.path) > least * run.algorithm.slack + TOLERANCE:
             better = "with fewer steps" if measure == "steps" else "that costs less"
@@ -145,9 +142,8 @@ def figure_violations(run: Run, replay: Replay | None = None) -> Iterator[Violat
     """Judge all that is neither the path nor the order. `replay` has followed the run."""
     case = run.case
     if run.peeked:
-        yield Violation(
-            "interface", f"You read problem.{run.peeked}, which most problems do not have."
-        )
+        text = f"You read problem.{run.peeked}, which most problems do not have."
+        yield Violation("interface", text)
     if run.comparisons > COMPARISONS_PER_STATE * len(case.edges):
         count = f"{run.comparisons:,} times in a problem of {len(case.edges)} states"
         yield Violation("scan", f"You compared states with == {count}.")
@@ -158,9 +154,8 @@ def figure_violations(run: Run, replay: Replay | None = None) -> Iterator[Violat
         elif value is None:
             yield Violation(key, f'Your stats must be a dict with the key "{key}".')
         elif isinstance(value, str) or value % 1 or value < 0:
-            yield Violation(
-                key, f'stats["{key}"] is {value}, but must be a whole number, 0 or more.'
-            )
+            text = f'stats["{key}"] is {value}, but must be a whole number, 0 or more.'
+            yield Violation(key, text)
         elif spans and not any(a <= value <= b for a, b in spans):
             low, high = spans[0]
             right = f"{low}" if low == high else f"from {max(low, 0)} to {high}"
@@ -169,12 +164,10 @@ def figure_violations(run: Run, replay: Replay | None = None) -> Iterator[Violat
 
 def accepted_figures(run: Run, replay: Replay | None = None) -> dict[str, list[tuple[int, int]]]:
     """For each statistic, the ranges in which it may lie. Without any, it is free."""
-    least = (replay or run.replayed()).least_count()
+    least = max(len(set(run.expansions) - run.case.goals), (replay or run.replayed()).least_count())
     return {
         "path_length": [(len(run.path or ()),) * 2],
-        "states_expanded": [
-            (max(len(set(run.expansions) - run.case.goals), least), len(run.asked) + 1)
-        ],
+        "states_expanded": [(least, len(run.asked) + 1)],
         "max_frontier_size": _largest_frontiers(run),
     }
 
@@ -196,12 +189,8 @@ def _largest_frontiers(run: Run) -> list[tuple[int, int]]:
     sizes = frontier_sizes(run)
     certain = len(sizes) - 1 - bool(run.expansions and run.expansions[-1] in run.case.goals)
     after_goal = sum(len(run.case.edges[goal]) for goal in run.case.goals & set(run.asked))
-    spans = [
-        (
-            max(sizes[: certain + (not run.path and not run.found)] or [1]) - 1,
-            max(sizes) + 1 + after_goal,
-        )
-    ]
+    least = max(sizes[: certain + (not run.path and not run.found)], default=1)
+    spans = [(least - 1, max(sizes) + 1 + after_goal)]
     depths = {state: int(run.case.steps_to.get(state, 0)) for state in run.expansions}
     if run.algorithm.stack:
         deepest = max(depths.values(), default=0) + 1

@@ -1,12 +1,13 @@
-"""One call of a student's search: what it asked, and what it returned."""
+"""A search that students write, and one call of it: what it asked, and what it returned."""
 
 import ast
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, fields
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import pairwise
 from typing import Any
 
+from support.checks.parts.searches import replay
 from support.checks.parts.searches.case import Case
 from support.checks.parts.searches.replay import Replay
 from support.checks.parts.searches.task import SEARCH
@@ -38,6 +39,22 @@ class Algorithm:
         """What a worker needs in order to call it."""
         function = self.file.removesuffix(".py"), self.name
         return {"function": function, "arguments": self.arguments, "patience": self.patience}
+
+    def input_for(self, case: Case) -> dict[str, Any]:
+        """Return the input of the task SEARCH."""
+        return self.call | {"case": case.to_json()}
+
+
+# The searches of the homework. They are all here, since a handout lacks the parts that are off.
+BFS = Algorithm("bfs", "search.py", replay.breadth_first, "steps")
+DFS = Algorithm("dfs", "search.py", replay.DepthFirst, stack=True)
+ASTAR = Algorithm("astar", "search.py", replay.a_star, "cost")
+UCS = Algorithm("ucs", "more_search.py", partial(replay.Weighted, 0), "cost")
+GREEDY = Algorithm("greedy", "more_search.py", replay.Greedy)
+IDA_STAR = Algorithm(
+    "ida_star", "more_search.py", replay.Deepening, "cost", stack=True, patience=50
+)
+HOMEWORK = (BFS, DFS, ASTAR, UCS, GREEDY, IDA_STAR)
 
 
 @dataclass(frozen=True)
@@ -76,7 +93,7 @@ class Run:
         Asking again at once is not one, and nor is asking about the path after finding it.
         """
         end = len(self.asked)
-        if self.path and self.path[-1] in self.found:
+        if self.path and end > self.found.get(self.path[-1], end):
             on_path = set(self.path)
             first = {state: index for index, state in reversed(list(enumerate(self.asked)))}
             while end > self.found[self.path[-1]] and (state := self.asked[end - 1]) in on_path:
@@ -150,7 +167,7 @@ def performing(
     student: StudentCode, algorithm: Algorithm, cases: Sequence[Case], apart: bool = False
 ) -> Iterator[Run]:
     scales = [15 if case.is_large else 3 for case in cases]
-    inputs = [algorithm.call | {"case": case.to_json()} for case in cases]
+    inputs = [algorithm.input_for(case) for case in cases]
     for outcome, case in zip(student.stream(SEARCH, inputs, scales, apart), cases, strict=False):
         yield read_run(algorithm, case, outcome)
 
@@ -161,6 +178,7 @@ def read_run(algorithm: Algorithm, case: Case, outcome: Outcome) -> Run:
     numbers = [*asked, *found, *(item for item in path if isinstance(item, int))]
     if numbers and not 0 <= min(numbers) <= max(numbers) < len(states):
         return Run(algorithm, case, trouble=Trouble("garbled", "it named an unknown state"))
+    path = [states[item] if isinstance(item, int) else Foreign(_text(item)) for item in path]
     times = [max(0, time) for time in seen["found_after"] or []]
     stats = {key: (seen["stats"] or {}).get(key) for key in STATISTICS}
     return Run(
@@ -168,8 +186,7 @@ def read_run(algorithm: Algorithm, case: Case, outcome: Outcome) -> Run:
         case,
         asked=[states[number] for number in asked],
         found=dict(zip((states[number] for number in found), times, strict=False)),
-        path=seen["path"]
-        and [states[x] if isinstance(x, int) else Foreign(_text(x)) for x in path],
+        path=None if seen["path"] is None else path,
         stats={key: _text(value) for key, value in stats.items() if value is not None},
         comparisons=seen["comparisons"] or 0,
         peeked=_text(seen["peeked"]),

@@ -9,6 +9,7 @@ from typing import Any
 
 from support.audit import TOLERANCE
 from support.checks.parts.searches.case import Case
+from support.checks.parts.searches.mistakes import stopped_by
 from support.checks.parts.searches.run import Run, perform
 from support.checks.student import StudentCode
 from support.checks.trouble import HANGS
@@ -25,7 +26,7 @@ def shrink(student: StudentCode, run: Run, still_fails: Callable[[Run], bool]) -
     """Return the smallest run found that `still_fails`."""
     spent, hangs = 0, student.clock.hangs
     candidates = _smaller(run.case)
-    if run.trouble and run.trouble.kind in SLOW_TO_SHOW:
+    if stopped_by(run, *SLOW_TO_SHOW):
         return run
     while spent < BUDGET and student.clock.hangs == hangs:
         if not (batch := list(islice(candidates, BATCH))):
@@ -42,7 +43,7 @@ def with_small_numbers(student: StudentCode, run: Run, still_fails: Callable[[Ru
     def is_alike(other: Run) -> bool:
         return (other.asked, other.path) == (run.asked, run.path) and still_fails(other)
 
-    if run.after or (run.trouble and run.trouble.kind in SLOW_TO_SHOW):
+    if run.after or stopped_by(run, *SLOW_TO_SHOW):
         return run
     candidates = (case for case in _renumbered(run.case) if _is_as_fair(case, run.case))
     hangs = student.clock.hangs
@@ -73,16 +74,10 @@ def _smaller(case: Case) -> Iterator[Case]:
 
 def _is_as_fair(candidate: Case, case: Case) -> bool:
     """Say whether a correct search has to pass `candidate` for the same reasons as `case`."""
-    return _kind(candidate) == _kind(case) and _admissible(candidate)
-
-
-def _kind(case: Case) -> tuple[bool, ...]:
-    return case.solvable, case.start in case.goals, case.consistent
-
-
-def _admissible(case: Case) -> bool:
-    true = distances_to(case.edges, case.goals)
-    return all(case.h.get(state, 0) <= cost + TOLERANCE for state, cost in true.items())
+    kinds = {(c.solvable, c.start in c.goals, c.consistent) for c in (candidate, case)}
+    true = distances_to(candidate.edges, candidate.goals)
+    is_admissible = all(candidate.h.get(state, 0) <= true[state] + TOLERANCE for state in true)
+    return len(kinds) == 1 and is_admissible
 
 
 def _smaller_graphs(case: Case) -> Iterator[Case]:
@@ -96,14 +91,13 @@ def _smaller_graphs(case: Case) -> Iterator[Case]:
         if case.goals & case.edges[state].keys() and state not in case.goals:
             nearer = replace(case, goals=case.goals | {state}, h={})
             yield from (_without(nearer, goal) for goal in others if goal in case.goals)
-    edges = [(source, target) for source in case.edges for target in case.edges[source]]
-    for source, target in edges:
+    for source, target, _ in case.triples():
         out = {state: cost for state, cost in case.edges[source].items() if state != target}
         yield replace(case, edges=case.edges | {source: out})
     if any(case.h.values()):
         yield replace(case, h={})
-    for source, target in edges:
-        if case.edges[source][target] != 1:
+    for source, target, cost in case.triples():
+        if cost != 1:
             yield replace(case, edges=case.edges | {source: case.edges[source] | {target: 1}})
 
 

@@ -1,4 +1,4 @@
-"""Runs one search on a problem that records the calls made on it."""
+"""Runs in the worker: a search on a problem that records its calls, or on a very large one."""
 
 from __future__ import annotations
 
@@ -8,9 +8,12 @@ import traceback
 from collections import deque
 from collections.abc import Callable, Mapping
 from itertools import count, islice
+from types import CodeType
 from typing import Any
 
 from support.checks import Task
+from support.checks.parsing import compile_quietly
+from support.checks.source import read_source
 from support.checks.worker import errors, importing, watchdog
 from support.checks.worker.plain import plain_number
 from support.problem import STATISTICS, SearchProblem
@@ -228,3 +231,64 @@ def _number(state: Any, numbers: dict[Any, int]) -> int | str:
         return numbers[state]
     except (KeyError, ValueError, TypeError):
         return reprlib.repr(state)
+
+
+# Few states wait at once and no path is long, so only the amount of work is unusual.
+CORRIDORS, LENGTH = 150, 200
+STATES = 1 + CORRIDORS * LENGTH
+START, GOAL = 1, STATES + 1
+LARGE = 100  # a number in the code that could be a limit
+
+
+class Corridors(SearchProblem[int]):
+    """Corridors lead from the start. The goal lies behind whichever state is expanded last."""
+
+    def __init__(self) -> None:
+        self.expanded: dict[int, None] = {}
+        self.last = 0
+
+    def get_start_state(self) -> int:
+        return START
+
+    def is_goal_state(self, state: int) -> bool:
+        return state == GOAL
+
+    def get_successors(self, state: int) -> dict[int, float]:
+        self.expanded[state] = None
+        if state == START:
+            return dict.fromkeys(range(2, 2 + CORRIDORS), 1)
+        if state + CORRIDORS <= STATES:
+            return {state + CORRIDORS: 1}
+        self.last = self.last or state * (len(self.expanded) == STATES)
+        return {GOAL: 1} if state == self.last else {}
+
+
+def exhaust(given: dict[str, Any], seen: dict[str, Any]) -> None:
+    """See whether a search has a limit of its own. Only its expansions are counted, for speed."""
+    problem, search = Corridors(), importing.need(*given["function"])
+    try:
+        if any(_could_set_a_bound(path) for _, path in errors.loaded_files()):
+            search(problem, *given["arguments"])
+    finally:
+        seen["expanded"] = len(problem.expanded)
+
+
+def _could_set_a_bound(path: str) -> bool:
+    """Most code holds no large number, and is spared the trial."""
+    try:
+        return _has_large_number(compile_quietly(read_source(path), path))
+    except (OSError, ValueError, SyntaxError):
+        return True
+
+
+def _has_large_number(value: object) -> bool:
+    """The compiler has already worked out such constants as 10**4."""
+    if isinstance(value, CodeType):
+        works_one_out = not {"pow", "getrecursionlimit"}.isdisjoint(value.co_names)
+        return works_one_out or _has_large_number(value.co_consts)
+    if isinstance(value, tuple):
+        return any(map(_has_large_number, value))
+    return isinstance(value, int | float) and abs(value) >= LARGE
+
+
+EXHAUST = Task(exhaust, {"expanded": int})

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import ast
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
-from itertools import takewhile
+from itertools import islice, takewhile
 from typing import TYPE_CHECKING, Any
 
+from support.checks.parsing import word
 from support.checks.parts.searches.case import Case
-from support.checks.parts.searches.code import Code, word
+from support.checks.parts.searches.evidence import Code
 from support.checks.parts.searches.run import Run
 from support.checks.parts.searches.task import SEARCH
 from support.checks.trouble import Place
@@ -22,8 +23,9 @@ if TYPE_CHECKING:
 class Study:
     """What a mistake's `located_by` is given: the failing run, and a way to trace others."""
 
-    def __init__(self, tracing: Tracing, run: Run, code: Code) -> None:
-        self.tracing, self.run, self.code = tracing, run, code
+    def __init__(self, tracing: Tracing, run: Run) -> None:
+        self.tracing, self.run = tracing, run
+        self.code = Code(tracing.code.source(run.algorithm.file), run.algorithm.name)
 
     def place(self, line: int, role: str) -> list[Place]:
         """Name a line of the search's own file."""
@@ -31,88 +33,78 @@ class Study:
 
     def trace(self, case: Case | None = None, earlier: Sequence[Case] = ()) -> TracedSearch:
         case = case or self.run.case
-        inputs = [self.run.algorithm.call | {"case": each.to_json()} for each in (*earlier, case)]
+        inputs = [self.run.algorithm.input_for(each) for each in (*earlier, case)]
         names = [state for state in case.states if isinstance(state, str)]
         return TracedSearch(self.tracing.run(SEARCH, inputs, names))
+
+
+Locator = Callable[[Study], Sequence[Place]]
+
+
+def locating(locator: Locator, run: Run) -> Callable[[Tracing], Sequence[Place]]:
+    """Turn a mistake's `located_by` into a verdict's `locate`."""
+    return lambda tracing: locator(Study(tracing, run))
+
+
+def first(lines: Iterable[TracedLine], role: str) -> list[Place]:
+    """Return the place of the first of `lines`, if there is one."""
+    return [line.place(role) for line in islice(lines, 1)]
 
 
 class TracedSearch:
     def __init__(self, lines: list[TracedLine]) -> None:
         self.lines = lines
+        self.changes = [change for line in lines for change in line.changes]
+        gains = Counter(change.container for change in self.changes if any(change.added))
+        losses = Counter(change.container for change in self.changes if _takes(change))
+        #: The container that both gains and loses the most states.
+        self.frontier = max(losses, key=lambda each: min(losses[each], gains[each]), default=None)
 
     def calling(self, method: str, state: Any = None) -> list[TracedLine]:
         """Return the lines that call one of the problem's methods, or that call it on `state`."""
-        return [
-            line
-            for line in self.lines
-            if any(
-                name == method and (state is None or str(state) in values[-1:])
-                for name, values in line.calls
-            )
-        ]
 
-    def expanding(self, state: Any) -> TracedLine | None:
-        return next(iter(self.calling("get_successors", state)), None)
+        def is_wanted(name: str, values: list[str]) -> bool:
+            return name == method and (state is None or str(state) in values[-1:])
+
+        return [line for line in self.lines if any(is_wanted(*call) for call in line.calls)]
 
     def turn_of(self, state: Any) -> list[TracedLine]:
         """Return the lines from the first expansion of `state` until another state is expanded."""
-        if not (first := self.expanding(state)):
+        if not (own := self.calling("get_successors", state)):
             return []
-        own = self.calling("get_successors", state)
-        later = (line for line in self.calling("get_successors") if line.index > first.index)
-        end = next((line.index for line in later if line not in own), len(self.lines))
-        return self.lines[first.index : end]
+        others = set(self.calling("get_successors")) - set(own)
+        return list(takewhile(lambda line: line not in others, self.lines[own[0].index :]))
 
     @cached_property
     def loop_function(self) -> str:
         """The name of the function that holds the search's own loop."""
+        looping = {line.call for line in self.lines if line.is_a(ast.While)}
         for line in self.calling("get_successors")[:1]:
-            for outer in line.outwards():
-                same_call = (each for each in self.lines if each.call == outer.call)
-                if any(isinstance(each.statement, ast.While) for each in same_call):
-                    return outer.function
-            return line.function
+            return next((each for each in line.outwards() if each.call in looping), line).function
         return self.lines[0].function if self.lines else ""
+
+    @property
+    def own(self) -> list[TracedLine]:
+        """The lines of that function."""
+        return [line for line in self.lines if line.function == self.loop_function]
 
     def in_the_loop(self, line: TracedLine) -> TracedLine:
         """Return the line of the search's own function that led to `line`."""
         return next((each for each in line.outwards() if each.function == self.loop_function), line)
 
     def until_the_loop_repeats(self, lines: Sequence[TracedLine]) -> list[TracedLine]:
-        def goes_on(line: TracedLine) -> bool:
-            return line.function != self.loop_function or not isinstance(line.statement, ast.While)
+        heads = {line for line in self.own if line.is_a(ast.While)}
+        return list(takewhile(lambda line: line not in heads, lines))
 
-        return list(takewhile(goes_on, lines))
+    def pushing(self, state: str, parent: str) -> list[TracedLine]:
+        """Return the line that puts `state` into the frontier in the turn of `parent`, if any."""
+        stores = storing(state, self.turn_of(parent))
+        return [change.line for change in stores if change.container == self.frontier][:1]
 
-    @cached_property
-    def frontier(self) -> int | None:
-        """The container that both gains and loses the most states."""
-        changes = [change for line in self.lines for change in line.changes]
-        gains = Counter(c.container for c in changes if any(c.added))
-        losses = Counter(c.container for c in changes if _takes(c))
-        return max(losses, key=lambda each: min(losses[each], gains[each]), default=None)
-
-    def storing(
-        self, state: str, lines: Sequence[TracedLine]
-    ) -> list[tuple[TracedLine, ContainerChange]]:
-        """Return the lines that put `state` into a container that was there before."""
-        return [
-            (line, change)
-            for line in lines
-            for change in line.changes
-            if not change.is_new and any(state in item for item in change.added)
-        ]
-
-    def pushing(self, state: str, lines: Sequence[TracedLine]) -> TracedLine | None:
-        stores = self.storing(state, lines)
-        return next((line for line, change in stores if change.container == self.frontier), None)
-
-    def taking(self, state: str, lines: Sequence[TracedLine]) -> TracedLine | None:
-        for line in lines:
-            for change in filter(_takes, line.changes):
-                if change.container == self.frontier and any(state in x for x in change.removed):
-                    return line
-        return None
+    def taking(self, state: str, lines: Sequence[TracedLine]) -> list[TracedLine]:
+        """Return the first of `lines` that takes `state` from the frontier, if any."""
+        taken = (c for line in lines for c in line.changes if c.container == self.frontier)
+        return [c.line for c in taken if _takes(c) and state in c.lost][:1]
 
     @cached_property
     def looked_in(self) -> set[str]:
@@ -126,44 +118,31 @@ class TracedSearch:
                     names.add(word(container))
         return names
 
-    def marking(self, state: str) -> tuple[TracedLine, ContainerChange] | None:
+    def marking(self, state: str) -> ContainerChange | None:
         """Find where `state` alone goes into a container in which the search looks things up."""
-        stores = [
-            pair for pair in self.storing(state, self.lines) if pair[1].container != self.frontier
-        ]
+        stores = (c for c in storing(state, self.lines) if c.container != self.frontier)
         return min(
             stores,
-            key=lambda pair: (pair[1].name not in self.looked_in, [state] not in pair[1].added),
+            key=lambda c: (c.name not in self.looked_in, [state] not in c.added),
             default=None,
         )
 
     def last_return(self) -> TracedLine | None:
         """Return the line at which the search's own function ended, or else the outermost did."""
         ends = [line for line in self.lines if line.returned is not None and not line.raised]
-        own = [line for line in ends if line.function == self.loop_function]
-        outermost = [line for line in ends if not line.caller]
-        if own and (not outermost or _passes_on(outermost[-1], own[-1])):
-            return own[-1]
-        return outermost[-1] if outermost else None
+        inner = next((ln for ln in reversed(ends) if ln.function == self.loop_function), None)
+        outer = next((line for line in reversed(ends) if not line.caller), None)
+        if not (inner and outer):
+            return inner or outer
+        value = outer.statement.value if isinstance(outer.statement, ast.Return) else None
+        passes_on = isinstance(value, ast.Call | ast.Name) and outer.returned == inner.returned
+        return inner if passes_on else outer
+
+
+def storing(state: str, lines: Sequence[TracedLine]) -> list[ContainerChange]:
+    """Return the changes that put `state` into a container that was there before."""
+    return [c for line in lines for c in line.changes if not c.is_new and state in c.gained]
 
 
 def _takes(change: ContainerChange) -> bool:
     return any(change.removed) and len(change.removed) > len(change.added)
-
-
-def _passes_on(outer: TracedLine, inner: TracedLine) -> bool:
-    value = outer.statement.value if isinstance(outer.statement, ast.Return) else None
-    return outer is inner or (
-        isinstance(value, ast.Call | ast.Name) and outer.returned == inner.returned
-    )
-
-
-def parting(usual: Sequence[TracedLine], actual: Sequence[TracedLine]) -> TracedLine | None:
-    """Return the last test in `usual` that goes another way in `actual`."""
-
-    def ways(lines: Sequence[TracedLine]) -> set[tuple[Any, Any]]:
-        return {(line.at, line.after and line.after.at) for line in lines}
-
-    new = {at for at, _ in ways(actual) - ways(usual)}
-    tests = (line for line in reversed(usual) if isinstance(line.statement, ast.If))
-    return next((line for line in tests if line.at in new), None)

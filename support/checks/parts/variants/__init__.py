@@ -4,25 +4,16 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 
-from support.checks import Command, Context, Verdict
-from support.checks.parts.searches import grading
+from support.checks import Command, Context
 from support.checks.parts.searches.fallbacks import with_fallbacks
 from support.checks.parts.searches.own_cases import maze_case
 from support.checks.parts.searches.part import SearchPart
 from support.checks.parts.searches.rules import judge
-from support.checks.parts.searches.run import perform
+from support.checks.parts.searches.run import GREEDY, IDA_STAR, UCS, perform
 from support.checks.parts.searches.viewer import COMMANDS
-from support.checks.parts.variants import deepening, memory, priorities
-from support.checks.parts.variants.priorities import FILE, GREEDY, UCS, WEIGHTS, weighted
+from support.checks.parts.variants import deepening, priorities
+from support.checks.parts.variants.priorities import WEIGHTS, weighted
 from support.checks.text import columns
-
-ALGORITHMS = (UCS, GREEDY, *map(weighted, WEIGHTS), deepening.IDA_STAR)
-CHECKS = (*priorities.CHECKS, *deepening.CHECKS, memory.CHECK)
-
-
-def grade(context: Context) -> list[Verdict]:
-    by_priority, ida_star = priorities.grade(context), deepening.grade(context)
-    return [*by_priority, *ida_star, memory.grade(context, ida_star)]
 
 
 def add_table_options(parser: ArgumentParser) -> None:
@@ -36,7 +27,7 @@ def print_table(context: Context, options: Namespace) -> int | None:
     case, faults = maze_case(options.maze), {}
     rows: list[tuple[object, ...]] = [("search", "cost", "expanded")]
     for algorithm in (*map(weighted, sorted(WEIGHTS)), GREEDY):
-        [run] = perform(context.student(FILE), algorithm, [case])
+        [run] = perform(context.student(algorithm.file), algorithm, [case])
         if fault := judge(run).get("answer"):
             faults[algorithm.name] = f"\n{algorithm.label} failed. {fault.text}"
         cost = "?" if fault else f"{run.length(run.path):g}" if run.path else "no path"
@@ -46,15 +37,16 @@ def print_table(context: Context, options: Namespace) -> int | None:
 
 
 PART = SearchPart(
-    file=FILE,
+    file=UCS.file,
     extra_files=("search.py",),
-    checks=CHECKS,
-    grade=grade,
-    local_note=grading.LOCAL_NOTE,
+    checks=(*priorities.CHECKS, *deepening.CHECKS, deepening.MEMORY),
+    grade=lambda context: [*priorities.grade(context), *deepening.grade(context)],
     commands=(
         *COMMANDS,
         Command("table", "compare your searches on a maze", print_table, add_table_options),
     ),
-    mistakes=with_fallbacks((*priorities.MISTAKES, *deepening.MISTAKES, memory.KEEPS_EVERY_STATE)),
-    algorithms=ALGORITHMS,
+    mistakes=with_fallbacks(
+        (*priorities.MISTAKES, *deepening.MISTAKES, deepening.KEEPS_EVERY_STATE)
+    ),
+    algorithms=(UCS, GREEDY, *map(weighted, WEIGHTS), IDA_STAR),
 )

@@ -1,65 +1,36 @@
-"""Judges IDA*, which meets new states in the order of A* but gets to each from the start."""
+"""Judges IDA*, which meets new states in the order of A* but gets to each from the start.
+
+Its memory is measured by counting the states that it keeps alive.
+"""
 
 from __future__ import annotations
 
 import ast
+import gc
+from dataclasses import replace
 from functools import wraps
 from random import Random
 from typing import TYPE_CHECKING, Any
 
-from support.checks import Context, Mistake, Verdict
+from support.checks import Check, Context, Mistake, Task, Verdict
 from support.checks.parts.searches import generated, mistakes, places
 from support.checks.parts.searches.case import Case
 from support.checks.parts.searches.evidence import Evidence
-from support.checks.parts.searches.grading import grade_search
-from support.checks.parts.searches.mistakes import ENDLESS, stopped_by
-from support.checks.parts.searches.replay import LeastFirst, a_star
-from support.checks.parts.searches.run import Algorithm, Run
-from support.checks.parts.searches.traced import Study
-from support.checks.parts.variants.priorities import FILE, checks
+from support.checks.parts.searches.mistakes import ENDLESS, endless_runs, stopped_by
+from support.checks.parts.searches.part import grade_search
+from support.checks.parts.searches.replay import Deepening as Deepening  # for courses
+from support.checks.parts.searches.replay import a_star
+from support.checks.parts.searches.run import IDA_STAR as IDA_STAR
+from support.checks.parts.searches.run import Run
+from support.checks.parts.searches.traced import Study, first
+from support.checks.parts.variants.priorities import checks
+from support.checks.text import paragraph
 from support.checks.trouble import Place
+from support.checks.worker import importing, watchdog
+from support.problem import SearchProblem
 
 if TYPE_CHECKING:
     from support.checks.diagnosis.trace import TracedLine
-
-
-class Deepening(LeastFirst):
-    """Each expansion goes on from the current path, or back to a state on it.
-
-    Where a state has several parents on the path, we assume the latest. So `path` may hold more
-    than the student's does, but never less.
-    """
-
-    goal_test_commits = False  # a goal beyond the bound has to wait for a later iteration
-
-    def __init__(self, case: Case) -> None:
-        rule = "IDA* continues from its current path, and stays within the current bound."
-        super().__init__(case, lambda g, h: g + h, rule, ordered=case.consistent)
-        self.path = [case.start]
-        self.advances = 0  # expansions that cannot be a second look at a state on the path
-
-    def _kept(self, state: Any) -> int | None:
-        """Return how much of the path stays in front of `state`."""
-        for index in reversed(range(len(self.path))):
-            if self.path[index] == state:
-                return index
-            if state in self.case.edges[self.path[index]]:
-                return index + 1
-        return None
-
-    def allows(self, state: Any) -> bool:
-        return self._kept(state) is not None and (state in self.expanded or super().allows(state))
-
-    def expand(self, state: Any) -> list[Any]:
-        self.advances += state not in self.path
-        self.path = [*self.path[: self._kept(state)], state]
-        return super().expand(state)
-
-    def least_count(self) -> int:
-        return self.advances
-
-
-IDA_STAR = Algorithm("ida_star", FILE, Deepening, "cost", stack=True, patience=50)
 
 
 def _small(family: generated.Family) -> generated.Family:
@@ -84,11 +55,8 @@ CHECKS = checks(
 
 def _in_whole_numbers(evidence: Evidence, rule: str) -> list[Run]:
     """Return the runs that break a rule although no cost is a fraction."""
-    return [
-        run
-        for run in evidence.breaking(rule)
-        if run in evidence.ordinary and all(cost % 1 == 0 for cost in run.case.costs)
-    ]
+    runs = (run for run in evidence.ordinary if rule in evidence.judged[run])
+    return [run for run in runs if all(cost % 1 == 0 for cost in run.case.costs)]
 
 
 def _jumps_bounds(evidence: Evidence) -> bool:
@@ -112,18 +80,18 @@ def _takes_a_goal_early(evidence: Evidence) -> bool:
 def _between_iterations(study: Study) -> list[TracedLine]:
     """Return the lines of the loop that starts the iterations, beginning with its head."""
     own = [line for line in study.trace(places.LINE).lines if not line.caller]
-    loop = next((line.statement for line in own if isinstance(line.statement, ast.While)), None)
+    loop = next((line.statement for line in own if line.is_a(ast.While)), None)
     return [line for line in own if loop and line.statement in ast.walk(loop)]
 
 
 def _starts_iterations(study: Study) -> list[Place]:
-    return places.at(next(iter(_between_iterations(study)), None), "each round is started here")
+    return first(_between_iterations(study), "each round is started here")
 
 
 def _raises_the_bound(study: Study) -> list[Place]:
-    sums = (ln for ln in _between_iterations(study) if places.has(ln, ast.Add, ast.Mult))
-    raising = [ln for ln in sums if not places.has(ln, ast.Subscript, ast.List)]
-    return places.at(next(reversed(raising), None), "this is worked out between two rounds")
+    sums = (ln for ln in _between_iterations(study) if ln.has(ast.Add, ast.Mult))
+    raising = [ln for ln in sums if not ln.has(ast.Subscript, ast.List)]
+    return first(reversed(raising), "this is worked out between two rounds")
 
 
 MISTAKES = (
@@ -161,8 +129,7 @@ MISTAKES = (
         "more cheaply?",
         price=0.35,
         proven_by=lambda e: (
-            e.only_when(lambda case: not case.is_tree, "best", "order")
-            and not mistakes.endless_runs(e)
+            e.only_when(lambda case: not case.is_tree, "best", "order") and not endless_runs(e)
         ),
     ),
     Mistake(
@@ -179,9 +146,7 @@ MISTAKES = (
         "When no goal can be reached, you keep starting new rounds.",
         ("answer",),
         lambda run: stopped_by(run, *ENDLESS) and not run.case.solvable,
-        lambda e: any(
-            run.case.is_tree and not run.case.solvable for run in mistakes.endless_runs(e)
-        ),
+        lambda e: any(run.case.is_tree and not run.case.solvable for run in endless_runs(e)),
         question="What does it mean if no state in a round was above the bound?",
         price=0.1,
         located_by=_starts_iterations,
@@ -191,7 +156,7 @@ MISTAKES = (
         "Your search follows a cycle forever.",
         ("answer",),
         lambda run: stopped_by(run, *ENDLESS),
-        lambda e: all(not run.case.is_tree for run in mistakes.endless_runs(e)),
+        lambda e: all(not run.case.is_tree for run in endless_runs(e)),
         question="You may not keep a visited set, but which states do you still have, to compare "
         "a successor with?",
         price=0.35,
@@ -215,5 +180,88 @@ MISTAKES = (
 )
 
 
+MEMORY = Check(
+    "ida_star keeps memory proportional to depth", 2, id="ida_star-memory", function="ida_star"
+)
+KEEPS_EVERY_STATE = Mistake(
+    "keeps-every-state",
+    "You keep many more states than one path and its successors, which are about 20 here.",
+    question="Which of your containers grows with the number of states seen, and not with the "
+    "depth?",
+    price=0.35,
+    follows_from=("keeps-a-frontier", "prunes-visited", "hands-over"),
+)
+PATH = [1, 3, 9, 27, 81, 243, 729]  # through the middle of a tree with three children a state
+STATES = 1093
+MOST_HELD = 100
+
+
+class Held(int):
+    """A state that counts how many of its kind exist. Each request makes new ones."""
+
+    alive = 0
+
+    def __init__(self, number: int) -> None:
+        Held.alive += 1
+
+    def __del__(self) -> None:
+        Held.alive -= 1
+
+    def __deepcopy__(self, memo: Any) -> Held:
+        return self
+
+
+class Tree(SearchProblem[Held]):
+    def __init__(self, seen: dict[str, Any]) -> None:
+        self._seen = seen
+
+    def get_start_state(self) -> Held:
+        return Held(PATH[0])
+
+    def is_goal_state(self, state: Held) -> bool:
+        return state == PATH[-1]
+
+    def get_successors(self, state: Held) -> dict[Held, float]:
+        if Held.alive > 2 * self._seen["held"]:
+            gc.collect()  # garbage is not the student's to answer for
+            self._seen["held"] = max(self._seen["held"], Held.alive)
+        watchdog.progress()
+        children = range(3 * state - 1, 3 * state + 2)
+        return {Held(child): 1 for child in children if child <= STATES}
+
+
+def hold(given: None, seen: dict[str, Any]) -> None:
+    """Runs in the worker."""
+    seen["held"] = 0
+    result = importing.need("more_search", "ida_star")(Tree(seen))
+    try:
+        seen["path"] = [int(state) for state in result[0]][:100]
+    except (TypeError, ValueError, LookupError):
+        seen["path"] = []
+
+
+HOLD = Task(hold, {"held": int, "path": [int]})
+
+
 def grade(context: Context) -> list[Verdict]:
-    return grade_search(context, IDA_STAR, CHECKS, MISTAKES)
+    """Grade the search, and then its memory. A fault of the first kind may explain the second."""
+    verdicts, memory = grade_search(context, IDA_STAR, CHECKS, MISTAKES), _measured(context)
+    faults = [fault for each in verdicts if each.failed for fault in (each, *each.also)]
+    if memory.mistake:
+        faults = [f for f in faults if f.mistake and f.mistake.id in memory.mistake.follows_from]
+    return [*verdicts, replace(faults[0], also=()) if memory.failed and faults else memory]
+
+
+def _measured(context: Context) -> Verdict:
+    [outcome] = context.student(IDA_STAR.file).run(HOLD, [None])
+    tree = f"On a tree of {STATES:,} states that is {len(PATH) - 1} moves deep,"
+    if outcome.trouble:
+        return Verdict.troubled(outcome.trouble)
+    if outcome.seen["held"] > MOST_HELD:
+        text = f"{tree} you kept at least {outcome.seen['held']:,} states at once."
+        return Verdict.of(KEEPS_EVERY_STATE, paragraph(text))
+    # A path in the wrong form has its own check.
+    if not set(PATH[1:-1]) <= set(outcome.seen["path"]):
+        text = f"{tree} you did not return the path to the goal."
+        return Verdict(0, paragraph(text), repairable=False)
+    return Verdict()

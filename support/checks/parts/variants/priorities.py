@@ -5,69 +5,24 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
-from typing import Any
 
 from support.checks import Context, Mistake, Verdict
-from support.checks.parts.searches import (
-    cost_places,
-    generated,
-    mistakes,
-    named,
-)
-from support.checks.parts.searches.case import Case
+from support.checks.parts.searches import cost_mistakes, cost_places, generated, mistakes, named
 from support.checks.parts.searches.checks import SearchCheck
-from support.checks.parts.searches.cost_mistakes import (
-    CHEAPEST_PATHS,
-    IGNORES_HEURISTIC,
-    NO_PRIORITY,
-    by_priority,
-    in_the_formula,
-    priorities,
-)
-from support.checks.parts.searches.grading import grade_search
-from support.checks.parts.searches.replay import LeastFirst
-from support.checks.parts.searches.run import Algorithm
+from support.checks.parts.searches.cost_mistakes import CHEAPEST_PATHS, by_priority, priorities
+from support.checks.parts.searches.part import grade_search
+from support.checks.parts.searches.replay import Weighted
+from support.checks.parts.searches.run import GREEDY, UCS, Algorithm
 from support.problem import STATISTICS
 
-FILE = "more_search.py"
 WEIGHTS = (1.5, 3, 0, 1)  # those that tell mistakes apart best come first
-
-
-class Greedy(LeastFirst):
-    """Once any g has improved, correct searches differ in how often they come back to a state."""
-
-    def __init__(self, case: Case) -> None:
-        super().__init__(case, lambda g, h: h, "Greedy expands a waiting state with the least h.")
-
-    def expand(self, state: Any) -> list[Any]:
-        known = len(self.g)
-        reached = super().expand(state)
-        self.countable &= len(self.g) == known + len(reached)
-        return reached
-
-
-class Weighted(LeastFirst):
-    """Once an expanded state's g has improved, searches that reopen it part from the others."""
-
-    def __init__(self, weight: float, case: Case) -> None:
-        f = f"f = g + {weight:g} * h" if weight else "g"
-        rule = f"This search expands a waiting state with the least {f}."
-        super().__init__(case, lambda g, h: g + weight * h, rule)
-
-    def expand(self, state: Any) -> list[Any]:
-        reached = super().expand(state)
-        if any(successor in self.expanded for successor in reached):
-            self.ordered = self.countable = False
-        return reached
 
 
 def weighted(weight: float) -> Algorithm:
     replay = partial(Weighted, weight)
-    return Algorithm("weighted_astar", FILE, replay, "cost", max(1, weight), arguments=(weight,))
-
-
-UCS = Algorithm("ucs", FILE, partial(Weighted, 0), "cost")
-GREEDY = Algorithm("greedy", FILE, Greedy)
+    return Algorithm(
+        "weighted_astar", UCS.file, replay, "cost", max(1, weight), arguments=(weight,)
+    )
 
 
 def checks(
@@ -150,24 +105,23 @@ _GREEDY_MISTAKES = mistakes.with_common(
         question="Should greedy search use the cost of the path so far?",
         price=0.5,
     ),
-    IGNORES_HEURISTIC,
+    cost_mistakes.IGNORES_HEURISTIC,
     replace(
         next(each for each in priorities(1) if each.id == "parents-heuristic"),
         proven_by=lambda e: e.ordered_by(lambda node: sum(node.hs[-1:])),
     ),
-    NO_PRIORITY,
+    cost_mistakes.NO_PRIORITY,
 )
 
 
 def _weighted_mistakes(weight: float) -> tuple[Mistake, ...]:
     return mistakes.with_common(
-        in_the_formula(
+        cost_mistakes.in_the_formula(
             weight,
             "ignores-weight",
             "You expand states as if the weight were 1.",
-            cost_places.applies_the_weight,
             question=f"The weight was {weight:g}. Which of g and h should it multiply?",
-            price=0.35,
+            located_by=cost_places.applies_the_weight,
         ),
         by_priority(
             "weights-path-cost",

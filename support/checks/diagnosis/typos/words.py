@@ -1,13 +1,50 @@
-"""Lists where a file defines and reads each name and attribute."""
+"""The words that a file defines and reads, and those that Python and `support` offer."""
 
 from __future__ import annotations
 
 import ast
 import re
-from functools import lru_cache
+from collections import OrderedDict, defaultdict, deque
+from collections.abc import Collection, Sequence
+from functools import cache, lru_cache
+from importlib import import_module
+from pathlib import Path
+from queue import LifoQueue, PriorityQueue, Queue
 from typing import NamedTuple
 
-from support.checks.diagnosis.edits.scope import FUNCTIONS, File, is_read
+from support.checks.diagnosis.edits.scope import File, Function, is_read
+from support.checks.source import read_source
+
+MODULES = (
+    *("collections", "heapq", "queue", "itertools", "math", "copy", "dataclasses", "typing"),
+    *("functools", "operator", "bisect", "random", "sys", "time", "support"),
+)
+SPECIAL_METHODS = [f"__{n}__" for n in ("init", "lt", "eq", "hash", "str", "len", "contains")]
+KEYWORDS = (
+    *("key", "reverse", "default", "default_factory", "start", "compare", "order", "frozen"),
+    *("maxlen", "maxsize", "repr", "slots", "strict", "axis", "dtype"),
+)
+_KINDS = (
+    *(list, deque, dict, set, Queue, LifoQueue, tuple, str, float),
+    *(PriorityQueue, defaultdict, OrderedDict),
+)
+#: The attributes of the kinds of value that students use most, by the name of each kind.
+CONTAINERS = {kind.__name__: [name for name in dir(kind()) if name[0] != "_"] for kind in _KINDS}
+USUAL_ATTRIBUTES = list(dict.fromkeys(name for names in CONTAINERS.values() for name in names))
+
+
+@cache
+def offered(module: str) -> Collection[str]:
+    imported = import_module(module)
+    return sorted(name for name in getattr(imported, "__all__", dir(imported)) if name[0] != "_")
+
+
+@cache
+def our_attributes() -> list[str]:
+    """The methods and fields of our problems and states. Importing them would load numpy."""
+    folder = Path(str(import_module("support").__file__)).parent
+    sources = (read_source(folder / f"{n}.py") for n in ("problem", "states", "graph", "maze"))
+    return list(dict.fromkeys(re.findall(r"(?:\n    def |\bself\.)([a-z]\w*)", "".join(sources))))
 
 
 class Use(NamedTuple):
@@ -20,15 +57,15 @@ class Use(NamedTuple):
     node: ast.AST
 
 
-def uses_of(file: File, name: str) -> list[Use]:
-    return [use for uses in scopes_of(file).values() for use in uses if use.word == name]
+def defined_at_top(files: Sequence[File]) -> list[str]:
+    return [use.word for file in files for use in scopes_of(file)[file.tree] if use.defines]
 
 
 @lru_cache(maxsize=8)
 def scopes_of(file: File) -> dict[ast.AST, list[Use]]:
     """List the names that each function, and the top level, defines and reads."""
     scopes: dict[ast.AST, list[Use]] = {file.tree: []}
-    scopes |= {node: [] for node in file.nodes if isinstance(node, (*FUNCTIONS, ast.ClassDef))}
+    scopes |= {node: [] for node in file.nodes if isinstance(node, Function | ast.ClassDef)}
     for node in file.nodes:
         scope = next((each for each in file.ancestors(node) if each in scopes), file.tree)
         if isinstance(node, ast.Name):
