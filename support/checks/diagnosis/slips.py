@@ -59,12 +59,8 @@ class SlipFinder:
 
     def _unexplained(self, graded: Graded) -> list[Hashable]:
         """Leave out each failure that has its price and its place, as an edit could add nothing."""
-        return [
-            key
-            for key, (verdict, _) in graded.causes.items()
-            if verdict.repairable
-            and (_price(verdict) is None or not self._is_placed(graded, verdict))
-        ]
+        verdicts = ((key, v) for key, (v, _) in graded.causes.items() if v.repairable)
+        return [key for key, v in verdicts if _price(v) is None or not self._is_placed(graded, v)]
 
     def _is_placed(self, graded: Graded, verdict: Verdict) -> bool:
         return is_named(verdict) and bool(self.workshop.traced(graded.version, verdict.locate))
@@ -77,7 +73,7 @@ class SlipFinder:
         if workshop.budget.is_spent or not (probes := workshop.probes(graded, graded.causes[key])):
             return ()
         screen = Screen(workshop, graded, probes)
-        if screen.baseline.passed:  # it failed because of what ran before it
+        if screen.baseline.passed:  # so the case fails only after others have run
             return ()
         if (graded, key) not in self._ranked:
             self._ranked[graded, key] = self._edits(graded, key, probes[0])
@@ -130,11 +126,9 @@ class SlipFinder:
         """The one rule: the failure is gone, and each new failure is explained on other lines."""
         first, after = slips[0], slips[-1].after
         is_gone = first.key not in after.causes and after.score > first.before.score
-        return is_gone and all(
-            self._is_explained_elsewhere(slips, key) for key in _uncovered(slips)
-        )
+        return is_gone and all(self._is_another_fault(slips, key) for key in _uncovered(slips))
 
-    def _is_explained_elsewhere(self, slips: Sequence[Slip], key: Hashable) -> bool:
+    def _is_another_fault(self, slips: Sequence[Slip], key: Hashable) -> bool:
         """Say whether a new failure is a named mistake, which the edits did not cause."""
         after = slips[-1].after
         verdict, losses = after.causes[key]

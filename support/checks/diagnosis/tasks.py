@@ -166,14 +166,13 @@ class LineRecorder:
         if kind == "line":
             _, call, _ = self.stack.pop()
             caller = next((number for _, number, line in reversed(self.stack) if line), -1)
-            where = {"file": errors.their_name(code.co_filename), "line": frame.f_lineno or 0}
-            whose = {
-                "function": code.co_name,
-                "parameters": parameters,
-                "call": call,
-                "caller": caller,
+            where: Noted = {
+                "file": errors.their_name(code.co_filename),
+                "line": frame.f_lineno or 0,
             }
-            self.lines.append(where | whose | {"calls": [], "changes": [], "raised": False})
+            where |= {"function": code.co_name, "parameters": parameters}
+            so_far: Noted = {"calls": [], "changes": [], "raised": False}
+            self.lines.append(where | {"call": call, "caller": caller} | so_far)
             self.stack.append((frame, call, self.lines[-1]))
         elif kind == "return" and (last := self.stack.pop()[2]):
             last["returned"] = _texts(value)

@@ -4,8 +4,7 @@ Each mend is chosen by spelling. Runs settle only what reading cannot: which kin
 method, and which of two readings that are equally close was meant.
 
     syntax.py     lines that Python cannot read
-    names.py      misspelt names, attributes and keys, and missing imports and prefixes
-    methods.py    what shows only as an error: another type's method, or a function's wrong name
+    names.py      misspelt names, attributes and keys, missing imports, and another type's methods
     spelling.py   how close two words are
     words.py      the words that a file has, and those that Python offers
 """
@@ -22,7 +21,7 @@ from typing import NamedTuple
 from support.checks.diagnosis.edits import LARGEST_FILE
 from support.checks.diagnosis.edits.scope import File, Observed, bound_in, names_in
 from support.checks.diagnosis.experiments import Line, Version
-from support.checks.diagnosis.typos import methods, names, syntax
+from support.checks.diagnosis.typos import names, syntax
 from support.checks.diagnosis.typos.spelling import Typo
 from support.checks.diagnosis.workshop import Graded, Workshop
 from support.checks.parsing import parse
@@ -105,7 +104,7 @@ def _mended(workshop: Workshop, choices: Choices) -> Mended:
         if mender.version.changed:
             troubles = _troubles(workshop.grade(mender.version))
         errors = [mender.version.with_error(Observed(), trouble) for trouble in troubles]
-        if not any(mender.mend_one(error, methods.typos) for error in errors):
+        if not any(mender.mend_one(error, names.typos_by_error) for error in errors):
             graded = workshop.grade(mender.version)
             made = (mend for mend in mender.mends if mend.change)
             needed = [m for m in made if _raises(workshop.original, m) or _matters(m, graded)]

@@ -40,15 +40,15 @@ def formulas(weight: float) -> Iterator[Formula]:
         "ignores-heuristic": lambda node: 0,
         "parents-heuristic": lambda node: sum(node.hs[-1:]),
     }
+
+    def added(g: Priority, h: Priority) -> Priority:
+        return lambda node: g(node) + weight * h(node)
+
     for g, h in product(gs, hs):
         if not (g == "greedy" and (h == "ignores-heuristic" or not weight)):  # which fits any order
-            yield {*g.split(), *h.split()}, partial(_added, gs[g], weight, hs[h])
+            yield {*g.split(), *h.split()}, added(gs[g], hs[h])
     if weight != 1:
         yield from (({"ignores-weight", *made_of}, key) for made_of, key in formulas(1))
-
-
-def _added(g: Priority, weight: float, h: Priority, node: Node) -> float:
-    return g(node) + weight * h(node)
 
 
 @lru_cache(maxsize=4)

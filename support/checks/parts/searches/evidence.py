@@ -42,7 +42,7 @@ class Evidence:
 
     def __init__(self, judged: dict[Run, Violations], code: Code, form: Any = None) -> None:
         self.judged, self.code = judged, code
-        self.form = form  # a charging.Form, if every wrong path has that one
+        self.form = form  # a causes.Form, if every wrong path has that one
 
     def breaking(self, *rules: str) -> list[Run]:
         return [run for run, violations in self.judged.items() if violations.keys() & set(rules)]

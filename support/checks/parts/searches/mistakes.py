@@ -22,7 +22,7 @@ from support.problem import STATISTICS
 #: The mistakes after which a search has a g of its own, and so may think that a way is cheaper.
 WRONG_G = ("ignores-costs", "only-last-edge", "heuristic-adds-up", "rounds-costs")
 
-# Besides the rules of rules.py, a mistake may name "form" (charging.py) or "endless" (no answer).
+# Besides the rules of rules.py, a mistake may name "form" (causes.py) or "endless" (no answer).
 ANSWER = ("answer",)
 SEARCHING = ("answer", "best", *STEP_RULES)
 COSTS_AND_ESTIMATES = (lambda n: n.g, lambda n: n.h, lambda n: n.g + n.h)
@@ -82,6 +82,11 @@ def without_a_path(id: str, hint: str, test: Callable[[Run], Any], question: str
         located_by=places.returns,
         follows_from=NO_PATH_IDS,
     )
+
+
+def in_a_statistic(key: str, id: str, hint: str, **more: Any) -> Mistake:
+    locator = places.works_out(key)
+    return Mistake(id, hint, (key,), price=0.05, located_by=locator, independent=True, **more)
 
 
 RETURNING = (
@@ -388,16 +393,13 @@ def counts_generated(evidence: Evidence) -> bool:
     return too_high and evidence.statistic_is("states_expanded", *guesses, within=1)
 
 
-LENGTH_IN_STEPS = Mistake(
+LENGTH_IN_STEPS = in_a_statistic(
+    "path_length",
     "length-in-steps",
     "Your path_length counts the moves, but it should count the states.",
-    ("path_length",),
-    lambda run: run.path,
-    lambda e: e.statistic_is("path_length", lambda run: len(run.path or ()) - 1),
+    shown_by=lambda run: run.path,
+    proven_by=lambda e: e.statistic_is("path_length", lambda run: len(run.path or ()) - 1),
     question="How many states does a path of one move have?",
-    price=0.05,
-    located_by=places.works_out("path_length"),
-    independent=True,
 )
 
 SCALE_AND_FIGURES = (
@@ -424,40 +426,31 @@ SCALE_AND_FIGURES = (
         independent=True,
     ),
     LENGTH_IN_STEPS,
-    Mistake(
+    in_a_statistic(
+        "path_length",
         "length-without-path",
         "Your path_length is wrong only when there is no path.",
-        ("path_length",),
-        lambda run: isinstance(run.stats.get("path_length"), float),
-        lambda e: e.solved and e.only_when(lambda case: not case.solvable, "path_length"),
+        shown_by=lambda run: isinstance(run.stats.get("path_length"), float),
+        proven_by=lambda e: e.solved and e.only_when(lambda case: not case.solvable, "path_length"),
         question="What does the assignment ask for in that case?",
-        price=0.05,
-        located_by=places.works_out("path_length"),
-        independent=True,
     ),
-    Mistake(
+    in_a_statistic(
+        "states_expanded",
         "counts-generated",
         "Your states_expanded counts the states that you generated.",
-        ("states_expanded",),
+        proven_by=counts_generated,
         question="A state is expanded only when you ask for its successors: where does that "
         "happen?",
-        price=0.05,
-        proven_by=counts_generated,
-        located_by=places.works_out("states_expanded"),
-        independent=True,
     ),
-    Mistake(
+    in_a_statistic(
+        "max_frontier_size",
         "last-frontier-size",
         "Your max_frontier_size is the size of the frontier at the end, but the frontier may have "
         "been larger earlier.",
-        ("max_frontier_size",),
-        question="How can you keep the largest size?",
-        price=0.05,
         proven_by=lambda e: e.statistic_is(
             "max_frontier_size", lambda run: frontier_sizes(run)[-1] - 0.5, within=1
         ),
-        located_by=places.works_out("max_frontier_size"),
-        independent=True,
+        question="How can you keep the largest size?",
     ),
 )
 

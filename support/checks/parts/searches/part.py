@@ -44,9 +44,6 @@ def search_part(
     )
 
 
-# What a search may hand its work to. A handout lacks the parts that are off, so we cannot ask them.
-
-
 def grade_search(
     context: Context,
     algorithm: Algorithm,
@@ -118,10 +115,8 @@ def _run_checks(
             # A process for each case is slow, so half of the random ones are left out.
             own = [c for n, c in enumerate(cases[check]) if not (apart and c.is_random and n % 2)]
             judged = {run: judge(run) for run in performing(student, algorithm, own, apart)}
-        trouble = next(iter(judged)).trouble
-        if trouble and (
-            trouble.kind in NOT_RUNNABLE or trouble in student.import_failures.values()
-        ):
+        trouble, on_import = next(iter(judged)).trouble, student.import_failures.values()
+        if trouble and (trouble.kind in NOT_RUNNABLE or trouble in on_import):
             return trouble  # which has nothing to do with any one case
         if "afresh" in check.rules:
             judged = _blaming_earlier_calls(student, judged)

@@ -9,7 +9,7 @@ import heapq
 import math
 from collections.abc import Callable, Iterable
 from functools import cached_property
-from itertools import repeat
+from itertools import count, repeat
 from typing import Any
 
 from support.audit import TOLERANCE
@@ -83,7 +83,7 @@ class LeastFirst(Replay):
         self.countable = unit or (ordered and case.exact)
         self._offers = {case.start: 1}
         self._heap = [(self._f(case.start), 0, case.start)]
-        self._pushes = 0
+        self._ticks = count(1)  # which keep the heap from comparing states
 
     def _f(self, state: Any) -> float:
         return self.priority(self.g[state], self.case.h.get(state, 0))
@@ -120,8 +120,7 @@ class LeastFirst(Replay):
         reached = super().expand(state)
         for successor in reached:
             self._offers[successor] = self._offers.get(successor, 0) + 1
-            self._pushes += 1
-            heapq.heappush(self._heap, (self._f(successor), self._pushes, successor))
+            heapq.heappush(self._heap, (self._f(successor), next(self._ticks), successor))
         return reached
 
 
@@ -167,21 +166,19 @@ class DepthFirst(Replay):
         return any(map(self._resumes_at, self._readings.values(), repeat(state)))
 
     def expand(self, state: Any) -> list[Any]:
-        heights = {name: self._resumes_at(stack, state) for name, stack in self._readings.items()}
-        resumed = state in self.expanded
-        reached = super().expand(state)
-        for name, height in heights.items():
-            if height is None:
+        is_new, successors = state not in self.expanded, self.case.edges[state]
+        for name, stack in list(self._readings.items()):
+            if height := self._resumes_at(stack, state):
+                del stack[height:]
+            else:
                 del self._readings[name]
-                continue
-            del self._readings[name][height:]
-            if not resumed:
-                own = reached if name == "first" else self.case.edges[state]
-                self._readings[name].append((state, dict.fromkeys(own)))
-        if not resumed:
+        reached = super().expand(state)
+        if is_new:
+            for name, stack in self._readings.items():
+                stack.append((state, dict.fromkeys(reached if name == "first" else successors)))
             depths = self.depths["latest"]
             below = depths.setdefault(state, 0) + 1
-            for successor in self.case.edges[state]:
+            for successor in successors:
                 if successor not in self.expanded:
                     depths[successor] = below
         if self._readings and self.reading not in self._readings:
@@ -214,7 +211,7 @@ class Greedy(LeastFirst):
 
 
 class Weighted(LeastFirst):
-    """Once an expanded state's g has improved, searches that reopen it part from the others."""
+    """Once an expanded state's g has improved, searches that reopen it differ from the others."""
 
     def __init__(self, weight: float, case: Case) -> None:
         f = f"f = g + {weight:g} * h" if weight else "g"

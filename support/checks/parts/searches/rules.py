@@ -1,5 +1,6 @@
 """The rules that a run must keep. None compares it with a model answer."""
 
+import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
@@ -9,6 +10,7 @@ from support.audit import TOLERANCE
 from support.checks.parts.searches.case import Case
 from support.checks.parts.searches.replay import Replay
 from support.checks.parts.searches.run import Foreign, Run
+from support.problem import STATISTICS
 
 COMPARISONS_PER_STATE = 10
 STEP_RULES = ("order", "repeat", "stop")  # which one expansion breaks
@@ -33,12 +35,10 @@ def judge(run: Run) -> Violations:
     "best", "scan", "interface" and one for each statistic.
     """
     replay = run.algorithm.replay(run.case)
-    violations = [*_expansion_violations(run, replay)]
-    if wrong_answer := _answer_violation(run):
-        violations.append(wrong_answer)
-    else:
-        violations += [*_path_violations(run), *figure_violations(run, replay)]
-    broken = {violation.rule: violation for violation in violations}
+    violations = [_illegal_step(run, replay), wrong_answer := _answer_violation(run)]
+    if not wrong_answer:
+        violations += [_not_the_best(run), *figure_violations(run, replay)]
+    broken = {violation.rule: violation for violation in violations if violation}
     if "stop" in broken:  # after which we cannot say how large the frontier was
         broken.pop("max_frontier_size", None)
     return broken
@@ -75,7 +75,7 @@ def _answer_violation(run: Run) -> Violation | None:
         return _wrong("invented", "No goal can be reached, so the path must be None.")
     if violation := path_violation(run.case, run.path):
         return violation
-    if not set(run.path[:-1]) <= set(run.asked):
+    if not set(run.asked).issuperset(run.path[:-1]):
         return _wrong("unasked", "Your path uses moves that you never got from get_successors.")
     return None
 
@@ -94,51 +94,51 @@ def _gave_up(run: Run) -> str:
     return text
 
 
-def _expansion_violations(run: Run, replay: Replay) -> Iterator[Violation]:
+def _illegal_step(run: Run, replay: Replay) -> Violation | None:
     """Replay the run up to its first illegal step."""
     goals, found = run.case.goals, run.found if replay.goal_test_commits else {}
     # A goal test made as the goal is generated commits to nothing: a search may note the answer
     # and act on it when that state's turn comes. A later test is that turn.
-    generated_by = {run.case.start: 0}  # state -> calls made by the end of that expansion
-    ends = [*run.calls[1:], len(run.asked)]
-    for step, (call, state) in enumerate(zip(run.calls, run.expansions, strict=True)):
-        legal = replay.allows(state)
-        passed = [run.expansions[step - 1]] if step and run.expansions[step - 1] in goals else []
+    generated_by = {run.case.start: 0}  # goal -> calls made by the end of that expansion
+    passed = []  # the goals that have had their turn
+    for step, (call, end) in enumerate(pairwise([*run.calls, len(run.asked)])):
+        legal = replay.allows(state := run.asked[call])
         for goal, time in found.items():
-            if time > call or goal == state or goal not in generated_by:
-                continue
-            its_turn = replay.allows(goal) and (not legal or time > generated_by[goal])
-            if its_turn or (not legal and replay.unit):
-                passed.append(goal)
+            if time <= call and goal != state and goal in generated_by:
+                its_turn = replay.allows(goal) and (not legal or time > generated_by[goal])
+                passed += [goal] if its_turn or (not legal and replay.unit) else []
         if passed:
             text = f"You expanded {state} after you reached the goal {passed[0]}."
-            yield Violation("stop", text, step)
-        elif not legal and state in replay.expanded:
+            return Violation("stop", text, step)
+        if not legal and state in replay.expanded:
             gain = "" if replay.unit else ", but had found no cheaper way to it"
-            yield Violation("repeat", f"You expanded {state} again{gain}.", step)
-        elif not legal and state in replay.waiting:
-            yield Violation("order", f"You expanded {state} too early. {replay.rule}", step)
-        elif not legal:
-            yield Violation("order", f"You expanded {state} before any move had led to it.", step)
-        if passed or not legal:
-            return
+            return Violation("repeat", f"You expanded {state} again{gain}.", step)
+        if not legal and state in replay.waiting:
+            return Violation("order", f"You expanded {state} too early. {replay.rule}", step)
+        if not legal:
+            return Violation("order", f"You expanded {state} before any move had led to it.", step)
         for successor in replay.expand(state):
-            generated_by.setdefault(successor, ends[step])
+            if successor in found:
+                generated_by.setdefault(successor, end)
+        if state in goals:
+            passed.append(state)
+    return None
 
 
-def _path_violations(run: Run) -> Iterator[Violation]:
-    case, measure = run.case, run.algorithm.measure
-    if run.path and measure:
-        far = case.distances_in(measure)
-        least = min(far[goal] for goal in case.goals if goal in far)
-        if run.length(run.path) > least * run.algorithm.slack + TOLERANCE:
-            better = "with fewer steps" if measure == "steps" else "that costs less"
-            beaten = f"There is a path {better} than yours."
-            over = f"Your path costs more than {run.algorithm.slack:g} times the cheapest path."
-            yield Violation("best", over if run.algorithm.slack > 1 else beaten)
+def _not_the_best(run: Run) -> Violation | None:
+    measure, slack = run.algorithm.measure, run.algorithm.slack
+    if not (run.path and measure):
+        return None
+    far = run.case.distances_in(measure)
+    if run.length(run.path) <= min(far[g] for g in run.case.goals if g in far) * slack + TOLERANCE:
+        return None
+    if slack > 1:
+        return Violation("best", f"Your path costs more than {slack:g} times the cheapest path.")
+    better = "with fewer steps" if measure == "steps" else "that costs less"
+    return Violation("best", f"There is a path {better} than yours.")
 
 
-def figure_violations(run: Run, replay: Replay | None = None) -> Iterator[Violation]:
+def figure_violations(run: Run, replay: Replay) -> Iterator[Violation]:
     """Judge all that is neither the path nor the order. `replay` has followed the run."""
     case = run.case
     if run.peeked:
@@ -147,7 +147,7 @@ def figure_violations(run: Run, replay: Replay | None = None) -> Iterator[Violat
     if run.comparisons > COMPARISONS_PER_STATE * len(case.edges):
         count = f"{run.comparisons:,} times in a problem of {len(case.edges)} states"
         yield Violation("scan", f"You compared states with == {count}.")
-    for key, spans in accepted_figures(run, replay).items():
+    for key in STATISTICS:
         value = run.stats.get(key)
         if run.alone:
             yield Violation(key, "You returned only a path, and not the pair (path, stats).")
@@ -156,20 +156,23 @@ def figure_violations(run: Run, replay: Replay | None = None) -> Iterator[Violat
         elif isinstance(value, str) or value % 1 or value < 0:
             text = f'stats["{key}"] is {value}, but must be a whole number, 0 or more.'
             yield Violation(key, text)
-        elif spans and not any(a <= value <= b for a, b in spans):
-            low, high = spans[0]
+        elif not any(low <= value <= high for low, high in _accepted(key, run, replay)):
+            low, high = next(_accepted(key, run, replay))
             right = f"{low}" if low == high else f"from {max(low, 0)} to {high}"
             yield Violation(key, f'stats["{key}"] is {value:.0f}, but here it should be {right}.')
 
 
-def accepted_figures(run: Run, replay: Replay | None = None) -> dict[str, list[tuple[int, int]]]:
-    """For each statistic, the ranges in which it may lie. Without any, it is free."""
-    least = max(len(set(run.expansions) - run.case.goals), (replay or run.replayed()).least_count())
-    return {
-        "path_length": [(len(run.path or ()),) * 2],
-        "states_expanded": [(least, len(run.asked) + 1)],
-        "max_frontier_size": _largest_frontiers(run),
-    }
+def _accepted(key: str, run: Run, replay: Replay) -> Iterator[tuple[float, float]]:
+    """Yield the ranges in which a statistic may lie, the usual one first."""
+    if key == "path_length":
+        yield len(run.path or ()), len(run.path or ())
+    elif key == "states_expanded":
+        distinct = len(set(run.expansions) - run.case.goals)
+        yield max(distinct, replay.least_count()), len(run.asked) + 1
+    elif run.case.is_tree:
+        yield from _largest_frontiers(run)
+    else:  # the frontier's size depends on how duplicates are handled, which is a free choice
+        yield 0, math.inf
 
 
 def frontier_sizes(run: Run) -> list[int]:
@@ -180,25 +183,21 @@ def frontier_sizes(run: Run) -> list[int]:
     return sizes
 
 
-def _largest_frontiers(run: Run) -> list[tuple[int, int]]:
-    # Elsewhere the figure depends on how duplicates are handled, which is the student's choice.
-    if not run.case.is_tree:
-        return []
+def _largest_frontiers(run: Run) -> Iterator[tuple[int, int]]:
     # An early goal test may skip some or all of the last expansion's successors, and a search
     # that asks about the goal may or may not push what it gets.
     sizes = frontier_sizes(run)
     certain = len(sizes) - 1 - bool(run.expansions and run.expansions[-1] in run.case.goals)
-    after_goal = sum(len(run.case.edges[goal]) for goal in run.case.goals & set(run.asked))
+    after_goal = sum(len(run.case.edges[goal]) for goal in run.case.goals.intersection(run.asked))
     least = max(sizes[: certain + (not run.path and not run.found)], default=1)
-    spans = [(least - 1, max(sizes) + 1 + after_goal)]
+    yield least - 1, max(sizes) + 1 + after_goal
     depths = {state: int(run.case.steps_to.get(state, 0)) for state in run.expansions}
     if run.algorithm.stack:
         deepest = max(depths.values(), default=0) + 1
-        spans.append((deepest - 1, max(deepest, len(run.path or ())) + 1))
+        yield deepest - 1, max(deepest, len(run.path or ())) + 1
     elif run.algorithm.measure == "steps":  # a search that goes level by level holds one level
         levels: Counter[int] = Counter()
         for state, depth in depths.items():
             levels[depth] += len(run.case.edges[state])
         widths = [1, *levels.values()]
-        spans += [(max(some) - 1, max(some) + 1) for some in (widths, widths[:-1] or [1])]
-    return spans
+        yield from ((max(some) - 1, max(some) + 1) for some in (widths, widths[:-1] or [1]))

@@ -12,6 +12,7 @@ from support.checks.parts.searches.rules import judge
 from support.checks.parts.searches.run import GREEDY, IDA_STAR, UCS, perform
 from support.checks.parts.searches.viewer import COMMANDS
 from support.checks.parts.variants import deepening, priorities
+from support.checks.parts.variants.deepening import KEEPS_EVERY_STATE
 from support.checks.parts.variants.priorities import WEIGHTS, weighted
 from support.checks.text import columns
 
@@ -45,8 +46,6 @@ PART = SearchPart(
         *COMMANDS,
         Command("table", "compare your searches on a maze", print_table, add_table_options),
     ),
-    mistakes=with_fallbacks(
-        (*priorities.MISTAKES, *deepening.MISTAKES, deepening.KEEPS_EVERY_STATE)
-    ),
+    mistakes=with_fallbacks((*priorities.MISTAKES, *deepening.MISTAKES, KEEPS_EVERY_STATE)),
     algorithms=(UCS, GREEDY, *map(weighted, WEIGHTS), IDA_STAR),
 )

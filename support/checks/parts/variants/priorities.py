@@ -85,26 +85,19 @@ _WEIGHTED = checks(
 )
 CHECKS = (*_UCS, *_GREEDY, *_WEIGHTED)
 
-_IS_A_STAR = "You expand states in order of g + h, as plain A* does."
+
+def _is_a_star(id: str, question: str) -> Mistake:
+    hint = "You expand states in order of g + h, as plain A* does."
+    return by_priority(id, hint, lambda node: node.g + node.h, question=question, price=0.5)
+
+
 _UCS_MISTAKES = mistakes.with_common(
-    by_priority(
-        "uses-heuristic",
-        _IS_A_STAR,
-        lambda node: node.g + node.h,
-        question="Should uniform-cost search use the heuristic?",
-        price=0.5,
-    ),
+    _is_a_star("uses-heuristic", "Should uniform-cost search use the heuristic?"),
     *priorities(0),
     *CHEAPEST_PATHS,
 )
 _GREEDY_MISTAKES = mistakes.with_common(
-    by_priority(
-        "uses-path-cost",
-        _IS_A_STAR,
-        lambda node: node.g + node.h,
-        question="Should greedy search use the cost of the path so far?",
-        price=0.5,
-    ),
+    _is_a_star("uses-path-cost", "Should greedy search use the cost of the path so far?"),
     cost_mistakes.IGNORES_HEURISTIC,
     replace(
         next(each for each in priorities(1) if each.id == "parents-heuristic"),

@@ -9,7 +9,7 @@ from itertools import pairwise, takewhile
 from typing import Any
 
 from support.checks.grading.report import NOT_BEGUN
-from support.checks.parts.searches.charging import Charges
+from support.checks.parts.searches.causes import Charges
 from support.checks.parts.searches.explain import number
 from support.checks.parts.searches.mistakes import stopped_by
 from support.checks.parts.searches.replay import DepthFirst

@@ -12,7 +12,7 @@ from support.checks import Context
 from support.checks.grading.assignment import Assignment
 from support.checks.parts.searches import own_cases
 from support.checks.parts.searches.case import Case
-from support.checks.parts.searches.charging import Charges
+from support.checks.parts.searches.causes import Charges
 from support.checks.parts.searches.checks import SearchCheck
 from support.checks.parts.searches.rules import judge
 from support.checks.parts.searches.run import Algorithm, Run, perform
