@@ -23,7 +23,7 @@ Noted = tuple[Finding, str]  # with the edit that mends it, which is for the sta
 def diagnose(
     part: Part, context: Context, judgement: Judgement, progress: Callable[[float], None]
 ) -> tuple[Judgement, list[str]]:
-    """Return the judgement with each fault's cause and places, and apart from it their edits."""
+    """Return the judgement with each fault's cause and places, and a separate list of their edits."""
     with closing(context.as_a(EditableContext)) as editable:
         editable.budget = Budget(progress, len({check.function for check in part.checks}))
         workshop = Workshop(part, editable, judgement.verdicts)
@@ -52,11 +52,8 @@ class Diagnosis:
             else self._left(final, key, key in finder.searched)
             for key in final.causes
         ]
-        return [
-            *self._typos(mended),
-            *map(self._slip, slips),
-            *((each, "") for each in _merged(left)),
-        ]
+        with_edits = [*self._typos(mended), *map(self._slip, slips)]
+        return with_edits + [(finding, "") for finding in _merged(left)]
 
     def _typos(self, mended: Mended) -> list[Noted]:
         original = self.workshop.original

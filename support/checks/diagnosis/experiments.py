@@ -19,7 +19,7 @@ from support.checks.text import printable
 from support.checks.trouble import HANGS, NEVER_ENDING, Place, Trouble
 from support.checks.verdict import Probe
 
-# A step is a line of the student's code. Other work is charged at what it takes about as long as.
+# A step is a line of the student's code. Other work costs as many as take about as long.
 STEPS = 5_500_000  # for each function that the part marks by itself
 
 TO_LIST = 60  # one edit
@@ -51,7 +51,7 @@ class Budget:
     on_change: Callable[[float], None] = lambda share: None
     functions: int = 1
     steps: int = 0
-    is_binding: bool = False  # whether the work in hand can be given up
+    is_binding: bool = False  # whether a grade may be abandoned once the budget is spent
 
     def spend(self, steps: float) -> None:
         self.steps += max(0, int(steps))

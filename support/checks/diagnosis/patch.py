@@ -105,7 +105,7 @@ class PatchableProgram:
             vars(module)[errors.LOST][name] = report
 
     def _is_demonstration(self, statement: Statement) -> bool:
-        """Run it, and take it for one if it runs long or prints."""
+        """Run it. One that runs long or prints is taken for a demo, and not for a definition."""
         printed = Sink.printed
         return self._run(statement) >= STATEMENT_STEPS or Sink.printed != printed
 

@@ -96,10 +96,10 @@ def _mended(workshop: Workshop, choices: Choices) -> Mended:
     """Mend all that reading finds, then grade, and go on while an error shows another typo."""
     mender = Mender(workshop, choices)
     probes = (probe for verdict, _ in workshop.original.causes.values() for probe in verdict.probes)
-    unrun = Observed(words=[word for probe in probes for word in probe.words])
+    by_reading = Observed(words=[word for probe in probes for word in probe.words])
     troubles = _troubles(workshop.original)
     while True:
-        while mender.mend_one(unrun, syntax.typos, names.typos):
+        while mender.mend_one(by_reading, syntax.typos, names.typos):
             pass
         if mender.version.changed:
             troubles = _troubles(workshop.grade(mender.version))

@@ -41,7 +41,7 @@ def replaced(file: File, uses: Sequence[Use], new: str) -> Edit:
 def _by_spelling(
     file: File, wrong: Sequence[Use], every: Sequence[Use], known: Iterable[str]
 ) -> Typo | None:
-    """`wrong` are the uses of a word that is not defined. The typo may be where it was to be."""
+    """`wrong` are the uses of an undefined word. The typo may be in them or in its definition."""
     word, unread = wrong[0].word, _unread(every)
     meant = closest(word, dict.fromkeys([*(use.word for use in every if use.defines), *known]))
     call = file.parents[wrong[0].node]
@@ -62,7 +62,7 @@ def _unread(uses: Sequence[Use]) -> list[str]:
     return list(dict.fromkeys(use.word for use in uses if use.word not in read))
 
 
-def _set_in_vain(file: File, uses: Sequence[Use], wanted: Iterable[str]) -> Iterator[Typo]:
+def _never_read(file: File, uses: Sequence[Use], wanted: Iterable[str]) -> Iterator[Typo]:
     """A value that is never read may have been meant for a name that is."""
     read = [*dict.fromkeys((*(use.word for use in uses if not use.defines), *wanted))]
     for word in _unread(uses):
@@ -92,7 +92,7 @@ def _in_names(file: File, files: Sequence[File]) -> Iterator[Typo]:
         if around and scope is around[-1]:
             uses = [use for use in local if use.word not in everywhere and use not in at_top]
             variables = [use for use in uses if not use.defines or _is_variable(file, use)]
-            yield from _set_in_vain(file, variables, ())
+            yield from _never_read(file, variables, ())
 
 
 def _is_variable(file: File, use: Use) -> bool:
@@ -108,14 +108,14 @@ def _unknown_name(
     lines, parent = [use.line for use in wrong], file.parents[node]
     member = parent.attr if isinstance(parent, ast.Attribute) else None
     is_statement = not file.lines[lines[0] - 1][: getattr(node, "col_offset", 0)].strip()
-    if not (is_called := file.is_called(node)):  # so star is start, not astar
+    if not (is_called := file.is_called(node)):  # so that `star` is taken for start, not astar
         local = [use for use in local if not isinstance(use.node, Function)]
     spelling = _by_spelling(file, wrong, local, [*outer, *STATEMENTS * is_statement])
     if word in OTHER_LANGUAGES:
         return misspelt(file, wrong, [OTHER_LANGUAGES[word]], only_if_run=True)
     if member and member[0].isupper() and word.lower() in outer:  # Python 2's Queue.Queue
         return spelling
-    imports = _imports_of(word, member) if len(word) > 2 or member else []  # not operator.le
+    imports = _imports_of(word, member) if len(word) > 2 or member else []  # `le` is no import
     is_own = closest(word, _unread(local))  # they defined it themselves, under a wrong name
     if imports and not is_own and (is_called or member or not spelling):
         future = [each for each in file.tree.body if getattr(each, "module", "") == "__future__"]
@@ -124,10 +124,8 @@ def _unknown_name(
         edits += spelling.readings[:1] if spelling else []
         return Typo(IMPORT, f"`{word}` is not imported", lines, edits, only_if_run=True)
     parameters = [each.arg for f in around for each in f.args.args[:2]]
-    is_attribute = word in words.defined_attributes(file) or (
-        is_called and word in our_attributes()
-    )
-    if is_attribute and parameters:
+    is_our_method = is_called and word in our_attributes()
+    if parameters and (is_our_method or word in words.defined_attributes(file)):
         edits = [replaced(file, wrong, f"{owner}.{word}") for owner in parameters]
         edits += spelling.readings[:1] if spelling else []
         return Typo(word, f"`{word}` is not defined here", lines, edits, only_if_run=True)
@@ -187,14 +185,14 @@ def _in_attributes(file: File, files: Sequence[File]) -> Iterator[Typo]:
             unknown[use.word, module].append(use)
     for (word, module), wrong in unknown.items():
         own = [use for use in uses if not module and use.word not in usual]
-        typo = _by_spelling(file, wrong, own, offered(module) if module else [*usual, *known])
+        typo = _by_spelling(file, wrong, own, offered(module) if module else usual + sorted(known))
         alike = [each for each in our_attributes() if _share_words(word, each)]
         if typo or alike:
             yield typo or misspelt(file, wrong, alike[:3], only_if_run=True)
     read = [use for use in theirs if not use.defines and use not in uses]
     wanted = [*words.SPECIAL_METHODS, *our_attributes(), *(use.word for use in read)]
     own = [u for u in uses if not hasattr(int, u.word) or u.word == "__int__" or not u.defines]
-    yield from _set_in_vain(file, own, wanted)
+    yield from _never_read(file, own, wanted)
 
 
 def _share_words(word: str, other: str) -> bool:
@@ -210,12 +208,9 @@ def _in_keys(file: File) -> Iterator[Typo]:
         if isinstance(node, ast.keyword) and node.arg:
             uses.append(use_of(file, node, node.arg, defines=False))
         for key in (*getattr(node, "keys", ()), getattr(node, "slice", None)):
-            if (
-                isinstance(key, ast.Constant)
-                and type(key.value) is str
-                and key.value.isidentifier()
-            ):
-                uses.append(use_of(file, key, key.value, defines=False))
+            match key:
+                case ast.Constant(str(word)) if word.isidentifier():
+                    uses.append(use_of(file, key, word, defines=False))
     counts = Counter(use.word for use in uses)
     parameters = [node.arg for node in file.nodes if isinstance(node, ast.arg)]
     right = [*file.observed.words, *parameters, *words.defined_attributes(file), *words.KEYWORDS]

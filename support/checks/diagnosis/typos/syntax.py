@@ -48,8 +48,7 @@ LEFT_OUT = {BRACKETS: (")", "]", "}", '"', "'", "("), PUNCTUATION: (",", ":", " 
 
 
 def typos(file: File, files: Sequence[File]) -> Iterator[Typo]:
-    broken = parse(file.text).broken
-    if broken:
+    if broken := parse(file.text).broken:
         yield from _tabs(file)
     for each in broken:
         yield from _typo_near(file, each.error.lineno or each.line)

@@ -129,7 +129,7 @@ def _has_figures(run: Run) -> bool:
 
 
 def _ending(run: Run) -> str | None:
-    """How a run ended, as far as that is the same from case to case."""
+    """Return the kind of error that ended a run, without the details that vary by case."""
     return run.trouble.kind + run.trouble.detail.partition(":")[0] if run.trouble else None
 
 

@@ -25,7 +25,7 @@ GAP = "   "
 
 
 def explain(run: Run, violation: Violation, mistake: Mistake | None) -> str:
-    # Beside figures of their own that differ, ours would make their queue look broken.
+    # If their own g or h is wrong, a table of the right ones would make their queue look broken.
     telling = violation.rule in ("order", "best") and not (mistake and mistake.wrong_figures)
     waiting = frontier(run, violation, MOST_WAITING) if telling else ""
     blocks = [

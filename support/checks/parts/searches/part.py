@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice
+from weakref import WeakSet
 
 from support.checks import Command, Context, Mistake, Part, Verdict
 from support.checks.parts.searches import own_cases, places
@@ -19,6 +20,9 @@ from support.checks.parts.searches.viewer import COMMANDS
 from support.checks.student import StudentCode
 from support.checks.text import paragraph
 from support.checks.trouble import NOT_RUNNABLE, Trouble
+
+#: The workers whose files hold no large number. Asking again for each search would be slow.
+_NO_BOUND: WeakSet[StudentCode] = WeakSet()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -66,7 +70,7 @@ def grade_search(
         if found.is_slow_or_stops_early():  # so that the large problem would tell nothing
             return verdicts
     for position, check in enumerate(checks):
-        if "bound" in check.rules and not verdicts[position].failed:
+        if "bound" in check.rules and not (verdicts[position].failed or student in _NO_BOUND):
             verdicts[position] = _on_a_large_problem(student, plainest) or verdicts[position]
     return verdicts
 
@@ -74,6 +78,8 @@ def grade_search(
 def _on_a_large_problem(student: StudentCode, plainest: Run) -> Verdict | None:
     """Return a failure if the search stops by itself too soon. Being slow here is no fault."""
     [outcome] = student.run(EXHAUST, [plainest.algorithm.call], scale=1)
+    if outcome.seen["spared"]:
+        _NO_BOUND.add(student)
     stopped_itself = not outcome.trouble or outcome.trouble.kind in ("error", "exit")
     if not (stopped_itself and CORRIDORS < (expanded := outcome.seen["expanded"] or 0) < STATES):
         return None

@@ -266,8 +266,9 @@ class Corridors(SearchProblem[int]):
 def exhaust(given: dict[str, Any], seen: dict[str, Any]) -> None:
     """See whether a search has a limit of its own. Only its expansions are counted, for speed."""
     problem, search = Corridors(), importing.need(*given["function"])
+    seen["spared"] = not any(_could_set_a_bound(path) for _, path in errors.loaded_files())
     try:
-        if any(_could_set_a_bound(path) for _, path in errors.loaded_files()):
+        if not seen["spared"]:
             search(problem, *given["arguments"])
     finally:
         seen["expanded"] = len(problem.expanded)
@@ -291,4 +292,4 @@ def _has_large_number(value: object) -> bool:
     return isinstance(value, int | float) and abs(value) >= LARGE
 
 
-EXHAUST = Task(exhaust, {"expanded": int})
+EXHAUST = Task(exhaust, {"expanded": int, "spared": bool})
