@@ -23,7 +23,7 @@ Noted = tuple[Finding, str]  # with the edit that mends it, which is for the sta
 def diagnose(
     part: Part, context: Context, judgement: Judgement, progress: Callable[[float], None]
 ) -> tuple[Judgement, list[str]]:
-    """Return the judgement with each fault's cause and places, and a separate list of their edits."""
+    """Return the judgement with each fault's cause and places, and a list of their edits."""
     with closing(context.as_a(EditableContext)) as editable:
         editable.budget = Budget(progress, len({check.function for check in part.checks}))
         workshop = Workshop(part, editable, judgement.verdicts)
