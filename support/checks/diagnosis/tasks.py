@@ -8,26 +8,24 @@ from __future__ import annotations
 import math
 import random
 import warnings
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from itertools import islice
 from numbers import Number
-from types import FrameType, FunctionType, ModuleType
+from types import FrameType
 from typing import Any
 
 from support.checks.diagnosis.patch import PatchableProgram, program, their_modules
 from support.checks.task import Task, function_named
 from support.checks.trouble import TROUBLE
 from support.checks.worker import errors, watchdog
-from support.checks.worker.plain import attributes, mentioned_globals
+from support.checks.worker.plain import CONTAINERS, MOST_ITEMS, fields, leaves, mentioned_globals
 
 WATCHED_STEPS = 1_500  # for which the values of names are looked at
 MOST_ATTRIBUTES = 60
 MOST_EVENTS = 2_500
-MOST_ITEMS = 30  # of a container, that are looked at
 STEPS_PER_EVENT = 150  # what noting one is charged
-CONTAINERS = (list, deque, set, dict)
 _defined: PatchableProgram | None = None  # by run_edited, in this process
 
 
@@ -211,33 +209,16 @@ class LineRecorder:
                 if isinstance(value, CONTAINERS):
                     yield name, value
                 elif depth < 2:
-                    waiting += [(key, item, depth + 1) for key, item in _attributes(value).items()]
+                    parts = fields(value, with_class=True)
+                    waiting += [(key, item, depth + 1) for key, item in parts.items()]
 
     def _summary(self, item: Any) -> tuple[Any, ...]:
-        leaves = islice(_leaves(item), MOST_ITEMS)
-        return tuple(x for x in leaves if not isinstance(x, str) or x in self.names)
-
-
-def _attributes(value: Any) -> dict[str, Any]:
-    """Look into the student's objects, their classes and queues, but not into our problems."""
-    kind = value if isinstance(value, type) else type(value)
-    if isinstance(value, FunctionType | ModuleType) or kind.__module__.startswith("support"):
-        return {}
-    return attributes(kind) | attributes(value)
+        first = islice(leaves(item), MOST_ITEMS)
+        return tuple(x for x in first if not isinstance(x, str) or x in self.names)
 
 
 def _texts(value: Any) -> list[str]:
-    return [str(leaf)[:20] for leaf in islice(_leaves(value), 20)]
-
-
-def _leaves(value: Any, depth: int = 3) -> Iterator[Any]:
-    """Yield the strings and numbers that a value is made of."""
-    if value is None or type(value) in (str, int, float, bool):
-        yield value
-    elif depth and not callable(value):
-        is_collection = isinstance(value, (*CONTAINERS, tuple))
-        for item in islice(value if is_collection else _attributes(value).values(), MOST_ITEMS):
-            yield from _leaves(item, depth - 1)
+    return [str(leaf)[:20] for leaf in islice(leaves(value), 20)]
 
 
 def record(probe: dict[str, Any], seen: dict[str, Any]) -> None:

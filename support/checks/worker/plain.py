@@ -3,10 +3,14 @@
 import math
 import reprlib
 from collections import deque
-from collections.abc import Mapping, Set
+from collections.abc import Iterator, Mapping, Set
+from itertools import islice
 from numbers import Real
-from types import FrameType
+from types import FrameType, FunctionType, ModuleType
 from typing import Any
+
+CONTAINERS = (list, deque, set, dict)
+MOST_ITEMS = 30  # of a container, that are looked at
 
 
 def plain_number(value: Any) -> float | str:
@@ -23,6 +27,28 @@ def attributes(value: Any) -> dict[str, Any]:
     held = {name: getattr(value, name) for name in slots if hasattr(value, name)}
     held |= getattr(value, "__dict__", {})
     return {name: item for name, item in held.items() if not name.startswith("__")}
+
+
+def fields(value: Any, with_class: bool = False) -> dict[str, Any]:
+    """Open one of the student's objects or classes, without calling any of its methods.
+
+    Functions, modules and our own objects stay closed.
+    """
+    kind = value if isinstance(value, type) else type(value)
+    if isinstance(value, FunctionType | ModuleType) or kind.__module__.startswith("support."):
+        return {}
+    return (attributes(kind) if with_class else {}) | attributes(value)
+
+
+def leaves(value: Any, depth: int = 3) -> Iterator[Any]:
+    """Yield the strings and numbers that a value is made of."""
+    if value is None or type(value) in (str, int, float, bool):
+        yield value
+    elif depth and not callable(value):
+        is_collection = isinstance(value, (*CONTAINERS, tuple))
+        parts = value if is_collection else fields(value, with_class=True).values()
+        for part in islice(parts, MOST_ITEMS):
+            yield from leaves(part, depth - 1)
 
 
 def mentioned_globals(frame: FrameType) -> dict[str, Any]:
