@@ -9,7 +9,7 @@ import heapq
 import math
 from collections.abc import Callable, Iterable
 from functools import cached_property
-from itertools import repeat
+from itertools import count, repeat
 from typing import Any
 
 from support.audit import TOLERANCE
@@ -83,7 +83,7 @@ class LeastFirst(Replay):
         self.countable = unit or (ordered and case.exact)
         self._offers = {case.start: 1}
         self._heap = [(self._f(case.start), 0, case.start)]
-        self._pushes = 0
+        self._ticks = count(1)  # which keep the heap from comparing states
 
     def _f(self, state: Any) -> float:
         return self.priority(self.g[state], self.case.h.get(state, 0))
@@ -120,8 +120,7 @@ class LeastFirst(Replay):
         reached = super().expand(state)
         for successor in reached:
             self._offers[successor] = self._offers.get(successor, 0) + 1
-            self._pushes += 1
-            heapq.heappush(self._heap, (self._f(successor), self._pushes, successor))
+            heapq.heappush(self._heap, (self._f(successor), next(self._ticks), successor))
         return reached
 
 
@@ -167,21 +166,19 @@ class DepthFirst(Replay):
         return any(map(self._resumes_at, self._readings.values(), repeat(state)))
 
     def expand(self, state: Any) -> list[Any]:
-        heights = {name: self._resumes_at(stack, state) for name, stack in self._readings.items()}
-        resumed = state in self.expanded
-        reached = super().expand(state)
-        for name, height in heights.items():
-            if height is None:
+        is_new, successors = state not in self.expanded, self.case.edges[state]
+        for name, stack in list(self._readings.items()):
+            if height := self._resumes_at(stack, state):
+                del stack[height:]
+            else:
                 del self._readings[name]
-                continue
-            del self._readings[name][height:]
-            if not resumed:
-                own = reached if name == "first" else self.case.edges[state]
-                self._readings[name].append((state, dict.fromkeys(own)))
-        if not resumed:
+        reached = super().expand(state)
+        if is_new:
+            for name, stack in self._readings.items():
+                stack.append((state, dict.fromkeys(reached if name == "first" else successors)))
             depths = self.depths["latest"]
             below = depths.setdefault(state, 0) + 1
-            for successor in self.case.edges[state]:
+            for successor in successors:
                 if successor not in self.expanded:
                     depths[successor] = below
         if self._readings and self.reading not in self._readings:
@@ -198,3 +195,67 @@ def a_star(case: Case) -> Replay:
     # With an inconsistent heuristic, correct searches differ in what they take f to be.
     rule = "A* expands a waiting state with the least f = g + h."
     return LeastFirst(case, lambda g, h: g + h, rule, ordered=case.consistent)
+
+
+class Greedy(LeastFirst):
+    """Once any g has improved, correct searches differ in how often they come back to a state."""
+
+    def __init__(self, case: Case) -> None:
+        super().__init__(case, lambda g, h: h, "Greedy expands a waiting state with the least h.")
+
+    def expand(self, state: Any) -> list[Any]:
+        known = len(self.g)
+        reached = super().expand(state)
+        self.countable &= len(self.g) == known + len(reached)
+        return reached
+
+
+class Weighted(LeastFirst):
+    """Once an expanded state's g has improved, searches that reopen it differ from the others."""
+
+    def __init__(self, weight: float, case: Case) -> None:
+        f = f"f = g + {weight:g} * h" if weight else "g"
+        rule = f"This search expands a waiting state with the least {f}."
+        super().__init__(case, lambda g, h: g + weight * h, rule)
+
+    def expand(self, state: Any) -> list[Any]:
+        reached = super().expand(state)
+        if any(successor in self.expanded for successor in reached):
+            self.ordered = self.countable = False
+        return reached
+
+
+class Deepening(LeastFirst):
+    """Each expansion goes on from the current path, or back to a state on it.
+
+    Where a state has several parents on the path, we assume the latest. So `path` may hold more
+    than the student's does, but never less.
+    """
+
+    goal_test_commits = False  # a goal beyond the bound has to wait for a later iteration
+
+    def __init__(self, case: Case) -> None:
+        rule = "IDA* continues from its current path, and stays within the current bound."
+        super().__init__(case, lambda g, h: g + h, rule, ordered=case.consistent)
+        self.path = [case.start]
+        self.advances = 0  # expansions that cannot be a second look at a state on the path
+
+    def _kept(self, state: Any) -> int | None:
+        """Return how much of the path stays in front of `state`."""
+        for index in reversed(range(len(self.path))):
+            if self.path[index] == state:
+                return index
+            if state in self.case.edges[self.path[index]]:
+                return index + 1
+        return None
+
+    def allows(self, state: Any) -> bool:
+        return self._kept(state) is not None and (state in self.expanded or super().allows(state))
+
+    def expand(self, state: Any) -> list[Any]:
+        self.advances += state not in self.path
+        self.path = [*self.path[: self._kept(state)], state]
+        return super().expand(state)
+
+    def least_count(self) -> int:
+        return self.advances

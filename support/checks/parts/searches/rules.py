@@ -1,29 +1,31 @@
 """The rules that a run must keep. None compares it with a model answer."""
 
+import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from itertools import pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 from support.audit import TOLERANCE
 from support.checks.parts.searches.case import Case
 from support.checks.parts.searches.replay import Replay
 from support.checks.parts.searches.run import Foreign, Run
+from support.problem import STATISTICS
 
 COMPARISONS_PER_STATE = 10
+STEP_RULES = ("order", "repeat", "stop")  # which one expansion breaks
 CHOICE_RULES = ("order", "best")  # which a search breaks by taking states in the wrong order
 
 
-@dataclass(frozen=True)
-class Violation:
+class Violation(NamedTuple):
     rule: str
     text: str
     step: int | None = None  # the first expansion that no correct search would make
     kind: str = ""  # which way of breaking the rule, where there are several
 
 
-Violations = dict[str, Violation]
+Violations = dict[str, Violation]  # by rule
+Judged = dict[Run, Violations]
 
 
 def judge(run: Run) -> Violations:
@@ -32,14 +34,11 @@ def judge(run: Run) -> Violations:
     The rules are "answer" (it returns a valid path, or rightly none), "order", "repeat", "stop",
     "best", "scan", "interface" and one for each statistic.
     """
-    wrong_answer = _answer_violation(run)
     replay = run.algorithm.replay(run.case)
-    violations = [*_expansion_violations(run, replay)]
-    if wrong_answer:
-        violations.append(wrong_answer)
-    else:
-        violations += [*_path_violations(run), *figure_violations(run, replay)]
-    broken = {violation.rule: violation for violation in violations}
+    violations = [_illegal_step(run, replay), wrong_answer := _answer_violation(run)]
+    if not wrong_answer:
+        violations += [_not_the_best(run), *figure_violations(run, replay)]
+    broken = {violation.rule: violation for violation in violations if violation}
     if "stop" in broken:  # after which we cannot say how large the frontier was
         broken.pop("max_frontier_size", None)
     return broken
@@ -55,9 +54,8 @@ def path_violation(case: Case, path: Sequence[Any]) -> Violation | None:
         return _wrong("start", f"Your path begins at {path[0]}, but the start is {case.start}.")
     for state, after in pairwise(path):
         if after not in case.edges[state]:
-            return _wrong(
-                "gap", f"Your path goes from {state} to {after}, but there is no such move."
-            )
+            text = f"Your path goes from {state} to {after}, but there is no such move."
+            return _wrong("gap", text)
     if path[-1] not in case.goals:
         return _wrong("end", f"Your path ends at {path[-1]}, which is not a goal.")
     return None
@@ -77,7 +75,7 @@ def _answer_violation(run: Run) -> Violation | None:
         return _wrong("invented", "No goal can be reached, so the path must be None.")
     if violation := path_violation(run.case, run.path):
         return violation
-    if not set(run.path[:-1]) <= set(run.asked):
+    if not set(run.asked).issuperset(run.path[:-1]):
         return _wrong("unasked", "Your path uses moves that you never got from get_successors.")
     return None
 
@@ -96,87 +94,85 @@ def _gave_up(run: Run) -> str:
     return text
 
 
-def _expansion_violations(run: Run, replay: Replay) -> Iterator[Violation]:
+def _illegal_step(run: Run, replay: Replay) -> Violation | None:
     """Replay the run up to its first illegal step."""
     goals, found = run.case.goals, run.found if replay.goal_test_commits else {}
     # A goal test made as the goal is generated commits to nothing: a search may note the answer
     # and act on it when that state's turn comes. A later test is that turn.
-    generated_by = {run.case.start: 0}  # state -> calls made by the end of that expansion
-    ends = [*run.calls[1:], len(run.asked)]
-    for step, (call, state) in enumerate(zip(run.calls, run.expansions, strict=True)):
-        legal = replay.allows(state)
-        passed = [run.expansions[step - 1]] if step and run.expansions[step - 1] in goals else []
+    generated_by = {run.case.start: 0}  # goal -> calls made by the end of that expansion
+    passed = []  # the goals that have had their turn
+    for step, (call, end) in enumerate(pairwise([*run.calls, len(run.asked)])):
+        legal = replay.allows(state := run.asked[call])
         for goal, time in found.items():
-            if time > call or goal == state or goal not in generated_by:
-                continue
-            its_turn = replay.allows(goal) and (not legal or time > generated_by[goal])
-            if its_turn or (not legal and replay.unit):
-                passed.append(goal)
+            if time <= call and goal != state and goal in generated_by:
+                its_turn = replay.allows(goal) and (not legal or time > generated_by[goal])
+                passed += [goal] if its_turn or (not legal and replay.unit) else []
         if passed:
-            yield Violation(
-                "stop", f"You expanded {state} after you reached the goal {passed[0]}.", step
-            )
-        elif not legal and state in replay.expanded:
+            text = f"You expanded {state} after you reached the goal {passed[0]}."
+            return Violation("stop", text, step)
+        if not legal and state in replay.expanded:
             gain = "" if replay.unit else ", but had found no cheaper way to it"
-            yield Violation("repeat", f"You expanded {state} again{gain}.", step)
-        elif not legal and state in replay.waiting:
-            yield Violation("order", f"You expanded {state} too early. {replay.rule}", step)
-        elif not legal:
-            yield Violation("order", f"You expanded {state} before any move had led to it.", step)
-        if passed or not legal:
-            return
+            return Violation("repeat", f"You expanded {state} again{gain}.", step)
+        if not legal and state in replay.waiting:
+            return Violation("order", f"You expanded {state} too early. {replay.rule}", step)
+        if not legal:
+            return Violation("order", f"You expanded {state} before any move had led to it.", step)
         for successor in replay.expand(state):
-            generated_by.setdefault(successor, ends[step])
+            if successor in found:
+                generated_by.setdefault(successor, end)
+        if state in goals:
+            passed.append(state)
+    return None
 
 
-def _path_violations(run: Run) -> Iterator[Violation]:
-    case, measure = run.case, run.algorithm.measure
-    if run.path and measure:
-        far = case.steps_to if measure == "steps" else case.cost_to
-        least = min(far[goal] for goal in case.goals if goal in far)
-        if run.length(run.path) > least * run.algorithm.slack + TOLERANCE:
-            better = "with fewer steps" if measure == "steps" else "that costs less"
-            beaten = f"There is a path {better} than yours."
-            over = f"Your path costs more than {run.algorithm.slack:g} times the cheapest path."
-            yield Violation("best", over if run.algorithm.slack > 1 else beaten)
+def _not_the_best(run: Run) -> Violation | None:
+    measure, slack = run.algorithm.measure, run.algorithm.slack
+    if not (run.path and measure):
+        return None
+    far = run.case.distances_in(measure)
+    if run.length(run.path) <= min(far[g] for g in run.case.goals if g in far) * slack + TOLERANCE:
+        return None
+    if slack > 1:
+        return Violation("best", f"Your path costs more than {slack:g} times the cheapest path.")
+    better = "with fewer steps" if measure == "steps" else "that costs less"
+    return Violation("best", f"There is a path {better} than yours.")
 
 
-def figure_violations(run: Run, replay: Replay | None = None) -> Iterator[Violation]:
+def figure_violations(run: Run, replay: Replay) -> Iterator[Violation]:
     """Judge all that is neither the path nor the order. `replay` has followed the run."""
     case = run.case
     if run.peeked:
-        yield Violation(
-            "interface", f"You read problem.{run.peeked}, which most problems do not have."
-        )
+        text = f"You read problem.{run.peeked}, which most problems do not have."
+        yield Violation("interface", text)
     if run.comparisons > COMPARISONS_PER_STATE * len(case.edges):
         count = f"{run.comparisons:,} times in a problem of {len(case.edges)} states"
         yield Violation("scan", f"You compared states with == {count}.")
-    for key, spans in accepted_figures(run, replay).items():
+    for key in STATISTICS:
         value = run.stats.get(key)
         if run.alone:
             yield Violation(key, "You returned only a path, and not the pair (path, stats).")
         elif value is None:
             yield Violation(key, f'Your stats must be a dict with the key "{key}".')
         elif isinstance(value, str) or value % 1 or value < 0:
-            yield Violation(
-                key, f'stats["{key}"] is {value}, but must be a whole number, 0 or more.'
-            )
-        elif spans and not any(a <= value <= b for a, b in spans):
-            low, high = spans[0]
+            text = f'stats["{key}"] is {value}, but must be a whole number, 0 or more.'
+            yield Violation(key, text)
+        elif not any(low <= value <= high for low, high in _accepted(key, run, replay)):
+            low, high = next(_accepted(key, run, replay))
             right = f"{low}" if low == high else f"from {max(low, 0)} to {high}"
             yield Violation(key, f'stats["{key}"] is {value:.0f}, but here it should be {right}.')
 
 
-def accepted_figures(run: Run, replay: Replay | None = None) -> dict[str, list[tuple[int, int]]]:
-    """For each statistic, the ranges in which it may lie. Without any, it is free."""
-    least = (replay or run.replayed()).least_count()
-    return {
-        "path_length": [(len(run.path or ()),) * 2],
-        "states_expanded": [
-            (max(len(set(run.expansions) - run.case.goals), least), len(run.asked) + 1)
-        ],
-        "max_frontier_size": _largest_frontiers(run),
-    }
+def _accepted(key: str, run: Run, replay: Replay) -> Iterator[tuple[float, float]]:
+    """Yield the ranges in which a statistic may lie, the usual one first."""
+    if key == "path_length":
+        yield len(run.path or ()), len(run.path or ())
+    elif key == "states_expanded":
+        distinct = len(set(run.expansions) - run.case.goals)
+        yield max(distinct, replay.least_count()), len(run.asked) + 1
+    elif run.case.is_tree:
+        yield from _largest_frontiers(run)
+    else:  # the frontier's size depends on how duplicates are handled, which is a free choice
+        yield 0, math.inf
 
 
 def frontier_sizes(run: Run) -> list[int]:
@@ -187,29 +183,21 @@ def frontier_sizes(run: Run) -> list[int]:
     return sizes
 
 
-def _largest_frontiers(run: Run) -> list[tuple[int, int]]:
-    # Elsewhere the figure depends on how duplicates are handled, which is the student's choice.
-    if not run.case.is_tree:
-        return []
+def _largest_frontiers(run: Run) -> Iterator[tuple[int, int]]:
     # An early goal test may skip some or all of the last expansion's successors, and a search
     # that asks about the goal may or may not push what it gets.
     sizes = frontier_sizes(run)
     certain = len(sizes) - 1 - bool(run.expansions and run.expansions[-1] in run.case.goals)
-    after_goal = sum(len(run.case.edges[goal]) for goal in run.case.goals & set(run.asked))
-    spans = [
-        (
-            max(sizes[: certain + (not run.path and not run.found)] or [1]) - 1,
-            max(sizes) + 1 + after_goal,
-        )
-    ]
+    after_goal = sum(len(run.case.edges[goal]) for goal in run.case.goals.intersection(run.asked))
+    least = max(sizes[: certain + (not run.path and not run.found)], default=1)
+    yield least - 1, max(sizes) + 1 + after_goal
     depths = {state: int(run.case.steps_to.get(state, 0)) for state in run.expansions}
     if run.algorithm.stack:
         deepest = max(depths.values(), default=0) + 1
-        spans.append((deepest - 1, max(deepest, len(run.path or ())) + 1))
+        yield deepest - 1, max(deepest, len(run.path or ())) + 1
     elif run.algorithm.measure == "steps":  # a search that goes level by level holds one level
         levels: Counter[int] = Counter()
         for state, depth in depths.items():
             levels[depth] += len(run.case.edges[state])
         widths = [1, *levels.values()]
-        spans += [(max(some) - 1, max(some) + 1) for some in (widths, widths[:-1] or [1])]
-    return spans
+        yield from ((max(some) - 1, max(some) + 1) for some in (widths, widths[:-1] or [1]))
