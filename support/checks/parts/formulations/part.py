@@ -49,12 +49,10 @@ class FormulationPart(Part):
             what = str(verdict.diagnosis).replace("-", " ")
             flaw = f"Your heuristic is {what} on this problem. Run python lab.py check."
         names = _distinct_names(space)
+        edges = {names[s]: {names[t]: out[t] for t in out} for s, out in space.edges.items()}
         case = Case(
             title,
-            {
-                names[s]: {names[t]: cost for t, cost in out.items()}
-                for s, out in space.edges.items()
-            },
+            edges,
             names[0],
             frozenset(names[goal] for goal in space.goals),
             {names[state]: estimate for state, estimate in space.h.items()},

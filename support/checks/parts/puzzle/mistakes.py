@@ -65,8 +65,6 @@ def returns(*methods: str, task: Task | None = None) -> Locator:
 
 def computes(traced: Traced, in_helpers: bool = True) -> list[Place]:
     """Name the line that adds up the function's answer, or else the one that returns it."""
-    from support.checks.diagnosis.trace import source_of
-
     lines, function = traced.lines(), traced.reply.given["function"]
     in_helpers &= function != "heuristic"  # whose helpers have checks of their own
     calls = [line for line in lines if line.function == function and not line.caller]
@@ -75,7 +73,7 @@ def computes(traced: Traced, in_helpers: bool = True) -> list[Place]:
     own = [line for line in lines if [*line.outwards()][-1].call == calls[0].call]
     last = [line for line in own if line.call == calls[0].call][-1]
     adding = [line for line in own if _adds_up(line) and (in_helpers or line.function == function)]
-    line = adding[-1] if adding else source_of(getattr(last.statement, "value", None), last, lines)
+    line = adding[-1] if adding else last.source_of(getattr(last.statement, "value", None))
     return [line.place(f"{function} is computed here")]
 
 

@@ -1,12 +1,12 @@
-"""Fetches each answer from the worker, reads it, and has it judged."""
+"""Lists the questions, fetches each answer from the worker, reads it, and has it judged."""
 
-from collections.abc import Callable
-from dataclasses import replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from itertools import product
 from typing import Any
 
-from support.checks import Context, Verdict
+from support.checks import Check, Context, Task, Verdict
 from support.checks.parts.questions import counterexamples, reading, task, traces
-from support.checks.parts.questions.questions import FILE, QUESTIONS, Question
 from support.checks.parts.questions.reading import Unanswered, Unreadable
 from support.checks.parts.questions.variant import (
     COMPARISONS,
@@ -15,8 +15,84 @@ from support.checks.parts.questions.variant import (
     plain_address,
     variant_of,
 )
-from support.checks.student import Outcome
 from support.checks.text import paragraph, printable
+
+FILE = "answers.py"
+RETURNS = "def ...: return a_number"
+FOR_EACH = '{"h1": "yes", "h2": "no %s", ...}'
+FOR_PAIRS = '{"h1 >= h2": "no %s", ...}'
+BOUND_WEIGHTS, BOUND_COSTS = (1, 1.25, 1.5, 2, 3, 10), (0, 1, 7, 40, 418)  # to try cost_bound on
+
+
+@dataclass(frozen=True)
+class Question:
+    name: str  # in answers.py, and the id of its check
+    title: str
+    weight: float
+    form: str  # shows how to write the answer
+    task: Task = task.TYPED  # that fetches the answer
+    checks_itself: bool = False  # if not, only the grader can judge it
+    varies: bool = True  # whether it depends on STUDENT
+    arguments: tuple[tuple[float, ...], ...] = ()  # on which a function is tried
+
+    @property
+    def check(self) -> Check:
+        return Check(f"{self.name} {self.title}", self.weight, id=self.name)
+
+
+def _trace(name: str, title: str, weight: float = 1, form: str = '"S A B G"') -> Question:
+    return Question(name, title, weight, form, checks_itself=True)
+
+
+def _counterexample(name: str) -> Question:
+    title, form = "is a counterexample", "DirectedGraph.from_edges(...)"
+    return Question(name, title, 2, form, task.GRAPH, checks_itself=True, varies=False)
+
+
+def _formula(name: str, title: str, weight: float, *sizes: Sequence[float]) -> Question:
+    tried = tuple(product(*sizes))
+    return Question(name, title, weight, RETURNS, task.FUNCTION, varies=False, arguments=tried)
+
+
+SECTIONS = {
+    "Traces": (
+        _trace("bfs_trace", "is a legal BFS"),
+        _trace("dfs_trace", "is a legal DFS"),
+        _trace("ucs_trace", "is a legal UCS"),
+        _trace("greedy_trace", "is a legal greedy search"),
+        _trace("astar_trace", "is a legal A*, with g, h and f", 2, '"S 0 4 4, A 1 3 4, ..."'),
+    ),
+    "A vacuum cleaner without sensors": (
+        Question("vacuum_trace", "follows the belief state", 1, '"1 2 3; 2 3; 4 7; 7; 8"'),
+    ),
+    "Counterexamples": tuple(map(_counterexample, counterexamples.STRATEGIES)),
+    "Three heuristics on a graph": (
+        Question("table_admissible", "is right, with witnesses", 1, FOR_EACH % "A"),
+        Question("table_consistent", "is right, with witnesses", 1, FOR_EACH % "A B"),
+        Question("table_dominates", "is right, with witnesses", 0.5, FOR_PAIRS % "A"),
+    ),
+    "Three heuristics for pick-up and delivery": (
+        Question("delivery_admissible", "is right, with witnesses", 1, FOR_EACH % "B1"),
+        Question("delivery_consistent", "is right, with witnesses", 1, FOR_EACH % "S0 A0"),
+        Question("delivery_dominates", "is right, with witnesses", 0.5, FOR_PAIRS % "B1"),
+    ),
+    "Counting states": (
+        _formula("hanoi_states", "counts the states", 1, range(1, 11), range(3, 8)),
+        _formula("delivery_states", "counts the states", 1, (7, 12, 25, 48, 100), range(1, 7)),
+        _formula("dots_states", "counts the states", 1, (12, 13, 25, 48, 100), range(1, 11)),
+        _formula("sliding_boards", "counts the reachable boards", 1, range(2, 5), range(2, 6)),
+    ),
+    "True or false": (Question("true_or_false", "is right", 3, "{1: True, 2: False, ...}"),),
+    "The weight experiment": (
+        Question("weight_results", "fit a correct search", 1.5, "{0: (cost, expanded), 1: ...}"),
+        Question("ucs_weight", "is the weight that gives UCS", 0.5, "weight", varies=False),
+        Question("optimal_weights", "promise a cheapest path", 0.5, "[weight, ...]", varies=False),
+        _formula(
+            "cost_bound", "is the most that a weight can cost", 0.5, BOUND_WEIGHTS, BOUND_COSTS
+        ),
+    ),
+}
+QUESTIONS = tuple(question for section in SECTIONS.values() for question in section)
 
 #: Judges an answer that does not check itself, once it has been read.
 Key = Callable[[Question, Variant, Any], Verdict]
@@ -37,7 +113,10 @@ def judge(context: Context, key: Key | None = None) -> list[Verdict | None]:
     """Return a verdict for each question, and then one on the form of those left unjudged."""
     student, objection = read_student(context)
     variant = variant_of(student, context.settings.drawn)
-    verdicts = {q: _judge_one(context, q, variant, key, objection) for q in QUESTIONS}
+    verdicts = {
+        q: objection if objection and q.varies else _judge_one(context, q, variant, key)
+        for q in QUESTIONS
+    }
     blank = all(v and (v is objection or v.diagnosis == "not-written") for v in verdicts.values())
     if blank and objection and objection.diagnosis == "student-missing":
         verdicts = dict.fromkeys(QUESTIONS, NOT_WRITTEN)
@@ -53,19 +132,16 @@ def judge(context: Context, key: Key | None = None) -> list[Verdict | None]:
 
 def read_student(context: Context) -> tuple[str, Verdict | None]:
     """Return STUDENT, and if it is unusable, the verdict for each question that needs it."""
-    [outcome] = context.student(FILE).run(task.TYPED, ["STUDENT"])
+    [outcome] = context.student(FILE).run(task.TYPED, [{"name": "STUDENT"}])
     items = outcome.seen["items"] or []
     student = plain_address("".join(items))
-    submitters = [
-        address for address in map(plain_address, context.submission.submitters) if address
-    ]
+    submitters = list(filter(None, map(plain_address, context.submission.submitters)))
     wanted = " or ".join(f'STUDENT = "{printable(x, 254)}"' for x in submitters)
     wanted = wanted or 'STUDENT = "you@example.edu", using the address that you submit with'
     advice = f"In {FILE}, write {wanted}. Then answer what `python lab.py questions` shows."
     if len(items) != 1 or not student:
-        broken = outcome.trouble and outcome.trouble.kind not in ("not-written", "missing")
         text = paragraph(f"STUDENT must be one email address, which picks your questions. {advice}")
-        if outcome.trouble and broken:
+        if outcome.trouble and outcome.trouble.kind not in ("not-written", "missing"):
             return student, Verdict.troubled(outcome.trouble, text)
         return student, Verdict(0, text, "student-missing")
     if submitters and student not in submitters:
@@ -75,15 +151,12 @@ def read_student(context: Context) -> tuple[str, Verdict | None]:
 
 
 def _judge_one(
-    context: Context,
-    question: Question,
-    variant: Variant,
-    key: Key | None,
-    objection: Verdict | None,
+    context: Context, question: Question, variant: Variant, key: Key | None
 ) -> Verdict | None:
-    if objection and question.varies:
-        return objection
-    name, outcome = question.name, _fetch(context, question)
+    """Each answer is fetched by itself, so that a broken one takes no other with it."""
+    name = question.name
+    given = {"name": name, "arguments": question.arguments}
+    [outcome] = context.student(FILE).run(question.task, [given])
     unanswered = Verdict(0, f"{name} is not written yet.", "not-written")
     if trouble := outcome.trouble:
         if trouble.kind == "not-written":
@@ -111,18 +184,9 @@ def _without_witness(name: str, answer: Any) -> Verdict | None:
     return Verdict(0, text, "witness-wrong") if bare else None
 
 
-def _fetch(context: Context, question: Question) -> Outcome:
-    """Ask for one answer at a time, so that a broken one takes no other with it."""
-    student = context.student(FILE)
-    if question.kind == "function":
-        call = {"name": question.name, "arguments": question.arguments}
-        return student.run(task.FUNCTION, [call])[0]
-    return student.run(task.GRAPH if question.kind == "graph" else task.TYPED, [question.name])[0]
-
-
 def read(question: Question, variant: Variant, seen: dict[str, Any]) -> Any:
     """Turn what the worker noted into the answer that it stands for."""
-    if question.kind == "function":
+    if question.task is task.FUNCTION:
         try:
             return dict(zip(question.arguments, map(float, seen["values"]), strict=True))
         except ValueError:
