@@ -48,7 +48,7 @@ def test_no_student_meets_our_jargon(folder):
 
 
 def hints():
-    modules = "bfs dfs astar variants.priorities variants.deepening puzzle.mistakes table.mistakes"
+    modules = "bfs dfs astar variants.priorities variants.deepening puzzle.mistakes table"
     listed = [import_module(f"support.checks.parts.{name}").MISTAKES for name in modules.split()]
     listed += [with_fallbacks([KEEPS_EVERY_STATE])]
     return {mistake.hint for some in listed for mistake in some}
