@@ -89,7 +89,7 @@ def take_in(
 def is_staff_code(source: Path, course: Course, only: Sequence[str]) -> bool:
     """Say whether each file that a worker would get is ours, and so is safe to run anywhere."""
     ours = [each.path.read_bytes() for each in course.every_source]
-    for files in (course.stencil.solved, course.stencil.starter, stencil(part_names())):
+    for files in (course.stencil.solved, course.stencil.starter, read_folder(ROOT / "stencil")):
         ours += files.values()
     with tempfile.TemporaryDirectory(prefix="searchlab-") as folder:
         take_in(course, source, Path(folder), only)

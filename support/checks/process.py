@@ -116,9 +116,13 @@ class OnCopy(Process):
         folder, temporary = (Path(self._scratch.name, name) for name in ("submission", "tmp"))
         folder.mkdir()
         temporary.mkdir()
-        fill(folder)
         env = {"PYTHONHASHSEED": str(hash_seed), "TMPDIR": str(temporary), "PYTHONUTF8": "1"}
         super().__init__(PLAIN_WORKER, folder, os.environ | env)
+        try:
+            fill(folder)  # the worker reads no file before our first request
+        except BaseException:
+            self.close()
+            raise
 
     def close(self) -> None:
         super().close()

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 from support.checks import versions
@@ -35,7 +35,6 @@ def local_context(folder: Path, course: Assignment) -> Context:
     """Each worker gets a copy of the files, laid out as on the grader."""
     with closing(list_own(folder)) as upload:
         layout = find_files(upload, handout_of(course))
-    layout.disable_copies()
     files, absent = {}, dict(layout.absent)
     for name, item in layout.sources.items():
         if item.nesting or not item.on_disk:
@@ -46,8 +45,13 @@ def local_context(folder: Path, course: Assignment) -> Context:
     submission = OwnFolder(
         folder, files, absent, layout.files, contents=layout.contents, layout=layout
     )
-    launch = partial(OnCopy, layout.write)
-    reread = partial(local_context, folder, course)
+    disable_copies = cache(layout.disable_copies)  # once, while the first worker starts
+
+    def fill(copy: Path) -> None:
+        disable_copies()
+        layout.write(copy)
+
+    launch, reread = partial(OnCopy, fill), partial(local_context, folder, course)
     return Context(submission, launch, course.limits, Clock(float("inf")), reread=reread)
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from autograder import ROOT
-from autograder.parts.tests.implementations import Implementation, OwnCode
+from autograder.parts.tests.implementations import DECOYS, Implementation, OwnCode
 from autograder.sandbox import WorkerProgram
 from support.checks import Context
 from support.checks.parts.tests.reading import TooManyTests, find_test_files, plainly_too_many
@@ -126,6 +126,8 @@ class Suite:
                 collect_first=self._collect_first,
                 import_seconds=self._seconds(limits.suite_seconds),
             )
+            for decoy in DECOYS:  # the slowest to compile, so do it while pytest starts
+                decoy.bytecode(self.own)
             try:
                 message = self._after_collection(process, {"needs_implementation": bool})
             except Lost as lost:
