@@ -57,6 +57,7 @@ def grader_score(folder, name):
     return json.loads((folder / f"out/results/{name}.json").read_text())["score"]
 
 
+@pytest.mark.slow
 def test_the_account_leads_from_the_parts_to_the_final_mark(visit, folder):
     page = visit("feedback/ann.html")
     expect(page.locator("#account th")).to_have_text(

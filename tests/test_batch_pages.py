@@ -111,6 +111,7 @@ def test_a_student_is_found_by_any_id_and_no_id_wraps_in_print(browser, tmp_path
         assert ids.evaluate(lines) == 1
 
 
+@pytest.mark.slow
 def test_a_page_marks_every_line_that_it_names(tmp_path):
     endless = "def bfs(problem):\n    n = 0\n    while True:\n        n += 1\n"
     clones(tmp_path, a="x = 1\ndef bfs(problem:\n    ][\n", b=endless, c=f"{SEARCH}\n1 / 0")

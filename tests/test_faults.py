@@ -422,6 +422,7 @@ def dfs(problem, here=None, seen=set(), trail=[]):
 """
 
 
+@pytest.mark.slow
 def test_no_fault_is_reported_that_only_our_own_edit_made(tmp_path):
     result = grade(write(tmp_path, {"search.py": GIVES_UP_ON_A_DEAD_END}), CONFIG, ["dfs"])
     [report] = result.reports
@@ -455,6 +456,7 @@ def test_stubs_constants_and_sketches_earn_nothing(kind, tmp_path):
     assert REVIEW not in told(report)
 
 
+@pytest.mark.slow
 def test_what_a_wrong_g_expands_again_is_not_charged_as_well(tmp_path):
     source = draft("astar", ("through = g + cost", "through = cost"))
     assert ids(located(tmp_path, "astar", source)) == ["only-last-edge"]

@@ -133,6 +133,7 @@ def test_too_many_tests_are_refused_here_too(tmp_path):
     assert guided(tmp_path, tests)[0].diagnosis == "too-many-tests"
 
 
+@pytest.mark.slow
 def test_a_stronger_suite_catches_more_and_survivors_are_shown(tmp_path):
     weak = "def test_weak(): assert bfs(graph('SG'))[0] is not None\n"
     strong = GOOD + "def test_none(): assert bfs(graph('SA AS GS'))[1]['path_length'] == 0\n"

@@ -154,6 +154,7 @@ def bfs(problem):
 """
 
 
+@pytest.mark.slow
 def test_faults_are_listed_briefly_and_sought_once_for_the_same_code(lab):
     _, first = lab("check", "bfs", search=THREE_FAULTS)
     assert "3 faults" in first and len(first.splitlines()) <= 40 and "def test_" not in first
@@ -233,6 +234,7 @@ def test_no_edit_reaches_a_student(show_line, lab, tmp_path):
     assert with_lines >= expected if show_line == "true" else not with_lines
 
 
+@pytest.mark.slow
 def test_the_guide_to_tests_runs_again_only_after_a_change(lab, tmp_path):
     log = tmp_path / "runs.txt"
     tests = f"def test_it():\n    assert open({str(log)!r}, 'a').write('.')\n"
@@ -270,6 +272,7 @@ def test_the_workflow_runs_once_and_shows_the_report(lab, tmp_path):
     assert "\n    Public checks: 0 / 75" in (tmp_path / "summary.md").read_text()
 
 
+@pytest.mark.slow
 def test_the_editors_commands_are_those_of_lab_py(lab):
     tasks = json.loads((lab.folder / ".vscode/tasks.json").read_text())["tasks"]
     for task in tasks:

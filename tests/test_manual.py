@@ -61,6 +61,7 @@ def test_two_homeworks_from_one_folder(tmp_path, name, marks):
     assert scores(result) == marks
 
 
+@pytest.mark.slow
 def test_a_part_of_your_own_verifies_and_a_wrong_diagnosis_does_not(tmp_path):
     config = 'unseen.seed = 918273645546\nparts.leap = { points = 5, folder = "leap" }'
     rotten = "SAMPLES.append(replace(SAMPLES[0], name='leap-rotten', diagnosis='other'))"

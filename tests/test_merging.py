@@ -57,6 +57,7 @@ def test_a_fault_is_listed_once_at_what_it_costs_in_both_rounds(public, unseen, 
     assert {entry.title for entry in whole.entries if not entry.passed} == failing
 
 
+@pytest.mark.slow
 def test_the_terminal_and_gradescope_give_the_full_prices(tmp_path, capsys):
     def grade(visibility):
         config = config_text(('visibility = "visible"', f'visibility = "{visibility}"'))

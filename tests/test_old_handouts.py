@@ -83,6 +83,7 @@ def test_of_a_courses_settings_only_the_public_cases_count(tmp_path):
     assert prints(case.format("a", 2)) != first
 
 
+@pytest.mark.slow
 def test_the_result_says_how_to_update_and_batch_flags_it_until_they_do(tmp_path):
     work = write(tmp_path / "work", contents.handout(leap(tmp_path / "old")) | {"leap.py": ANSWER})
     corrected = leap(tmp_path / "new", *NEW_CASE)

@@ -137,6 +137,7 @@ def test_a_listing_keeps_each_definition_whole_with_its_decorator():
     assert further[201] == "... (lines left out from here: 100)" and len(further) == 201
 
 
+@pytest.mark.slow
 def test_the_report_leads_to_each_sheet_and_to_one_file_that_prints_them_all(tmp_path, browser):
     run = batch(tmp_path, clones(tmp_path, ann=BFS, bob=UNWRITTEN), "--oral")
     with browser.new_page() as tab:

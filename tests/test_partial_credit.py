@@ -178,11 +178,13 @@ def test_a_river_crossing_that_checks_one_bank_is_one_fault_with_a_line(tmp_path
     assert report.score == round(100 - 100 / 27, 2)
 
 
+@pytest.mark.slow
 def test_a_formulation_that_is_nothing_like_the_problem_earns_nothing(tmp_path):
     report, _ = formulation(tmp_path, changed(RIVER, ("return crossings", "return {}")))
     assert report.score == round(100 - 200 / 27, 2)
 
 
+@pytest.mark.slow
 def test_a_wrong_cost_is_shown_as_the_move_on_a_public_case(tmp_path):
     report, _ = formulation(tmp_path, DOTS)
     finding = report.faults[0].finding

@@ -227,6 +227,7 @@ def test_a_wrong_search_meets_no_challenge(client):
     assert first == {"isMet": False, "status": "This needs a correct run of bfs and astar."}
 
 
+@pytest.mark.slow
 def test_the_shortest_solution_is_hidden_while_the_table_is_graded(client, tmp_path):
     client.saves(search=GREEDY)
     run = client.post("board", board=as_board(BOARDS["H"]))["run"]
@@ -243,6 +244,7 @@ def test_the_hardest_boards_are_not_called_unsolvable():
     assert true_solution("213804765", as_board(GOAL)) == ()
 
 
+@pytest.mark.slow
 def test_ctrl_c_in_an_endless_loop_leaves_no_worker(tmp_path):
     started = tmp_path / "started"
     loop = f"\ndef bfs(problem):\n    open({str(started)!r}, 'w')\n    while True: pass\n"
@@ -351,6 +353,7 @@ def test_the_page_fits_a_lecture_screen_and_marks_a_challenge(page):
     expect(page.locator("#challenges .done h2")).to_contain_text(["Fool BFS: done!"])
 
 
+@pytest.mark.slow
 def test_a_race_ends_on_the_whole_picture(page):
     page.evaluate("race()")
     expect(page.locator(".cost").nth(1)).to_have_text("\N{EN DASH}")
@@ -403,6 +406,7 @@ def test_the_puzzle_is_slid_solved_and_explained(page):
     expect(page.locator("#solve")).to_be_disabled()
 
 
+@pytest.mark.slow
 def test_other_searches_can_be_chosen_and_the_page_says_when_play_has_ended(browser, tmp_path):
     with playing(Lab(tmp_path).folder) as (address, _):
         page = opened(browser, address)

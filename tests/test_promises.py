@@ -132,6 +132,7 @@ def test_leaps_unseen_cases_follow_the_seed_and_its_sample_verifies(tmp_path):
     assert verified.returncode == 0 and "leap-every-fourth loses points" in verified.stdout
 
 
+@pytest.mark.slow
 def test_deepening_is_built_checked_watched_and_graded(tmp_path):
     text = 'parts.bfs.given = true\nparts.iddfs = { points = 10, folder = "iddfs" }'
     config = course(tmp_path / "course", f"slips = {{ keep = 0, show_line = false }}\n{text}", PROMISED)  # fmt: skip

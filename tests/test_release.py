@@ -145,6 +145,7 @@ def checkout(tmp_path):
     return write(tmp_path, {"assignment.toml": config_text()})
 
 
+@pytest.mark.slow
 def test_check_reports_drift_and_build_mends_it(checkout):
     write(checkout, {"assignment.toml": "parts.puzzle.points = 1"})  # stencil/ has every part
     write(checkout, {"solution/search.py": solution("search.py", ("Searches that", "Ones that"))})

@@ -55,6 +55,7 @@ BFS = 'parts.bfs = { points = 10, prices = { path-backwards = 0.4 }, waive = ["d
 EVERY_FOURTH = {"leap.py": "def is_leap(year):\n    return year % 4 == 0\n"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("text", "work", "score", "diagnoses"),
     [
@@ -77,6 +78,7 @@ def test_the_local_check_and_the_grader_agree(text, work, score, diagnoses, tmp_
     assert "out of date" not in graded["output"]
 
 
+@pytest.mark.slow
 def test_a_costly_fault_with_no_known_cause_is_offered_for_review(tmp_path):
     lost = SEARCH.replace("return path[::-1]", "return sorted(path * 2, key=repr)[1::3]")
     backwards = SEARCH.replace("return path[::-1]", "return path")

@@ -341,6 +341,7 @@ def test_the_verdicts_are_saved_before_a_slip_is_sought_and_the_result_repeats(t
     assert to_gradescope(grade(folder, CONFIG, ["bfs"]))["tests"] == to_gradescope(result)["tests"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("key", "shown"), [("show_line = false", False), ("keep = 0", True)])  # fmt: skip
 def test_the_line_and_the_credit_can_be_turned_off_here_and_locally(key, shown, tmp_path):
     config = configured(tmp_path, f"\n[slips]\n{key}\n")

@@ -169,6 +169,7 @@ def test_space_presses_the_focused_button(watch, page):
     assert (text(page, "#position"), text(page, "#play")) == ("step 1 of 5", "Play")
 
 
+@pytest.mark.slow
 def test_their_own_values_stand_beside_the_true_ones(watch, page):
     watch("astar cheap-but-long", search=CARRIES_G)
     page.click("#forward")
@@ -181,6 +182,7 @@ def test_their_own_values_stand_beside_the_true_ones(watch, page):
     assert scene["right"] <= source["left"] and source["top"] <= line["top"] < source["bottom"]
 
 
+@pytest.mark.slow
 def test_a_node_shows_its_own_numbers_first_and_marks_what_is_left_out(watch, page):
     watch("astar romania", search=WITH_NODES)
     page.locator("#scrub").fill("2")
@@ -468,6 +470,7 @@ def test_the_dark_theme(watch, page, browser):
         assert dark < 60
 
 
+@pytest.mark.slow
 def test_the_heuristic_is_drawn_and_turns_a_circle_into_a_corridor(watch, page):
     watch("astar:h0 astar mazes/open.txt")
     page.keyboard.press("End")
@@ -537,6 +540,7 @@ def test_work_that_is_not_begun_is_neither_wrong_nor_a_fault(watch, page):
     assert not re.search("(?i)fault|wrong", page.inner_text("main"))
 
 
+@pytest.mark.slow
 def test_a_search_that_stays_on_one_state_has_its_step_marked(watch, page):
     watch("bfs mazes/small.txt", search=NEVER_TAKES)
     page.keyboard.press("x")
@@ -579,7 +583,7 @@ FORMULATIONS = {
 } | {form: ("RiverCrossing", river(form)) for form in ("named_tuple", "data_class", "frozen_set")}
 
 
-@pytest.mark.slow_except("named_tuple")
+@pytest.mark.slow
 @pytest.mark.parametrize(("name", "code"), FORMULATIONS.values(), ids=FORMULATIONS)
 def test_a_formulation_has_distinct_labels_that_keep_apart_and_in_view(name, code, watch, page):
     for size in (LECTURE, PHONE):

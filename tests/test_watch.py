@@ -187,6 +187,7 @@ def test_a_clean_run_of_code_that_fails_elsewhere_says_so(tmp_path):
     assert "Fault 1 in your code, at step" in Lab(tmp_path, search=IGNORES_H)("watch astar fault1")
 
 
+@pytest.mark.slow
 def test_a_search_that_loops_has_one_count(tmp_path):
     write(tmp_path, {"maze.txt": "S..#G\n...##"})
     text = Lab(tmp_path, search=LOOPS)("watch bfs maze.txt")
@@ -213,6 +214,7 @@ def test_watch_last_says_what_check_said(code, tmp_path):
     assert flat(fault.partition("Wrote")[0]) in said or "statistics" in fault
 
 
+@pytest.mark.slow
 def test_watch_last_follows_the_present_code_and_the_latest_check(tmp_path):
     assert "watch last" in Lab(tmp_path, search=GREEDY)("check astar")
     lab = Lab(tmp_path, eight_puzzle=BAD_PUZZLE)
@@ -305,6 +307,7 @@ def test_a_path_that_is_backwards_only_here_is_not_turned_round(tmp_path):
     assert "Your path begins at Bucharest" in text and "a path of" not in text
 
 
+@pytest.mark.slow
 def test_a_search_that_stays_on_one_state_is_told_so_at_its_step(tmp_path):
     text = Lab(tmp_path, search=NEVER_TAKES)("watch bfs mazes/small.txt --text")
     assert "WRONG. 2,100 expansions of 1 state." in text
@@ -403,6 +406,7 @@ def test_debug_last_makes_the_earlier_calls_first(tmp_path):
     assert "bfs: WRONG." in lab("debug last")
 
 
+@pytest.mark.slow
 def test_debug_last_words_the_case_as_check_did(tmp_path):
     lab = Lab(tmp_path, eight_puzzle=BAD_PUZZLE)
     said, text = lab("check puzzle"), lab("debug last")
@@ -411,6 +415,7 @@ def test_debug_last_words_the_case_as_check_did(tmp_path):
     assert "{" not in text and "raised no error" in text
 
 
+@pytest.mark.slow
 def test_debug_last_shows_a_traceback_from_their_own_code_in_any_part(tmp_path):
     lab = Lab(tmp_path, eight_puzzle=BAD_PUZZLE.replace("1 + max(state.tiles)", "int('seven')"))
     lab("check puzzle")

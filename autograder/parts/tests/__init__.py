@@ -26,9 +26,7 @@ def grade(context: Context) -> list[Verdict | None]:
     faulty = mutants.planted(context.settings, context.settings.written)
     every = mutants.implementations(context.settings)
     correct = [each for each in every if each.correct]
-    own = list(
-        dict.fromkeys(each.own for each in every if each.own)
-    )  # in the order of their checks
+    own = [*dict.fromkeys(each.own for each in every if each.own)]  # in the order of their checks
     with closing(Suite(context, own)) as suite:
         try:
             report = examine(suite, correct, faulty) if suite.files else SuiteReport()
