@@ -11,7 +11,7 @@ from autograder.course import Course
 from autograder.course.build_id import our_files
 from autograder.course.config import FILE_NAME, read_toml
 from autograder.course.files import Files, packed_name, read_folder, unix_lines
-from autograder.course.parts import CoursePart, part_names
+from autograder.course.parts import CoursePart, homework, part_names
 from autograder.course.public_checks import check_prints, imports_of, module_of
 from autograder.release.text import TEMPLATES, assignment_text
 from support.checks.files import fingerprint
@@ -55,7 +55,7 @@ def _support_files(course: Course) -> Files:
     """Choose the files of support/. Those of a part ship if it is on, or if they are imported."""
     files = {f"support/{name}": data for name, data in read_folder(ROOT / "support").items()}
     # `play` is among the searches' files, which other parts may import.
-    if not any(hasattr(course.parts[name].public, "algorithms") for name in course.on):
+    if not any(homework().is_search(course.public_part(name)) for name in course.on):
         files = {name: data for name, data in files.items() if "/viewer/play/" not in name}
     files |= {name: unix_lines(path.read_bytes()) for name, path in course.own_files.items()}
     ours = (CoursePart(name=name) for name in (*part_names(), "searches"))

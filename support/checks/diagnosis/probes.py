@@ -42,6 +42,10 @@ class Recording(Context):
     def new_student(self, seed: int) -> StudentCode:
         return RecordedCode(self, seed)
 
+    def answering(self, calls: list[RecordedCall]) -> Recording:
+        """Return a copy that has only these calls, and raises NotRecorded for any other."""
+        return replace(self, calls=calls, live=None, students={})
+
 
 class RecordedCode(StudentCode):
     def __init__(self, recording: Recording, seed: int) -> None:
@@ -84,7 +88,7 @@ def probes_by_check(part: Part, context: Context, verdicts: Verdicts) -> list[Se
     def regraded(call: RecordedCall, outcomes: list[Outcome]) -> Verdicts | None:
         calls = [call._replace(outcomes=outcomes), *recording.calls]
         try:
-            return part.grade(replace(recording, calls=calls, live=None, students={}))
+            return part.grade(recording.answering(calls))
         except NotRecorded:
             return None
 

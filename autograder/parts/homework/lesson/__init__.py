@@ -49,7 +49,7 @@ class Lesson:
         """Return the lines of Python that make a graph."""
         case = GRAPHS[name]
         arguments = f"edges, {case.start!r}, {sorted(case.goals)}, {case.h}"
-        lines = f"edges = {_edges(case)}\nproblem = DirectedGraph.from_edges({arguments})"
+        lines = f"edges = {case.triples()}\nproblem = DirectedGraph.from_edges({arguments})"
         return lines.replace("'", '"')
 
     def trace(self, search: str, name: str) -> str:
@@ -74,7 +74,7 @@ class Lesson:
     def maze(self, search: str) -> str:
         case = maze_case(str(MAZE))
         last = run(search, case)[-1]
-        heading = f"{NAMES[search]}: {len(last.expanded)} expanded, cost {_cost(case, last)}"
+        heading = f"{NAMES[search]}: {len(last.expanded)} expanded, cost {case.cost(last.path)}"
         return self._show(f"maze-{search}", heading, drawing.maze(case, last, heading))
 
     def _path(self, name: str) -> str:
@@ -109,12 +109,8 @@ def _priority(search: str, case: Case, step: Step, state: Any) -> str:
     return {"ucs": f"{g}", "greedy": f"{h}", "astar": f"{g}+{h}={g + h}"}.get(search, "")
 
 
-def _edges(case: Case) -> list[tuple[Any, Any, float]]:
-    return [(s, t, cost) for s, out in case.edges.items() for t, cost in out.items()]
-
-
 def _in_words(case: Case) -> str:
-    edges = ", ".join(f"{source}→{target} {cost}" for source, target, cost in _edges(case))
+    edges = ", ".join(f"{source}→{target} {cost}" for source, target, cost in case.triples())
     estimates = ", ".join(f"{state} {h}" for state, h in case.h.items())
     return f"Costs: {edges}. Values of h: {estimates}, otherwise 0."
 
@@ -154,8 +150,4 @@ def _news(child: Any, before: Step, step: Step) -> str:
 
 
 def _outcome(case: Case, last: Step) -> str:
-    return f"{' '.join(last.path)}, at cost {_cost(case, last)}"
-
-
-def _cost(case: Case, last: Step) -> float:
-    return sum(case.edges[source][target] for source, target in pairwise(last.path))
+    return f"{' '.join(last.path)}, at cost {case.cost(last.path)}"

@@ -44,8 +44,7 @@ def graph(case: Case, step: Step, notes: Mapping[Any, str]) -> str:
     places, path = _places(case), set(pairwise(step.path))
     shapes = [
         _edge(places[source], places[target], cost, "path" if (source, target) in path else "")
-        for source, out in case.edges.items()
-        for target, cost in out.items()
+        for source, target, cost in case.triples()
     ]
     for state, (x, y) in places.items():
         kind = _kind(state, step)

@@ -122,7 +122,7 @@ def about_variable(context: Context, trial: Trial, rng: Random) -> Question:
     if not trial.runs:
         return Question(why_not="No search runs far enough to look at its variables.")
     run, deadline = trial.run, context.clock.deadline
-    given = run.algorithm.call | {"case": run.case.to_json()}
+    given = run.algorithm.input_for(run.case)
     program = record(Call(context.student(run.algorithm.file), SEARCH, given, 3), run, [1])
     context.clock.restart(deadline)
     values = [value for value in _values(program, run) if _states_in(value, run)]
@@ -236,7 +236,7 @@ def _about_edit(fault: Fault, run: Run) -> Question:
 def _wrong_edits(student: EditedCode, trial: Trial, rng: Random) -> list[Edit]:
     """Return edits of one line that break a rule, with the best to ask about first."""
     algorithm, cases = trial.algorithm, trial.cases[-GRAPHS:]
-    inputs = [algorithm.call | {"case": case.to_json()} for case in cases]
+    inputs = [algorithm.input_for(case) for case in cases]
     probe = Probe(SEARCH, inputs, bool, STEPS_PER_GRAPH * len(inputs))
     observed, edits = student.observe(probe), []
     for file in student.original.files:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import ast
 from collections.abc import Callable, Sequence
 from functools import partial
-from types import UnionType
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from support.checks import Mistake, Outcome, Task
@@ -91,7 +90,7 @@ def _adds_up(line: TracedLine) -> bool:
 
 
 def divides(traced: Traced) -> list[Place]:
-    lines = [line for line in traced.lines() if _has(line, ast.Div)]
+    lines = [line for line in traced.lines() if line.has(ast.Div)]
     return [lines[0].place("this divides with /")] if lines else computes(traced)
 
 
@@ -102,10 +101,10 @@ def allows_wrap(traced: Traced) -> list[Place]:
     lines = [line for line in traced.lines() if [*line.outwards()][-1].function == "applyOperators"]
     test = None
     for line in lines:
-        test = line if _has(line, ast.Compare) and _has(line, ast.Constant) else test
+        test = line if line.has(ast.Compare) and line.has(ast.Constant) else test
         if test and any("".join(values).endswith(wrong) for _, values in line.calls):
             return [test.place("this test allows the move")]
-    bounds = [line for line in lines if _has(line, ast.Lt | ast.LtE | ast.Gt | ast.GtE)]
+    bounds = [line for line in lines if line.has(ast.Lt, ast.LtE, ast.Gt, ast.GtE)]
     return [line.place("a move's square is tested here") for line in bounds[-1:]]
 
 
@@ -134,10 +133,6 @@ def _changed_by(node: ast.AST) -> ast.expr | None:
 def _assigns(line: TracedLine, name: str) -> bool:
     targets = getattr(line.statement, "targets", ())
     return any(getattr(target, "id", "") == name for target in targets)
-
-
-def _has(line: TracedLine, kind: type | UnionType) -> bool:
-    return any(isinstance(node, kind) for node in line.nodes())
 
 
 MISTAKES = (

@@ -6,7 +6,6 @@ import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache
-from itertools import pairwise
 from typing import Any
 
 from support.audit import TOLERANCE, Overestimate, flaws
@@ -91,7 +90,7 @@ def _missed(strategy: Strategy, case: Case) -> Iterator[tuple[str, str]]:
         yield "graph-no-path", "No goal can be reached from the start, so no path is returned."
         return
     least = min(case.cost_to.get(goal, math.inf) for goal in case.goals)
-    routes = sorted((_cost(case, route), route) for route in _returned(strategy, case))
+    routes = sorted((case.cost(route), route) for route in _returned(strategy, case))
     (cost, route), (worst, _) = routes[0], routes[-1]
     if cost <= least + TOLERANCE:
         returns = f"{strategy.name} returns {' '.join(route)}, at cost {cost:g}"
@@ -102,10 +101,6 @@ def _missed(strategy: Strategy, case: Case) -> Iterator[tuple[str, str]]:
             yield "graph-needs-a-tie", f"{text} It must fail for every way of breaking ties."
 
 
-def _cost(case: Case, route: Route) -> float:
-    return sum(case.edges[state][after] for state, after in pairwise(route))
-
-
 def _returned(strategy: Strategy, case: Case) -> frozenset[Route]:
     """Return every path that the strategy can return on a graph of a few states."""
 
@@ -113,7 +108,7 @@ def _returned(strategy: Strategy, case: Case) -> frozenset[Route]:
     def onwards(known: frozenset[Route], waiting: frozenset[str]) -> frozenset[Route]:
         """`known` holds the best way found to each state."""
         way = {route[-1]: route for route in known}
-        g = {state: _cost(case, route) for state, route in way.items()}
+        g = {state: case.cost(route) for state, route in way.items()}
         rank = {state: strategy.priority(g[state], case.h[state]) for state in waiting}
         endings = set[Route]()
         for state in (x for x in waiting if rank[x] <= min(rank.values()) + TOLERANCE):

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import pairwise
 from typing import Any
 
 from support import grids
@@ -49,6 +51,14 @@ class Case:
     @property
     def is_large(self) -> bool:
         return len(self.edges) > 100
+
+    @property
+    def time_scale(self) -> int:
+        """A search on it may take this many times `case_seconds`."""
+        return 15 if self.is_large else 3
+
+    def cost(self, path: Sequence[Any]) -> float:
+        return sum(self.edges[state][after] for state, after in pairwise(path))
 
     @cached_property
     def steps_to(self) -> dict[Any, float]:

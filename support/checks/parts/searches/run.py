@@ -4,7 +4,6 @@ import ast
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, fields
 from functools import cached_property, partial
-from itertools import pairwise
 from typing import Any
 
 from support.checks.parts.searches import replay
@@ -136,15 +135,12 @@ class Run:
 
     def length(self, path: Sequence[Any]) -> float:
         """Measure a valid path as the algorithm does."""
-        return len(path) - 1 if self.algorithm.measure == "steps" else self.cost(path)
+        return len(path) - 1 if self.algorithm.measure == "steps" else self.case.cost(path)
 
     def saved(self) -> str:
         """Write the search and the case as a literal, which unlike JSON keeps any key as it is."""
         case = {each.name: getattr(self.case, each.name) for each in fields(self.case)}
         return ascii((self.algorithm.label, case | {"goals": list(self.case.goals)}))
-
-    def cost(self, path: Sequence[Any]) -> float:
-        return sum(self.case.edges[state][after] for state, after in pairwise(path))
 
 
 def read_saved(text: str) -> tuple[str, Case]:
@@ -166,7 +162,7 @@ def perform(
 def performing(
     student: StudentCode, algorithm: Algorithm, cases: Sequence[Case], apart: bool = False
 ) -> Iterator[Run]:
-    scales = [15 if case.is_large else 3 for case in cases]
+    scales = [case.time_scale for case in cases]
     inputs = [algorithm.input_for(case) for case in cases]
     for outcome, case in zip(student.stream(SEARCH, inputs, scales, apart), cases, strict=False):
         yield read_run(algorithm, case, outcome)

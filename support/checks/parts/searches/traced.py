@@ -25,7 +25,11 @@ class Study:
 
     def __init__(self, tracing: Tracing, run: Run) -> None:
         self.tracing, self.run = tracing, run
-        self.code = Code(tracing.code.source(run.algorithm.file), run.algorithm.name)
+
+    @cached_property
+    def code(self) -> Code:
+        algorithm = self.run.algorithm
+        return Code(self.tracing.code.source(algorithm.file), algorithm.name)
 
     def place(self, line: int, role: str) -> list[Place]:
         """Name a line of the search's own file."""

@@ -102,7 +102,7 @@ def _search_calls(part: Part) -> tuple[list[Call], Judge]:
                     return owners.get(rule, check).title
         return ""
 
-    inputs = ([algorithm.call | {"case": case.to_json()} for case in cases] for _, cases in small)
+    inputs = ([algorithm.input_for(case) for case in cases] for _, cases in small)
     return [(SEARCH, some) for some in inputs], failed
 
 
@@ -119,9 +119,7 @@ def _puzzle_calls(part: Part, context: Context) -> tuple[list[Call], Judge]:
             return ""
         calls = [call._replace(outcomes=record[n]) for n, call in enumerate(recording.calls)]
         try:
-            verdicts = puzzle.judge(
-                replace(recording, calls=calls, live=None, students={}), answers
-            )
+            verdicts = puzzle.judge(recording.answering(calls), answers)
         except NotRecorded:
             return ""
         pairs = zip(part.checks, verdicts, strict=True)

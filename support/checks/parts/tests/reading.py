@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from support.checks.parsing import statements
+from support.checks.parsing import statements, word
 from support.checks.source import read_source
 from support.checks.text import paragraph, printable
 
@@ -75,7 +75,7 @@ def idle_functions(folder: Path, other_than: Iterable[str] = ()) -> set[str]:
 
 
 def _name(node: ast.AST) -> str:
-    return getattr(node, "id", "") or getattr(node, "attr", "") or getattr(node, "arg", "") or ""
+    return word(node) or getattr(node, "arg", "") or ""
 
 
 def _can_fail(node: ast.AST) -> bool:
@@ -121,7 +121,7 @@ def _names_used(tree: Sequence[ast.AST]) -> set[str]:
         match top:
             case ast.If(test=ast.Compare(left=ast.Name(id="__name__"), ops=[ast.Eq()])):
                 continue
-        names |= {getattr(node, "id", "") or getattr(node, "attr", "") for node in ast.walk(top)}
+        names |= set(map(word, ast.walk(top)))
     return names
 
 

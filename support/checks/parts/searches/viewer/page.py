@@ -93,8 +93,7 @@ def _scene(case: Case, numbers: Numbers) -> dict[str, Any]:
         "depths": [case.steps_to.get(state, max(case.steps_to.values()) + 1) for state in numbers],
         "edges": [
             (numbers[source], numbers[target], number(cost))
-            for source, out in case.edges.items()
-            for target, cost in out.items()
+            for source, target, cost in case.triples()
         ],
     }
 

@@ -145,8 +145,8 @@ class Playback:
     @property
     def cost(self) -> float | None:
         """The cost of the returned path, or None if that is not a valid one."""
-        run = self.run
-        return run.cost(run.path) if run.path and not path_violation(run.case, run.path) else None
+        case, path = self.run.case, self.run.path
+        return case.cost(path) if path and not path_violation(case, path) else None
 
     @cached_property
     def better_path(self) -> list[Any]:

@@ -55,7 +55,7 @@ class Subject:
             run, call = puzzle.solve(context, algorithm, self.board, heuristic)
         else:
             case = replace(self.case, h={}) if heuristic == "h0" else self.case
-            given, scale = algorithm.call | {"case": case.to_json()}, 15 if case.is_large else 3
+            given, scale = algorithm.input_for(case), case.time_scale
             earlier = self.earlier if algorithm.label == self.search else ()
             call = Call(context.student(algorithm.file), SEARCH, given, scale, earlier)
             run = read_run(algorithm, case, call.outcome())

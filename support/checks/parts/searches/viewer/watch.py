@@ -150,7 +150,7 @@ def debug(context: Context, options: Namespace) -> int | None:
     label, case = read_saved(failure.example)
     if not (algorithm := problems.algorithms().get(label)):
         raise ValueError(f"there is nothing to run: this handout has no {label}")
-    inputs = [*failure.inputs[:-1], algorithm.call | {"case": case.to_json()}]
+    inputs = [*failure.inputs[:-1], algorithm.input_for(case)]
     print(f'Running the case on which "{failure.name}" failed.')
     seen = run_here(context.submission, algorithm.file, SEARCH.name, json.loads(json.dumps(inputs)))
     if seen is None:
